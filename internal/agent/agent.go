@@ -1,0 +1,80 @@
+// Package agent defines what gatepost needs from a client's adapter: turning
+// the client's hook payload into a neutral [Call], and an [Answer] into the
+// client's reply. Adapters decide nothing.
+package agent
+
+import "github.com/gatepost/gatepost/internal/event"
+
+// Call is one hook invocation in neutral terms.
+type Call struct {
+	// Client is the client that sent the payload, which may differ from the one
+	// whose configuration ran the hook.
+	Client string
+	// Kind is empty for a known event that gatepost has no use for. A start
+	// that follows compaction is AfterCompact.
+	Kind event.Kind
+	// Native is the client's own name for the event.
+	Native string
+
+	// SessionID names the conversation. A subagent has its parent's, where the
+	// client tells it.
+	SessionID string
+	// CallID names the tool call, where the client tells it.
+	CallID string
+	// Cwd is where the agent is now, and Root where it was started, if known.
+	Cwd, Root string
+	// Dirs are further folders that the person gave the client to work in.
+	Dirs []string
+	// Scope is set only by clients whose payload names one.
+	Scope string
+	// AgentName is the name of the agent or subagent, if it has one.
+	AgentName string
+	// Subagent marks a call that comes from within a subagent.
+	Subagent bool
+
+	// Prompt is the person's text, on PromptSubmit.
+	Prompt string
+	// Actions are the neutral events of one tool call, with Tool, Args and, if
+	// it differs from the call's, Cwd set. A patch gives one for each file.
+	Actions []event.Event
+	// Outcome says how the tool ended, on AfterTool.
+	Outcome Outcome
+
+	// CanAsk says that an Answer with Ask safely prompts the person.
+	CanAsk bool
+	// TakesContext says that an Answer's Context reaches the model.
+	TakesContext bool
+}
+
+// Outcome is how a tool call ended.
+type Outcome string
+
+// The outcomes. The zero value means that the client does not say.
+const (
+	Succeeded Outcome = "succeeded"
+	Failed    Outcome = "failed"
+)
+
+// Answer is what gatepost has to say to a call. The zero value is a silent pass.
+type Answer struct {
+	// Deny refuses the tool call, permission request or prompt, with this reason.
+	Deny string
+	// Ask has the client prompt the person, with this reason. An adapter that
+	// cannot ask refuses.
+	Ask string
+	// Continue sends an agent that wants to stop back to work, with this reason.
+	Continue string
+	// Context is added to what the model sees.
+	Context string
+	// Notice is shown to the person, where the client has a way to.
+	Notice string
+}
+
+// Reply is what the hook process prints, and its exit status.
+type Reply struct {
+	Stdout, Stderr string
+	Status         int
+}
+
+// MaxTextBytes is the longest text that every client passes on whole.
+const MaxTextBytes = 9000

@@ -1,0 +1,70 @@
+package event
+
+// Decision is the gate's answer.
+type Decision string
+
+// The decisions, from the most lenient to the strictest.
+const (
+	Allow         Decision = "allow"
+	NeedsApproval Decision = "needs_approval"
+	Deny          Decision = "deny"
+)
+
+// Stricter returns whichever of the two decisions stops more. Anything that is
+// not a known decision counts as Deny.
+func Stricter(a, b Decision) Decision {
+	switch {
+	case a == Allow && b == Allow:
+		return Allow
+	case (a == Allow || a == NeedsApproval) && (b == Allow || b == NeedsApproval):
+		return NeedsApproval
+	default:
+		return Deny
+	}
+}
+
+// The classes of risk that the built-in gates report.
+const (
+	ExternalWrite = "external_write"
+	Destructive   = "destructive"
+	SecretAccess  = "secret_access"
+	OutOfScope    = "out_of_scope"
+	Opaque        = "opaque"
+	Tamper        = "tamper"
+)
+
+// Objection is one rule's reason to stop an event.
+type Objection struct {
+	Rule     string   `json:"rule"`
+	Class    string   `json:"class"`
+	Decision Decision `json:"decision"`
+	Message  string   `json:"message"`
+	// Fix tells the agent what to do instead.
+	Fix string `json:"fix,omitempty"`
+	// Allow tells the person how to let such actions through.
+	Allow string `json:"allow,omitempty"`
+}
+
+// Verdict is the gate's whole answer to one event.
+type Verdict struct {
+	Decision Decision `json:"decision"`
+	// Reason is the class of the leading objection.
+	Reason     string      `json:"reason,omitempty"`
+	Objections []Objection `json:"objections,omitempty"`
+	// Error says why the gate could not decide. The decision is then Deny.
+	Error string `json:"error,omitempty"`
+	// Excused holds the objections that a before_tool setting removed. They
+	// show, for instance, that an allowed action is an external write.
+	Excused []Objection `json:"excused,omitempty"`
+}
+
+// Undecided is the verdict of a gate that failed.
+func Undecided(err error) Verdict {
+	return Verdict{Decision: Deny, Error: err.Error()}
+}
+
+// Answered is an event with its verdict, as gate and ci print it.
+type Answered struct {
+	Event
+	Verdict
+}

@@ -1,0 +1,66 @@
+// Package runner matches files to rules, runs their checks and sums up what
+// they found. Hooks, the terminal and CI all verify files through [Run].
+package runner
+
+import (
+	"github.com/gatepost/gatepost/checks"
+	"github.com/gatepost/gatepost/internal/event"
+)
+
+// Status sums up a run of the checks.
+type Status string
+
+// The statuses of a [Result].
+const (
+	Verified   Status = "verified"
+	Failed     Status = "failed"
+	Errored    Status = "errored"
+	Incomplete Status = "incomplete"
+	Skipped    Status = "skipped"
+)
+
+// CheckStatus is how one check ended.
+type CheckStatus string
+
+// The statuses of a [CheckResult].
+const (
+	CheckPassed  CheckStatus = "passed"
+	CheckFailed  CheckStatus = "failed"
+	CheckSkipped CheckStatus = "skipped"
+	CheckErrored CheckStatus = "errored"
+)
+
+// Result is everything that one run of the checks found, in a stable order.
+type Result struct {
+	Status   Status           `json:"status"`
+	Checks   []CheckResult    `json:"checks"`
+	Findings []checks.Finding `json:"findings"`
+	// Decisions holds the gate's answers to a change. Only ci sets it.
+	Decisions []event.Answered `json:"decisions,omitzero"`
+	// Artifacts holds each requested file that a rule matched or, deleted or
+	// not, that a whole-site check had to look at.
+	Artifacts []Artifact `json:"-"`
+}
+
+// CheckResult is how one use of a check ended.
+type CheckResult struct {
+	Check string `json:"check"`
+	// Name tells apart several uses of one check.
+	Name   string      `json:"name,omitempty"`
+	Status CheckStatus `json:"status"`
+	// Reason says why the check was skipped, errored or is incomplete.
+	Reason     string   `json:"reason,omitempty"`
+	DurationMS int64    `json:"duration_ms"`
+	Command    []string `json:"command,omitempty"`
+	ExitCode   *int     `json:"exit_code,omitempty"`
+}
+
+// Artifact is what the checks established about one file's content.
+type Artifact struct {
+	Path string
+	// Hash is the hexadecimal SHA-256 of the content as it was before the
+	// checks began. It is empty for a deleted file.
+	Hash string
+	// State is Verified only if every check of every matching rule passed.
+	State event.ArtifactState
+}
