@@ -1,0 +1,10 @@
+package cli
+
+import (
+	"context"
+	"errors"
+)
+
+type testCmd struct{}
+
+func (*testCmd) Run(context.Context, *app) error { return errors.ErrUnsupported }

@@ -1,0 +1,50 @@
+package config
+
+import "github.com/gatepost/gatepost/internal/event"
+
+// DefaultPolicies is the folder of a project's own Rego.
+const DefaultPolicies = ".gatepost/policy"
+
+// BeforeTool holds the gate's settings.
+type BeforeTool struct {
+	// RequireApprovalFor lists the classes that stop an action. Unset means all.
+	RequireApprovalFor List[Class] `yaml:"require_approval_for"`
+	// Policies are folders of Rego or OPA bundles. The project's are relative
+	// to its root; the person's are made absolute when they are loaded.
+	Policies List[string] `yaml:"policies"`
+	// Allow holds the exceptions.
+	Allow List[Exception] `yaml:"allow"`
+	// UnknownPrograms decides programs that no policy knows. Unset means allow.
+	UnknownPrograms Decision `yaml:"unknown_programs"`
+	// Writable lists further folders that are in scope.
+	Writable List[string] `yaml:"writable"`
+}
+
+// Exception lets matching actions through.
+type Exception struct {
+	// Command is a pattern of words, matched against one parsed command.
+	Command string `yaml:"command,omitempty"`
+}
+
+// Scope limits what a run may do. It only ever narrows the default scope.
+type Scope struct {
+	Tools List[string] `yaml:"tools"`
+	Write List[string] `yaml:"write"`
+	Hosts List[string] `yaml:"hosts"`
+}
+
+// Class is a class of risk.
+type Class string
+
+// Values implements [Enum].
+func (Class) Values() []string {
+	return []string{event.ExternalWrite, event.Destructive, event.SecretAccess, event.OutOfScope, event.Opaque, event.Tamper}
+}
+
+// Decision is a decision that a setting may name.
+type Decision event.Decision
+
+// Values implements [Enum].
+func (Decision) Values() []string {
+	return []string{string(event.Allow), string(event.NeedsApproval), string(event.Deny)}
+}

@@ -1,0 +1,89 @@
+package config
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/gatepost/gatepost/checks"
+	"github.com/gatepost/gatepost/internal/project"
+	"github.com/gatepost/gatepost/internal/userdir"
+)
+
+// Load returns the person's settings merged with those of the project at root,
+// taken as they stand. Hooks use package trust in its place.
+func Load(root string, catalog []*checks.Check) (*Config, error) {
+	personal, err := LoadPersonal(catalog)
+	if err != nil {
+		return nil, err
+	}
+	own, err := LoadProject(os.DirFS(root), catalog)
+	if err != nil {
+		return nil, err
+	}
+	return Merge(personal, own), nil
+}
+
+// LoadProject reads the gatepost.yaml at the top of files, which may be a
+// folder or a commit. A missing file gives an empty configuration.
+func LoadProject(files fs.FS, catalog []*checks.Check) (*Config, error) {
+	return read(files, project.ConfigFile, catalog)
+}
+
+// LoadPersonal reads the file in the user's configuration folder, and makes
+// the policy and context paths in it absolute.
+func LoadPersonal(catalog []*checks.Check) (*Config, error) {
+	dir, err := userdir.Config()
+	if err != nil {
+		return new(Config), nil //nolint:nilerr // With no home folder there are no personal settings.
+	}
+	config, err := read(os.DirFS(dir), filepath.Join(dir, project.ConfigFile), catalog)
+	if err != nil {
+		return nil, err
+	}
+	for i, policy := range config.BeforeTool.Policies {
+		config.BeforeTool.Policies[i] = Path(dir, policy)
+	}
+	for i, entry := range config.Context {
+		if entry.ContentFile != "" {
+			config.Context[i].ContentFile = Path(dir, entry.ContentFile)
+		}
+	}
+	for i := range config.AfterTool {
+		config.AfterTool[i].Personal = true
+	}
+	return config, nil
+}
+
+// Path turns a path written in a configuration into an absolute one. It may
+// start with ~, use either separator, and be relative to dir.
+func Path(dir, written string) string {
+	written = strings.ReplaceAll(written, `\`, "/")
+	if rest, inHome := strings.CutPrefix(written+"/", "~/"); inHome {
+		if home, err := os.UserHomeDir(); err == nil {
+			return filepath.Join(home, rest)
+		}
+	}
+	if filepath.IsAbs(written) {
+		return filepath.Clean(written)
+	}
+	return filepath.Join(dir, written)
+}
+
+func read(files fs.FS, name string, catalog []*checks.Check) (*Config, error) {
+	file, err := files.Open(project.ConfigFile)
+	if errors.Is(err, fs.ErrNotExist) {
+		return new(Config), nil
+	} else if err != nil {
+		return nil, &Error{File: name, Err: err}
+	}
+	defer file.Close()
+	content, err := io.ReadAll(io.LimitReader(file, MaxBytes+1))
+	if err != nil {
+		return nil, &Error{File: name, Err: err}
+	}
+	return Parse(name, content, catalog)
+}

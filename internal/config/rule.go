@@ -1,0 +1,89 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/gatepost/gatepost/checks"
+)
+
+// Rule says which checks verify which files.
+type Rule struct {
+	Match  Match          `yaml:"match"`
+	Checks List[CheckUse] `yaml:"checks"`
+	// When is edit, or stop for checks too slow to run after each edit.
+	When When `yaml:"when"`
+	// Timeout bounds one attempt of each check.
+	Timeout Duration `yaml:"timeout"`
+	// Retry is how often a check that did not pass is tried again.
+	Retry     int       `yaml:"retry"`
+	OnError   OnError   `yaml:"on_error"`
+	OnFailure OnFailure `yaml:"on_failure"`
+
+	// Line is where the rule stands in its file. It is 0 for a default rule.
+	Line int `yaml:"-"`
+	// Personal marks a rule from the person's own file, which needs no trust.
+	Personal bool `yaml:"-"`
+}
+
+// Validate implements [checks.Validator].
+func (r *Rule) Validate() error {
+	switch {
+	case len(r.Match.Artifact) == 0:
+		return errors.New("the rule has no match.artifact; give a glob such as content/**/*.md")
+	case len(r.Checks) == 0:
+		return errors.New("the rule has no checks")
+	case r.Retry < 0:
+		return fmt.Errorf("retry is %d; use 0 or more", r.Retry)
+	}
+	return nil
+}
+
+// Match selects files.
+type Match struct {
+	// Artifact holds doublestar globs. One that starts with ! excludes.
+	Artifact List[string] `yaml:"artifact"`
+}
+
+// Validate implements [checks.Validator].
+func (m *Match) Validate() error {
+	for _, glob := range m.Artifact {
+		if !doublestar.ValidatePattern(strings.TrimPrefix(glob, "!")) {
+			return fmt.Errorf("%q is not a valid glob", glob)
+		}
+	}
+	return nil
+}
+
+// CheckUse is a check with the options that a rule gives it.
+type CheckUse struct {
+	Check   *checks.Check
+	Options any
+}
+
+// When is the moment at which a rule runs in hooks.
+type When string
+
+// The moments. The zero value is Edit.
+const (
+	Edit When = "edit"
+	Stop When = "stop"
+)
+
+// Values implements [Enum].
+func (When) Values() []string { return []string{string(Edit), string(Stop)} }
+
+// OnError says what it means when a check breaks.
+type OnError string
+
+// Values implements [Enum].
+func (OnError) Values() []string { return []string{"fail", "warn"} }
+
+// OnFailure says what it means when a check finds errors.
+type OnFailure string
+
+// Values implements [Enum].
+func (OnFailure) Values() []string { return []string{"keep_artifact_and_mark_failed", "warn"} }
