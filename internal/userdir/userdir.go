@@ -1,6 +1,6 @@
 // Package userdir locates the folders in which gatepost keeps what belongs to
 // the person and not to a project. It honours the XDG variables on every
-// system and creates nothing.
+// system. Finding a folder does not create it.
 package userdir
 
 import (
