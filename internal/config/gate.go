@@ -1,6 +1,10 @@
 package config
 
-import "github.com/gatepost/gatepost/internal/event"
+import (
+	"errors"
+
+	"github.com/gatepost/gatepost/internal/event"
+)
 
 // DefaultPolicies is the folder of a project's own Rego.
 const DefaultPolicies = ".gatepost/policy"
@@ -20,10 +24,28 @@ type BeforeTool struct {
 	Writable List[string] `yaml:"writable"`
 }
 
-// Exception lets matching actions through.
+// Exception lets matching actions through. Every field that is set must match.
 type Exception struct {
 	// Command is a pattern of words, matched against one parsed command.
 	Command string `yaml:"command,omitempty"`
+	// Path is a glob of files, relative to the project, absolute or under ~.
+	Path string `yaml:"path,omitempty"`
+	// MCP is a pattern for server/tool.
+	MCP string `yaml:"mcp,omitempty"`
+	// Tool is the name of a tool, such as one that gatepost does not know.
+	Tool string `yaml:"tool,omitempty"`
+	// URL is a pattern for the address that a tool fetches.
+	URL string `yaml:"url,omitempty"`
+	// Rule is the gate whose objections are lifted. Alone, it switches that gate off.
+	Rule string `yaml:"rule,omitempty"`
+}
+
+// Validate implements [checks.Validator].
+func (e *Exception) Validate() error {
+	if *e == (Exception{}) {
+		return errors.New("the exception is empty; give a command, path, mcp, tool, url or rule")
+	}
+	return nil
 }
 
 // Scope limits what a run may do. It only ever narrows the default scope.
