@@ -1,0 +1,98 @@
+package site
+
+import (
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/gatepost/gatepost/checks"
+)
+
+// Detect returns the folder of the project's Hugo site, relative to root with
+// forward slashes, and "." for root itself. Unless settings name the folder,
+// it is the root or else the first site one or two levels below. Detect only
+// lists folders, so it is cheap enough for every hook.
+func Detect(root string, settings checks.Hugo) (dir string, ok bool) {
+	if settings.Dir != "" {
+		return path.Clean(filepath.ToSlash(settings.Dir)), true
+	}
+	level := []string{"."}
+	for range searchDepth + 1 {
+		var below []string
+		for _, dir := range level[:min(len(level), searchWidth)] {
+			entries, _ := os.ReadDir(filepath.Join(root, dir)) // An unreadable folder holds no site.
+			if isSite(filepath.Join(root, dir), entries) {
+				return dir, true
+			}
+			for _, entry := range entries {
+				if entry.IsDir() && mayHoldSite(entry.Name()) {
+					below = append(below, path.Join(dir, entry.Name()))
+				}
+			}
+		}
+		level = below
+	}
+	return "", false
+}
+
+// Bounds on the search for a site: levels below the root, and folders a level.
+const (
+	searchDepth = 2
+	searchWidth = 48
+)
+
+func mayHoldSite(name string) bool {
+	switch name {
+	case "node_modules", "vendor", "themes", "testdata", "fixtures", "test", "tests", "examples", "exampleSite":
+		return false
+	}
+	return name[0] != '.' && name[0] != '_'
+}
+
+// isSite tells a Hugo site by its configuration file. Many tools read a file
+// called config, so that name counts only beside folders of Hugo's.
+func isSite(dir string, entries []os.DirEntry) bool {
+	has := func(names ...string) bool {
+		return slices.ContainsFunc(entries, func(e os.DirEntry) bool { return slices.Contains(names, e.Name()) })
+	}
+	switch {
+	case has("theme.toml") && !has("content"):
+		return false
+	case has("hugo.toml", "hugo.yaml", "hugo.yml", "hugo.json"):
+		return true
+	case has("config") && exists(filepath.Join(dir, "config", "_default")):
+		return true
+	case has("templates") && !has("layouts", "archetypes"): // Zola
+		return false
+	}
+	return has("config.toml", "config.yaml", "config.yml", "config.json") &&
+		has("content") && has("layouts", "themes", "archetypes", "go.mod", "_vendor")
+}
+
+func exists(name string) bool {
+	_, err := os.Stat(name)
+	return err == nil
+}
+
+// Holds reports whether a change to the project-relative file could change
+// what the site in dir publishes. It goes by the name alone.
+func Holds(dir, name string) bool {
+	if dir != "." {
+		var inside bool
+		if name, inside = strings.CutPrefix(name, dir+"/"); !inside {
+			return false
+		}
+	}
+	first, _, nested := strings.Cut(name, "/")
+	if !nested {
+		stem := strings.TrimSuffix(name, path.Ext(name))
+		return stem == "hugo" || stem == "config" || name == "go.mod"
+	}
+	switch first {
+	case "layouts", "static", "assets", "data", "i18n", "themes", "config", "_vendor":
+		return true
+	}
+	return strings.HasPrefix(first, "content")
+}
