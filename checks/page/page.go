@@ -1,0 +1,84 @@
+// Package page reads a content file the way Hugo does: front matter, shortcode
+// calls and Markdown, each with its position in the file.
+//
+// Every part is parsed on first use, and a [Page] is safe for concurrent use.
+// Offsets count bytes from the top of the file, a byte order mark included.
+// The package does not link Hugo and works on any Markdown file.
+package page
+
+import (
+	"bytes"
+	"path"
+	"strings"
+	"sync"
+
+	"github.com/gatepost/gatepost/checks"
+)
+
+const byteOrderMark = "\uFEFF"
+
+// Page is one content file. Callers must not modify what its methods return.
+type Page struct {
+	// Name is relative to the project, with forward slashes.
+	Name   string
+	Source []byte
+
+	index      func() *index
+	front      func() *FrontMatter
+	shortcodes func() []Shortcode
+	links      func() []Link
+}
+
+// Span is the bytes of a file from Start up to End.
+type Span struct{ Start, End int }
+
+type pageKey string
+
+// Load returns the page that all checks of a run share. It fails only if the
+// file cannot be read.
+func Load(tree *checks.Tree, name string) (*Page, error) {
+	return checks.Shared(tree, pageKey(name), func() (*Page, error) {
+		source, err := tree.ReadFile(name)
+		if err != nil {
+			return nil, err
+		}
+		return New(name, source), nil
+	})
+}
+
+// New returns the page with the given content.
+func New(name string, source []byte) *Page {
+	p := &Page{Name: name, Source: source}
+	p.index = sync.OnceValue(func() *index { return newIndex(source) })
+	p.front = sync.OnceValue(p.readFront)
+	p.shortcodes = sync.OnceValue(p.readShortcodes)
+	p.links = sync.OnceValue(p.readLinks)
+	return p
+}
+
+// IsMarkdown reports whether the file's extension is one of Markdown's.
+func IsMarkdown(name string) bool {
+	switch strings.ToLower(path.Ext(name)) {
+	case ".md", ".markdown", ".mdown", ".mkd", ".mdx":
+		return true
+	}
+	return false
+}
+
+// IsContent reports whether the file's extension is one that Hugo reads as a
+// page, with front matter.
+func IsContent(name string) bool {
+	switch strings.ToLower(path.Ext(name)) {
+	case ".html", ".htm", ".adoc", ".asciidoc", ".ad", ".pandoc", ".pdc", ".rst", ".org":
+		return true
+	}
+	return IsMarkdown(name)
+}
+
+// Text returns the source within a span.
+func (p *Page) Text(span Span) string { return string(p.Source[span.Start:span.End]) }
+
+// textStart returns the offset after the byte order mark, if there is one.
+func textStart(source []byte) int {
+	return len(source) - len(bytes.TrimPrefix(source, []byte(byteOrderMark)))
+}
