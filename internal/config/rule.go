@@ -3,6 +3,7 @@ package config
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -51,11 +52,48 @@ type Match struct {
 // Validate implements [checks.Validator].
 func (m *Match) Validate() error {
 	for _, glob := range m.Artifact {
-		if !doublestar.ValidatePattern(strings.TrimPrefix(glob, "!")) {
+		pattern := normalGlob(strings.TrimPrefix(glob, "!"))
+		if pattern == "" || !doublestar.ValidatePattern(pattern) {
 			return fmt.Errorf("%q is not a valid glob", glob)
 		}
 	}
+	if len(m.Artifact) > 0 && len(m.Includes()) == 0 {
+		return errors.New(`every glob excludes, so nothing can match; add one that includes, such as "**"`)
+	}
 	return nil
+}
+
+// Includes returns the globs that do not exclude.
+func (m *Match) Includes() []string {
+	return slices.DeleteFunc(slices.Clone(m.Artifact), func(glob string) bool { return strings.HasPrefix(glob, "!") })
+}
+
+// Matches reports whether some glob includes the project-relative name and
+// none excludes it. The order of the globs does not matter.
+func (m *Match) Matches(name string) bool {
+	included := false
+	for _, glob := range m.Artifact {
+		if pattern, excludes := strings.CutPrefix(glob, "!"); excludes {
+			if doublestar.MatchUnvalidated(normalGlob(pattern), name) {
+				return false
+			}
+		} else if !included {
+			included = doublestar.MatchUnvalidated(normalGlob(glob), name)
+		}
+	}
+	return included
+}
+
+// normalGlob accepts the ways in which people write a path: with Windows
+// separators, from ./ or /, and a folder with a final slash for all below it.
+func normalGlob(glob string) string {
+	if !strings.Contains(glob, "/") {
+		glob = strings.ReplaceAll(glob, `\`, "/")
+	}
+	if strings.HasSuffix(glob, "/") {
+		glob += "**"
+	}
+	return strings.TrimPrefix(strings.TrimPrefix(glob, "./"), "/")
 }
 
 // CheckUse is a check with the options that a rule gives it.
@@ -79,11 +117,14 @@ func (When) Values() []string { return []string{string(Edit), string(Stop)} }
 // OnError says what it means when a check breaks.
 type OnError string
 
+// Warn, as on_error or on_failure, reports the trouble without failing.
+const Warn = "warn"
+
 // Values implements [Enum].
-func (OnError) Values() []string { return []string{"fail", "warn"} }
+func (OnError) Values() []string { return []string{"fail", Warn} }
 
 // OnFailure says what it means when a check finds errors.
 type OnFailure string
 
 // Values implements [Enum].
-func (OnFailure) Values() []string { return []string{"keep_artifact_and_mark_failed", "warn"} }
+func (OnFailure) Values() []string { return []string{"keep_artifact_and_mark_failed", Warn} }
