@@ -3,7 +3,10 @@
 // client's reply. Adapters decide nothing.
 package agent
 
-import "github.com/gatepost/gatepost/internal/event"
+import (
+	"github.com/gatepost/gatepost/internal/event"
+	"github.com/gatepost/gatepost/internal/runner"
+)
 
 // Call is one hook invocation in neutral terms.
 type Call struct {
@@ -15,6 +18,8 @@ type Call struct {
 	Kind event.Kind
 	// Native is the client's own name for the event.
 	Native string
+	// Payload is what the client sent, for an adapter that answers in kind.
+	Payload Object
 
 	// SessionID names the conversation. A subagent has its parent's, where the
 	// client tells it.
@@ -64,10 +69,16 @@ type Answer struct {
 	Ask string
 	// Continue sends an agent that wants to stop back to work, with this reason.
 	Continue string
-	// Context is added to what the model sees.
-	Context string
+	// Context is added to what the model sees. Preface goes before the system
+	// prompt where the client allows that, and before Context elsewhere.
+	Preface, Context string
 	// Notice is shown to the person, where the client has a way to.
 	Notice string
+
+	// Verdict and Result are what the gate and the checks said, if they ran.
+	// They are for clients that are programs, and never stop a call themselves.
+	Verdict *event.Verdict
+	Result  *runner.Result
 }
 
 // Reply is what the hook process prints, and its exit status.

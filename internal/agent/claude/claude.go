@@ -1,0 +1,49 @@
+// Package claude is the adapter for Claude Code.
+package claude
+
+import (
+	"os"
+
+	"github.com/gatepost/gatepost/internal/agent"
+	"github.com/gatepost/gatepost/internal/agent/commandhook"
+	"github.com/gatepost/gatepost/internal/agent/tool"
+	"github.com/gatepost/gatepost/internal/event"
+)
+
+// Client is Claude Code.
+var Client = &agent.Client{
+	Name:  "claude",
+	Title: "Claude Code",
+	Events: []agent.Event{
+		{Name: "SessionStart", Kind: event.SessionStart, Context: true},
+		{Name: "UserPromptSubmit", Kind: event.PromptSubmit, Context: true},
+		{Name: "PreToolUse", Kind: event.BeforeTool, Ask: true, Context: true},
+		{Name: "PermissionRequest", Kind: event.PermissionRequest, Ask: true},
+		{Name: "PostToolUse", Kind: event.AfterTool, Context: true, Outcome: agent.Succeeded},
+		{Name: "PostToolUseFailure", Kind: event.AfterTool, Context: true, Outcome: agent.Failed},
+		{Name: "PreCompact", Kind: event.BeforeCompact},
+		{Name: "PostCompact", Kind: event.AfterCompact, Spare: true},
+		{Name: "SubagentStart", Kind: event.SubagentStart, Context: true},
+		{Name: "SubagentStop", Kind: event.SubagentStop},
+		{Name: "Stop", Kind: event.TurnStop},
+		{Name: "SessionEnd", Kind: event.SessionStop},
+		{Name: "Notification"}, {Name: "Setup"}, {Name: "StopFailure"}, {Name: "PermissionDenied"},
+		{Name: "PostToolBatch"}, {Name: "TeammateIdle"}, {Name: "TaskCreated"}, {Name: "TaskCompleted"},
+		{Name: "ConfigChange"}, {Name: "CwdChanged"}, {Name: "FileChanged"}, {Name: "InstructionsLoaded"},
+	},
+	Sent:    sent,
+	EventOf: commandhook.EventOf,
+	Read:    read,
+	Reply:   commandhook.Reply,
+}
+
+// sent is a last resort: the payload has no mark that others do not copy.
+func sent(payload agent.Object, configured string) bool {
+	return payload.Has("hook_event_name") && configured == ""
+}
+
+func read(call *agent.Call) error {
+	call.Root = os.Getenv("CLAUDE_PROJECT_DIR")
+	server := call.Payload.Object("mcp_server").Text("name")
+	return commandhook.Read(call, func(use *tool.Use) []event.Event { return actions(use, server) })
+}

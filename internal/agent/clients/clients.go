@@ -1,0 +1,35 @@
+// Package clients is the registry of adapters, and the hook's way to them: it
+// works out which client sent a payload, decodes it, and encodes the answer so
+// that a refusal is never lost and no text is too long for the client.
+package clients
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/gatepost/gatepost/internal/agent"
+	"github.com/gatepost/gatepost/internal/agent/claude"
+	"github.com/gatepost/gatepost/internal/agent/codex"
+	"github.com/gatepost/gatepost/internal/agent/generic"
+)
+
+// All returns every client. The first whose marks a payload bears is its sender.
+func All() []*agent.Client {
+	return []*agent.Client{
+		codex.Client,
+		claude.Client,
+		generic.Client,
+	}
+}
+
+// Named returns the client with that name.
+func Named(name string) (*agent.Client, error) {
+	var names []string
+	for _, client := range All() {
+		if client.Name == name {
+			return client, nil
+		}
+		names = append(names, client.Name)
+	}
+	return nil, fmt.Errorf("unknown agent %q; the agents are %s", name, strings.Join(names, ", "))
+}

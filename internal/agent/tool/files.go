@@ -1,0 +1,87 @@
+package tool
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/gatepost/gatepost/internal/agent"
+	"github.com/gatepost/gatepost/internal/event"
+	"github.com/gatepost/gatepost/internal/patch"
+)
+
+// Read reads one file.
+func (u *Use) Read(path string) []event.Event { return Read(u.Required(path)) }
+
+// Read is the reading of the named files.
+func Read(paths ...string) []event.Event {
+	var actions []event.Event
+	for _, path := range paths {
+		actions = append(actions, one(event.Read, agent.Object{"path": path})...)
+	}
+	return actions
+}
+
+// Write replaces a file's content.
+func (u *Use) Write(path, content string) []event.Event {
+	return one(event.Write, agent.Object{"path": u.Required(path), "content": u.content(u.Args(), content)})
+}
+
+// Edit puts new text into a file.
+func (u *Use) Edit(path, content string) []event.Event {
+	return Edit(u.Required(path), u.content(u.Args(), content))
+}
+
+// Edit is a change to the named file.
+func Edit(path, content string) []event.Event {
+	return one(event.Edit, agent.Object{"path": path, "content": content})
+}
+
+// Edits makes a list of changes to one file. content names the new text in each.
+func (u *Use) Edits(path, list, content string) []event.Event {
+	var texts []string
+	for _, item := range u.Args().List(list) {
+		edit, _ := item.(map[string]any)
+		texts = append(texts, u.content(edit, content))
+	}
+	if texts == nil {
+		u.Failf("the argument %q is not a list of edits", list)
+	}
+	return Edit(u.Required(path), strings.Join(texts, "\n"))
+}
+
+// Delete removes a file.
+func (u *Use) Delete(path string) []event.Event {
+	return one(event.Delete, agent.Object{"path": u.Required(path)})
+}
+
+// Patch applies a patch, which is the named argument or the whole input.
+func (u *Use) Patch(key string) []event.Event {
+	text, bare := u.Input.(string)
+	if !bare {
+		text = u.Required(key)
+	}
+	actions, err := patch.Parse(text)
+	if err != nil {
+		u.Failf("%w", err)
+	} else if len(actions) == 0 {
+		u.Failf("the patch names no file")
+	}
+	return actions
+}
+
+// Search looks for text in the files under a path, or in those that match a glob.
+func (u *Use) Search(path, pattern, glob string) []event.Event {
+	return Search(u.Optional(path), u.Required(pattern), u.Optional(glob))
+}
+
+// Search is a search for text. An empty path is the working folder.
+func Search(path, pattern, glob string) []event.Event {
+	return one(event.Search, agent.Object{"path": cmp.Or(path, "."), "pattern": pattern}.Put("glob", glob))
+}
+
+// List is a search that shows the names of files and nothing of their content.
+func (u *Use) List(path, pattern string) []event.Event {
+	actions := Search(u.Optional(path), cmp.Or(u.Optional(pattern), "*"), "")
+	actions[0].Args["names_only"] = true
+	return actions
+}

@@ -1,0 +1,109 @@
+// Package tool turns one use of a client's tool into neutral events. Each
+// method of [Use] is a kind of tool and takes the names of its arguments, so
+// that an adapter's tool table is a switch with a line for each tool. An
+// argument that is missing or of the wrong type is an error, never empty text.
+package tool
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/gatepost/gatepost/internal/agent"
+	"github.com/gatepost/gatepost/internal/event"
+)
+
+// Use is one call of a tool, in the client's terms.
+type Use struct {
+	Name string
+	// Input is usually an object, but some tools take bare text.
+	Input any
+	err   error
+}
+
+// Table maps a use to its events. It ends with [Use.Unknown].
+type Table func(*Use) []event.Event
+
+// Actions looks a use up in the table.
+func (table Table) Actions(name string, input any) ([]event.Event, error) {
+	if name == "" {
+		return nil, errors.New("the payload names no tool")
+	}
+	use := &Use{Name: name, Input: input}
+	actions := table(use)
+	if use.err != nil {
+		return nil, fmt.Errorf("the tool %q: %w", name, use.err)
+	}
+	return actions, nil
+}
+
+// Args returns the input as an object, which is nil if it is none.
+func (u *Use) Args() agent.Object {
+	args, _ := u.Input.(map[string]any)
+	return args
+}
+
+// Required returns an argument that must be text and not empty. In the key, |
+// separates spellings of one argument, which must agree if several are given.
+func (u *Use) Required(key string) string {
+	text := u.Optional(key)
+	if text == "" {
+		u.Failf("the argument %q is missing or empty", key)
+	}
+	return text
+}
+
+// Optional returns an argument that must be text if it is given.
+func (u *Use) Optional(key string) string {
+	text, _ := u.lookUp(u.Args(), key)
+	return text
+}
+
+// content returns a member that must be text, and may be empty.
+func (u *Use) content(args agent.Object, key string) string {
+	text, found := u.lookUp(args, key)
+	if !found {
+		u.Failf("the argument %q is missing", key)
+	}
+	return text
+}
+
+func (u *Use) lookUp(args agent.Object, key string) (text string, found bool) {
+	for spelling := range strings.SplitSeq(key, "|") {
+		if !args.Has(spelling) {
+			continue
+		}
+		value, ok := args[spelling].(string)
+		if !ok {
+			u.Failf("the argument %q is not text", spelling)
+		} else if found && value != text {
+			u.Failf("the arguments %q disagree", key)
+		}
+		text, found = value, true
+	}
+	return text, found
+}
+
+// Failf makes the use an error. The first failure is the one reported.
+func (u *Use) Failf(format string, args ...any) {
+	if u.err == nil {
+		u.err = fmt.Errorf(format, args...)
+	}
+}
+
+// Internal is the client's own bookkeeping.
+func (u *Use) Internal() []event.Event { return one(event.Internal, agent.Object{"name": u.Name}) }
+
+// Unknown keeps the tool's name, which the default policy does not let pass.
+func (u *Use) Unknown() []event.Event {
+	switch u.Name {
+	case event.Shell, event.Read, event.Write, event.Edit, event.Delete, event.Search,
+		event.WebFetch, event.WebSearch, event.MCP, event.Internal:
+		return one("client:"+u.Name, u.Args()) // It only shares a neutral tool's name.
+	}
+	return one(u.Name, u.Args())
+}
+
+func one(tool string, args agent.Object) []event.Event {
+	return []event.Event{{Tool: tool, Args: args}}
+}
