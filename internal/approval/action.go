@@ -1,0 +1,29 @@
+package approval
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+
+	"github.com/gatepost/gatepost/internal/event"
+)
+
+// Action is one tool call of a run.
+type Action struct {
+	// Dir is the folder that the agent is in.
+	Dir string
+	// Events are the call's neutral events. Only Tool, Args and Cwd count.
+	Events []event.Event
+}
+
+// Key identifies the exact action, file contents included, in its folder. It is
+// the same before and after the call.
+func (a Action) Key() string {
+	sum := sha256.New()
+	encoder := json.NewEncoder(sum)
+	for _, e := range a.Events {
+		_ = encoder.Encode([]any{cmp.Or(e.Cwd, a.Dir), e.Tool, e.Args}) // Args came from JSON.
+	}
+	return hex.EncodeToString(sum.Sum(nil)[:16])
+}

@@ -1,0 +1,90 @@
+package runs
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/gatepost/gatepost/internal/agent"
+	"github.com/gatepost/gatepost/internal/event"
+	"github.com/gatepost/gatepost/internal/ledger"
+)
+
+// Work is what a run produced. It grows with the number of distinct files and
+// external writes, not with the length of the run. Callers do not change it.
+type Work struct {
+	// Artifacts holds each changed file as last recorded, by its name in the project.
+	Artifacts map[string]Artifact `json:"artifacts"`
+	// Writes holds the external writes that may have run, by action key.
+	Writes map[string]Write `json:"writes"`
+	// Epoch counts the starts and ends of sessions.
+	Epoch int `json:"epoch"`
+}
+
+// Artifact is what is known of one content of a file.
+type Artifact struct {
+	// Hash is the hexadecimal SHA-256 of the content, or empty for no file.
+	Hash  string              `json:"sha256"`
+	State event.ArtifactState `json:"state"`
+	// Finding is the first error of a failed artifact.
+	Finding string `json:"finding,omitempty"`
+}
+
+// Write is the last attempt at one external write.
+type Write struct {
+	Subject string `json:"subject"`
+	// Outcome is empty while it is unknown.
+	Outcome agent.Outcome `json:"outcome"`
+	Session string        `json:"session"`
+	Epoch   int           `json:"epoch"`
+	// Content identifies the artifacts as they were at the attempt.
+	Content string `json:"content"`
+}
+
+// Work returns the run's artifacts and external writes as recorded.
+func (r *Run) Work() (Work, error) { return r.work.refresh(r, "work.json", (*Work).apply) }
+
+// EarlierWrite returns the attempt that an earlier session of a run with a fixed
+// id made at the action, unless the artifacts have changed since.
+func (r *Run) EarlierWrite(key string) (Write, bool, error) {
+	if !r.Origin.Fixed {
+		return Write{}, false, nil
+	}
+	work, err := r.Work()
+	write, attempted := work.Writes[key]
+	if !attempted || write.Epoch == work.Epoch && write.Session == r.session() {
+		return Write{}, false, err
+	}
+	return write, write.Content == work.content(), nil
+}
+
+func (w *Work) apply(entry ledger.Entry) {
+	if w.Artifacts == nil || w.Writes == nil {
+		w.Artifacts, w.Writes = map[string]Artifact{}, map[string]Write{}
+	}
+	switch entry.Event {
+	case event.SessionStart, event.SessionStop:
+		w.Epoch++
+	case ledger.Artifact:
+		w.Artifacts[entry.Subject] = Artifact{Hash: entry.SHA256, State: event.ArtifactState(entry.Status), Finding: entry.Result}
+	case ledger.Dropped:
+		delete(w.Artifacts, entry.Subject)
+	case event.BeforeTool, event.PermissionRequest:
+		if entry.External {
+			w.Writes[entry.Action] = Write{Subject: entry.Subject, Session: entry.Session, Epoch: w.Epoch, Content: w.content()}
+		}
+	case event.AfterTool:
+		if write, attempted := w.Writes[entry.Action]; attempted {
+			write.Outcome = agent.Outcome(entry.Status)
+			w.Writes[entry.Action] = write
+		}
+	}
+}
+
+func (w *Work) content() string {
+	var listing strings.Builder
+	for _, name := range slices.Sorted(maps.Keys(w.Artifacts)) {
+		listing.WriteString(name + "\x00" + w.Artifacts[name].Hash + "\x00")
+	}
+	return shortHash(listing.String())
+}
