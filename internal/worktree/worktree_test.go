@@ -125,7 +125,7 @@ func TestLeavesOutWhatGitBrought(t *testing.T) {
 		"git merge -q --no-ff side",
 		"git merge -q --no-ff --no-commit side",
 		"git merge -q --no-ff --no-commit side; git commit -qm merged",
-		"git cherry-pick side",
+		"git cherry-pick -x side",
 		"git stash -q; git merge -q side; git stash pop -q",
 		"git commit -qam 'the edit of the person'",
 	} {
