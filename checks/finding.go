@@ -31,3 +31,9 @@ type Finding struct {
 	// means Message.
 	Key string `json:"-"`
 }
+
+// Note is a fact about a file that its author may want to know. It changes no result.
+type Note struct {
+	File string `json:"file"`
+	Text string `json:"text"`
+}

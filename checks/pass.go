@@ -25,6 +25,7 @@ type Pass struct {
 // Outcome is everything that a check reported.
 type Outcome struct {
 	Findings []Finding
+	Notes    []Note
 	// Skipped is the reason why the check verified nothing.
 	Skipped string
 	// Incomplete holds the reasons why it could not verify everything.
@@ -48,6 +49,12 @@ func (p *Pass) Report(finding Finding) {
 	finding.Check = p.Check.Name
 	finding.Severity = cmp.Or(finding.Severity, Error)
 	p.update(func(o *Outcome) { o.Findings = append(o.Findings, finding) })
+}
+
+// Note records a fact about a file that is no fault, such as why a page will
+// not be published.
+func (p *Pass) Note(file, text string) {
+	p.update(func(o *Outcome) { o.Notes = append(o.Notes, Note{File: file, Text: text}) })
 }
 
 // Skip records that the check could not look at anything, for a reason that
@@ -76,7 +83,7 @@ func (p *Pass) Outcome() Outcome {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	outcome := p.outcome
-	outcome.Findings = slices.Clone(outcome.Findings)
+	outcome.Findings, outcome.Notes = slices.Clone(outcome.Findings), slices.Clone(outcome.Notes)
 	return outcome
 }
 
