@@ -2,9 +2,133 @@ package cli
 
 import (
 	"context"
-	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"time"
+
+	"golang.org/x/term"
+
+	"github.com/gatepost/gatepost/checks"
+	"github.com/gatepost/gatepost/internal/git"
+	"github.com/gatepost/gatepost/internal/project"
+	"github.com/gatepost/gatepost/internal/report"
+	"github.com/gatepost/gatepost/internal/runner"
+	"github.com/gatepost/gatepost/internal/text"
 )
 
-type checkCmd struct{}
+type checkCmd struct {
+	Paths   []string `arg:"" optional:"" name:"path" help:"Files or folders to check. The default is the whole project."`
+	Changed string   `placeholder:"REF" help:"Check what changed since HEAD left REF. Older faults do not fail."`
 
-func (*checkCmd) Run(context.Context, *app) error { return errors.ErrUnsupported }
+	Flags checkFlags `embed:""`
+}
+
+// checkFlags are the flags that check and ci share.
+type checkFlags struct {
+	Only    []string      `placeholder:"CHECK" help:"Run only the checks with these names."`
+	Offline bool          `help:"Skip the checks that need the network."`
+	Now     time.Time     `placeholder:"RFC3339" help:"Judge dates as if it were this time."`
+	Strict  bool          `help:"Exit 1 if something could not be verified."`
+	Format  report.Format `enum:"text,json,github,sarif,junit" default:"text" help:"One of ${enum}."`
+}
+
+func (c *checkCmd) Run(ctx context.Context, a *app) error {
+	root, cfg, err := a.load()
+	if err != nil {
+		return err
+	}
+	req := c.Flags.request(a, root)
+	req.Config = cfg
+	if c.Changed != "" {
+		repo, err := git.Open(root)
+		if err != nil {
+			return fmt.Errorf("--changed: %w", err)
+		}
+		defer repo.Close()
+		if req.Change, err = repo.Changed(ctx, c.Changed); err != nil {
+			return fmt.Errorf("--changed: %w", err)
+		}
+	}
+	for _, path := range c.Paths {
+		name, inside := project.Name(root, a.dir, path)
+		if _, err := os.Stat(path); err != nil {
+			return fmt.Errorf("cannot check %s: no such file or folder", text.Line(path))
+		} else if !inside {
+			return fmt.Errorf("cannot check %s: it is outside the project %s; use -C to choose another", text.Line(path), text.Line(root))
+		}
+		req.Paths = append(req.Paths, name)
+	}
+	result, err := runner.Run(ctx, req)
+	if err != nil {
+		return err
+	}
+	return c.Flags.finish(a, req, result)
+}
+
+// request returns what the flags ask of the runner, but for Config, Paths and Change.
+func (f *checkFlags) request(a *app, root string) runner.Request {
+	return runner.Request{
+		Env:      checks.Env{Root: root, Now: f.Now, NowFixed: !f.Now.IsZero(), Offline: f.Offline, Trusted: true},
+		Only:     f.Only,
+		Progress: progressLine(a.stderr),
+	}
+}
+
+// finish prints a result and returns the exit status that it calls for.
+func (f *checkFlags) finish(a *app, req runner.Request, result runner.Result) error {
+	if err := report.Write(a.stdout, f.Format, result, reportOptions(a.stdout, req)); err != nil {
+		return err
+	}
+	return f.exit(result.Status)
+}
+
+func (f *checkFlags) exit(status runner.Status) error {
+	switch {
+	case status == runner.Errored:
+		return undecided
+	case status == runner.Failed, status == runner.Incomplete && f.Strict:
+		return objected
+	default:
+		return nil
+	}
+}
+
+// reportOptions says how to print the result of a request to w.
+func reportOptions(w io.Writer, req runner.Request) report.Options {
+	opts := report.Options{Change: req.Change}
+	if repo, err := git.Open(req.Env.Root); err == nil {
+		opts.Prefix = repo.Prefix()
+	}
+	if _, ok := terminalWidth(w); ok {
+		opts.Source = (&checks.Tree{Env: req.Env}).ReadFile
+		opts.Color = os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+	}
+	return opts
+}
+
+// progressLine keeps the running checks' names on one line of a terminal, and
+// clears it when none is left. It is nil if w is no terminal.
+func progressLine(w io.Writer) func(running []string) {
+	columns, ok := terminalWidth(w)
+	if !ok || os.Getenv("TERM") == "dumb" {
+		return nil
+	}
+	return func(running []string) {
+		line := ""
+		if len(running) > 0 {
+			line = text.Clip(text.Line("checking "+strings.Join(running, ", ")), max(columns-1, 20))
+		}
+		fmt.Fprint(w, "\r\x1b[K", line)
+	}
+}
+
+func terminalWidth(w io.Writer) (columns int, isTerminal bool) {
+	file, ok := w.(*os.File)
+	if !ok {
+		return 0, false
+	}
+	columns, _, err := term.GetSize(int(file.Fd()))
+	return columns, err == nil
+}

@@ -35,6 +35,10 @@ type Result struct {
 	Status   Status           `json:"status"`
 	Checks   []CheckResult    `json:"checks"`
 	Findings []checks.Finding `json:"findings"`
+	// Silenced counts the findings that a gatepost:ignore comment removed.
+	Silenced int `json:"silenced,omitempty"`
+	// Waiting names the checks that were left for the agent's stop.
+	Waiting []string `json:"waiting,omitempty"`
 	// Decisions holds the gate's answers to a change. Only ci sets it.
 	Decisions []event.Answered `json:"decisions,omitzero"`
 	// Artifacts holds each requested file that a rule matched or, deleted or
@@ -53,6 +57,29 @@ type CheckResult struct {
 	DurationMS int64    `json:"duration_ms"`
 	Command    []string `json:"command,omitempty"`
 	ExitCode   *int     `json:"exit_code,omitempty"`
+}
+
+// Title names the use of the check for people.
+func (c CheckResult) Title() string { return title(c.Check, c.Name) }
+
+// Incomplete reports whether the check found no error but could not verify everything.
+func (c CheckResult) Incomplete() bool { return c.Status == CheckPassed && c.Reason != "" }
+
+func title(check, name string) string {
+	if name == "" {
+		return check
+	}
+	return check + " (" + name + ")"
+}
+
+// Count returns the number of findings of a severity.
+func (r Result) Count(severity checks.Severity) (n int) {
+	for _, finding := range r.Findings {
+		if finding.Severity == severity {
+			n++
+		}
+	}
+	return n
 }
 
 // Artifact is what the checks established about one file's content.

@@ -1,0 +1,101 @@
+package runner
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/gatepost/gatepost/checks"
+	"github.com/gatepost/gatepost/checks/externallinks"
+	"github.com/gatepost/gatepost/checks/frontmatter"
+	"github.com/gatepost/gatepost/checks/hugobuild"
+	"github.com/gatepost/gatepost/checks/internallinks"
+	"github.com/gatepost/gatepost/checks/markdownlint"
+	"github.com/gatepost/gatepost/checks/schedule"
+	"github.com/gatepost/gatepost/checks/site"
+	"github.com/gatepost/gatepost/internal/config"
+	"github.com/gatepost/gatepost/internal/project"
+)
+
+// ConfigCheck is the check name of findings about the rules themselves.
+const ConfigCheck = "config"
+
+// rules returns the configured rules, after the default ones if those apply.
+func (r *run) rules() []config.Rule {
+	if r.Config.OwnRules {
+		return r.Config.AfterTool
+	}
+	dir, ok := r.site()
+	if !ok {
+		return r.Config.AfterTool
+	}
+	content := config.Match{Artifact: []string{path.Join(escapeGlob(dir), "content*/**/*.{md,markdown,html}")}}
+	return append([]config.Rule{
+		{Match: content, Checks: []config.CheckUse{
+			config.Use(frontmatter.Check),
+			config.Use(schedule.Check),
+			config.Use(internallinks.Check),
+			config.Use(hugobuild.Check),
+			config.Use(markdownlint.Check),
+		}},
+		{Match: content, Checks: []config.CheckUse{config.Use(externallinks.Check)}, When: config.Stop},
+	}, r.Config.AfterTool...)
+}
+
+func escapeGlob(name string) string {
+	var escaped strings.Builder
+	for _, c := range name {
+		if strings.ContainsRune(`\*?[]{}!`, c) {
+			escaped.WriteByte('\\')
+		}
+		escaped.WriteRune(c)
+	}
+	return escaped.String()
+}
+
+// inSite reports whether a change to the file could change the site.
+func (r *run) inSite(name string) bool {
+	dir, ok := r.site()
+	return ok && site.Holds(dir, name)
+}
+
+// noteIdleGlobs warns of each of the project's globs that matches no file at
+// all, since a mistyped one would switch its checks off in silence.
+func (r *run) noteIdleGlobs(ctx context.Context, subjects []string) error {
+	for _, rule := range r.Config.AfterTool {
+		if rule.Personal || !slices.ContainsFunc(rule.Checks, r.selected) {
+			continue
+		}
+		for _, glob := range rule.Match.Includes() {
+			match := config.Match{Artifact: []string{glob}}
+			if slices.ContainsFunc(subjects, match.Matches) {
+				continue
+			}
+			files, err := r.projectFiles(ctx)
+			if err != nil {
+				return err
+			}
+			if !slices.ContainsFunc(files, match.Matches) {
+				r.notes = append(r.notes, checks.Finding{
+					Check: ConfigCheck, Severity: checks.Warning, File: project.ConfigFile, Line: rule.Line,
+					Message: fmt.Sprintf("%q matches no file in the project", glob),
+					Help:    idleHelp(glob, files),
+				})
+			}
+		}
+	}
+	return nil
+}
+
+// idleHelp tries the usual slips: a folder's name alone, and * for any depth.
+func idleHelp(glob string, files []string) string {
+	dir, base := path.Split(glob)
+	for _, guess := range []string{glob + "/**", dir + "**/" + base, "**/" + glob} {
+		if match := (config.Match{Artifact: []string{guess}}); slices.ContainsFunc(files, match.Matches) {
+			return fmt.Sprintf("did you mean %q?", guess)
+		}
+	}
+	return "globs start at the project's root, tell capitals from small letters, and skip what git ignores"
+}
