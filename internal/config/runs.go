@@ -1,5 +1,15 @@
 package config
 
+import (
+	"errors"
+	"fmt"
+	"net/url"
+	"time"
+)
+
+// MaxWait is the longest approvals.wait. Clients end a hook after ten minutes.
+const MaxWait = 9 * time.Minute
+
 // ApprovalOwner lists who may approve from elsewhere than the terminal.
 type ApprovalOwner struct {
 	GitHub   List[string] `yaml:"github"`
@@ -12,6 +22,14 @@ type Approvals struct {
 	TTL Duration `yaml:"ttl"`
 	// Wait is how long a hook waits for an answer before it refuses.
 	Wait Duration `yaml:"wait"`
+}
+
+// Validate implements [checks.Validator].
+func (a *Approvals) Validate() error {
+	if time.Duration(a.Wait) > MaxWait {
+		return fmt.Errorf("approvals.wait is %v; use 9m or less, as clients end a hook after ten minutes", time.Duration(a.Wait))
+	}
+	return nil
 }
 
 // Vault says where run records go and how long runs are kept.
@@ -32,7 +50,30 @@ type Telegram struct {
 	APIURL string `yaml:"api_url"`
 }
 
+// Validate implements [checks.Validator].
+func (t *Telegram) Validate() error {
+	if t.ChatID == 0 {
+		return errors.New("notify.telegram needs a chat_id")
+	}
+	if t.APIURL == "" {
+		return nil
+	}
+	return checkURL("notify.telegram.api_url", t.APIURL)
+}
+
 // Webhook names an address that receives each message as JSON.
 type Webhook struct {
 	URL string `yaml:"url"`
+}
+
+// Validate implements [checks.Validator].
+func (w *Webhook) Validate() error { return checkURL("notify.webhook.url", w.URL) }
+
+// checkURL does not quote the address, which may hold a credential.
+func checkURL(key, address string) error {
+	parsed, err := url.Parse(address)
+	if err != nil || parsed.Host == "" || parsed.Scheme != "http" && parsed.Scheme != "https" {
+		return fmt.Errorf("%s must start with https:// or http:// and name a host", key)
+	}
+	return nil
 }

@@ -63,6 +63,8 @@ type Entry struct {
 	// Approval is the id of a request, and By who answered it.
 	Approval string `json:"approval,omitempty"`
 	By       string `json:"by,omitempty"`
+	// Expires is set while the request waits for an answer.
+	Expires time.Time `json:"expires,omitzero"`
 
 	Check      string   `json:"check,omitempty"`
 	Command    []string `json:"command,omitempty"`

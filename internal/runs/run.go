@@ -46,6 +46,7 @@ type Run struct {
 	ledger ledger.Ledger
 	state  view[State]
 	work   view[Work]
+	told   view[Story]
 }
 
 // Open returns the run with the id, which may be any string. It touches no
@@ -68,6 +69,9 @@ func (r *Run) ID() string { return r.id }
 // Dir returns a private folder for the caller's own files, which is removed
 // when the run expires. It may not exist yet: userdir.WriteFile creates it.
 func (r *Run) Dir() string { return filepath.Join(r.dir, "scratch") }
+
+// RequestDir returns the folder in which package approval keeps the run's requests.
+func (r *Run) RequestDir() string { return filepath.Join(r.dir, "requests") }
 
 // Append redacts the entries and adds them to the ledger. It waits for the
 // lock until ctx ends, or for two seconds if the holder is stuck.
