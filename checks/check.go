@@ -16,7 +16,8 @@ type Check struct {
 	Doc string
 	// Options returns a pointer to a new struct of default options, into which
 	// the rule's settings are decoded by their yaml tags. The struct may
-	// implement [Validator] and [Labeler]. Nil means that there are no options.
+	// implement [Validator], [Labeler], [Restricter] and [DeletionWatcher].
+	// Nil means that there are no options.
 	Options func() any
 
 	// StartsProgram marks a check that runs what the project names. In hooks
@@ -43,3 +44,11 @@ type Validator interface{ Validate() error }
 // Labeler is implemented by options that name one use of a check, so that
 // results can tell two uses apart.
 type Labeler interface{ Label() string }
+
+// Restricter is implemented by options that can loosen a check or let it reach
+// further. Restricted returns the options that apply until the rule is trusted.
+type Restricter interface{ Restricted() any }
+
+// DeletionWatcher is implemented by options of a check that may have to run,
+// possibly with no files, when a matching file was deleted.
+type DeletionWatcher interface{ RunsOnDeletion() bool }

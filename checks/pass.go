@@ -15,6 +15,8 @@ type Pass struct {
 	Check *Check
 	// Files are the existing files that matched, sorted.
 	Files []string
+	// Deleted are the matching files that the change deleted or renamed away.
+	Deleted []string
 	// Options is the value that Check.Options returned, filled in.
 	Options any
 
