@@ -75,6 +75,9 @@ func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)
 // its exit status.
 func Main(args []string) int {
 	a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
+	if isHook(args) {
+		return a.hook(args)
+	}
 	err := a.run(args)
 	if status, ok := errors.AsType[exitStatus](err); ok {
 		return int(status)

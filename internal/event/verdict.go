@@ -68,3 +68,22 @@ type Answered struct {
 	Event
 	Verdict
 }
+
+// Strictest joins the verdicts on the events of one tool call, of which there
+// must be at least one. The strictest comes first and gives the decision.
+func Strictest(verdicts []Verdict) Verdict {
+	lead := 0
+	for i, verdict := range verdicts {
+		if current := verdicts[lead].Decision; Stricter(current, verdict.Decision) != current {
+			lead = i
+		}
+	}
+	joined := verdicts[lead]
+	for i, verdict := range verdicts {
+		if i != lead {
+			joined.Objections = append(joined.Objections, verdict.Objections...)
+			joined.Excused = append(joined.Excused, verdict.Excused...)
+		}
+	}
+	return joined
+}

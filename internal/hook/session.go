@@ -1,0 +1,123 @@
+package hook
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/gatepost/gatepost/internal/agent"
+	"github.com/gatepost/gatepost/internal/event"
+	"github.com/gatepost/gatepost/internal/ledger"
+	"github.com/gatepost/gatepost/internal/project"
+	"github.com/gatepost/gatepost/internal/runs"
+	"github.com/gatepost/gatepost/internal/trust"
+)
+
+// Variables of the hook's environment.
+const (
+	scopeVariable = "GATEPOST_SCOPE"
+	// canaryVariable has a tool call decided but not recorded, for doctor.
+	canaryVariable = "GATEPOST_CANARY"
+)
+
+// session is one call of the hook, with the run and project that it belongs to.
+type session struct {
+	call     agent.Call
+	deadline *deadline
+	// source identifies the installed configuration that fired.
+	source string
+
+	// run is nil if the user has no state folder.
+	run   *runs.Run
+	state runs.State
+	// stateLost says that the run's past could not be read.
+	stateLost bool
+
+	id, root, cwd, scope string
+	settings             func() (*trust.Settings, error)
+
+	// problems are failures that are reported but stop nothing.
+	problems []string
+}
+
+func newSession(invocation Invocation, call agent.Call, deadline *deadline) *session {
+	s := &session{call: call, deadline: deadline, source: invocation.Agent + " " + call.Native + " " + invocation.From}
+	start := cmp.Or(call.Root, call.Cwd, invocation.Dir)
+	fixedID := os.Getenv(runs.IDVariable)
+	s.id = cmp.Or(fixedID, call.SessionID)
+	if s.id == "" {
+		folder := sha256.Sum256([]byte(project.Find(start)))
+		s.id = fmt.Sprintf("%s-%s-%x", call.Client, time.Now().Format(time.DateOnly), folder[:4])
+	}
+	s.open()
+	if s.root == "" {
+		s.root = project.Find(start)
+	}
+	s.cwd = cmp.Or(call.Cwd, s.root)
+	if !filepath.IsAbs(s.cwd) {
+		s.cwd = filepath.Join(invocation.Dir, s.cwd)
+	}
+	s.scope = cmp.Or(os.Getenv(scopeVariable), call.Scope, s.state.Scope)
+	if s.run != nil {
+		s.run.Origin = runs.Origin{Project: s.root, Agent: call.Client, Scope: s.scope, Session: call.SessionID, Fixed: fixedID != ""}
+	}
+	return s
+}
+
+// open finds the run and the project that it started in, if it has started.
+func (s *session) open() {
+	s.settings = sync.OnceValues(func() (*trust.Settings, error) { return trust.Load(s.root) })
+	run, err := runs.Open(s.id)
+	if err == nil {
+		s.run, s.id = run, run.ID()
+		s.state, err = run.State()
+	}
+	s.root, s.stateLost = s.state.Project, err != nil
+	s.note("read the run's state", err)
+}
+
+// event completes one action of the call.
+func (s *session) event(action event.Event) event.Event {
+	action.Kind, action.RunID, action.Agent, action.Scope = s.call.Kind, s.id, s.call.Client, s.scope
+	action.Cwd = cmp.Or(action.Cwd, s.cwd)
+	return action
+}
+
+func (s *session) events() []event.Event {
+	events := make([]event.Event, len(s.call.Actions))
+	for i, action := range s.call.Actions {
+		events[i] = s.event(action)
+	}
+	return events
+}
+
+// record appends to the ledger, also once the hook's time is up.
+func (s *session) record(ctx context.Context, entries ...ledger.Entry) {
+	if s.run != nil && len(entries) > 0 {
+		if ctx.Err() != nil {
+			ctx = context.WithoutCancel(ctx)
+		}
+		s.note("write the ledger", s.run.Append(ctx, entries...))
+	}
+}
+
+func (s *session) recordMoment(ctx context.Context) { s.record(ctx, runs.Happened(s.call.Kind)) }
+
+// note keeps a failure for the report at the end of the hook.
+func (s *session) note(action string, err error) {
+	if err == nil {
+		return
+	}
+	if problem := fmt.Sprintf("gatepost could not %s: %s", action, safe(err.Error())); !slices.Contains(s.problems, problem) {
+		s.problems = append(s.problems, problem)
+	}
+}
+
+func (s *session) problemReport() string { return strings.Join(s.problems, "\n") }
