@@ -1,0 +1,57 @@
+// Command bench times gatepost and its peers as whole processes, taking turns in
+// one run, and prints a Markdown table. It finds all programs on PATH; make
+// bench puts them there. Arguments are further Hugo sites to time.
+package main
+
+import (
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+func main() {
+	log.SetFlags(0)
+	only := flag.String("only", "gate,sites,links", "the groups to run")
+	sizes := flag.String("pages", "100,2000,20000", "the sizes of the generated sites")
+	flag.Parse()
+	if err := run(strings.Split(*only, ","), strings.FieldsFunc(*sizes, func(r rune) bool { return r == ',' }), flag.Args()); err != nil {
+		log.Fatal("bench: ", err)
+	}
+}
+
+func run(groups, sizes, folders []string) error {
+	scratch, err := os.MkdirTemp("", "bench")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(scratch)
+	b := &bench{scratch: scratch}
+
+	fmt.Printf("%s/%s, %d cores. Times are medians.\n\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
+	fmt.Println("| Work | gatepost | Peer | Peer's time | Speed-up | Notes |\n|---|--:|---|--:|--:|---|")
+	if slices.Contains(groups, "gate") {
+		b.gate()
+	}
+	if slices.Contains(groups, "sites") {
+		for _, size := range sizes {
+			pages, err := strconv.Atoi(size)
+			if err != nil {
+				return err
+			}
+			b.site(size+" pages", b.generateSite(pages))
+		}
+		for _, folder := range folders {
+			b.site(filepath.Base(folder), b.copySite(folder))
+		}
+	}
+	if slices.Contains(groups, "links") {
+		b.links()
+	}
+	return b.err
+}
