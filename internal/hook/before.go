@@ -114,7 +114,7 @@ func (s *session) settle(ctx context.Context, cfg *config.Config, events []event
 	defer m.release()
 	repeated := s.repeats(m, m.Before) && len(m.After) == 0
 	if !repeated {
-		*m = mark{lock: m.lock}
+		*m = mark{release: m.release}
 	}
 	m.Before = append(m.Before, s.source)
 	if m.Approval != "" && verdict.Decision == event.NeedsApproval {

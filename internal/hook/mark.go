@@ -4,15 +4,15 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"time"
 
-	"github.com/gofrs/flock"
-
 	"github.com/gatepost/gatepost/internal/agent"
+	"github.com/gatepost/gatepost/internal/store"
 	"github.com/gatepost/gatepost/internal/userdir"
 )
 
@@ -44,13 +44,14 @@ type mark struct {
 	Files string `json:"files,omitempty"`
 
 	saved time.Time
-	lock  *flock.Flock
+	// release saves the mark and lets the next hook have it.
+	release func()
 }
 
 // claim returns the mark of the call that identity describes, once other hooks
 // have released it or wait has passed. The caller must release it.
 func (s *session) claim(ctx context.Context, wait time.Duration, identity ...any) *mark {
-	m := new(mark)
+	m := &mark{release: func() {}}
 	if s.run == nil {
 		return m
 	}
@@ -58,37 +59,27 @@ func (s *session) claim(ctx context.Context, wait time.Duration, identity ...any
 	if json.NewEncoder(hash).Encode(append(identity, s.call.SessionID, s.call.CallID)) != nil {
 		return m
 	}
-	m.lock = flock.New(filepath.Join(s.marksDir(), fmt.Sprintf("%x", hash.Sum(nil)[:16])))
-	locked, err := m.lock.TryLock()
-	if err != nil && os.MkdirAll(s.marksDir(), userdir.DirMode) != nil {
-		return new(mark)
+	file := filepath.Join(s.marksDir(), fmt.Sprintf("%x", hash.Sum(nil)[:16]))
+	unlock, err := store.TryLock(file + ".lock")
+	for giveUp := time.Now().Add(wait); errors.Is(err, store.ErrHeld) && ctx.Err() == nil && time.Now().Before(giveUp); {
+		unlock, err = store.Lock(ctx, file+".lock", file)
 	}
-	if !locked {
-		ctx, cancel := context.WithTimeout(ctx, wait)
-		defer cancel()
-		if locked, _ = m.lock.TryLockContext(ctx, 5*time.Millisecond); !locked {
-			return new(mark)
-		}
+	if err != nil {
+		return m
 	}
-	if info, err := os.Stat(m.lock.Path()); err == nil && info.Size() > 0 {
-		if stored, err := os.ReadFile(m.lock.Path()); err == nil && json.Unmarshal(stored, m) == nil {
-			m.saved = info.ModTime()
+	if stored, err := os.ReadFile(file); err == nil && json.Unmarshal(stored, m) == nil {
+		m.saved = store.Modified(file)
+	}
+	m.release = func() {
+		defer unlock()
+		if encoded, err := json.Marshal(m); err == nil {
+			_ = os.WriteFile(file, encoded, userdir.FileMode)
 		}
 	}
 	return m
 }
 
 func (s *session) marksDir() string { return filepath.Join(s.run.Dir(), "calls") }
-
-func (m *mark) release() {
-	if m.lock == nil {
-		return
-	}
-	defer m.lock.Close()
-	if encoded, err := json.Marshal(m); err == nil {
-		_ = os.WriteFile(m.lock.Path(), encoded, userdir.FileMode)
-	}
-}
 
 // repeats reports whether one of the configurations in seen has just handled
 // this very call. Without a call id, the same configuration firing again is a

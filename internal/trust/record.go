@@ -2,31 +2,23 @@ package trust
 
 import (
 	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/gatepost/gatepost/checks/builtin"
 	"github.com/gatepost/gatepost/internal/config"
 	"github.com/gatepost/gatepost/internal/project"
-	"github.com/gatepost/gatepost/internal/userdir"
+	"github.com/gatepost/gatepost/internal/store"
 )
-
-const formatVersion = 1
-
-// errDamaged marks a record that accepting the project again will replace.
-var errDamaged = errors.New("the trust record is damaged")
 
 // record is what is stored about one project.
 type record struct {
-	Version int    `json:"version"`
-	Root    string `json:"root"`
+	Root string `json:"root"`
 	// Reviewed says that the person saw and accepted the project. It is false
 	// when only a file that gatepost wrote is on record.
 	Reviewed bool               `json:"reviewed"`
@@ -61,7 +53,7 @@ func Pending(root string) (*Review, error) {
 		return nil, err
 	}
 	stored, err := readRecord(root)
-	if err != nil && !errors.Is(err, errDamaged) {
+	if err != nil {
 		return nil, err
 	}
 	changes := stored.compare(current)
@@ -82,7 +74,7 @@ func (r *Review) Accept() error { return r.record.write() }
 // new content is now trusted.
 func RecordEdit(root string, before, after []byte) (bool, error) {
 	stored, err := readRecord(root)
-	if err != nil && !errors.Is(err, errDamaged) {
+	if err != nil {
 		return false, err
 	}
 	if before != nil && stored.Files[project.ConfigFile].Hash != newSubject(before, false).Hash {
@@ -118,31 +110,23 @@ func (r record) compare(current map[string]subject) []Change {
 }
 
 func recordPath(root string) (string, error) {
-	state, err := userdir.State()
-	return filepath.Join(state, "trust", fmt.Sprintf("%x.json", sha256.Sum256([]byte(root)))), err
+	return store.Path("trust", fmt.Sprintf("%x.json", sha256.Sum256([]byte(root))))
 }
 
-// readRecord returns an empty record for a project that was never trusted, and
-// with any error.
+// readRecord returns an empty record for a project that was never trusted, or
+// whose record is damaged. It refuses one that a later release wrote.
 func readRecord(root string) (record, error) {
 	empty := record{Root: root, Files: map[string]subject{}}
 	file, err := recordPath(root)
 	if err != nil {
 		return empty, err
 	}
-	content, err := os.ReadFile(file)
-	if errors.Is(err, fs.ErrNotExist) {
-		return empty, nil
-	} else if err != nil {
+	stored, err := store.Read[record](file)
+	if errors.Is(err, store.ErrNewer) {
 		return empty, err
 	}
-	var stored record
-	err = json.Unmarshal(content, &stored)
-	if stored.Version > formatVersion {
-		return empty, fmt.Errorf("%s has format version %d, from a newer gatepost; upgrade to read it", file, stored.Version)
-	}
 	if err != nil || stored.Files == nil {
-		return empty, errDamaged
+		return empty, nil //nolint:nilerr // Accepting the project again replaces it.
 	}
 	return stored, nil
 }
@@ -152,10 +136,5 @@ func (r record) write() error {
 	if err != nil {
 		return err
 	}
-	r.Version = formatVersion
-	content, err := json.Marshal(r)
-	if err != nil {
-		return err
-	}
-	return userdir.WriteFile(file, content)
+	return store.Write(file, r)
 }

@@ -10,9 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gofrs/flock"
-
 	"github.com/gatepost/gatepost/internal/filetime"
+	"github.com/gatepost/gatepost/internal/store"
 	"github.com/gatepost/gatepost/internal/userdir"
 )
 
@@ -43,15 +42,15 @@ func (t *Tracker) Survey(ctx context.Context) error {
 
 // resurvey takes a new survey and shows it to compare beside the last one.
 func (t *Tracker) resurvey(ctx context.Context, compare func(history *history, last, now survey) error) error {
-	if err := os.MkdirAll(t.Dir, userdir.DirMode); err != nil {
-		return err
-	}
 	file := filepath.Join(t.Dir, "survey.json")
-	lock := flock.New(file + ".lock")
-	if _, err := lock.TryLockContext(ctx, 5*time.Millisecond); err != nil {
+	unlock, err := store.Lock(ctx, file+".lock", file)
+	for errors.Is(err, store.ErrHeld) && ctx.Err() == nil {
+		unlock, err = store.Lock(ctx, file+".lock", file) // The survey of a large project takes a while.
+	}
+	if err != nil {
 		return err
 	}
-	defer lock.Close()
+	defer unlock()
 
 	var last survey
 	if stored, err := os.ReadFile(file); err == nil && json.Unmarshal(stored, &last) != nil {
