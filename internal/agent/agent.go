@@ -4,6 +4,8 @@
 package agent
 
 import (
+	"fmt"
+
 	"github.com/gatepost/gatepost/internal/event"
 	"github.com/gatepost/gatepost/internal/runner"
 )
@@ -59,6 +61,18 @@ const (
 	Succeeded Outcome = "succeeded"
 	Failed    Outcome = "failed"
 )
+
+// Exited returns the outcome of a command that ended with the given status, or
+// no outcome if the status is missing.
+func Exited(status any) Outcome {
+	switch fmt.Sprint(status) {
+	case "<nil>":
+		return ""
+	case "0":
+		return Succeeded
+	}
+	return Failed
+}
 
 // Answer is what gatepost has to say to a call. The zero value is a silent pass.
 type Answer struct {

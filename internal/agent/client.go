@@ -21,6 +21,8 @@ type Client struct {
 	Unlimited bool
 	// Prefaces says that Reply places [Answer.Preface] itself.
 	Prefaces bool
+	// Setup is nil for a client in which gatepost cannot install itself.
+	Setup *Setup
 }
 
 // Event describes one of a client's hook events.

@@ -35,6 +35,7 @@ var Client = &agent.Client{
 	EventOf: commandhook.EventOf,
 	Read:    read,
 	Reply:   commandhook.Reply,
+	Setup:   setup,
 }
 
 // sent is a last resort: the payload has no mark that others do not copy.
@@ -45,5 +46,9 @@ func sent(payload agent.Object, configured string) bool {
 func read(call *agent.Call) error {
 	call.Root = os.Getenv("CLAUDE_PROJECT_DIR")
 	server := call.Payload.Object("mcp_server").Text("name")
+	result := call.Payload.Object("tool_response")
+	if result["interrupted"] == true || result.Has("backgroundTaskId") {
+		call.Outcome = "" // The command did not run to its end.
+	}
 	return commandhook.Read(call, func(use *tool.Use) []event.Event { return actions(use, server) })
 }

@@ -5,12 +5,20 @@ import (
 	"github.com/gatepost/gatepost/internal/event"
 )
 
+// actions leaves unknown the tools that schedule jobs or change cloud projects.
 func actions(use *tool.Use, mcpServer string) []event.Event {
 	switch use.Name {
-	case "Bash", "Monitor":
+	case "Bash":
 		return use.Shell("command", "")
 	case "PowerShell":
 		return use.PowerShell("command", "")
+	case "Monitor":
+		if url := use.Args().Object("ws").Text("url"); url != "" && !use.Args().Has("command") {
+			return tool.Fetch(url)
+		}
+		return use.Shell("command", "")
+	case "REPL":
+		return use.Node("code")
 	case "Read":
 		return use.Read("file_path")
 	case "Write":
@@ -31,12 +39,26 @@ func actions(use *tool.Use, mcpServer string) []event.Event {
 		return use.Fetch("url")
 	case "WebSearch":
 		return use.WebSearch("query")
-	case "ReadMcpResourceTool":
+	case "ReadMcpResourceTool", "ReadMcpResourceDirTool":
 		return use.Resource("server")
-	case "Agent", "Task", "TaskOutput", "TaskStop", "BashOutput", "KillShell", "KillBash",
+	case "PushNotification":
+		return use.Send("claude")
+	case "RemoteTrigger":
+		return use.InternalFor("list", "get", "list_runs", "get_run_log")
+	case "Artifact":
+		return use.InternalFor("list", "list_types", "list_assets", "status")
+	case "ExitWorktree":
+		if use.Args()["discard_changes"] == true {
+			return use.Unknown()
+		}
+		return use.Internal()
+	case "Agent", "Task", "Workflow", "ListAgents", "SendMessage", "TeamCreate", "TeamDelete",
+		"TaskOutput", "TaskStop", "BashOutput", "KillShell", "KillBash", "Sleep",
 		"TodoWrite", "TodoRead", "TaskCreate", "TaskGet", "TaskList", "TaskUpdate",
-		"EnterPlanMode", "ExitPlanMode", "AskUserQuestion", "Skill", "SlashCommand",
-		"ToolSearch", "ListMcpResourcesTool", "LSP":
+		"EnterPlanMode", "ExitPlanMode", "EnterWorktree", "ProposeGoal", "ReportFindings", "StructuredOutput",
+		"AskUserQuestion", "SendUserMessage", "ReadNotifications", "CronList", "CronDelete",
+		"Skill", "SlashCommand", "ProposeSkills", "ToolSearch", "LSP",
+		"ListMcpResourcesTool", "RefreshMcpTools", "WaitForMcpServers":
 		return use.Internal()
 	}
 	return use.Qualified("mcp__", mcpServer, "__")

@@ -10,13 +10,23 @@ import (
 	"github.com/gatepost/gatepost/internal/agent"
 	"github.com/gatepost/gatepost/internal/agent/claude"
 	"github.com/gatepost/gatepost/internal/agent/codex"
+	"github.com/gatepost/gatepost/internal/agent/copilot"
+	"github.com/gatepost/gatepost/internal/agent/cursor"
+	"github.com/gatepost/gatepost/internal/agent/gemini"
 	"github.com/gatepost/gatepost/internal/agent/generic"
+	"github.com/gatepost/gatepost/internal/agent/openclaw"
+	"github.com/gatepost/gatepost/internal/agent/opencode"
 )
 
 // All returns every client. The first whose marks a payload bears is its sender.
 func All() []*agent.Client {
 	return []*agent.Client{
+		cursor.Client,
+		gemini.Client,
+		copilot.Client,
 		codex.Client,
+		opencode.Client,
+		openclaw.Client,
 		claude.Client,
 		generic.Client,
 	}

@@ -31,6 +31,7 @@ var Client = &agent.Client{
 	EventOf: commandhook.EventOf,
 	Read:    read,
 	Reply:   commandhook.Reply,
+	Setup:   setup,
 }
 
 func sent(payload agent.Object, _ string) bool {

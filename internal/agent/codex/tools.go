@@ -9,9 +9,9 @@ import (
 
 func actions(use *tool.Use) []event.Event {
 	// Some models call the subagent tools in a namespace, which is joined to the name.
-	switch strings.TrimPrefix(use.Name, "collaboration") {
+	switch strings.TrimPrefix(strings.TrimPrefix(use.Name, "collaboration"), "multi_agent_v1") {
 	case "Bash":
-		return use.Shell("command", "")
+		return use.SystemShell("command", "")
 	case "write_stdin":
 		return use.Typed(use.Optional("chars"))
 	case "js_repl":
@@ -22,8 +22,12 @@ func actions(use *tool.Use) []event.Event {
 		return use.Read("path")
 	case "read_mcp_resource":
 		return use.Resource("server")
-	case "spawn_agent", "send_input", "wait_agent", "resume_agent", "close_agent", "list_agents",
-		"update_plan", "request_user_input", "tool_search", "list_mcp_resources", "list_mcp_resource_templates":
+	case "spawn_agent", "send_input", "send_message", "followup_task", "wait_agent", "interrupt_agent",
+		"resume_agent", "close_agent", "list_agents", "list_agent_models", "wait", "sleep", "clocksleep", "clockcurr_time",
+		"update_plan", "get_goal", "create_goal", "update_goal", "get_context_remaining", "new_context",
+		"request_user_input", "request_user_input_async", "send_message_to_user_async", "request_permissions",
+		"environment_info", "wait_for_environment", "list_available_plugins_to_install",
+		"tool_search", "list_mcp_resources", "list_mcp_resource_templates":
 		return use.Internal()
 	}
 	return use.Qualified("mcp__", "", "__")

@@ -2,6 +2,7 @@ package tool
 
 import (
 	"cmp"
+	"maps"
 	"strings"
 
 	"github.com/gatepost/gatepost/internal/agent"
@@ -10,15 +11,8 @@ import (
 )
 
 // Read reads one file.
-func (u *Use) Read(path string) []event.Event { return Read(u.Required(path)) }
-
-// Read is the reading of the named files.
-func Read(paths ...string) []event.Event {
-	var actions []event.Event
-	for _, path := range paths {
-		actions = append(actions, one(event.Read, agent.Object{"path": path})...)
-	}
-	return actions
+func (u *Use) Read(path string) []event.Event {
+	return one(event.Read, agent.Object{"path": u.Required(path)})
 }
 
 // Write replaces a file's content.
@@ -63,25 +57,42 @@ func (u *Use) Patch(key string) []event.Event {
 	actions, err := patch.Parse(text)
 	if err != nil {
 		u.Failf("%w", err)
-	} else if len(actions) == 0 {
-		u.Failf("the patch names no file")
 	}
 	return actions
 }
 
-// Search looks for text in the files under a path, or in those that match a glob.
-func (u *Use) Search(path, pattern, glob string) []event.Event {
-	return Search(u.Optional(path), u.Required(pattern), u.Optional(glob))
-}
-
-// Search is a search for text. An empty path is the working folder.
-func Search(path, pattern, glob string) []event.Event {
-	return one(event.Search, agent.Object{"path": cmp.Or(path, "."), "pattern": pattern}.Put("glob", glob))
+// Search looks for text under one path or several, in all files or in those that
+// match a glob.
+func (u *Use) Search(paths, pattern, glob string) []event.Event {
+	return u.search(paths, agent.Object{"pattern": u.content(u.Args(), pattern)}.Put("glob", u.Optional(glob)))
 }
 
 // List is a search that shows the names of files and nothing of their content.
-func (u *Use) List(path, pattern string) []event.Event {
-	actions := Search(u.Optional(path), cmp.Or(u.Optional(pattern), "*"), "")
-	actions[0].Args["names_only"] = true
+func (u *Use) List(paths, pattern string) []event.Event {
+	return u.search(paths, agent.Object{"pattern": cmp.Or(u.Optional(pattern), "*"), "names_only": true})
+}
+
+func (u *Use) search(key string, args agent.Object) []event.Event {
+	paths := u.Several(key)
+	if len(paths) == 0 {
+		paths = []string{"."}
+	}
+	var actions []event.Event
+	for _, path := range paths {
+		actions = append(actions, one(event.Search, maps.Clone(args).Put("path", cmp.Or(path, ".")))...)
+	}
+	return actions
+}
+
+// ReadMany reads each file that is named, or that matches a glob.
+func (u *Use) ReadMany(key string) []event.Event {
+	var actions []event.Event
+	for _, path := range u.Several(key) {
+		if strings.ContainsAny(path, "*?[{") {
+			actions = append(actions, one(event.Search, agent.Object{"path": ".", "pattern": "", "glob": path})...)
+		} else {
+			actions = append(actions, one(event.Read, agent.Object{"path": path})...)
+		}
+	}
 	return actions
 }

@@ -1,6 +1,7 @@
 package tool
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/gatepost/gatepost/internal/agent"
@@ -50,4 +51,17 @@ func (u *Use) Qualified(prefix, server, separator string) []event.Event {
 // Resource reads a resource of an MCP server.
 func (u *Use) Resource(server string) []event.Event {
 	return u.MCP(u.Optional(server), "read_resource")
+}
+
+// Send delivers a message to people outside the conversation. It is put as an
+// MCP tool of the client, so that policy judges it like any other that sends.
+func (u *Use) Send(client string) []event.Event { return u.MCP(client, "send_"+u.Name) }
+
+// InternalFor is bookkeeping if the argument "action" is one of those given. The
+// tool's other actions have no neutral form, so it is then unknown.
+func (u *Use) InternalFor(actions ...string) []event.Event {
+	if slices.Contains(actions, u.Optional("action")) {
+		return u.Internal()
+	}
+	return u.Unknown()
 }

@@ -1,6 +1,7 @@
 package tool
 
 import (
+	"runtime"
 	"strings"
 
 	"github.com/gatepost/gatepost/internal/agent"
@@ -19,6 +20,14 @@ func (u *Use) PowerShell(command, dir string) []event.Event {
 	return actions
 }
 
+// SystemShell is [Use.PowerShell] on Windows and [Use.Shell] elsewhere.
+func (u *Use) SystemShell(command, dir string) []event.Event {
+	if runtime.GOOS == "windows" {
+		return u.PowerShell(command, dir)
+	}
+	return u.Shell(command, dir)
+}
+
 // Typed sends text to a running process. The process may be a shell, so the text
 // is judged as a command. Sending nothing only polls for output.
 func (u *Use) Typed(text string) []event.Event {
@@ -28,7 +37,7 @@ func (u *Use) Typed(text string) []event.Event {
 	return one(event.Shell, agent.Object{"command": text})
 }
 
-// Node runs JavaScript that has the use of the machine, as node -e would.
+// Node runs JavaScript that may get the use of the machine, as node -e would.
 func (u *Use) Node(code string) []event.Event {
 	script, bare := u.Input.(string)
 	if !bare {

@@ -24,13 +24,16 @@ type Use struct {
 // Table maps a use to its events. It ends with [Use.Unknown].
 type Table func(*Use) []event.Event
 
-// Actions looks a use up in the table.
+// Actions looks a use up in the table. Without an error there is at least one.
 func (table Table) Actions(name string, input any) ([]event.Event, error) {
 	if name == "" {
 		return nil, errors.New("the payload names no tool")
 	}
 	use := &Use{Name: name, Input: input}
 	actions := table(use)
+	if len(actions) == 0 {
+		use.Failf("it names nothing to act on")
+	}
 	if use.err != nil {
 		return nil, fmt.Errorf("the tool %q: %w", name, use.err)
 	}
@@ -57,6 +60,23 @@ func (u *Use) Required(key string) string {
 func (u *Use) Optional(key string) string {
 	text, _ := u.lookUp(u.Args(), key)
 	return text
+}
+
+// Several returns an argument that is text or a list of texts, if it is given.
+func (u *Use) Several(key string) []string {
+	var texts []string
+	for spelling := range strings.SplitSeq(key, "|") {
+		list, isList := u.Args()[spelling].([]any)
+		if isList {
+			items := u.Args().Texts(spelling)
+			if texts = append(texts, items...); len(items) != len(list) {
+				u.Failf("the argument %q is not a list of texts", spelling)
+			}
+		} else if text := u.Optional(spelling); text != "" {
+			texts = append(texts, text)
+		}
+	}
+	return texts
 }
 
 // content returns a member that must be text, and may be empty.
@@ -106,4 +126,15 @@ func (u *Use) Unknown() []event.Event {
 
 func one(tool string, args agent.Object) []event.Event {
 	return []event.Event{{Tool: tool, Args: args}}
+}
+
+// Unwrap returns the object that input spells out, if it is JSON text, and
+// otherwise input itself.
+func Unwrap(input any) any {
+	if text, isText := input.(string); isText {
+		if object, err := agent.ParseObject([]byte(text)); err == nil {
+			return map[string]any(object)
+		}
+	}
+	return input
 }

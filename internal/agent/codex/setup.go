@@ -1,0 +1,35 @@
+package codex
+
+import (
+	"path/filepath"
+	"time"
+
+	"github.com/gatepost/gatepost/internal/agent"
+	"github.com/gatepost/gatepost/internal/agent/commandhook"
+	"github.com/gatepost/gatepost/internal/event"
+)
+
+const trustStep = "start codex in this folder, trust the folder, and accept the hooks when it asks (or under /hooks)"
+
+var setup = &agent.Setup{
+	Program:   "codex",
+	Folder:    ".codex",
+	Files:     files,
+	Step:      trustStep,
+	Obstacles: obstacles,
+	Canary:    commandhook.Canary,
+}
+
+// maxSessionEnd is the longest timeout that Codex takes for that event.
+const maxSessionEnd = 3 * time.Second
+
+func files(client *agent.Client, target agent.Target) []agent.File {
+	format := commandhook.Format{PowerShell: true, Item: func(handler commandhook.Handler) agent.Object {
+		if handler.Kind == event.SessionStop {
+			handler.Timeout = maxSessionEnd
+		}
+		return commandhook.Group(handler)
+	}}
+	path := target.Path(".codex/hooks.json", filepath.Join(target.UserDir("CODEX_HOME", ".codex"), "hooks.json"))
+	return []agent.File{format.File(client, target, path)}
+}

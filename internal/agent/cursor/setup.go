@@ -1,0 +1,36 @@
+package cursor
+
+import (
+	"path/filepath"
+
+	"github.com/gatepost/gatepost/internal/agent"
+	"github.com/gatepost/gatepost/internal/agent/commandhook"
+)
+
+var setup = &agent.Setup{
+	Program: "cursor-agent",
+	Folder:  ".cursor",
+	Files:   files,
+	Step:    "open this folder in Cursor and trust the workspace",
+	Canary:  canary,
+}
+
+func files(client *agent.Client, target agent.Target) []agent.File {
+	const hooksFile = ".cursor/hooks.json"
+	format := commandhook.Format{PowerShell: true, NeedsJSON: true, Item: item}
+	file := format.File(client, target, target.Path(hooksFile, filepath.Join(target.Home, hooksFile)))
+	file.Settings = []agent.Setting{{Keys: []string{"version"}, Value: 1, Common: true}}
+	return []agent.File{file}
+}
+
+func item(handler commandhook.Handler) agent.Object {
+	hook := agent.Object{"command": handler.Command, "timeout": handler.Timeout.Seconds()}
+	if handler.Gates() {
+		hook["failClosed"] = true
+	}
+	return hook
+}
+
+func canary(command, dir string) agent.Object {
+	return commandhook.Canary(command, dir).Put("hook_event_name", "preToolUse").Put("tool_name", "Shell").Put("cursor_version", "1")
+}

@@ -1,0 +1,95 @@
+import { checkTimeoutMs, gate, gateTimeoutMs, tell, type Reply } from "../plugin/relay.ts";
+
+// The parts of OpenClaw's plugin interface that are used here.
+type Context = { agentId?: string; sessionId?: string; sessionKey?: string; workspaceDir?: string };
+type Result = { content: unknown[]; details?: unknown };
+interface Api {
+  config: unknown;
+  logger: { warn(message: string): void };
+  runtime: { agent: { resolveAgentWorkspaceDir(config: unknown, agentId: string): string } };
+  on<Event>(name: string, handler: (event: Event, ctx: Context) => Promise<unknown>, options?: { timeoutMs: number }): void;
+  registerAgentToolResultMiddleware(
+    handler: (event: { result: Result }, ctx: Context) => Promise<{ result: Result } | undefined>,
+    options: { runtimes: string[] },
+  ): void;
+}
+
+interface Session {
+  /** Tool events do not say where they happen. */
+  cwd?: string;
+  /** The reply to the start or the last compaction. OpenClaw rebuilds the system prompt for each turn. */
+  opening?: Promise<Reply>;
+}
+
+const sessions = new Map<string | undefined, Session>();
+
+function register(api: Api): void {
+  const sessionOf = (ctx: Context): Session => {
+    const session = sessions.get(ctx.sessionKey) ?? {};
+    sessions.set(ctx.sessionKey, session);
+    session.cwd = ctx.workspaceDir ?? session.cwd ?? api.runtime.agent.resolveAgentWorkspaceDir(api.config, ctx.agentId ?? "main");
+    return session;
+  };
+  const payload = (event: object, ctx: Context) => {
+    const { agentId, sessionId, sessionKey } = ctx;
+    return { event, ctx: { agentId, sessionId, sessionKey, workspaceDir: sessionOf(ctx).cwd } };
+  };
+  const report = async (name: string, ctx: Context, event: object = {}) => {
+    const reply = await tell(name, payload(event, ctx));
+    if (reply.notice) api.logger.warn(reply.notice);
+    return reply;
+  };
+  const turns = new Map<string | undefined, Promise<Reply>>();
+  const submit = (ctx: Context, prompt: string) => report("before_agent_run", ctx, { prompt });
+  const patient = { timeoutMs: gateTimeoutMs + 10_000 };
+
+  api.on<{ prompt: string; currentUserMessage?: string }>("before_prompt_build", async (event, ctx) => {
+    const opening = await (sessionOf(ctx).opening ??= report("before_prompt_build", ctx));
+    const submitted = submit(ctx, event.currentUserMessage ?? event.prompt);
+    turns.set(ctx.sessionKey, submitted);
+    const turn = await submitted;
+    return {
+      prependSystemContext: opening.preface,
+      appendSystemContext: opening.context,
+      prependContext: turn.preface,
+      appendContext: turn.context,
+    };
+  }, patient);
+
+  // A prompt can take context only in the hook above, and be refused only in this one.
+  api.on<{ prompt: string }>("before_agent_run", async (event, ctx) => {
+    const { deny } = await (turns.get(ctx.sessionKey) ?? submit(ctx, event.prompt));
+    turns.delete(ctx.sessionKey);
+    return deny ? { outcome: "block", reason: deny, message: deny } : { outcome: "pass" };
+  }, patient);
+
+  api.on<object>("before_tool_call", async (event, ctx) => {
+    const { deny, ask } = await gate("before_tool_call", payload(event, ctx));
+    if (deny) return { block: true, blockReason: deny };
+    if (ask) return { requireApproval: { title: "gatepost", description: ask, allowedDecisions: ["allow-once", "deny"] } };
+    return undefined;
+  }, patient);
+
+  api.registerAgentToolResultMiddleware(async (event, ctx) => {
+    const { content, details } = event.result;
+    const exitCode = (details as { exitCode?: unknown } | undefined)?.exitCode;
+    const { preface, context } = await report("toolResultMiddleware", ctx, { ...event, result: { details: { exitCode } } });
+    const added = [preface, context].filter(Boolean).map((text) => ({ type: "text", text }));
+    return added.length > 0 ? { result: { ...event.result, content: [...content, ...added] } } : undefined;
+  }, { runtimes: ["openclaw"] });
+
+  api.on("before_agent_finalize", async (_event, ctx) => {
+    const reply = await report("before_agent_finalize", ctx);
+    return reply.continue ? { action: "revise", reason: reply.continue } : undefined;
+  }, { timeoutMs: checkTimeoutMs });
+
+  api.on("before_compaction", (_event, ctx) => report("before_compaction", ctx));
+  api.on("after_compaction", (_event, ctx) => (sessionOf(ctx).opening = report("after_compaction", ctx)));
+  api.on<{ reason?: string }>("session_end", async ({ reason }, ctx) => {
+    const ended = report("session_end", ctx, { reason });
+    sessions.delete(ctx.sessionKey);
+    await ended;
+  });
+}
+
+export default { id: "gatepost", name: "gatepost", register };

@@ -1,0 +1,118 @@
+package openclaw
+
+import (
+	"net/url"
+	"strings"
+
+	"github.com/gatepost/gatepost/internal/agent/tool"
+	"github.com/gatepost/gatepost/internal/event"
+)
+
+// actions leaves unknown the tools that schedule jobs, drive a browser or other
+// devices, or reconfigure OpenClaw.
+func actions(use *tool.Use) []event.Event {
+	const path = "path|file_path"
+	switch use.Name {
+	case "exec":
+		return exec(use)
+	case "process", "terminal":
+		return typed(use)
+	case "read":
+		return plainPaths(use.Read(path))
+	case "view_image", "image", "pdf":
+		return plainPaths(use.ReadMany("path|paths|image|images|pdf|pdfs"))
+	case "write":
+		return plainPaths(use.Write(path, "content"))
+	case "edit":
+		if use.Args().Has("newText") && !use.Args().Has("edits") {
+			return plainPaths(use.Edit(path, "newText"))
+		}
+		return plainPaths(use.Edits(path, "edits", "newText"))
+	case "apply_patch":
+		return plainPaths(use.Patch("input"))
+	case "grep":
+		return plainPaths(use.Search("path", "pattern", "glob"))
+	case "ls", "find":
+		return plainPaths(use.List("path", "pattern"))
+	case "web_fetch":
+		return use.Fetch("url")
+	case "web_search", "x_search":
+		return use.WebSearch("query")
+	case "browser":
+		if action := use.Optional("action"); action == "open" || action == "navigate" {
+			return use.Fetch("targetUrl|url")
+		}
+		return use.InternalFor("doctor", "status", "start", "stop", "profiles", "tabs", "focus", "close",
+			"snapshot", "screenshot", "console", "errors", "text")
+	case "message", "conversations_send", "conversations_turn", "sessions_send":
+		return use.Send("openclaw")
+	case "automations", "cron", "intent", "nodes", "plugins", "portal", "skill_workshop", "dashboard", "theme", "secrets":
+		return use.InternalFor("status", "list", "get", "read", "describe", "inspect", "search", "history", "runs")
+	case "tool_call", "tool_search_code", // Each tool that these call has a hook of its own.
+		"tool_search", "tool_describe", "wait", "ask_user", "progress_card", "update_plan", "heartbeat_respond",
+		"sessions_spawn", "sessions_yield", "sessions_list", "sessions_search", "sessions_history", "session_status",
+		"subagents", "agents_list", "agents_wait", "conversations_list", "get_goal", "create_goal", "update_goal",
+		"memory_search", "memory_get", "tts":
+		return use.Internal()
+	}
+	return use.Qualified("", "", "__")
+}
+
+// codeMode is an exec that takes JavaScript, in a sandbox that is no security boundary.
+func codeMode(use *tool.Use) []event.Event { return use.Node("code|command") }
+
+func exec(use *tool.Use) []event.Event {
+	switch {
+	case use.Args().Has("code"):
+		return codeMode(use)
+	case use.Optional("host") == "node":
+		return use.Unknown() // It runs on another machine.
+	}
+	actions := use.Shell("command", "workdir")
+	if env := use.Args().Object("env"); len(env) > 0 {
+		actions[0].Args["env"] = map[string]any(env)
+	}
+	return actions
+}
+
+// typed joins the arguments in which text can be sent to a running process.
+// Keys are spelled by name or in hexadecimal, so what they type is not known.
+func typed(use *tool.Use) []event.Event {
+	if len(use.Several("hex")) > 0 {
+		return use.Unknown()
+	}
+	return use.Typed(use.Optional("data") + use.Optional("text") + use.Optional("literal") + keys(use.Several("keys")))
+}
+
+// keys returns the text that named keys type. A name that is no key types itself.
+func keys(names []string) string {
+	var typed strings.Builder
+	for _, name := range names {
+		switch lower := strings.ToLower(name); {
+		case lower == "enter" || lower == "return":
+			typed.WriteString("\n")
+		case lower == "space":
+			typed.WriteString(" ")
+		case !strings.HasPrefix(lower, "c-"):
+			typed.WriteString(name)
+		}
+	}
+	return typed.String()
+}
+
+// plainPaths respells paths as OpenClaw reads them: it drops a leading @, and
+// takes addresses as well.
+func plainPaths(actions []event.Event) []event.Event {
+	for i, action := range actions {
+		path := strings.TrimPrefix(action.Arg("path"), "@")
+		address, err := url.Parse(path)
+		switch {
+		case err == nil && address.Scheme == "file":
+			path = address.Path
+		case err == nil && action.Tool == event.Read && (address.Scheme == "http" || address.Scheme == "https"):
+			actions[i] = tool.Fetch(path)[0]
+		}
+		action.Args["path"] = path
+	}
+	return actions
+}

@@ -1,0 +1,41 @@
+package agent
+
+import (
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/gatepost/gatepost/internal/jsonedit"
+)
+
+// ReadSetting returns a value from a client's JSON settings, or nil if the file
+// lacks it or cannot be read.
+func ReadSetting(path string, keys ...string) any {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil
+	}
+	document, err := jsonedit.Parse(data)
+	if err != nil {
+		return nil
+	}
+	return document.Get(jsonedit.Keys(keys...))
+}
+
+// SwitchedOff reports a setting whose value is off. The first of the files that
+// has the setting decides.
+func SwitchedOff(keys []string, off bool, files ...string) []Obstacle {
+	for _, file := range files {
+		value, set := ReadSetting(file, keys...).(bool)
+		if set && value == off {
+			return []Obstacle{{
+				Problem: fmt.Sprintf("%s is %t in %s, which switches hooks off", strings.Join(keys, "."), off, file),
+				Fix:     "remove that setting",
+			}}
+		}
+		if set {
+			break
+		}
+	}
+	return nil
+}
