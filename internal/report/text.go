@@ -50,6 +50,7 @@ func writeText(w io.Writer, result runner.Result, opts Options) {
 			opts.excerpt(w, finding, strings.TrimSuffix(lines[finding.Line-1], "\r"))
 		}
 	}
+	writeNotes(w, result, opts)
 	for _, check := range result.Checks {
 		if check.Reason != "" {
 			fmt.Fprintln(w, indented(explanation(check)))
@@ -63,6 +64,20 @@ func writeText(w io.Writer, result runner.Result, opts Options) {
 		style = red
 	}
 	fmt.Fprintln(w, opts.paint(style, Summary(result)))
+}
+
+func writeNotes(w io.Writer, result runner.Result, opts Options) {
+	const maxNotes = 10
+	var notes []checks.Note
+	for _, check := range result.Checks {
+		notes = append(notes, check.Notes...)
+	}
+	for _, note := range notes[:min(len(notes), maxNotes)] {
+		fmt.Fprintln(w, opts.paint(faint, text.Line(note.File+": note: "+note.Text)))
+	}
+	if left := len(notes) - maxNotes; left > 0 {
+		fmt.Fprintln(w, opts.paint(faint, count(left, "more note")+"; --format json lists all"))
+	}
 }
 
 // line is a finding as compilers print one. Further lines of a message follow, indented.

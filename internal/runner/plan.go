@@ -82,7 +82,7 @@ func (r *run) plan(ctx context.Context) ([]*job, error) {
 }
 
 func (r *run) jobs() (jobs []*job) {
-	for _, rule := range r.rules() {
+	for _, rule := range r.rules.list {
 		for _, use := range rule.Checks {
 			next := r.newJob(rule, use)
 			i := slices.IndexFunc(jobs, func(j *job) bool {
@@ -133,7 +133,7 @@ func (r *run) assign(jobs []*job, name string) {
 		case matched && exists:
 			j.files, j.artifacts = append(j.files, name), append(j.artifacts, name)
 		case matched && watches && watcher.RunsOnDeletion(),
-			j.Check.WholeSite && r.Change != nil && (matched || r.inSite(name)):
+			j.Check.WholeSite && r.Change != nil && (matched || r.rules.inSite(name)):
 			j.artifacts = append(j.artifacts, name)
 		}
 	}
@@ -167,7 +167,7 @@ func (r *run) validateOnly(jobs []*job) error {
 		if !strings.EqualFold(strings.TrimSpace(name), nearest) {
 			return fmt.Errorf("unknown check %q; did you mean %q?", name, nearest)
 		}
-		r.notes = append(r.notes, checks.Finding{
+		r.remarks = append(r.remarks, checks.Finding{
 			Check: ConfigCheck, Severity: checks.Warning,
 			Message: "no rule uses " + nearest + ", so it did not run", Help: "add it to a rule under after_tool in gatepost.yaml",
 		})

@@ -57,6 +57,8 @@ type CheckResult struct {
 	DurationMS int64    `json:"duration_ms"`
 	Command    []string `json:"command,omitempty"`
 	ExitCode   *int     `json:"exit_code,omitempty"`
+	// Notes are facts that are no faults, such as why a page is not published.
+	Notes []checks.Note `json:"notes,omitempty"`
 }
 
 // Title names the use of the check for people.

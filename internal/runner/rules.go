@@ -1,11 +1,13 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/checks/externallinks"
@@ -22,17 +24,41 @@ import (
 // ConfigCheck is the check name of findings about the rules themselves.
 const ConfigCheck = "config"
 
-// rules returns the configured rules, after the default ones if those apply.
-func (r *run) rules() []config.Rule {
-	if r.Config.OwnRules {
-		return r.Config.AfterTool
+// Rules are the rules in force in a project, the default ones included.
+type Rules struct {
+	list []config.Rule
+	site func() (dir string, ok bool)
+}
+
+// RulesOf returns the rules in force. It is cheap enough for every hook.
+func RulesOf(env checks.Env, cfg *config.Config) Rules {
+	rules := Rules{list: cfg.AfterTool}
+	rules.site = sync.OnceValues(func() (string, bool) { return site.Detect(env.Root, cmp.Or(env.Hugo, cfg.Hugo)) })
+	if cfg.OwnRules {
+		return rules
 	}
-	dir, ok := r.site()
-	if !ok {
-		return r.Config.AfterTool
+	if dir, ok := rules.site(); ok {
+		rules.list = append(defaultRules(dir), rules.list...)
 	}
+	return rules
+}
+
+// Empty reports whether no change could start a check.
+func (r Rules) Empty() bool { return len(r.list) == 0 }
+
+// Covers reports whether a change to the project-relative file would start any
+// check, now or at the agent's stop.
+func (r Rules) Covers(name string) bool {
+	wholeSite := func(use config.CheckUse) bool { return use.Check.WholeSite }
+	return slices.ContainsFunc(r.list, func(rule config.Rule) bool {
+		return rule.Match.Matches(name) || slices.ContainsFunc(rule.Checks, wholeSite) && r.inSite(name)
+	})
+}
+
+// defaultRules gives the content of the site in dir every content check.
+func defaultRules(dir string) []config.Rule {
 	content := config.Match{Artifact: []string{path.Join(escapeGlob(dir), "content*/**/*.{md,markdown,html}")}}
-	return append([]config.Rule{
+	return []config.Rule{
 		{Match: content, Checks: []config.CheckUse{
 			config.Use(frontmatter.Check),
 			config.Use(schedule.Check),
@@ -41,7 +67,7 @@ func (r *run) rules() []config.Rule {
 			config.Use(markdownlint.Check),
 		}},
 		{Match: content, Checks: []config.CheckUse{config.Use(externallinks.Check)}, When: config.Stop},
-	}, r.Config.AfterTool...)
+	}
 }
 
 func escapeGlob(name string) string {
@@ -56,7 +82,7 @@ func escapeGlob(name string) string {
 }
 
 // inSite reports whether a change to the file could change the site.
-func (r *run) inSite(name string) bool {
+func (r Rules) inSite(name string) bool {
 	dir, ok := r.site()
 	return ok && site.Holds(dir, name)
 }
@@ -78,7 +104,7 @@ func (r *run) noteIdleGlobs(ctx context.Context, subjects []string) error {
 				return err
 			}
 			if !slices.ContainsFunc(files, match.Matches) {
-				r.notes = append(r.notes, checks.Finding{
+				r.remarks = append(r.remarks, checks.Finding{
 					Check: ConfigCheck, Severity: checks.Warning, File: project.ConfigFile, Line: rule.Line,
 					Message: fmt.Sprintf("%q matches no file in the project", glob),
 					Help:    idleHelp(glob, files),

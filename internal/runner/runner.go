@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/gatepost/gatepost/checks"
-	"github.com/gatepost/gatepost/checks/site"
 	"github.com/gatepost/gatepost/internal/config"
 	"github.com/gatepost/gatepost/internal/userdir"
 )
@@ -64,26 +63,21 @@ func Run(ctx context.Context, req Request) (Result, error) {
 	return r.summarize(jobs, hashes), nil
 }
 
-// Covers reports whether a change to the project-relative file would start any
-// check, now or at the agent's stop. It reads no file's content.
+// Covers is [Rules.Covers] for a single file.
 func Covers(env checks.Env, cfg *config.Config, name string) bool {
-	r := newRun(Request{Env: env, Config: cfg})
-	return slices.ContainsFunc(r.rules(), func(rule config.Rule) bool {
-		return rule.Match.Matches(name) ||
-			slices.ContainsFunc(rule.Checks, func(use config.CheckUse) bool { return use.Check.WholeSite }) && r.inSite(name)
-	})
+	return RulesOf(env, cfg).Covers(name)
 }
 
 // run is the state of one call of [Run].
 type run struct {
 	Request
-	site func() (dir string, ok bool)
+	rules Rules
 	// project caches the names of all the project's files.
 	project []string
 	// changed holds the files of Change by their present name.
 	changed map[string]checks.ChangedFile
-	// notes are findings about the configuration itself.
-	notes []checks.Finding
+	// remarks are findings about the configuration itself.
+	remarks []checks.Finding
 }
 
 func newRun(req Request) *run {
@@ -94,8 +88,7 @@ func newRun(req Request) *run {
 	if req.Env.CacheDir == "" {
 		req.Env.CacheDir, _ = userdir.Cache() // With no home folder, nothing is cached.
 	}
-	r := &run{Request: req, changed: map[string]checks.ChangedFile{}}
-	r.site = sync.OnceValues(func() (string, bool) { return site.Detect(r.Env.Root, r.Env.Hugo) })
+	r := &run{Request: req, rules: RulesOf(req.Env, req.Config), changed: map[string]checks.ChangedFile{}}
 	if req.Change != nil {
 		for _, file := range req.Change.Files {
 			r.changed[file.Path] = file

@@ -16,7 +16,7 @@ import (
 const maxText = 8 << 10
 
 func (r *run) summarize(jobs []*job, hashes map[string]string) Result {
-	result := Result{Status: Skipped, Checks: []CheckResult{}, Findings: append([]checks.Finding{}, r.notes...)}
+	result := Result{Status: Skipped, Checks: []CheckResult{}, Findings: append([]checks.Finding{}, r.remarks...)}
 	for _, j := range jobs {
 		j.applyOnFailure()
 	}
@@ -120,6 +120,12 @@ func (j *job) result() CheckResult {
 		result.Status, result.Reason = CheckSkipped, skipped
 	}
 	result.Reason = safe(result.Reason)
+	for _, note := range o.Notes {
+		result.Notes = append(result.Notes, checks.Note{File: note.File, Text: safe(note.Text)})
+	}
+	slices.SortFunc(result.Notes, func(a, b checks.Note) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Text, b.Text))
+	})
 	if o.Command != nil {
 		result.Command, result.ExitCode = secret.RedactArgs(o.Command), &o.ExitCode
 	}

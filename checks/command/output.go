@@ -1,0 +1,169 @@
+package command
+
+import (
+	"bytes"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/gatepost/gatepost/checks"
+	"github.com/gatepost/gatepost/internal/proc"
+	"github.com/gatepost/gatepost/internal/secret"
+	"github.com/gatepost/gatepost/internal/text"
+)
+
+// Limits on what is made of a program's output.
+const (
+	maxFindings     = 1000
+	maxDetailLines  = 10
+	maxExcerptLines = 30
+	maxExcerptWidth = 240
+)
+
+var (
+	colorCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[0-9;]*[mK]`) })
+	// positionLine is file:line[:column][:] message, or file(line,column): message.
+	positionLine = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^((?:[A-Za-z]:)?[^:]+?)(?::(\d{1,9})(?::(\d{1,9}))?(?::\s*|\s+(?:- )?)|\((\d{1,9}),(\d{1,9})\): )(\S.*)$`)
+	})
+)
+
+// reader turns what a program printed into findings.
+type reader struct {
+	pass    *checks.Pass
+	options *Options
+	files   *locator
+	// reported counts findings by severity, over all starts of the program.
+	reported map[checks.Severity]int
+}
+
+// read reports one start of the program. A non-zero status always leaves an error.
+func (r *reader) read(result proc.Result) error {
+	stdout := bytes.TrimSpace(bytes.TrimPrefix(result.Stdout, []byte("\ufeff")))
+	errorsBefore, explained := r.reported[checks.Error], true
+	structured, err := r.readStructured(stdout)
+	if err != nil && result.Truncated {
+		return fmt.Errorf("its output is larger than the limit of %d MiB", maxOutput>>20)
+	} else if err != nil {
+		return err
+	}
+	output := string(result.Stderr)
+	if !structured {
+		output = strings.TrimRight(string(result.Stdout), "\r\n") + "\n" + output
+	}
+	// Redacted before it is cut into lines, as a private key spans many.
+	output = secret.Redact(colorCode().ReplaceAllString(output, ""))
+	if !structured {
+		explained = r.readLines(output, result.ExitCode != 0)
+	}
+	if result.ExitCode != 0 && (!explained || r.reported[checks.Error] == errorsBefore) {
+		finding := checks.Finding{Message: fmt.Sprintf("%s exited with status %d%s", r.options.Label(), result.ExitCode, excerpt(output))}
+		if r.options.takesFiles() && len(r.pass.Files) == 1 {
+			finding.File = r.pass.Files[0]
+		}
+		r.pass.Report(finding)
+	}
+	return nil
+}
+
+func (r *reader) report(finding checks.Finding) {
+	if r.reported == nil {
+		r.reported = map[checks.Severity]int{}
+	}
+	r.reported[finding.Severity]++
+	switch n := r.reported[finding.Severity]; {
+	case n <= maxFindings:
+		r.pass.Report(finding)
+	case n == maxFindings+1:
+		r.pass.Report(checks.Finding{
+			Severity: finding.Severity,
+			Message:  fmt.Sprintf("%s reported more than %d %ss; run it to see the rest", r.options.Label(), maxFindings, finding.Severity),
+		})
+	}
+}
+
+// readLines reports the lines that name a place in a project file, and whether
+// every line that names a place did. Of a program that succeeded, only those
+// that call themselves warnings count, as the rest is its log.
+func (r *reader) readLines(output string, failed bool) (allPlaced bool) {
+	allPlaced = true
+	lines := strings.Split(strings.ReplaceAll(output, "\r\n", "\n"), "\n")
+	for i, line := range lines {
+		finding, ok := parseLine(line)
+		if !ok {
+			continue
+		}
+		written := finding.File
+		if finding.File, ok = r.files.find(written); !ok {
+			allPlaced = allPlaced && !strings.Contains(written, ".")
+			continue
+		}
+		if failed || finding.Severity == checks.Warning && strings.Contains(strings.ToLower(line), "warning") {
+			finding.Message += details(line, lines[i+1:])
+			r.report(finding)
+		}
+	}
+	return allPlaced
+}
+
+func parseLine(line string) (finding checks.Finding, ok bool) {
+	const maxLine = 16 << 10
+	if len(line) > maxLine || !strings.Contains(line, ":") {
+		return finding, false
+	}
+	parts := positionLine().FindStringSubmatch(strings.TrimSpace(line))
+	if parts == nil {
+		return finding, false
+	}
+	finding = checks.Finding{File: parts[1], Severity: checks.Error, Message: parts[6]}
+	finding.Line, _ = strconv.Atoi(parts[2] + parts[4])
+	finding.Column, _ = strconv.Atoi(parts[3] + parts[5]) // Zero if there is none.
+	if level, rest, labelled := strings.Cut(finding.Message, ": "); labelled {
+		if severity, known := severityOf(level); known {
+			finding.Severity, finding.Message = severity, rest
+		}
+	}
+	return finding, true
+}
+
+// severityOf maps the words that tools use for a finding's level.
+func severityOf(level string) (severity checks.Severity, known bool) {
+	switch strings.ToLower(level) {
+	case "error", "fatal error":
+		return checks.Error, true
+	case "warning", "warn", "note", "info", "hint", "none":
+		return checks.Warning, true
+	}
+	return checks.Error, false
+}
+
+// details returns the lines that continue a finding by being indented below it.
+func details(line string, following []string) string {
+	indent := func(s string) int { return len(s) - len(strings.TrimLeft(s, " \t")) }
+	var more strings.Builder
+	for _, next := range following[:min(len(following), maxDetailLines)] {
+		if _, placed := parseLine(next); placed || indent(next) <= indent(line) || strings.TrimSpace(next) == "" {
+			break
+		}
+		more.WriteString("\n" + next[indent(line):])
+	}
+	return more.String()
+}
+
+// excerpt returns the start and the end of a long output, to follow a message.
+func excerpt(output string) string {
+	lines := strings.Split(strings.TrimSpace(output), "\n")
+	if lines[0] == "" {
+		return " and printed nothing"
+	}
+	if left := len(lines) - maxExcerptLines; left > 0 {
+		const head = maxExcerptLines / 3
+		lines = append(append(lines[:head:head], fmt.Sprintf("[%d lines left out]", left)), lines[head+left:]...)
+	}
+	for i, line := range lines {
+		lines[i] = text.Clip(line, maxExcerptWidth)
+	}
+	return "\n" + strings.Join(lines, "\n")
+}

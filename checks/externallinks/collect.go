@@ -1,0 +1,95 @@
+package externallinks
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/gatepost/gatepost/checks"
+	"github.com/gatepost/gatepost/checks/page"
+	"github.com/gatepost/gatepost/checks/site"
+)
+
+// collect returns the external links of the pass's files: as rendered for a
+// site's content, and as written for any other file.
+func collect(ctx context.Context, pass *checks.Pass) (links []site.Link, err error) {
+	written := pass.Files
+	dir, found := site.Detect(pass.Root, pass.Hugo)
+	if found && slices.ContainsFunc(pass.Files, func(name string) bool { return site.Holds(dir, name) }) {
+		loaded, err := site.Load(ctx, pass)
+		if err != nil {
+			return nil, err
+		}
+		if links, err = loaded.ExternalLinks(ctx, pass); err != nil {
+			return nil, err
+		}
+		written = slices.DeleteFunc(slices.Clone(written), loaded.IsContent)
+	}
+	for _, name := range written {
+		if !page.IsContent(name) {
+			continue
+		}
+		file, err := page.Load(pass.Tree, name)
+		if err != nil {
+			return nil, err
+		}
+		if _, err := file.Markdown(); page.IsMarkdown(name) && err != nil {
+			pass.Incomplete(fmt.Sprintf("%s: %v", name, err))
+		}
+		for _, link := range file.Links() {
+			if !link.Unused && isExternal(link.URL) && !strings.Contains(link.URL, "{{") {
+				links = append(links, site.Link{URL: link.URL, File: name, Line: link.Pos.Line, Column: link.Pos.Column})
+			}
+		}
+	}
+	return links, nil
+}
+
+func isExternal(address string) bool {
+	address = strings.ToLower(strings.TrimSpace(address))
+	return strings.HasPrefix(address, "http://") || strings.HasPrefix(address, "https://") || strings.HasPrefix(address, "//")
+}
+
+// normalize returns the URL that a browser would request for a link.
+func normalize(written string) (*url.URL, error) {
+	written, _, _ = strings.Cut(strings.TrimSpace(written), "#")
+	if strings.HasPrefix(written, "//") {
+		written = "https:" + written
+	}
+	target, err := url.Parse(escapeStrays(written))
+	if cause, ok := errors.AsType[*url.Error](err); ok {
+		return nil, cause.Err
+	} else if err != nil {
+		return nil, err
+	}
+	if target.Hostname() == "" {
+		return nil, errors.New("no host")
+	}
+	target.Host = strings.ToLower(target.Host)
+	if target.Path == "" {
+		target.Path = "/"
+	}
+	return target, nil
+}
+
+// escapeStrays escapes what browsers accept in a link and servers do not: blanks,
+// letters beyond ASCII, and a % that starts no escape.
+func escapeStrays(address string) string {
+	var out strings.Builder
+	for i := range len(address) {
+		c, stray := address[i], false
+		if c == '%' {
+			_, err := url.PathUnescape(address[i:min(i+3, len(address))])
+			stray = err != nil
+		}
+		if stray || c == ' ' || c >= 0x80 {
+			fmt.Fprintf(&out, "%%%02X", c)
+		} else {
+			out.WriteByte(c)
+		}
+	}
+	return out.String()
+}
