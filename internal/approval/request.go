@@ -37,8 +37,6 @@ type Request struct {
 	TTL     time.Duration `json:"ttl"`
 	// Events are the call's events, each with its folder.
 	Events []event.Event `json:"events"`
-	// Masked says that a credential was taken out of what the action acts on.
-	Masked bool `json:"masked,omitempty"`
 	// Reasons are the objections in words, and Grounds their hashes.
 	Reasons []string `json:"reasons"`
 	Grounds []string `json:"grounds"`
@@ -56,7 +54,6 @@ func newRequest(run *runs.Run, action Action, verdict event.Verdict, ttl time.Du
 	for _, e := range action.Events {
 		shown := event.Event{Kind: event.BeforeTool, Cwd: cmp.Or(e.Cwd, action.Dir), Tool: e.Tool, Args: maskArgs(e.Args)}
 		request.Events = append(request.Events, shown)
-		request.Masked = request.Masked || shown.Subject() != e.Subject()
 	}
 	for _, objection := range verdict.Objections {
 		request.Reasons = append(request.Reasons, objection.Class+": "+text.Clip(secret.Redact(objection.Message), 500))

@@ -1,6 +1,7 @@
 package approval
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -29,6 +30,15 @@ func (r Request) String() string {
 		lines = append(lines, "", fmt.Sprintf("The action has %d lines and %d bytes: scroll up and read all of it.", len(action), len(shown)))
 	}
 	return strings.Join(lines, "\n") + "\n"
+}
+
+// Subject names the action on one short line.
+func (r Request) Subject() string {
+	var subjects []string
+	for _, e := range r.Events {
+		subjects = append(subjects, cmp.Or(e.Subject(), e.Tool))
+	}
+	return text.Line(text.Clip(strings.Join(subjects, ", "), 200))
 }
 
 // action lists each event's tool, folder and arguments.
@@ -77,10 +87,11 @@ func maskArgs(args map[string]any) map[string]any {
 func mask(name string, value any) any {
 	switch value := value.(type) {
 	case string:
-		if label := name + "="; secret.Redact(label+"x7Kq92LmZp") != label+"x7Kq92LmZp" && value != "" {
+		masked := secret.Redact(value)
+		if label := name + "="; masked == value && strings.HasPrefix(secret.Redact(label+value), label+secret.Mask) {
 			return secret.Mask
 		}
-		return secret.Redact(value)
+		return masked
 	case map[string]any:
 		masked := make(map[string]any, len(value))
 		for field, inner := range value {

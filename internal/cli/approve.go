@@ -2,9 +2,50 @@ package cli
 
 import (
 	"context"
-	"errors"
+	"fmt"
+
+	"github.com/gatepost/gatepost/internal/approval"
 )
 
-type approveCmd struct{}
+// requestArg is the argument of the commands that answer a request.
+type requestArg struct {
+	ID string `arg:"" help:"The request's id, or the id of a run with one pending request."`
+}
 
-func (*approveCmd) Run(context.Context, *app) error { return errors.ErrUnsupported }
+type approveCmd struct{ requestArg }
+
+func (c *approveCmd) Run(ctx context.Context, a *app) error {
+	return a.answer(ctx, c.ID, approval.Approved, "Let this action through once?")
+}
+
+// answer shows a request, asks the question and stores the answer.
+func (a *app) answer(ctx context.Context, id string, answer approval.Status, question string) error {
+	request, err := approval.Find(id)
+	if err != nil {
+		return err
+	}
+	if err := request.Accepts(answer); err != nil {
+		return err
+	}
+	fmt.Fprintln(a.stdout, request)
+	if err := a.agree(question); err != nil {
+		return err
+	}
+	if err := request.Answer(ctx, answer, byTerminal); err != nil {
+		return err
+	}
+	fmt.Fprintf(a.stdout, "Request %s is %s. That takes effect when the agent tries the action again.\n", request.ID, answer)
+	return nil
+}
+
+const byTerminal = "the terminal"
+
+// agree asks the question, and ends the command unless the answer is yes.
+func (a *app) agree(question string) error {
+	yes, err := a.confirm(question)
+	if err != nil || yes {
+		return err
+	}
+	fmt.Fprintln(a.stdout, "Nothing was changed.")
+	return objected
+}

@@ -3,8 +3,24 @@ package cli
 import (
 	"context"
 	"errors"
+	"slices"
+
+	"github.com/gatepost/gatepost/internal/bot"
+	"github.com/gatepost/gatepost/internal/project"
+	"github.com/gatepost/gatepost/internal/trust"
 )
 
 type botCmd struct{}
 
-func (*botCmd) Run(context.Context, *app) error { return errors.ErrUnsupported }
+func (*botCmd) Run(ctx context.Context, a *app) error {
+	root := project.Find(a.dir)
+	settings, err := trust.Load(root)
+	if err != nil {
+		return err
+	}
+	if slices.Contains(settings.HeldBack, "notify") && settings.Config.Notify.Telegram == nil {
+		return errors.New("this project's notify settings decide where the token goes; review them with gatepost trust")
+	}
+	server := bot.Bot{Root: root, Settings: trustedConfig, Log: a.stderr}
+	return server.Serve(ctx)
+}

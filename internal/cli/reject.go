@@ -2,9 +2,12 @@ package cli
 
 import (
 	"context"
-	"errors"
+
+	"github.com/gatepost/gatepost/internal/approval"
 )
 
-type rejectCmd struct{}
+type rejectCmd struct{ requestArg }
 
-func (*rejectCmd) Run(context.Context, *app) error { return errors.ErrUnsupported }
+func (c *rejectCmd) Run(ctx context.Context, a *app) error {
+	return a.answer(ctx, c.ID, approval.Rejected, "Refuse this action?")
+}

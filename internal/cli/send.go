@@ -2,9 +2,44 @@ package cli
 
 import (
 	"context"
-	"errors"
+	"fmt"
+
+	"github.com/gatepost/gatepost/internal/config"
+	"github.com/gatepost/gatepost/internal/notify"
+	"github.com/gatepost/gatepost/internal/text"
+	"github.com/gatepost/gatepost/internal/trust"
 )
 
-type sendCmd struct{}
+type sendCmd struct {
+	Linger bool `help:"Keep trying for two minutes, and print nothing. Hooks start this form."`
+}
 
-func (*sendCmd) Run(context.Context, *app) error { return errors.ErrUnsupported }
+func (c *sendCmd) Run(ctx context.Context, a *app) error {
+	if c.Linger {
+		return notify.Linger(ctx, trustedConfig)
+	}
+	sent, kept, err := notify.Deliver(ctx, trustedConfig)
+	fmt.Fprintf(a.stdout, "%d sent, %d kept\n", sent, len(kept))
+	a.reportUnsent(kept)
+	if err == nil && len(kept) > 0 {
+		return objected
+	}
+	return err
+}
+
+func (a *app) reportUnsent(parcels []notify.Parcel) {
+	for _, parcel := range parcels {
+		if parcel.Error != "" {
+			fmt.Fprintln(a.stderr, "gatepost:", text.Line(parcel.String()))
+		}
+	}
+}
+
+// trustedConfig returns the configuration that hooks use for the project.
+func trustedConfig(root string) (*config.Config, error) {
+	settings, err := trust.Load(root)
+	if err != nil {
+		return nil, err
+	}
+	return settings.Config, nil
+}

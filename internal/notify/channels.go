@@ -61,7 +61,7 @@ func sendTelegram(ctx context.Context, settings config.Notify, parcel Parcel) er
 	if err != nil {
 		return err
 	}
-	if parcel.Bot != "" && parcel.Bot != botName() {
+	if parcel.Bot != "" && parcel.Bot != BotName() {
 		return refusal{error: errors.New("it was queued for another bot's token"), status: http.StatusBadRequest}
 	}
 	body, buttons := telegramMessage(parcel.Message)

@@ -80,7 +80,7 @@ func Queue(settings config.Notify, message Message) error {
 		}
 		file, err := store.Path("outbox", message.ID+"-"+channel.name+".json")
 		if err == nil {
-			err = store.Write(file, Parcel{Message: message, Channel: channel.name, Bot: botName()})
+			err = store.Write(file, Parcel{Message: message, Channel: channel.name, Bot: BotName()})
 		}
 		if err != nil {
 			return fmt.Errorf("queue the notification: %w", err)
@@ -152,8 +152,8 @@ func startSender() error {
 	return nil
 }
 
-// botName tells bots apart without storing any part of a token.
-func botName() string {
+// BotName tells bots apart without storing any part of a token.
+func BotName() string {
 	if telegram.BotID() == "" {
 		return ""
 	}

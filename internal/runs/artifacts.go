@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -11,6 +12,7 @@ import (
 	"time"
 
 	"github.com/gatepost/gatepost/internal/event"
+	"github.com/gatepost/gatepost/internal/filetime"
 	"github.com/gatepost/gatepost/internal/store"
 )
 
@@ -56,12 +58,17 @@ type hashCache struct {
 
 // hash returns the file's SHA-256, or "" if there is no file.
 func (c *hashCache) hash(path string) (string, error) {
-	stamp, changed, err := stampOf(path)
+	info, err := os.Stat(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return "", nil
 	} else if err != nil {
 		return "", err
 	}
+	if !info.Mode().IsRegular() {
+		return "", fmt.Errorf("%s is not a regular file", path)
+	}
+	changed := filetime.Changed(info)
+	stamp := fmt.Sprintf("%s %x %x %x", path, info.Size(), info.ModTime().UnixNano(), changed.UnixNano())
 	hash, known := c.known[stamp]
 	if !known {
 		racy := time.Since(changed) < settled
@@ -73,8 +80,6 @@ func (c *hashCache) hash(path string) (string, error) {
 	c.fresh[stamp] = hash
 	return hash, nil
 }
-
-var errIrregular = errors.New("not a regular file")
 
 func hashFile(path string) (string, error) {
 	file, err := os.Open(path)

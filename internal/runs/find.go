@@ -98,8 +98,11 @@ func (r *Run) namedBySession() bool {
 	return len(r.id) >= 30 && strings.Trim(r.id, "0123456789abcdef-") == ""
 }
 
-// Current returns the project's last active run.
-func Current(project string) (*Run, error) {
+// Named is [Find], except that no id means the project's last active run.
+func Named(project, id string) (*Run, error) {
+	if id != "" {
+		return Find(id)
+	}
 	latest, err := List(project, 1)
 	if err != nil {
 		return nil, err
@@ -112,7 +115,7 @@ func Current(project string) (*Run, error) {
 
 // ForNote returns the run that the notes are for: the one whose hook has just
 // seen a note command with their text, in whatever project; else one of this
-// project that has just seen any note command; else [Current].
+// project that has just seen any note command; else its last active one.
 func ForNote(project string, notes []ledger.Entry) (*Run, error) {
 	recent, err := List(All, lookBack)
 	if err != nil {
@@ -137,5 +140,5 @@ func ForNote(project string, notes []ledger.Entry) (*Run, error) {
 	if nearby != nil {
 		return nearby, nil
 	}
-	return Current(project)
+	return Named(project, "")
 }

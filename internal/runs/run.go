@@ -8,7 +8,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -84,15 +83,14 @@ func (r *Run) Append(ctx context.Context, entries ...ledger.Entry) error {
 		entry.RunID, entry.Session = r.id, r.session()
 		clean[i] = redact(entry)
 	}
-	if err := r.ledger.Append(ctx, clean, r.stampOrigin); err != nil {
-		return fmt.Errorf("write the ledger: %w", err)
-	}
-	return nil
+	return r.ledger.Append(ctx, clean, r.stampOrigin)
 }
 
-// stampOrigin names the origin on the lines that open the run or a session.
+// stampOrigin names the origin on the lines that open the run or a session,
+// and on the first that come from an agent.
 func (r *Run) stampOrigin(entry *ledger.Entry) error {
-	if entry.Seq > 1 && entry.Event != event.SessionStart {
+	unclaimed := r.state.loaded && r.state.Value.Agent == "" && r.Origin.Agent != ""
+	if entry.Seq > 1 && entry.Event != event.SessionStart && !unclaimed {
 		return nil
 	}
 	entry.Project, entry.Agent, entry.Scope = r.Origin.Project, short(r.Origin.Agent), short(r.Origin.Scope)

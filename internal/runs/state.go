@@ -1,6 +1,7 @@
 package runs
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -41,7 +42,10 @@ func (s *State) apply(entry ledger.Entry) {
 		s.RunID, s.Started = entry.RunID, entry.Time
 	}
 	if s.Project == "" {
-		s.Project, s.Agent, s.Scope = entry.Project, entry.Agent, entry.Scope
+		s.Project = entry.Project
+	}
+	if s.Agent == "" { // A note can come before the agent does.
+		s.Agent, s.Scope = entry.Agent, cmp.Or(s.Scope, entry.Scope)
 	}
 	switch entry.Event {
 	case event.SessionStart, event.PromptSubmit:
