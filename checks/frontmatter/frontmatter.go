@@ -3,12 +3,62 @@ package frontmatter
 
 import (
 	"context"
-	"errors"
+	_ "embed"
+	"fmt"
 
 	"github.com/gatepost/gatepost/checks"
+	"github.com/gatepost/gatepost/checks/internal/pagemeta"
+	"github.com/gatepost/gatepost/checks/page"
 )
 
-// Check is the frontmatter.valid check.
-var Check = &checks.Check{Name: "frontmatter.valid", Run: run}
+//go:embed doc.md
+var doc string
 
-func run(context.Context, *checks.Pass) error { return errors.ErrUnsupported }
+// Check is the frontmatter.valid check.
+var Check = &checks.Check{
+	Name:    "frontmatter.valid",
+	Doc:     doc,
+	Options: func() any { return new(Options) },
+	Run:     run,
+}
+
+// Options are the settings of [Check].
+type Options struct {
+	// Required lists the fields that every page must set. A dot reaches into a map.
+	Required []string `yaml:"required"`
+}
+
+// stopsBuild starts the key of a fault that Hugo fails on, so that the runner
+// can leave out hugo.build's report of it.
+const stopsBuild = "front-matter:"
+
+func run(ctx context.Context, pass *checks.Pass) error {
+	reader, err := pagemeta.Open(ctx, pass)
+	if err != nil {
+		pass.Incomplete(fmt.Sprintf("judged by Hugo's default settings, as the site did not load: %v", err))
+	}
+	return page.Each(ctx, pass, reader.Reads, func(p *page.Page) error {
+		meta, err := reader.Read(p)
+		if err != nil {
+			return err
+		}
+		if r := (review{meta, pass}); r.readable() {
+			r.keys()
+			r.values()
+			r.dates()
+			r.required(checks.OptionsOf[Options](pass).Required)
+		}
+		return nil
+	})
+}
+
+// review is the examination of one page.
+type review struct {
+	*pagemeta.Meta
+	pass *checks.Pass
+}
+
+func (r review) report(at page.Pos, finding checks.Finding) {
+	finding.File, finding.Line, finding.Column = r.Name, at.Line, at.Column
+	r.pass.Report(finding)
+}

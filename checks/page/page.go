@@ -82,3 +82,9 @@ func (p *Page) Text(span Span) string { return string(p.Source[span.Start:span.E
 func textStart(source []byte) int {
 	return len(source) - len(bytes.TrimPrefix(source, []byte(byteOrderMark)))
 }
+
+// IsUTF16 reports whether the file was saved in an encoding that neither Hugo
+// nor this package reads, as Windows PowerShell does by default.
+func (p *Page) IsUTF16() bool {
+	return bytes.HasPrefix(p.Source, []byte{0xFF, 0xFE}) || bytes.HasPrefix(p.Source, []byte{0xFE, 0xFF})
+}

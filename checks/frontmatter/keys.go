@@ -1,0 +1,166 @@
+package frontmatter
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/gatepost/gatepost/checks"
+	"github.com/gatepost/gatepost/checks/internal/pagemeta"
+	"github.com/gatepost/gatepost/checks/page"
+	"github.com/gatepost/gatepost/checks/site"
+)
+
+// keys judges the names of the fields.
+func (r review) keys() {
+	if !r.Hugo || r.Front().Format == page.Org {
+		return
+	}
+	seen := make(map[string]page.Field, len(r.Front().Fields))
+	for _, field := range r.Front().Fields {
+		name := strings.ToLower(field.Key)
+		if first, repeated := seen[name]; repeated && !reflect.DeepEqual(first.Value, field.Value) {
+			r.report(field.Pos, checks.Finding{
+				Key: "repeated " + name,
+				Message: fmt.Sprintf("%s is %q, but %s on line %d is %q; Hugo ignores the case of keys and silently drops one",
+					field.Key, pagemeta.Spell(field.Value), first.Key, first.Pos.Line, pagemeta.Spell(first.Value)),
+				Help: "keep one of the two",
+			})
+		}
+		seen[name] = field
+	}
+	for _, field := range r.Front().Fields {
+		meant := meantKey(strings.ToLower(field.Key))
+		if _, set := seen[strings.ToLower(meant)]; meant != "" && !set && !r.isDateKey(field.Key) {
+			r.report(field.Pos, checks.Finding{
+				Severity: checks.Warning,
+				Key:      "key " + field.Key,
+				Message:  fmt.Sprintf("Hugo does not know the key %q, so it does not set the page's %s", field.Key, meant),
+				Help:     fmt.Sprintf("did you mean %s?", meant),
+			})
+		}
+	}
+	if field, set := seen["_build"]; set && r.hugoMinor() >= 160 {
+		r.report(field.Pos, checks.Finding{
+			Key:     stopsBuild + "_build",
+			Message: fmt.Sprintf("Hugo %s has removed the key %q, and the build fails", r.Settings.Version, field.Key),
+			Help:    "rename it to build, or set hugo.binary in gatepost.yaml to the older Hugo that the site uses",
+		})
+	}
+}
+
+func (r review) hugoMinor() int {
+	var minor int
+	_, _ = fmt.Sscanf(strings.TrimPrefix(r.Settings.Version, "v"), "0.%d", &minor) // An unknown version counts as old.
+	return minor
+}
+
+func (r review) isDateKey(key string) bool {
+	keys := r.Settings.DateKeys
+	return slices.Contains(slices.Concat(keys.Date, keys.PublishDate, keys.Lastmod, keys.ExpiryDate), strings.ToLower(key))
+}
+
+// meantKey returns the key of Hugo's that a lower-case name is a slip for.
+func meantKey(name string) string {
+	joined := strings.Map(func(r rune) rune {
+		if r == '_' || r == '-' || r == ' ' {
+			return -1
+		}
+		return r
+	}, name)
+	switch joined {
+	case "publishdate", "pubdate", "publisheddate", "publishedat":
+		return "publishDate"
+	case "expirydate", "expiredate", "expirationdate", "unpublishdate":
+		return "expiryDate"
+	case "lastmod", "lastmodified":
+		return "lastmod"
+	case "linktitle":
+		return "linkTitle"
+	case "translationkey":
+		return "translationKey"
+	case "alias":
+		return "aliases"
+	case "isdraft", "drafts", "darft", "drfat":
+		return "draft"
+	case "titel", "tittle", "tilte":
+		return "title"
+	case "descripton", "desciption", "decription", "discription":
+		return "description"
+	case "wieght", "weigth":
+		return "weight"
+	}
+	return ""
+}
+
+// required reports the fields that the page lacks.
+func (r review) required(names []string) {
+	if r.State == site.Resource {
+		return
+	}
+	for _, name := range names {
+		if r.has(strings.ToLower(name)) {
+			continue
+		}
+		finding := checks.Finding{
+			Key:     "required " + name,
+			Message: fmt.Sprintf("the required field %q is missing", name),
+			Help:    fmt.Sprintf("set %s in the front matter at the top of the file", name),
+		}
+		at := page.Pos{Line: 1}
+		if field, present := r.Front().Field(name); present {
+			at, finding.Message = field.Pos, fmt.Sprintf("the required field %q is empty", name)
+		}
+		r.report(at, finding)
+	}
+}
+
+func (r review) has(name string) bool {
+	own := make(map[string]any, len(r.Front().Fields))
+	for _, field := range r.Front().Fields {
+		own[field.Key] = field.Value
+	}
+	short := strings.TrimPrefix(name, "params.")
+	if isSet(own, short) || isSet(own, "params."+short) {
+		return true
+	}
+	if _, present := r.Front().Field(short); present {
+		return false
+	}
+	switch name {
+	case "date":
+		return r.Date.IsSet() || len(r.BadDates) > 0
+	case "publishdate":
+		return r.PublishDate.IsSet() && r.PublishDate != r.Date
+	case "lastmod":
+		return r.Lastmod.IsSet() && r.Lastmod != r.Date
+	case "expirydate":
+		return r.ExpiryDate.IsSet()
+	}
+	return false
+}
+
+// isSet reports whether a dotted name leads to a value that is not empty.
+func isSet(values map[string]any, name string) bool {
+	first, rest, _ := strings.Cut(name, ".")
+	for key, value := range values {
+		nested, _ := value.(map[string]any)
+		if strings.EqualFold(key, name) && !isEmpty(value) || rest != "" && strings.EqualFold(key, first) && isSet(nested, rest) {
+			return true
+		}
+	}
+	return false
+}
+
+func isEmpty(value any) bool {
+	switch value := value.(type) {
+	case string:
+		return strings.TrimSpace(value) == ""
+	case []any:
+		return len(value) == 0
+	case map[string]any:
+		return len(value) == 0
+	}
+	return value == nil
+}

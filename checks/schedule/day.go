@@ -1,0 +1,34 @@
+package schedule
+
+import (
+	"regexp"
+	"sync"
+	"time"
+)
+
+var datedName = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^((?:19|20)\d\d-\d\d-\d\d)(?:\D+?|$)`)
+})
+
+// judgeFilename holds the page against the day that its name starts with.
+func judgeFilename(e entry) error {
+	match := datedName().FindStringSubmatch(e.BaseName())
+	// Other generators take a missing date from the name without being told to.
+	if match == nil || !e.Hugo && !e.Date.IsSet() {
+		return nil
+	}
+	const source = "the file name says"
+	if e.dated(source, match[1]) && e.day() != match[1] {
+		e.mismatch("filename", source, match[1])
+	}
+	return nil
+}
+
+// judgeToday holds the page against the day of the run.
+func judgeToday(e entry) error {
+	const source = "today is"
+	if today := e.pass.Now.In(e.zone).Format(time.DateOnly); e.dated(source, today) && e.day() != today {
+		e.mismatch("today", source, today)
+	}
+	return nil
+}

@@ -1,0 +1,119 @@
+package schedule
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/gatepost/gatepost/checks"
+	"github.com/gatepost/gatepost/checks/internal/pagemeta"
+	"github.com/gatepost/gatepost/checks/page"
+	"github.com/gatepost/gatepost/checks/site"
+)
+
+const dayAndMinute = "2006-01-02 15:04"
+
+// entry is a page that is held against the schedules.
+type entry struct {
+	*pagemeta.Meta
+	pass *checks.Pass
+	// zone is where the schedule's days begin and end.
+	zone *time.Location
+}
+
+func newEntry(pass *checks.Pass, meta *pagemeta.Meta) entry {
+	if !meta.Hugo { // With no site to name a zone, a date means what it says.
+		return entry{meta, pass, meta.Date.Time.Location()}
+	}
+	return entry{meta, pass, meta.Zone}
+}
+
+func (e entry) report(at page.Pos, finding checks.Finding) {
+	finding.File, finding.Line, finding.Column = e.Name, at.Line, at.Column
+	e.pass.Report(finding)
+}
+
+// readable reports whether the page's date can be known. If not, the fault is
+// frontmatter.valid's to report, and this check has not verified the page.
+func (e entry) readable() bool {
+	fault := e.Front().Fault
+	if fault != nil && (e.Hugo || fault.Kind != page.FalseStart) || e.IsUTF16() ||
+		slices.ContainsFunc(e.BadDates, func(bad pagemeta.BadDate) bool { return !bad.Shadowed }) {
+		e.pass.Incomplete("the date of a page cannot be read; frontmatter.valid says where and why")
+		return false
+	}
+	return true
+}
+
+// moment returns the page's date on the schedule's clock. A day without a
+// time is that day in every zone.
+func (e entry) moment() time.Time {
+	if !e.Date.HasClock {
+		year, month, day := e.Date.Time.In(e.Zone).Add(12 * time.Hour).Date()
+		return time.Date(year, month, day, 12, 0, 0, 0, e.zone)
+	}
+	return e.Date.Time.In(e.zone)
+}
+
+func (e entry) day() string { return e.moment().Format(time.DateOnly) }
+
+// dated reports whether the page has a date to judge, and if one is missing
+// says so. A list page without one takes its date from its children.
+func (e entry) dated(source, wanted string) bool {
+	if e.IsList() && e.Date.Field == nil {
+		return false
+	}
+	if !e.Date.IsSet() {
+		e.report(page.Pos{Line: 1}, checks.Finding{
+			Key:     "no date",
+			Message: fmt.Sprintf("the page has no date, but %s %s", source, wanted),
+			Help:    fmt.Sprintf("set the date in the front matter to %s", wanted),
+		})
+	}
+	return e.Date.IsSet()
+}
+
+// mismatch reports that the date is not the one that a schedule wants. source
+// is the start of a sentence that wanted ends.
+func (e entry) mismatch(kind, source, wanted string) {
+	subject, help := e.Date.String()+" is off schedule", "change it to "+wanted
+	if _, offset := e.Date.Time.Zone(); e.Date.HasClock && !sameOffset(e.moment(), offset) {
+		subject = fmt.Sprintf("%s is %s in the time zone %s", e.Date, e.moment().Format(dayAndMinute), e.zone)
+		help += fmt.Sprintf(" in that zone (offset %s)", e.moment().Format("-07:00"))
+		if e.zone == time.UTC && e.Hugo {
+			help += ", or set timeZone in Hugo's configuration"
+		}
+	}
+	if e.Date.Field == nil {
+		help = "set the date in the front matter to " + wanted
+	}
+	e.report(e.Date.Pos(), checks.Finding{
+		Key:     kind + " " + e.Date.String(),
+		Message: fmt.Sprintf("%s: %s %s", subject, source, wanted),
+		Help:    help,
+	})
+}
+
+func sameOffset(moment time.Time, offset int) bool {
+	_, own := moment.Zone()
+	return own == offset
+}
+
+// reportUnpublished says why Hugo leaves the page out, if it does.
+func (e entry) reportUnpublished() {
+	if _, contradiction := e.ExpiresEarly(); contradiction || !e.Hugo || e.Draft {
+		return
+	}
+	finding := checks.Finding{Severity: checks.Warning, Key: string(e.State)}
+	switch e.State {
+	case site.Future:
+		finding.Message = fmt.Sprintf("%s is in the future, so Hugo leaves the page out until a build after %s",
+			e.PublishDate, e.PublishDate.Time.In(e.Zone).Format(dayAndMinute+" MST"))
+		finding.Help = "to publish it now, use a time before " + e.pass.Now.In(e.Zone).Format(time.RFC3339)
+		e.report(e.PublishDate.Pos(), finding)
+	case site.Expired:
+		finding.Message = fmt.Sprintf("%s has passed, so Hugo leaves the page out", e.ExpiryDate)
+		finding.Help = "to keep it published, move or remove the expiry"
+		e.report(e.ExpiryDate.Pos(), finding)
+	}
+}
