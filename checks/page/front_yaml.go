@@ -22,6 +22,9 @@ func (p *Page) readYAML(data Span) (fields []Field, fault *Fault) {
 		}
 	}()
 	tokens := lexer.Tokenize(strings.ReplaceAll(p.Text(data), "\r\n", "\n"))
+	if limit := yamlShapeLimit(tokens); limit != "" {
+		return nil, &Fault{PastLimit, p.Pos(data.Start), limit}
+	}
 	file, err := parser.Parse(tokens, 0)
 	if err != nil {
 		return nil, p.yamlFault(data, err)
@@ -29,6 +32,9 @@ func (p *Page) readYAML(data Span) (fields []Field, fault *Fault) {
 	for _, document := range file.Docs {
 		if document.Body == nil || document.Body.Type() == ast.NullType {
 			continue
+		}
+		if limit := yamlAliasLimit(document.Body); limit != "" {
+			return nil, &Fault{PastLimit, p.Pos(data.Start), limit}
 		}
 		var values map[string]any
 		if err := yaml.NodeToValue(document.Body, &values); err != nil {

@@ -101,19 +101,31 @@ func sameOffset(moment time.Time, offset int) bool {
 
 // reportUnpublished says why Hugo leaves the page out, if it does.
 func (e entry) reportUnpublished() {
-	if _, contradiction := e.ExpiresEarly(); contradiction || !e.Hugo || e.Draft {
-		return
-	}
+	_, contradiction := e.ExpiresEarly()
 	finding := checks.Finding{Severity: checks.Warning, Key: string(e.State)}
-	switch e.State {
-	case site.Future:
+	switch {
+	case !e.Hugo:
+	case e.State == site.Draft:
+		e.pass.Note(e.Name, "not published: "+e.draftReason())
+	case e.State == site.Unrendered:
+		e.pass.Note(e.Name, "not published: it is headless, or its build options turn rendering off")
+	case e.State != site.Published && contradiction: // frontmatter.valid reports the fault.
+		e.pass.Note(e.Name, fmt.Sprintf("not published: %s is before the page's date", e.ExpiryDate))
+	case e.State == site.Future:
 		finding.Message = fmt.Sprintf("%s is in the future, so Hugo leaves the page out until a build after %s",
 			e.PublishDate, e.PublishDate.Time.In(e.Zone).Format(dayAndMinute+" MST"))
 		finding.Help = "to publish it now, use a time before " + e.pass.Now.In(e.Zone).Format(time.RFC3339)
 		e.report(e.PublishDate.Pos(), finding)
-	case site.Expired:
+	case e.State == site.Expired:
 		finding.Message = fmt.Sprintf("%s has passed, so Hugo leaves the page out", e.ExpiryDate)
 		finding.Help = "to keep it published, move or remove the expiry"
 		e.report(e.ExpiryDate.Pos(), finding)
 	}
+}
+
+func (e entry) draftReason() string {
+	if field, own := e.Front().Field("draft"); own {
+		return fmt.Sprintf("it is a draft (line %d)", field.Pos.Line)
+	}
+	return "it is a draft, by a cascade or by a section above it"
 }

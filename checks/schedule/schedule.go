@@ -108,8 +108,12 @@ func run(ctx context.Context, pass *checks.Pass) error {
 	}
 	return page.Each(ctx, pass, reader.Reads, func(p *page.Page) error {
 		meta, err := reader.Read(p)
-		if err != nil || meta.State == site.Resource {
+		if err != nil {
 			return err
+		}
+		if meta.State == site.Resource {
+			pass.Note(p.Name, "not published: it is a resource of the bundle that it lies in")
+			return nil
 		}
 		e := newEntry(pass, meta)
 		if options.TimeZone != "" {
