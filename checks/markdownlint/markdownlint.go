@@ -1,14 +1,83 @@
-// Package markdownlint provides the lint.markdown check.
+// Package markdownlint provides the lint.markdown check: markdownlint's rules
+// and configuration, applied to Markdown as Hugo reads it.
+//
+// A rule is a value in one of the rules_*.go files, listed by its family's
+// function. It reads a document and reports offsets.
 package markdownlint
 
 import (
 	"context"
+	_ "embed"
 	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"strings"
 
 	"github.com/gatepost/gatepost/checks"
+	"github.com/gatepost/gatepost/checks/page"
 )
 
-// Check is the lint.markdown check.
-var Check = &checks.Check{Name: "lint.markdown", Run: run}
+//go:embed doc.md
+var doc string
 
-func run(context.Context, *checks.Pass) error { return errors.ErrUnsupported }
+// Check is the lint.markdown check.
+var Check = &checks.Check{
+	Name:    "lint.markdown",
+	Doc:     doc,
+	Options: func() any { return new(Options) },
+	Run:     run,
+}
+
+// Options are the settings of [Check].
+type Options struct {
+	// Config is a markdownlint configuration to use in place of the project
+	// folder's own.
+	Config string `yaml:"config"`
+}
+
+// Validate implements [checks.Validator].
+func (o *Options) Validate() error {
+	if o.Config != "" && !fs.ValidPath(o.configName()) {
+		return fmt.Errorf("config %q is outside the project; give a path relative to gatepost.yaml", o.Config)
+	}
+	return nil
+}
+
+func (o *Options) configName() string { return path.Clean(strings.ReplaceAll(o.Config, `\`, "/")) }
+
+func run(ctx context.Context, pass *checks.Pass) error {
+	return page.Each(ctx, pass, page.IsMarkdown, func(p *page.Page) error {
+		folder, err := loadFolder(pass, path.Dir(p.Name))
+		if err != nil || folder.ignores(p.Name) {
+			return err
+		}
+		return lint(pass, p, folder)
+	})
+}
+
+func lint(pass *checks.Pass, p *page.Page, folder *folder) error {
+	if p.IsUTF16() {
+		pass.Incomplete(p.Name + " is saved as UTF-16, so it was not linted; save it as UTF-8")
+		return nil
+	}
+	parsed, err := p.Markdown()
+	if limit, past := errors.AsType[*page.LimitError](err); past {
+		pass.Report(checks.Finding{
+			File: p.Name, Line: p.LineAt(limit.Offset),
+			Message: "the page was not linted: " + limit.Reason,
+			Help:    "split the text with empty lines, or put generated data in a code fence",
+		})
+		return nil
+	} else if err != nil {
+		return err
+	}
+	d := newDocument(p, parsed)
+	switches := readSwitches(pass, d, folder)
+	for index, rule := range rules() {
+		if switches.ever.has(index) {
+			rule.run(&linter{document: d, setting: switches.settings[index], rule: rule, pass: pass, switches: switches})
+		}
+	}
+	return nil
+}

@@ -1,0 +1,168 @@
+package markdownlint
+
+import (
+	"bytes"
+	"regexp"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/yuin/goldmark/ast"
+
+	"github.com/gatepost/gatepost/checks"
+)
+
+// headingRules judge how a single heading is written.
+func headingRules() []*rule {
+	return []*rule{
+		{id: "MD003", names: "heading-style", tags: "headings", run: headingStyle,
+			help: "write all headings in one style"},
+		{id: "MD018", names: "no-missing-space-atx", tags: "headings atx spaces", harm: checks.Error, run: missingSpace,
+			help: `put a space after the hashes, or write \# if it is no heading`},
+		{id: "MD019", names: "no-multiple-space-atx", tags: "headings atx spaces", run: extraSpace(atx),
+			help: "leave one space after the hashes"},
+		{id: "MD020", names: "no-missing-space-closed-atx", tags: "headings atx_closed spaces", harm: checks.Error, run: missingSpaceClosed,
+			help: "put a space between the hashes and the text, on both sides"},
+		{id: "MD021", names: "no-multiple-space-closed-atx", tags: "headings atx_closed spaces", run: extraSpace(atxClosed),
+			help: "leave one space between the hashes and the text"},
+		{id: "MD023", names: "heading-start-left", tags: "headings spaces", run: indentedHeadings,
+			help: "remove the spaces before it"},
+		{id: "MD026", names: "no-trailing-punctuation", tags: "headings", run: headingPunctuation,
+			help: "remove the punctuation"},
+	}
+}
+
+// The styles of heading: # a, # a #, and underlined.
+const (
+	atx       = "atx"
+	atxClosed = "atx_closed"
+	setext    = "setext"
+)
+
+func (d *document) headingStyle(heading *ast.Heading) string {
+	text := d.headingSpan(heading)
+	switch {
+	case text.End == text.Start:
+		return atx
+	case text.Start <= d.Start(heading):
+		return setext
+	case bytes.Contains(d.rest(text.End), []byte("#")):
+		return atxClosed
+	}
+	return atx
+}
+
+func headingStyle(l *linter) {
+	style := l.style()
+	deep, mixed := strings.CutPrefix(style.want, "setext_with_")
+	for heading := range each[*ast.Heading](l.document, ast.KindHeading) {
+		if mixed {
+			if style.want = setext; heading.Level > 2 {
+				style.want = deep
+			}
+		}
+		if found := l.headingStyle(heading); style.differs(found) {
+			l.reportf(l.Start(heading), "the heading %.60q has the style %s, not %s", l.headingText(heading), found, style.want)
+		}
+	}
+}
+
+// hashLines calls visit for each line of prose that starts with hashes.
+func (l *linter) hashLines(visit func(number int, line, text []byte)) {
+	for number, span := range l.lines() {
+		if line := l.masked(span); len(line) > 0 && line[0] == '#' && !l.is(number, inCode|inHTML|inMath) {
+			line = bytes.TrimRight(line, " \t")
+			visit(number, line, bytes.TrimLeft(line, "#"))
+		}
+	}
+}
+
+func missingSpace(l *linter) {
+	l.hashLines(func(number int, line, text []byte) {
+		first, _ := utf8.DecodeRune(text)
+		const emojiSelector = '\uFE0F'
+		if len(text) > 0 && indent(text) == 0 && text[len(text)-1] != '#' && first != emojiSelector &&
+			(!l.harmOnly || l.meantAsHeading(number, len(line)-len(text), text)) {
+			l.reportf(l.Line(number).Start, "%q has no space after the hashes, so it is printed as text, not as a heading", l.lineText(number))
+		}
+	})
+}
+
+// meantAsHeading tells a heading from a hashtag, an issue number or a colour.
+func (l *linter) meantAsHeading(number, hashes int, text []byte) bool {
+	first, _ := utf8.DecodeRune(text)
+	if hashes > 1 {
+		return hashes <= 6
+	}
+	if !l.separates(number-1) || bytes.Contains(text, []byte(" #")) || bytes.ContainsAny(text[len(text)-1:], ".,;>") {
+		return false
+	}
+	return unicode.IsSpace(first) || unicode.IsLetter(first) && (!unicode.IsLower(first) || l.separates(number+1))
+}
+
+func missingSpaceClosed(l *linter) {
+	l.hashLines(func(number int, _, text []byte) {
+		inner := bytes.TrimRight(text, "#")
+		if len(inner) == len(text) || bytes.ContainsRune(inner, '#') || bytes.HasSuffix(inner, []byte(`\`)) || len(bytes.TrimSpace(inner)) == 0 {
+			return
+		}
+		// "## Learn C#" renders as it is meant to.
+		if indent(inner) == 0 || trailing(inner) == 0 && !l.harmOnly {
+			l.reportf(l.Line(number).Start, "%q lacks a space inside its hashes, so they are printed as text", l.lineText(number))
+		}
+	})
+}
+
+func extraSpace(style string) func(*linter) {
+	return func(l *linter) {
+		for heading := range each[*ast.Heading](l.document, ast.KindHeading) {
+			line := bytes.TrimRight(l.rest(l.Start(heading)), " \t")
+			inner := bytes.Trim(line, "#")
+			if l.headingStyle(heading) == style && (indent(inner) > 1 || style == atxClosed && trailing(inner) > 1) {
+				l.reportf(l.Start(heading), "the heading %.60q has more than one space beside its hashes", l.headingText(heading))
+			}
+		}
+	}
+}
+
+func indentedHeadings(l *linter) {
+	for heading := range each[*ast.Heading](l.document, ast.KindHeading) {
+		if l.excessIndent(heading) > 0 {
+			l.reportf(l.Start(heading), "the heading %.60q is indented", l.headingText(heading))
+		}
+	}
+}
+
+// excessIndent returns how far a block is indented within its container.
+func (d *document) excessIndent(node ast.Node) int {
+	lead := d.lead(node)
+	spaces := trailing(lead)
+	if spaces < len(lead) {
+		if lead[len(lead)-spaces-1] != '>' {
+			return 0 // The block follows a list marker.
+		}
+		spaces--
+	}
+	for parent := node.Parent(); parent != nil && parent.Kind() != ast.KindBlockquote; parent = parent.Parent() {
+		if item, ok := parent.(*ast.ListItem); ok {
+			spaces -= item.Offset
+		} else if parent.Kind() != ast.KindList && parent.Kind() != ast.KindDocument {
+			return 0
+		}
+	}
+	return spaces
+}
+
+var entityOrEmoji = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:&#?\w+;|:[\w+-]+:)$`) })
+
+func headingPunctuation(l *linter) {
+	marks := l.params.text("punctuation", ".,;:!。，；：！")
+	for heading := range each[*ast.Heading](l.document, ast.KindHeading) {
+		span := l.headingSpan(heading)
+		last, size := utf8.DecodeLastRune(l.masked(span))
+		if size > 0 && strings.ContainsRune(marks, last) && !entityOrEmoji().Match(l.masked(span)) {
+			l.reportf(span.End-size, "the heading %.60q ends in %q", l.headingText(heading), last)
+		}
+	}
+}
