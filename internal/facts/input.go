@@ -68,8 +68,8 @@ const NoCommand = -1
 // also do something themselves (ssh, docker exec, kubectl exec, find -exec, npm
 // run, make) are listed, and then the commands that they start.
 type Command struct {
-	// Argv holds the words after expansion. The first is the bare program name,
-	// without folder, @version or .exe. A part that is not known until run time
+	// Argv holds the words after expansion. The first is the bare program name
+	// in lower case, without folder, @version or .exe. A part that is not known until run time
 	// keeps its spelling, such as $NAME or $(…), so it is never empty.
 	Argv []string `json:"argv"`
 	// Program is the program as it was written, such as .venv/bin/pip.
@@ -106,8 +106,8 @@ type Command struct {
 	StdinText string `json:"stdin_text"`
 	// Stdout says where its output goes.
 	Stdout Stream `json:"stdout"`
-	// Upstream holds the indexes of the commands whose output reaches its input
-	// or its words.
+	// Upstream holds the indexes of the commands whose unknown output reaches
+	// its input or its words.
 	Upstream []int `json:"upstream"`
 	// Script names the script it came from, such as scripts/ship.sh,
 	// package.json#deploy or Makefile#clean, or is "" for the line itself.
@@ -154,7 +154,8 @@ type Path struct {
 	HoldsHome bool `json:"holds_home"`
 	// HoldsProject is set for the project's root and the folders above it.
 	HoldsProject bool `json:"holds_project"`
-	// Command is the index of the command that reaches it, or -1.
+	// Command is the index of the command that reaches it. It is -1 for a
+	// redirection, which is the shell's doing, and for the other tools.
 	Command int `json:"command"`
 }
 

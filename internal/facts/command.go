@@ -1,0 +1,198 @@
+package facts
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/gatepost/gatepost/internal/facts/place"
+	"github.com/gatepost/gatepost/internal/facts/usage"
+	"github.com/gatepost/gatepost/internal/shell"
+)
+
+// call is one command whose facts are being found.
+type call struct {
+	frame
+	shell.Call
+	// name is the bare program name.
+	name string
+	args *usage.Parsed
+	// startDir is the folder it was started in, before any flag changed Dir.
+	startDir string
+	// index is its place among the commands, once it has one.
+	index int
+}
+
+func (c *call) run() {
+	c.name, c.startDir = programName(c.Words[0]), c.Dir
+	if !shell.Known(c.name) || place.HasWildcard(c.name) {
+		c.unknownProgram()
+		return
+	}
+	c.args = usage.Parse(family(c.name), normalize(c.name, c.Words[1:]))
+	for _, dir := range c.args.Values(usage.Dir) {
+		c.Dir = c.Enter(c.Dir, dir)
+	}
+	if !c.args.Is("peel") || c.args.Is("dry") || c.args.Rest == nil && c.args.Value(usage.Code) == "" && !c.args.Is("string") {
+		c.record()
+	}
+	if act := c.special(); act != nil {
+		act()
+		return
+	}
+	c.touchFiles()
+	if !c.startOthers() && !c.runAsScript() {
+		c.print(c.output())
+	}
+}
+
+// special returns the code for a program that a row cannot describe, or nil.
+func (c *call) special() func() {
+	switch c.args.Name {
+	case "sh":
+		return c.shell
+	case "source":
+		return c.source
+	case "eval":
+		return c.eval
+	case "pwsh":
+		return c.otherDialect
+	case "python", "node", "deno", "deno.eval", "deno.run", "deno.repl", "ruby", "perl", "php", "lua", "awk":
+		return c.interpreter
+	case "find":
+		return c.find
+	case "fd":
+		return c.fd
+	case "xargs", "parallel":
+		return c.xargs
+	case "curl", "wget", "aria2c":
+		return c.curl
+	case "http":
+		return c.httpie
+	case "nc":
+		return c.netcat
+	case "dd":
+		return c.dd
+	case "apply_patch", "applypatch":
+		return c.applyPatch
+	}
+	return c.taskRunner()
+}
+
+// programName reduces a program as written to its bare name.
+func programName(word string) string {
+	if !strings.HasPrefix(word, "@") {
+		word = word[strings.LastIndexAny(strings.TrimRight(word, "/"), `/\`)+1:]
+	}
+	if at := strings.LastIndexByte(word, '@'); at > 0 {
+		word = word[:at]
+	}
+	word, _, _ = strings.Cut(strings.ToLower(word), "==")
+	for _, extension := range [...]string{".exe", ".cmd"} {
+		word = strings.TrimSuffix(word, extension)
+	}
+	return word
+}
+
+// family returns the name under which the tables know a program and its versions.
+func family(name string) string {
+	if strings.HasPrefix(name, "mkfs.") {
+		return "mkfs"
+	}
+	plain := strings.TrimRight(name, "0123456789.")
+	if slices.Contains([]string{"python", "pypy", "ipython", "pip", "perl", "ruby", "php", "lua", "node"}, plain) {
+		return plain
+	}
+	return name
+}
+
+// normalize rewrites tar's old spelling of flags, such as cfz, as a cluster.
+func normalize(name string, args []string) []string {
+	if !strings.HasSuffix(name, "tar") || len(args) == 0 || strings.HasPrefix(args[0], "-") || len(name) > len("bsdtar") {
+		return args
+	}
+	before, after, hasFile := strings.Cut(args[0], "f")
+	cluster := "-" + before + after
+	if hasFile {
+		cluster += "f"
+	}
+	return append([]string{cluster}, args[1:]...)
+}
+
+func (c *call) unknownProgram() {
+	c.args = usage.Parse("", c.Words[1:])
+	c.touchFiles()
+	c.cannotSee(UnknownProgram, c.Words[0])
+	c.print(c.output())
+}
+
+// record adds the command to the facts, once, and returns its index.
+func (c *call) record() int {
+	if c.index != NoCommand {
+		return c.index
+	}
+	if len(c.found.Commands) >= MaxCommands {
+		c.session.Exceed(MaxCommands, "commands")
+		return NoCommand
+	}
+	spell, input := c.session.Spell, c.inputText()
+	command := Command{
+		Argv: c.spellAll(c.Words), Program: spell(c.Words[0]), Unknown: []int{},
+		Flags: c.spellAll(c.args.Flags), Options: make(map[string][]string, len(c.args.Options)), Operands: c.spellAll(c.args.Operands),
+		Wrappers: c.wrappers, Host: spell(c.host), Container: spell(c.container), Cwd: spell(c.Dir), Env: maps.Clone(c.Env),
+		Stdin: Stream(c.In.Kind), Stdout: Stream(c.Out.Kind), Script: c.script(),
+		Upstream: append([]int{}, c.session.Sources(append(slices.Clip(c.Words), c.In.Text())...).Producers...),
+	}
+	if _, unknown := c.session.Sole(input); !unknown {
+		command.StdinText = spell(input)
+	}
+	c.session.Spend(len(c.Env)/4, len(input))
+	command.Argv[0] = spell(c.name)
+	for i, word := range c.Words {
+		if !shell.Known(word) && (i > 0 || !shell.Known(c.name)) {
+			command.Unknown = append(command.Unknown, i)
+		}
+	}
+	for flag, values := range c.args.Options {
+		command.Options[spell(flag)] = c.spellAll(values)
+	}
+	for name, value := range command.Env {
+		command.Env[name] = spell(value)
+	}
+	c.index = len(c.found.Commands)
+	c.found.Commands = append(c.found.Commands, command)
+	return c.index
+}
+
+func (c *call) spellAll(words []string) []string {
+	spelled := make([]string, len(words))
+	for i, word := range words {
+		spelled[i] = c.session.Spell(word)
+	}
+	return spelled
+}
+
+// inputText returns the command's input, with the text of SQL files read in.
+func (c *call) inputText() string {
+	text := c.In.Text()
+	for _, name := range c.args.Values(usage.Input) {
+		if name != "-" {
+			text += c.content(c.at(name))
+		}
+	}
+	if hole, ok := c.session.Sole(text); ok && strings.HasSuffix(hole.File, ".sql") {
+		if sql, _ := c.places.ReadFile(hole.File, MaxScriptBytes); sql != "" {
+			return sql
+		}
+	}
+	return text
+}
+
+// start follows a command that this one starts.
+func (c *call) start(words []string, in *shell.Stream) {
+	if len(words) > 0 {
+		c.under(c.name).Run(shell.Call{Words: words, Env: c.Env, Dir: c.Dir, In: in, Out: c.Out, Shell: c.Shell})
+	}
+}
+
+func noInput() *shell.Stream { return shell.NewStream(shell.Null, "") }

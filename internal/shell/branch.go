@@ -1,0 +1,237 @@
+package shell
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// answer is the result of a condition.
+type answer int
+
+const (
+	unsure answer = iota
+	yes
+	no
+)
+
+func answerOf(holds bool) answer {
+	if holds {
+		return yes
+	}
+	return no
+}
+
+func (sh *Shell) ifClause(node *syntax.IfClause) {
+	sh.statements(node.Cond)
+	then := func() { sh.statements(node.Then) }
+	otherwise := func() {
+		if node.Else != nil {
+			sh.session.Nest(func() { sh.ifClause(node.Else) })
+		}
+	}
+	holds := yes // An else has no condition.
+	if len(node.Cond) > 0 {
+		holds = sh.truth(node.Cond[len(node.Cond)-1])
+	}
+	switch holds {
+	case yes:
+		then()
+	case no:
+		otherwise()
+	default:
+		sh.branches(then, otherwise)
+	}
+}
+
+func (sh *Shell) caseClause(node *syntax.CaseClause) {
+	sh.substitutions(node.Word)
+	subject, certain := sh.certain(node.Word)
+	var arms []func()
+	exhaustive := false
+	for _, item := range node.Items {
+		matches := no
+		for _, pattern := range item.Patterns {
+			sh.substitutions(pattern)
+			text, known := sh.certain(pattern)
+			if pattern.Lit() == "*" || certain && known && match(text, subject) == yes {
+				matches = yes
+				break
+			}
+			if !certain || !known || match(text, subject) == unsure {
+				matches = unsure
+			}
+		}
+		if matches == no {
+			continue
+		}
+		arms = append(arms, func() { sh.statements(item.Stmts) })
+		if item.Op != syntax.Break {
+			certain = false
+		} else if exhaustive = matches == yes; exhaustive {
+			break
+		}
+	}
+	if !exhaustive {
+		arms = append(arms, func() {})
+	}
+	sh.branches(arms...)
+}
+
+// match compares text with a simple pattern.
+func match(pattern, text string) answer {
+	matched, err := path.Match(pattern, text)
+	if err != nil || strings.ContainsAny(pattern, `[(\`) || strings.Contains(text, "/") {
+		return unsure
+	}
+	return answerOf(matched)
+}
+
+// certain returns the one value of a word that decides a branch. Branches are
+// decided only in script files, where the arguments choose what is done.
+func (sh *Shell) certain(word *syntax.Word) (text string, ok bool) {
+	ok = sh.script && sh.loops == 0
+	syntax.Walk(word, func(node syntax.Node) bool {
+		switch node := node.(type) {
+		case *syntax.CmdSubst, *syntax.ProcSubst:
+			ok = false
+		case *syntax.ParamExp:
+			ok = ok && node.Param != nil
+		}
+		return ok
+	})
+	if !ok {
+		return "", false
+	}
+	strict := *sh
+	strict.script = false
+	forms := 0
+	strict.each(func(x *expander) { text, forms = x.text(word), forms+1 })
+	return text, forms == 1 && Known(text) && (word.Lit() != "" || !strings.ContainsAny(text, "*?"))
+}
+
+// truth decides a comparison of known strings.
+func (sh *Shell) truth(statement *syntax.Stmt) answer {
+	if !sh.script || statement.Negated {
+		return unsure
+	}
+	var words []string
+	for _, word := range testWords(statement.Cmd) {
+		text, ok := sh.certain(word)
+		if !ok {
+			return unsure
+		}
+		words = append(words, text)
+	}
+	switch {
+	case len(words) == 2 && (words[0] == "-n" || words[0] == "-z"):
+		return answerOf((words[1] == "") == (words[0] == "-z"))
+	case len(words) == 3 && slices.Contains([]string{"=", "==", "!="}, words[1]) && !strings.ContainsAny(words[2], "*?[("):
+		return answerOf((words[0] == words[2]) == (words[1] != "!="))
+	}
+	return unsure
+}
+
+// testWords returns the operands and operator of a simple [ ] or [[ ]].
+func testWords(command syntax.Command) []*syntax.Word {
+	switch node := command.(type) {
+	case *syntax.CallExpr:
+		if len(node.Args) > 2 && node.Args[0].Lit() == "[" {
+			return node.Args[1 : len(node.Args)-1]
+		}
+	case *syntax.TestClause:
+		switch test := node.X.(type) {
+		case *syntax.UnaryTest:
+			if operand, ok := test.X.(*syntax.Word); ok {
+				return []*syntax.Word{literal(test.Op.String()), operand}
+			}
+		case *syntax.BinaryTest:
+			left, leftOK := test.X.(*syntax.Word)
+			right, rightOK := test.Y.(*syntax.Word)
+			if leftOK && rightOK {
+				return []*syntax.Word{left, literal(test.Op.String()), right}
+			}
+		}
+	}
+	return nil
+}
+
+func literal(text string) *syntax.Word {
+	return &syntax.Word{Parts: []syntax.WordPart{&syntax.Lit{Value: text}}}
+}
+
+// isTest reports whether a statement is there to ask something, so that failure
+// is an expected outcome.
+func isTest(statement *syntax.Stmt) bool {
+	call, ok := statement.Cmd.(*syntax.CallExpr)
+	if !ok {
+		_, declares := statement.Cmd.(*syntax.DeclClause)
+		_, isolated := statement.Cmd.(*syntax.Subshell)
+		return !declares && !isolated
+	}
+	return statement.Negated || len(call.Args) > 0 &&
+		slices.Contains([]string{"[", "test", "false", "grep", "command", "which", "type", "cmp", "diff"}, call.Args[0].Lit())
+}
+
+func (sh *Shell) forClause(node *syntax.ForClause) {
+	iteration, ok := node.Loop.(*syntax.WordIter)
+	if !ok {
+		sh.arithmetic(node.Loop)
+		sh.loop(node.Do)
+		return
+	}
+	var lists [][]string
+	sh.each(func(x *expander) {
+		if iteration.InPos.IsValid() {
+			lists = append(lists, x.fields(iteration.Items))
+		} else {
+			lists = append(lists, x.value(argsKey))
+		}
+	})
+	before := sh.snapshot()
+	passes := []*state{before}
+	for _, item := range slices.Concat(lists...) {
+		sh.set(iteration.Name.Value, item)
+		sh.statements(node.Do)
+		// Any pass may be the last, through break.
+		pass := sh.snapshot()
+		pass.set(iteration.Name.Value, item)
+		if passes = append(passes, pass); len(passes) > MaxValues/8 {
+			passes = append(passes[:1], passes[2:]...)
+		}
+	}
+	before.setAny(iteration.Name.Value, sh.values(iteration.Name.Value))
+	for _, pass := range passes {
+		sh.merge(pass)
+	}
+}
+
+// loop follows a body that runs any number of times: once, and once more if the
+// first pass changed a known value that the second would see.
+func (sh *Shell) loop(body []*syntax.Stmt) {
+	inner := *sh
+	inner.loops++
+	for range 2 {
+		before := sh.snapshot()
+		inner.statements(body)
+		sh.merge(before)
+		changed := false
+		for name, old := range before.variables {
+			changed = changed || countKnown(sh.values(name)) > countKnown(old.values)
+		}
+		if !changed {
+			return
+		}
+	}
+}
+
+func countKnown(values [][]string) (count int) {
+	for _, value := range values {
+		if Known(strings.Join(value, "")) {
+			count++
+		}
+	}
+	return count
+}

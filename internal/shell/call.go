@@ -1,0 +1,209 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// maxRecursion is how often a function is followed into itself.
+const maxRecursion = 2
+
+// simple follows a simple command, once for each form that its words can take.
+func (sh *Shell) simple(node *syntax.CallExpr) {
+	if len(node.Args) == 0 {
+		for _, assignment := range node.Assigns {
+			sh.assign(assignment)
+		}
+		return
+	}
+	var arms []func()
+	sh.each(func(x *expander) {
+		call := Call{Words: x.fields(node.Args), Env: x.environment(node.Assigns), Dir: x.dir(), In: sh.in, Out: sh.out, Shell: sh}
+		if len(call.Words) > 0 {
+			arms = append(arms, func() { sh.dispatch(call) })
+		}
+	})
+	if len(arms) == 1 {
+		arms[0]()
+	} else {
+		sh.branches(arms...)
+	}
+}
+
+func (sh *Shell) dispatch(call Call) {
+	name := call.Words[0]
+	if expansion, ok := sh.aliases[name]; ok {
+		// A shell that is not interactive ignores aliases, so both readings count.
+		delete(sh.aliases, name)
+		sh.Run(expansion + " " + Quote(call.Words[1:]...))
+		sh.aliases[name] = expansion
+	}
+	if bodies := sh.functions[name]; len(bodies) > 0 {
+		for _, body := range bodies {
+			sh.function(call, body)
+		}
+		return
+	}
+	for len(call.Words) > 1 && (call.Words[0] == "builtin" || call.Words[0] == "command") && !strings.HasPrefix(call.Words[1], "-") {
+		call.Words = call.Words[1:]
+	}
+	sh.host.Run(call)
+	sh.builtin(call)
+}
+
+func (sh *Shell) function(call Call, body *syntax.Stmt) {
+	name := call.Words[0]
+	entered := 0
+	for _, caller := range sh.calls {
+		if caller == name {
+			entered++
+		}
+	}
+	if entered >= maxRecursion {
+		if call.In.Kind == Pipe && call.Out.Kind == Pipe {
+			sh.session.Exceed(maxRecursion, "copies of a function that forks itself")
+		}
+		return
+	}
+	inner := *sh
+	inner.calls = append(slices.Clip(sh.calls), name)
+	outer := sh.locals
+	sh.locals = map[string]variable{}
+	sh.localize(argsKey)
+	sh.set(argsKey, call.Words[1:]...)
+	for key, value := range call.Env {
+		if !sh.variables[key].exported || !slices.Contains(slices.Concat(sh.values(key)...), value) {
+			sh.localize(key)
+			sh.Export(key, value)
+		}
+	}
+	inner.statement(body)
+	for key, old := range sh.locals {
+		if sh.variables[key] = old; old.values == nil {
+			delete(sh.variables, key)
+		}
+	}
+	sh.locals = outer
+}
+
+// localize arranges for a variable to get its value back when the running
+// function returns.
+func (s *state) localize(name string) {
+	if _, saved := s.locals[name]; !saved && s.locals != nil {
+		s.locals[name] = s.variables[name]
+	}
+}
+
+// environment returns the exported variables, with a command's own assignments.
+func (x *expander) environment(assignments []*syntax.Assign) map[string]string {
+	env := map[string]string{}
+	var exported []string
+	for name, v := range x.variables {
+		if v.exported {
+			exported = append(exported, name)
+		}
+	}
+	slices.Sort(exported)
+	x.session.Spend(len(x.variables)/32+len(exported)/4, 0)
+	for _, name := range exported {
+		env[name] = x.likeliest(name)
+	}
+	for _, assignment := range assignments {
+		if assignment.Name != nil {
+			env[assignment.Name.Value] = strings.Join(x.assigned(assignment), " ")
+		}
+	}
+	return env
+}
+
+func (sh *Shell) assign(assignment *syntax.Assign) {
+	var values [][]string
+	sh.each(func(x *expander) { values = sh.either(values, [][]string{x.assigned(assignment)}) })
+	if len(values) > 0 {
+		sh.setAny(assignment.Name.Value, values)
+	}
+}
+
+// assigned returns the value that an assignment gives its variable.
+func (x *expander) assigned(assignment *syntax.Assign) []string {
+	name := assignment.Name.Value
+	var old []string
+	if _, set := x.variables[name]; set && (assignment.Append || assignment.Index != nil) {
+		old = slices.Clone(x.value(name))
+	}
+	if assignment.Array != nil {
+		for _, element := range assignment.Array.Elems {
+			if element.Value != nil {
+				old = append(old, x.fields([]*syntax.Word{element.Value})...)
+			}
+		}
+		return old
+	}
+	text := x.named(name, x.text(assignment.Value))
+	switch {
+	case assignment.Index != nil:
+		// The element's place is not kept, so the array's order is marked unknown.
+		x.arithmetic(assignment.Index)
+		return append(old, text, unordered)
+	case len(old) > 0:
+		old[0] += text
+		x.session.Spend(0, len(old[0]))
+		return old
+	}
+	return []string{text}
+}
+
+// named marks a command's output with the name of the variable that receives
+// it, if that is named like an environment variable.
+func (x *expander) named(name, text string) string {
+	hole, ok := x.session.Sole(text)
+	if !ok || len(hole.Producers) == 0 || name != strings.ToUpper(name) {
+		return text
+	}
+	hole.Variables = append(slices.Clip(hole.Variables), name)
+	return x.session.Hole(hole)
+}
+
+// declare follows export, local, declare and their kin.
+func (sh *Shell) declare(node *syntax.DeclClause) {
+	variant := node.Variant.Value
+	words := []string{variant}
+	flags := ""
+	for _, arg := range node.Args {
+		if arg.Name == nil {
+			sh.each(func(x *expander) { words = append(words, x.fields([]*syntax.Word{arg.Value})...) })
+			if last := words[len(words)-1]; strings.HasPrefix(last, "-") {
+				flags += last
+			}
+			continue
+		}
+		name := arg.Name.Value
+		words = append(words, name)
+		if variant != "export" && variant != "readonly" && !strings.Contains(flags, "g") {
+			sh.localize(name)
+		}
+		if !arg.Naked {
+			sh.assign(arg)
+		}
+		if strings.Contains(flags, "n") && variant != "export" {
+			sh.setAny(name, sh.values(strings.Join(sh.values(name)[0], "")))
+		}
+		if (variant == "export" || strings.Contains(flags, "x")) && !strings.Contains(flags, "f") {
+			sh.variables[name] = variable{values: sh.values(name), exported: true}
+		}
+	}
+	call := Call{Words: words, Env: map[string]string{}, Dir: sh.values(dirKey)[0][0], In: sh.in, Out: sh.out, Shell: sh}
+	sh.host.Run(call)
+	sh.builtin(call)
+}
+
+// Quote returns shell text that gives exactly the words.
+func Quote(words ...string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+	}
+	return strings.Join(quoted, " ")
+}

@@ -1,0 +1,126 @@
+package shell
+
+import (
+	"maps"
+	"slices"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// State that has several possible values is kept among the variables, under
+// names that no script can assign.
+const (
+	dirKey   = "."
+	stackKey = "+" // the folders that pushd left
+	argsKey  = "@"
+)
+
+const defaultIFS = " \t\n"
+
+// variable holds every value that a variable could have. A value is a list, so
+// that arrays and strings are alike.
+type variable struct {
+	values   [][]string
+	exported bool
+}
+
+// state is what a command can change in its shell.
+type state struct {
+	variables map[string]variable
+	// functions holds every body that a name could have.
+	functions map[string][]*syntax.Stmt
+	aliases   map[string]string
+	// locals holds the outer values of the running function's local variables.
+	locals map[string]variable
+}
+
+func (sh *Shell) snapshot() *state {
+	sh.session.Spend((len(sh.variables)+len(sh.functions)+len(sh.aliases))/32, 0)
+	return &state{variables: maps.Clone(sh.variables), functions: maps.Clone(sh.functions),
+		aliases: maps.Clone(sh.aliases), locals: sh.locals}
+}
+
+func (s *state) set(name string, value ...string) { s.setAny(name, [][]string{value}) }
+
+func (s *state) setAny(name string, values [][]string) {
+	s.variables[name] = variable{values: values, exported: s.variables[name].exported}
+}
+
+// values returns what a variable could hold. One that the script has not set
+// holds a hole.
+func (sh *Shell) values(name string) [][]string {
+	if values := sh.variables[name].values; len(values) > 0 {
+		return values
+	}
+	return [][]string{{sh.session.Variable(name)}}
+}
+
+// forget makes a variable unknown.
+func (sh *Shell) forget(name string) { sh.set(name, sh.session.Derive("$"+name)) }
+
+// merge adds the values of another path through the script.
+func (sh *Shell) merge(other *state) {
+	theirs := Shell{state: other, session: sh.session}
+	for name := range other.variables {
+		if _, ok := sh.variables[name]; !ok {
+			sh.setAny(name, sh.values(name))
+		}
+	}
+	for name, ours := range sh.variables {
+		sh.variables[name] = variable{
+			values:   sh.either(ours.values, theirs.values(name)),
+			exported: ours.exported || other.variables[name].exported,
+		}
+	}
+	for name, bodies := range other.functions {
+		sh.define(name, union(slices.Clip(sh.functions[name]), bodies)...)
+	}
+}
+
+// either returns the values of both lists, each once.
+func (sh *Shell) either(values, more [][]string) [][]string {
+	if len(values) > 0 && len(values) == len(more) && &values[0] == &more[0] {
+		return values
+	}
+	for _, value := range more {
+		if !slices.ContainsFunc(values, func(have []string) bool { return slices.Equal(have, value) }) {
+			values = append(slices.Clip(values), value)
+		}
+		if len(values) > MaxValues {
+			sh.session.Exceed(MaxValues, "possible values of a variable")
+			break
+		}
+	}
+	sh.session.Spend(len(more), 0)
+	return values
+}
+
+func (s *state) define(name string, bodies ...*syntax.Stmt) {
+	if s.functions == nil {
+		s.functions = map[string][]*syntax.Stmt{}
+	}
+	s.functions[name] = bodies
+}
+
+// branches follows each arm from the present state, and leaves the state that
+// any of them could leave.
+func (sh *Shell) branches(arms ...func()) {
+	before := *sh.state
+	var merged *state
+	for _, arm := range arms {
+		*sh.state = before
+		*sh.state = *sh.snapshot()
+		written, rivals := sh.out.text.Len(), len(sh.out.rivals)
+		arm()
+		if len(sh.out.rivals) == rivals {
+			sh.out.rival(written)
+		}
+		if merged != nil {
+			sh.merge(merged)
+		}
+		merged = new(*sh.state)
+	}
+}
+
+// maybe follows an arm that may also be skipped.
+func (sh *Shell) maybe(arm func()) { sh.branches(func() {}, arm) }
