@@ -144,7 +144,7 @@ func looksLikePath(word string) bool {
 // Outside the project even a bare word may name something that matters.
 func (c *call) mayBePath(word string) bool {
 	if looksLikePath(word) {
-		return !strings.Contains(word, " ") || strings.HasPrefix(word, "/") || c.places.Exists(c.places.Resolve(c.Dir, word))
+		return !strings.Contains(word, " ") && !strings.HasSuffix(word, "...") || strings.HasPrefix(word, "/") || c.places.Exists(c.places.Resolve(c.Dir, word))
 	}
 	return shell.Known(word) && !strings.ContainsAny(word, " \n:") && (strings.HasPrefix(word, "id_") || !strings.HasPrefix(c.Dir, c.places.Root) && !c.isRemote())
 }
@@ -210,7 +210,7 @@ func (c *call) destinations(source, target string, several bool) []reach {
 	switch {
 	case several || strings.HasSuffix(target, "/") || c.args.Has("-t", "--target-directory") || c.places.IsDir(file):
 		return []reach{inside}
-	case c.places.Exists(file) || strings.Contains(path.Base(file)[1:], ".") || !shell.Known(file):
+	case c.places.Exists(file) || strings.Contains(path.Base(file)[1:], ".") || isEnvFile(file) || !shell.Known(file):
 		return []reach{at}
 	}
 	return []reach{at, inside}
@@ -227,8 +227,10 @@ func (c *call) transfer(from, to reach) {
 		}
 		return
 	}
-	if source, _ := c.resolve(from, Read); path.Ext(source) != "" && path.Ext(source) != path.Base(source) && !c.places.IsDir(source) {
-		from.recursive, to.recursive = false, false
+	if source, _ := c.resolve(from, Read); c.places.IsFile(source) {
+		to.recursive = false
+	} else if local && to.recursive {
+		c.places.MakeDir(file)
 	}
 	switch {
 	case c.args.Is("moves") && file == "/dev/null":

@@ -14,12 +14,18 @@ func isRevisionPath(word string) bool {
 	return ok && len(revision) != 1 && !strings.HasPrefix(word, ":!") && !strings.HasPrefix(word, ":(") && !strings.HasPrefix(word, ":^")
 }
 
-// gitFiles records the files that git checkout and git apply overwrite.
+// gitFiles records the files that git checkout, restore and apply overwrite.
 func (c *call) gitFiles() {
 	switch c.args.Name {
 	case "git.checkout":
 		if dashes := slices.Index(c.Words, "--"); dashes >= 0 {
 			for _, name := range c.Words[dashes+1:] {
+				c.touch(c.at(name), Write)
+			}
+		}
+	case "git.restore":
+		if !c.args.Has("--staged", "-S") || c.args.Has("--worktree", "-W") {
+			for _, name := range c.args.Operands[1:] {
 				c.touch(c.at(name), Write)
 			}
 		}

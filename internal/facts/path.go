@@ -95,6 +95,7 @@ func (f frame) addPath(file string, local bool, at reach, access Access) {
 		var zone place.Zone
 		zone, name = f.places.Locate(file)
 		found.Zone = Zone(zone)
+		found.Recursive = found.Recursive && (found.Wildcard || !f.places.IsFile(file))
 		found.HoldsHome, found.HoldsProject = f.places.Holds(file, f.places.Home), f.places.Holds(file, f.places.Root)
 	}
 	found.Path, found.Name, found.Base = f.session.Spell(file), f.session.Spell(name), f.session.Spell(path.Base(file))

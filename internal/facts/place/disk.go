@@ -53,6 +53,18 @@ func (m *Map) IsDir(file string) bool {
 		slices.Contains(m.roots, root{Temp, file})
 }
 
+// IsFile reports whether a resolved path is a regular file or, if nothing is
+// there, is named like one.
+func (m *Map) IsFile(file string) bool {
+	if found := m.look(path.Dir(file), file); found.exists {
+		return found.regular
+	}
+	const extensions = ".md.mdx.txt.rst.json.jsonl.yaml.yml.toml.ini.xml.csv.tsv.html.css.scss.js.mjs.cjs.ts.tsx.jsx.go.py.rb.rs.sh.sql" +
+		".lock.lockb.sum.log.out.png.jpg.jpeg.gif.svg.webp.ico.pdf.zip.tar.gz.tgz.map.tsbuildinfo."
+	extension := path.Ext(file)
+	return extension != "" && extension != path.Base(file) && strings.Contains(extensions, extension+".") && !m.IsDir(file)
+}
+
 // Link records a link that the command line makes.
 func (m *Map) Link(file, target string) { m.entries[file] = entry{exists: true, target: target} }
 
