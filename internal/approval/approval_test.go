@@ -252,4 +252,8 @@ func TestMaskingHidesNoCode(t *testing.T) {
 			t.Errorf("%s is shown as\n%v", command, request)
 		}
 	}
+	request, _ := Find(newDesk(t).try(shell("/site", `sh -c 'TOKEN="x$(evil)" git push'`), stopped).ID)
+	if shown := request.String(); !strings.Contains(shown, "evil") && !strings.Contains(shown, "may do more than is shown") {
+		t.Errorf("a quoted script hides code without a warning:\n%s", shown)
+	}
 }

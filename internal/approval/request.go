@@ -52,11 +52,14 @@ func newRequest(run *runs.Run, action Action, verdict event.Verdict, ttl time.Du
 		Project: cmp.Or(state.Project, run.Origin.Project), Created: now, Expires: now.Add(ttl), TTL: ttl,
 	}
 	for _, e := range action.Events {
-		shown := event.Event{Kind: event.BeforeTool, Cwd: cmp.Or(e.Cwd, action.Dir), Tool: e.Tool, Args: maskArgs(e.Args)}
+		shown := event.Event{Kind: event.BeforeTool, Cwd: cmp.Or(e.Cwd, action.Dir), Tool: e.Tool, Args: maskArgs(e)}
 		request.Events = append(request.Events, shown)
+		if hidesSyntax(e.Arg("command"), shown.Arg("command")) {
+			request.Reasons = append(request.Reasons, "warning: text masked as a credential holds shell syntax, so the command may do more than is shown")
+		}
 	}
 	for _, objection := range verdict.Objections {
-		request.Reasons = append(request.Reasons, objection.Class+": "+text.Clip(secret.Redact(objection.Message), 500))
+		request.Reasons = append(request.Reasons, "stopped as "+objection.Class+": "+text.Clip(secret.Redact(objection.Message), 500))
 		request.Grounds = append(request.Grounds, ground(objection))
 	}
 	return request

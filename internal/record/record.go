@@ -79,10 +79,7 @@ func (d Document) merge(old string, own []string) (merged string, annotated bool
 
 // additions returns, for each section, the lines of body that are a person's.
 func (d Document) additions(body string, own []string) []string {
-	ours := map[string]int{}
-	for _, hash := range own {
-		ours[hash]++
-	}
+	ours := tally(own)
 	added, seen := make([]strings.Builder, len(d.Sections)), make([]bool, len(d.Sections))
 	current := 0
 	for line := range strings.Lines(body) {

@@ -64,7 +64,7 @@ func Write(root string, vault config.Vault, name, memoFile string, document Docu
 		return err
 	}
 	after := memo{Path: path, Own: document.fingerprints()}
-	either := slices.Concat(before.Own, after.Own)
+	either := union(before.Own, after.Own)
 	merged, annotated, err := document.merge(string(old), either)
 	if err != nil || merged == string(old) {
 		return err
@@ -80,6 +80,23 @@ func Write(root string, vault config.Vault, name, memoFile string, document Docu
 		return err
 	}
 	return store.Write(memoFile, after)
+}
+
+// union has each item as often as the list that has it most.
+func union(a, b []string) []string {
+	spare := tally(a)
+	return append(slices.DeleteFunc(slices.Clone(b), func(item string) bool {
+		spare[item]--
+		return spare[item] >= 0
+	}), a...)
+}
+
+func tally(items []string) map[string]int {
+	counts := map[string]int{}
+	for _, item := range items {
+		counts[item]++
+	}
+	return counts
 }
 
 // Path returns where the record was last written, or "" if it never was.

@@ -24,9 +24,12 @@ func (r *Run) Brief() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	head := []string{"gatepost run " + s.RunID + ": " + string(s.Status)}
+	head := []string{"gatepost run " + s.RunID, "Status: " + string(s.Status)}
 	if s.Scope != "" {
 		head[0] += ", scope " + text.Line(s.Scope)
+	}
+	if s.Status == NoArtifacts {
+		head[1] = "Status: no checked file has changed yet"
 	}
 	tail := []string{
 		"gatepost checks the files you change. Only its checks make work verified, and a later edit undoes that.",
@@ -38,7 +41,7 @@ func (r *Run) Brief() (string, error) {
 		`  gatepost note --next "..."`,
 	}
 	if len(s.Lines(1)) == 0 {
-		head = append(head, "Files: none changed yet.", "Goal, decisions, blockers and next step: none noted yet.")
+		head = append(head, "Goal, decisions, blockers and next step: none noted yet.")
 		if earlier, found := r.lastUnfinished(s.Project); found {
 			s = earlier
 			head[2] = fmt.Sprintf("This project's last unfinished run is %s (%s, %s). For information, it left:",
