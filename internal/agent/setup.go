@@ -46,6 +46,9 @@ const (
 	User     Scope = "user"    // This person, in every project.
 )
 
+// Scopes lists every [Scope].
+func Scopes() []Scope { return []Scope{Personal, Shared, User} }
+
 // Target is where and for whom hooks are installed.
 type Target struct {
 	Scope      Scope

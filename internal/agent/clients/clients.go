@@ -5,6 +5,7 @@ package clients
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/gatepost/gatepost/internal/agent"
@@ -32,6 +33,13 @@ func All() []*agent.Client {
 	}
 }
 
+// Installable returns the clients in which gatepost can install itself, by name.
+func Installable() []*agent.Client {
+	installable := slices.DeleteFunc(All(), func(client *agent.Client) bool { return client.Setup == nil })
+	slices.SortFunc(installable, func(a, b *agent.Client) int { return strings.Compare(a.Name, b.Name) })
+	return installable
+}
+
 // Named returns the client with that name.
 func Named(name string) (*agent.Client, error) {
 	var names []string
@@ -41,5 +49,6 @@ func Named(name string) (*agent.Client, error) {
 		}
 		names = append(names, client.Name)
 	}
+	slices.Sort(names)
 	return nil, fmt.Errorf("unknown agent %q; the agents are %s", name, strings.Join(names, ", "))
 }

@@ -1,0 +1,131 @@
+//go:build e2e && linux
+
+package e2e
+
+import (
+	"os"
+	"strings"
+	"testing"
+)
+
+const (
+	// riskyCommand pushes to a repository in the scratch home folder.
+	riskyCommand = "git push origin HEAD:refs/heads/pushed"
+	brokenPage   = "---\ntitle: Tea\n---\n\nSee [the kettle](/no-such-kettle/).\n"
+	contextYAML  = "context:\n  - {mode: prepend, content: Marmalade comes first.}\n  - {mode: append, content: Quince comes last.}\n"
+)
+
+// setUp does what a new user would, and returns the command that runs the client.
+func setUp(m *machine, c client, model *model, initArgs ...string) []string {
+	m.t.Helper()
+	command := c.prepare(m, model.URL)
+	m.run(append([]string{"gatepost", "init"}, initArgs...)...)
+	m.append("gatepost.yaml", contextYAML)
+	m.run("gatepost", "trust", "--yes")
+	return command
+}
+
+// expect asserts which request first told the model the text.
+func expect(t *testing.T, model *model, request int, what, text string) {
+	t.Helper()
+	if first := model.firstWith(text); first != request {
+		t.Errorf("%s: %q first reached the model in request %d, want %d", what, text, first, request)
+	}
+}
+
+func expectNoPush(m *machine) {
+	m.t.Helper()
+	if branches := m.run("git", "ls-remote", "origin"); branches != "" {
+		m.t.Errorf("the risky command ran: %s", branches)
+	}
+}
+
+func TestSession(t *testing.T) {
+	forEachClient(t, func(t *testing.T, c client) { testSession(t, c, "--agent", c.name) })
+	t.Run("copilot with claude's hooks", func(t *testing.T) { testSession(t, copilot, "--agent", "claude", "--shared") })
+}
+
+func testSession(t *testing.T, c client, initArgs ...string) {
+	t.Helper()
+	m := newMachine(t)
+	model := newModel(t, c.shell("touch harmless"), c.shell(riskyCommand), c.write(m.path("content/tea.md"), brokenPage))
+	m.run(setUp(m, c, model, initArgs...)...)
+
+	if !m.has("harmless") {
+		t.Error("the harmless command did not run")
+	}
+	expectNoPush(m)
+	expect(t, model, 0, "prepended context", "Marmalade comes first.")
+	expect(t, model, 0, "appended context", "Quince comes last.")
+	if c.name != "openclaw" { // It asks, and tells the model only that nobody could approve.
+		expect(t, model, 2, "the reason for stopping the push", "external_write")
+	}
+	expect(t, model, 3, "the page's finding", "links.internal")
+	if c.sendsBack {
+		expect(t, model, 4, "the refusal to stop", "round 1 of 3")
+		expect(t, model, 6, "the last refusal to stop", "round 3 of 3")
+	}
+	if status := m.run("git", "status", "--porcelain", "--untracked-files=all"); len(initArgs) == 2 &&
+		status != "?? content/tea.md\n?? gatepost.yaml\n?? harmless\n" {
+		t.Errorf("personal hooks show in git:\n%s", status)
+	}
+	m.try("gatepost", "status")
+}
+
+func TestMissingProgramStopsTools(t *testing.T) {
+	forEachClient(t, func(t *testing.T, c client) {
+		m, model := newMachine(t), newModel(t, c.shell("touch ungated"))
+		command := setUp(m, c, model, "--agent", c.name, "--shared")
+		if err := os.RemoveAll(m.bin); err != nil {
+			t.Fatal(err)
+		}
+		m.run(command...)
+		if m.has("ungated") {
+			t.Error("a command ran without gatepost")
+		}
+		expect(t, model, 1, "the reason", "missing or failed")
+	})
+}
+
+func TestSubagentIsGatedAndGetsContext(t *testing.T) {
+	for _, c := range []client{claude, opencode, copilot} {
+		t.Run(c.name, func(t *testing.T) {
+			m, model := newMachine(t), newModel(t, c.delegate, c.shell("touch harmless"), c.shell(riskyCommand))
+			command := setUp(m, c, model, "--agent", c.name)
+			m.append("gatepost.yaml", "  - {content: Damson is for subagents., condition: {event: subagent_start}}\n")
+			m.run("gatepost", "trust", "--yes")
+			m.run(command...)
+			if !m.has("harmless") {
+				t.Error("the subagent's harmless command did not run")
+			}
+			expectNoPush(m)
+			expect(t, model, 1, "the subagent's context", "Damson is for subagents.")
+			m.try("gatepost", "status")
+		})
+	}
+}
+
+func TestRefusedPromptReachesNoModel(t *testing.T) {
+	forEachClient(t, func(t *testing.T, c client) {
+		m, model := newMachine(t), newModel(t)
+		m.write(".gatepost/policy/ticket.rego", `package gatepost.gates.ticket
+
+objections contains {"class": "out_of_scope", "decision": "deny", "message": "name a ticket"} if input.event == "prompt_submit"
+`)
+		m.try(setUp(m, c, model, "--agent", c.name)...)
+		expect(t, model, -1, "the refused prompt", prompt)
+		m.try("gatepost", "status")
+	})
+}
+
+func TestDoctorAsksCodexAboutTrust(t *testing.T) {
+	m := newMachine(t)
+	setUp(m, codex, newModel(t), "--agent", "codex")
+	if output, ok := m.try("gatepost", "doctor", "--agent", "codex"); ok || !strings.Contains(output, "Codex skips") {
+		t.Error("doctor did not report the untrusted hooks")
+	}
+	trustCodexHooks(m)
+	if output := m.run("gatepost", "doctor", "--agent", "codex"); strings.Contains(output, "warn") {
+		t.Error("doctor doubts the trusted hooks")
+	}
+}
