@@ -203,6 +203,18 @@ func TestRerun(t *testing.T) {
 	}
 }
 
+func TestRerunUsesAnApprovalGivenMeanwhile(t *testing.T) {
+	d := newDesk(t)
+	d.origin.Fixed, d.origin.Session = true, "first"
+	id := d.try(push, stopped).ID
+	d.check(d.run("r").Append(t.Context(), runs.Decided(push.Events[0], stopped, runs.Handling{Key: push.Key(), Asked: true})))
+	d.check(d.answer(id, Approved))
+	d.origin.Session = "second"
+	d.expect(d.try(push, stopped), event.Allow, Approved)
+	d.origin.Session = "third"
+	d.expect(d.try(push, excused), event.NeedsApproval, Pending)
+}
+
 func TestUnusableStateFolderLetsNothingThrough(t *testing.T) {
 	d := newDesk(t)
 	t.Setenv("XDG_STATE_HOME", os.Args[0]) // A file, in which no folder can be made.

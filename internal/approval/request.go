@@ -72,7 +72,11 @@ func ground(o event.Objection) string {
 // covers reports whether the person was told of every objection. If a script
 // has since become riskier, the same command is a new request.
 func (r Request) covers(verdict event.Verdict) bool {
-	return !slices.ContainsFunc(verdict.Objections, func(o event.Objection) bool { return !slices.Contains(r.Grounds, ground(o)) })
+	return !slices.ContainsFunc(verdict.Objections, func(o event.Objection) bool {
+		// An approval that is still unused was given after the last attempt.
+		answered := o.Rule == outcomeUnknown && r.Status == Approved
+		return !answered && !slices.Contains(r.Grounds, ground(o))
+	})
 }
 
 // step is the ledger entry of a step in the request's life.

@@ -31,6 +31,9 @@ const (
 	Done Status = "done"
 )
 
+// outcomeUnknown is the rule that has a rerun ask again.
+const outcomeUnknown = "outcome-unknown"
+
 // Resolution is what becomes of an action.
 type Resolution struct {
 	// Verdict replaces the gate's. It is Allow if an approval was used (the
@@ -62,7 +65,7 @@ func Resolve(ctx context.Context, run *runs.Run, cfg *config.Config, action Acti
 			return Resolution{Status: Done, Verdict: object(verdict, event.Deny, "already-done",
 				"already done: an earlier session of this run completed this external write", "do not repeat it; go on with what is left")}, nil
 		case attempted && earlier.Outcome != agent.Failed, unread != nil:
-			verdict = object(verdict, event.NeedsApproval, "outcome-unknown",
+			verdict = object(verdict, event.NeedsApproval, outcomeUnknown,
 				"an earlier session of this run may have made this external write, and its outcome is unknown", "find out whether it took effect")
 		}
 	}
