@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"strings"
+	"syscall"
 
 	"github.com/gatepost/gatepost/internal/ledger"
 	"github.com/gatepost/gatepost/internal/project"
@@ -30,6 +32,10 @@ func (c *noteCmd) Run(ctx context.Context, a *app) error {
 		return err
 	}
 	if err := run.Append(ctx, notes...); err != nil {
+		if state, _ := run.State(); state.NoteOwed && state.Expects(notes) && isReadOnly(err) {
+			fmt.Fprintln(a.stdout, "The hook adds this note to run", run.ID(), "when the command ends.")
+			return nil
+		}
 		return err
 	}
 	fmt.Fprintln(a.stdout, "Noted in run", run.ID())
@@ -37,6 +43,11 @@ func (c *noteCmd) Run(ctx context.Context, a *app) error {
 		fmt.Fprintln(a.stderr, "gatepost:", err) // The note itself is kept.
 	}
 	return nil
+}
+
+// isReadOnly recognises how a client's sandbox refuses a write.
+func isReadOnly(err error) bool {
+	return errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS)
 }
 
 func (c *noteCmd) entries() []ledger.Entry {

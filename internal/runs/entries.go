@@ -108,20 +108,3 @@ func Dropped(name string) ledger.Entry { return ledger.Entry{Event: ledger.Dropp
 func SentBack(reason string) ledger.Entry {
 	return ledger.Entry{Event: ledger.SentBack, Result: reason}
 }
-
-// NoteKind says what a note is about.
-type NoteKind string
-
-// The kinds of note. Unblocked clears the blockers.
-const (
-	Goal      NoteKind = "goal"
-	Decision  NoteKind = "decision"
-	Blocker   NoteKind = "blocker"
-	Unblocked NoteKind = "unblocked"
-	Next      NoteKind = "next"
-)
-
-// Noted is the entry of a note.
-func Noted(kind NoteKind, prose string) ledger.Entry {
-	return ledger.Entry{Event: ledger.Note, Status: string(kind), Result: prose}
-}

@@ -10,7 +10,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gatepost/gatepost/internal/ledger"
 	"github.com/gatepost/gatepost/internal/store"
 )
 
@@ -111,34 +110,4 @@ func Named(project, id string) (*Run, error) {
 		return nil, fmt.Errorf("%w in %s yet; name one, or set %s", ErrUnknown, project, IDVariable)
 	}
 	return latest[0], nil
-}
-
-// ForNote returns the run that the notes are for: the one whose hook has just
-// seen a note command with their text, in whatever project; else one of this
-// project that has just seen any note command; else its last active one.
-func ForNote(project string, notes []ledger.Entry) (*Run, error) {
-	recent, err := List(All, lookBack)
-	if err != nil {
-		return nil, err
-	}
-	var nearby *Run
-	for _, run := range recent {
-		state, err := run.State()
-		if err != nil || state.NoteCommand == "" || state.Ended || time.Since(run.lastActive()) > 10*time.Minute {
-			continue
-		}
-		quoted := func(note ledger.Entry) bool {
-			return note.Result != "" && strings.Contains(state.NoteCommand, note.Result)
-		}
-		if slices.ContainsFunc(notes, quoted) {
-			return run, nil
-		}
-		if nearby == nil && state.Project == project {
-			nearby = run
-		}
-	}
-	if nearby != nil {
-		return nearby, nil
-	}
-	return Named(project, "")
 }

@@ -340,6 +340,20 @@ func TestNoteFindsItsRun(t *testing.T) {
 	}
 }
 
+func TestHookTakesTheNotesOfASandboxedCommand(t *testing.T) {
+	w := newWorld(t)
+	line := `cd x && gatepost note --goal "say \"hi\"" --next='a b' --decision "$(date)" --unblocked; echo gatepost note --goal no`
+	e := event.Event{Tool: event.Shell, Args: map[string]any{"command": line}}
+	w.add("r", command(line))
+	want := []ledger.Entry{Noted(Unblocked, ""), Noted(Goal, `say "hi"`), Noted(Next, "a b")}
+	if diff := cmp.Diff(want, must(w.run("r").State()).MissedNotes(e)); diff != "" {
+		t.Error(diff)
+	}
+	if w.add("r", want[1]); must(w.run("r").State()).MissedNotes(e) != nil {
+		t.Error("a note that the command stored would be added again")
+	}
+}
+
 func TestOnlySessionIDsAreAbbreviated(t *testing.T) {
 	w := newWorld(t)
 	w.add("34da2025-4793-4909-935d-267a504b526d", command("ls"))

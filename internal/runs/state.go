@@ -2,8 +2,6 @@ package runs
 
 import (
 	"cmp"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/gatepost/gatepost/internal/event"
@@ -32,6 +30,8 @@ type State struct {
 	HasArtifacts bool `json:"has_artifacts"`
 	// NoteCommand is the last shell command, if it looks like gatepost note.
 	NoteCommand string `json:"note_command,omitempty"`
+	// NoteOwed holds from such a command until a note arrives.
+	NoteOwed bool `json:"note_owed,omitempty"`
 }
 
 // State returns the run's present state, at a cost that does not grow with the run.
@@ -53,10 +53,12 @@ func (s *State) apply(entry ledger.Entry) {
 	case event.BeforeTool:
 		s.Ended, s.Acted, s.NoteCommand = false, true, ""
 		if entry.Tool == event.Shell && isNoteCommand(entry.Subject) {
-			s.NoteCommand = entry.Subject
+			s.NoteCommand, s.NoteOwed = entry.Subject, true
 		}
-	case event.AfterTool, ledger.Note:
+	case event.AfterTool:
 		s.Acted = true
+	case ledger.Note:
+		s.Acted, s.NoteOwed = true, false
 	case event.TurnStop:
 		s.Rounds, s.GaveUp = 0, false
 	case event.SessionStop:
@@ -70,9 +72,4 @@ func (s *State) apply(entry ledger.Entry) {
 	case ledger.Artifact:
 		s.Acted, s.HasArtifacts = true, true
 	}
-}
-
-func isNoteCommand(command string) bool {
-	_, rest, found := strings.Cut(command, "gatepost")
-	return found && slices.Contains(strings.Fields(rest), "note")
 }
