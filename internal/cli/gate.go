@@ -1,10 +1,70 @@
 package cli
 
 import (
+	"bufio"
 	"context"
 	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"golang.org/x/term"
+
+	"github.com/gatepost/gatepost/checks/builtin"
+	"github.com/gatepost/gatepost/internal/event"
+	"github.com/gatepost/gatepost/internal/gate"
+	"github.com/gatepost/gatepost/internal/gate/stream"
 )
 
-type gateCmd struct{}
+type gateCmd struct {
+	Explain bool     `help:"Show the facts and the gates behind each decision."`
+	Format  string   `enum:"auto,text,json" default:"auto" help:"Output format: text, json, or auto for text on a terminal."`
+	Command []string `arg:"" optional:"" passthrough:"partial" help:"A command line in quotes, or a command's words after --."`
+}
 
-func (*gateCmd) Run(context.Context, *app) error { return errors.ErrUnsupported }
+func (c *gateCmd) Run(ctx context.Context, a *app) error {
+	out := bufio.NewWriterSize(a.stdout, 64<<10)
+	desk := stream.Desk{
+		Dir: a.dir, Scope: os.Getenv("GATEPOST_SCOPE"), Catalog: builtin.All(), Explain: c.Explain,
+		Text: c.Format == "text" || c.Format == "auto" && isTerminalOutput(a.stdout), Out: out, Errors: a.stderr,
+	}
+	var err error
+	if len(c.Command) == 0 {
+		err = desk.AnswerLines(ctx, a.stdin)
+	} else {
+		err = c.answerCommand(ctx, &desk)
+	}
+	switch err = errors.Join(err, out.Flush()); {
+	case err != nil:
+		return err
+	case desk.Undecided:
+		return undecided
+	case desk.Stopped:
+		return objected
+	}
+	return nil
+}
+
+// answerCommand takes one argument as a whole command line, and several as the
+// words of one command.
+func (c *gateCmd) answerCommand(ctx context.Context, desk *stream.Desk) error {
+	words := c.Command
+	if words[0] == "--" {
+		words = words[1:]
+	}
+	line, err := gate.Join(words)
+	switch {
+	case len(words) == 0:
+		return errors.New("no command follows --")
+	case len(words) == 1:
+		line = words[0]
+	case err != nil:
+		return fmt.Errorf("read the command: %w", err)
+	}
+	return desk.Answer(ctx, event.Event{Kind: event.BeforeTool, Tool: event.Shell, Args: map[string]any{"command": line}})
+}
+
+func isTerminalOutput(w io.Writer) bool {
+	file, ok := w.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}

@@ -2,6 +2,11 @@ package config
 
 import (
 	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/gatepost/gatepost/internal/event"
 )
@@ -28,6 +33,8 @@ type BeforeTool struct {
 type Exception struct {
 	// Command is a pattern of words, matched against one parsed command.
 	Command string `yaml:"command,omitempty"`
+	// Line is a whole command line, matched letter for letter.
+	Line string `yaml:"line,omitempty"`
 	// Path is a glob of files, relative to the project, absolute or under ~.
 	Path string `yaml:"path,omitempty"`
 	// MCP is a pattern for server/tool.
@@ -42,17 +49,53 @@ type Exception struct {
 
 // Validate implements [checks.Validator].
 func (e *Exception) Validate() error {
-	if *e == (Exception{}) {
-		return errors.New("the exception is empty; give a command, path, mcp, tool, url or rule")
+	switch {
+	case *e == Exception{}:
+		return errors.New("the exception is empty; give a command, line, path, mcp, tool, url or rule")
+	case e.Command != "" && !isOneCommand(e.Command):
+		return fmt.Errorf("command %q is not one plain command; list each command by itself, or use line for the exact text", e.Command)
+	}
+	return validGlob(e.Path)
+}
+
+func isOneCommand(pattern string) bool {
+	file, err := syntax.NewParser().Parse(strings.NewReader(pattern), "")
+	if err != nil || len(file.Stmts) != 1 || len(file.Stmts[0].Redirs) > 0 {
+		return false
+	}
+	switch file.Stmts[0].Cmd.(type) {
+	case *syntax.CallExpr, *syntax.DeclClause:
+		return true
+	}
+	return false
+}
+
+func validGlob(glob string) error {
+	if !doublestar.ValidatePattern(glob) {
+		return fmt.Errorf("%q is not a valid glob", glob)
 	}
 	return nil
 }
 
-// Scope limits what a run may do. It only ever narrows the default scope.
+// Scope limits what a run may do. It only ever narrows the default scope: a
+// list that is left out limits nothing.
 type Scope struct {
+	// Tools lists the tools that the run may use.
 	Tools List[string] `yaml:"tools"`
+	// Write lists globs of the project's files that it may change; ! excludes.
 	Write List[string] `yaml:"write"`
+	// Hosts lists the hosts that it may request; *.example.com covers subdomains.
 	Hosts List[string] `yaml:"hosts"`
+}
+
+// Validate implements [checks.Validator].
+func (s *Scope) Validate() error {
+	for _, glob := range s.Write {
+		if err := validGlob(glob); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Class is a class of risk.

@@ -1,0 +1,117 @@
+package gate
+
+import (
+	"net/url"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/gatepost/gatepost/internal/config"
+	"github.com/gatepost/gatepost/internal/event"
+	"github.com/gatepost/gatepost/internal/facts"
+	"github.com/gatepost/gatepost/internal/project"
+)
+
+// exception is an entry of before_tool.allow. Its patterns are prepared when an
+// objection first meets them.
+type exception struct {
+	config.Exception
+	pattern func() *commandPattern
+	glob    func() string
+}
+
+func newException(written config.Exception, env facts.Env) *exception {
+	return &exception{
+		Exception: written,
+		pattern:   sync.OnceValue(func() *commandPattern { return parsePattern(written.Command, env) }),
+		glob:      sync.OnceValue(func() string { return absoluteGlob(written.Path, env.Root) }),
+	}
+}
+
+// lifts reports whether every field that the exception sets fits the objection.
+func (x *exception) lifts(o *objection, in *facts.Input) bool {
+	e := event.Event{Tool: in.Tool, Args: in.Args}
+	switch {
+	case x.Rule != o.Rule && (x.Rule != "" || o.Rule == scopesGate && !o.own),
+		x.Tool != "" && x.Tool != e.Tool,
+		x.Line != "" && (e.Tool != event.Shell || strings.TrimSpace(x.Line) != strings.TrimSpace(e.Subject())),
+		x.MCP != "" && (e.Tool != event.MCP || !matchStars(withTool(x.MCP), "*", e.Subject())),
+		x.URL != "" && (e.Tool != event.WebFetch || !matchURL(x.URL, e.Subject())),
+		x.Path != "" && !x.coversPath(o, in),
+		x.Command != "" && !x.coversCommand(o):
+		return false
+	}
+	return true
+}
+
+// coversCommand does not let a wildcard stand for a secret file by accident.
+func (x *exception) coversCommand(o *objection) bool {
+	if o.command == nil || x.pattern() == nil || !x.pattern().matches(o.command) {
+		return false
+	}
+	return o.path == "" || o.Class != event.SecretAccess || x.Rule != "" || !x.pattern().hasWildcard()
+}
+
+func (x *exception) coversPath(o *objection, in *facts.Input) bool {
+	name := o.path
+	if name == "" && in.Tool != event.Shell && len(in.Paths) == 1 {
+		name = in.Paths[0].Path
+	}
+	if name == "" || slices.ContainsFunc(in.Paths, func(p facts.Path) bool { return p.Path == name && p.Unknown }) {
+		return false
+	}
+	return doublestar.MatchUnvalidated(x.glob(), name)
+}
+
+// absoluteGlob anchors a glob, and resolves links in its literal start as the
+// facts do in paths.
+func absoluteGlob(glob, root string) string {
+	if strings.HasSuffix(glob, "/") {
+		glob += "**"
+	}
+	start, rest := doublestar.SplitPattern(glob)
+	return path.Join(escapeGlob(filepath.ToSlash(project.Resolve(config.Path(root, start)))), rest)
+}
+
+func escapeGlob(name string) string {
+	return strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`).Replace(name)
+}
+
+// withTool lets a server's name alone stand for all its tools.
+func withTool(pattern string) string {
+	if strings.Contains(pattern, "/") {
+		return pattern
+	}
+	return pattern + "/*"
+}
+
+// matchURL keeps a wildcard in the pattern's host from reaching into the path.
+func matchURL(pattern, address string) bool {
+	parsed, err := url.Parse(address)
+	if err != nil || !matchStars(pattern, "*", address) {
+		return false
+	}
+	_, afterScheme, _ := strings.Cut(pattern, "://")
+	host, _, _ := strings.Cut(afterScheme, "/")
+	return pattern == address || matchStars(host, "*", parsed.Host)
+}
+
+// matchStars matches text against a pattern in which star stands for any text.
+func matchStars(pattern, star, text string) bool {
+	first, rest, wild := strings.Cut(pattern, star)
+	text, ok := strings.CutPrefix(text, first)
+	if !ok || !wild {
+		return ok && text == ""
+	}
+	parts := strings.Split(rest, star)
+	for _, part := range parts[:len(parts)-1] {
+		if _, text, ok = strings.Cut(text, part); !ok {
+			return false
+		}
+	}
+	return strings.HasSuffix(text, parts[len(parts)-1])
+}

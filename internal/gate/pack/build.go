@@ -1,0 +1,147 @@
+package pack
+
+import (
+	"fmt"
+	"io/fs"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/open-policy-agent/opa/v1/ast"
+
+	"github.com/gatepost/gatepost/internal/opa"
+	"github.com/gatepost/gatepost/internal/gate/policy"
+)
+
+// The parts of the compiled pack.
+const (
+	partRules  = "rules"  // package name, without gatepost., to rule name to definitions
+	partData   = "data"   // the data document
+	partRoutes = "routes" // route to the gates that it reaches
+	partFixes  = "fixes"  // gate to the advice in its METADATA
+)
+
+// Description is what a gate's METADATA and data say about it.
+type Description struct {
+	Name, Title, Text, Fix string
+	// Routes are the features of an event that can make the gate object.
+	Routes []string
+	// Programs are those in the gate's tools table.
+	Programs []string
+}
+
+// Source reads the pack in files, which is laid out like the rego folder, and
+// compiles it with all of OPA's checks.
+func Source(files fs.FS) (*policy.Set, *ast.Compiler, error) {
+	set, err := policy.Load("", files, []string{"."}, false)
+	if err != nil {
+		return nil, nil, err
+	}
+	maps.DeleteFunc(set.Modules, func(name string, _ *ast.Module) bool { return strings.HasPrefix(name, "testing/") })
+	compiler := ast.NewCompiler().WithCapabilities(opa.Capabilities()).WithStrict(true)
+	if compiler.Compile(set.Modules); compiler.Failed() {
+		return nil, nil, compiler.Errors
+	}
+	return set, compiler, nil
+}
+
+// Describe lists the gates of a pack by name.
+func Describe(set *policy.Set) ([]Description, error) {
+	var gates []Description
+	for _, file := range slices.Sorted(maps.Keys(set.Modules)) {
+		module := set.Modules[file]
+		name, isGate := policy.GateName(module)
+		if !isGate {
+			continue
+		}
+		if len(module.Annotations) == 0 || module.Annotations[0].Scope != "package" {
+			return nil, fmt.Errorf("%s: the gate has no METADATA", file)
+		}
+		meta := module.Annotations[0]
+		gate := Description{Name: name, Title: meta.Title, Text: meta.Description, Fix: policy.Fix(module)}
+		routes, _ := meta.Custom["routes"].([]any)
+		for _, route := range routes {
+			gate.Routes = append(gate.Routes, fmt.Sprint(route))
+		}
+		gate.Programs = slices.Sorted(maps.Keys(object(set.Data, "gates", name, "tools")))
+		if gate.Title == "" || gate.Text == "" || gate.Fix == "" || len(gate.Routes)+len(gate.Programs) == 0 {
+			return nil, fmt.Errorf("%s: METADATA needs title, description, custom.fix, and custom.routes or a tools table", file)
+		}
+		gates = append(gates, gate)
+	}
+	return gates, nil
+}
+
+func object(data map[string]any, keys ...string) map[string]any {
+	for _, key := range keys {
+		data, _ = data[key].(map[string]any)
+	}
+	return data
+}
+
+// Build compiles the pack in files into the form that [Eval] reads.
+func Build(files fs.FS) (compiled []byte, err error) {
+	set, compiler, err := Source(files)
+	if err != nil {
+		return nil, err
+	}
+	gates, err := Describe(set)
+	if err != nil {
+		return nil, err
+	}
+	rules, err := definitions(compiler)
+	if err != nil {
+		return nil, err
+	}
+	routes, fixes := map[string][]string{}, map[string]string{}
+	for _, gate := range gates {
+		fixes[gate.Name] = gate.Fix
+		for _, route := range gate.Routes {
+			routes[route] = append(routes[route], gate.Name)
+		}
+		for _, program := range gate.Programs {
+			routes[programRoute+program] = append(routes[programRoute+program], gate.Name)
+		}
+	}
+
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("encode the pack: %v", cause)
+		}
+	}()
+	w := &writer{written: map[string]offset{}}
+	parts := map[string]offset{
+		partRules: writeObject(w, rules, func(named map[string]*ast.IndexResult) offset {
+			return writeObject(w, named, w.definitions)
+		}),
+		partData:   w.value(ast.MustInterfaceToValue(set.Data)),
+		partRoutes: w.value(ast.MustInterfaceToValue(routes)),
+		partFixes:  w.value(ast.MustInterfaceToValue(fixes)),
+	}
+	return w.finish(writeObject(w, parts, func(at offset) offset { return at })), nil
+}
+
+// definitions groups the compiled rules by package and name.
+func definitions(compiler *ast.Compiler) (map[string]map[string]*ast.IndexResult, error) {
+	packages := map[string]map[string]*ast.IndexResult{}
+	for _, module := range compiler.Modules {
+		name := strings.TrimPrefix(module.Package.Path.String(), "data.gatepost.")
+		if packages[name] == nil {
+			packages[name] = map[string]*ast.IndexResult{}
+		}
+		for _, rule := range module.Rules {
+			if len(rule.Head.Ref().GroundPrefix()) > 1 {
+				return nil, fmt.Errorf("%v: %w", rule.Location, unsupported{"a dotted rule name"})
+			}
+			all, err := compiler.RuleIndex(rule.Ref().GroundPrefix()).AllRules(nil)
+			if err != nil {
+				return nil, err
+			}
+			// The index lists a rule once for each of its entries, in no fixed order.
+			slices.SortFunc(all.Rules, func(a, b *ast.Rule) int { return a.Location.Compare(b.Location) })
+			all.Rules = slices.Compact(all.Rules)
+			packages[name][rule.Head.Ref()[0].String()] = all
+		}
+	}
+	return packages, nil
+}

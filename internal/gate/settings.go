@@ -1,0 +1,145 @@
+package gate
+
+import (
+	"bytes"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/open-policy-agent/opa/v1/ast"
+
+	"github.com/gatepost/gatepost/internal/config"
+	"github.com/gatepost/gatepost/internal/event"
+	"github.com/gatepost/gatepost/internal/project"
+	"github.com/gatepost/gatepost/internal/userdir"
+)
+
+// settings is what the built-in gates read as data.gatepost_settings. Each part
+// is worked out when a gate first asks for it.
+type settings struct {
+	options         Options
+	scopes, watched func() ast.Value
+}
+
+func newSettings(options Options) *settings {
+	s := &settings{options: options}
+	s.scopes, s.watched = sync.OnceValue(s.declaredScopes), sync.OnceValue(s.watchedPaths)
+	return s
+}
+
+// inUse names the settings that route events to a gate.
+func (s *settings) inUse() (names []string) {
+	if len(s.options.Config.Scopes) > 0 {
+		names = append(names, "scopes")
+	}
+	if s.value("unknown_programs") != nil {
+		names = append(names, "unknown_programs")
+	}
+	return names
+}
+
+func (s *settings) value(name string) ast.Value {
+	cfg := s.options.Config
+	switch name {
+	case "unknown_programs":
+		if decision := event.Decision(cfg.BeforeTool.UnknownPrograms); decision != "" && decision != event.Allow {
+			return ast.String(decision)
+		}
+	case "scopes":
+		if len(cfg.Scopes) > 0 {
+			return s.scopes()
+		}
+	case "watched":
+		return s.watched()
+	case "pipelines":
+		return s.pipelines()
+	}
+	return nil
+}
+
+// declaredScopes leaves out the lists that a scope does not set, and spells the
+// others as the facts do.
+func (s *settings) declaredScopes() ast.Value {
+	scopes := map[string]any{}
+	for name, scope := range s.options.Config.Scopes {
+		limits := map[string]any{}
+		set := func(key string, list []string, spell func(string) string) {
+			if list == nil {
+				return
+			}
+			spelled := make([]string, len(list))
+			for i, item := range list {
+				spelled[i] = spell(item)
+			}
+			limits[key] = spelled
+		}
+		set("tools", scope.Tools, strings.ToLower)
+		set("hosts", scope.Hosts, strings.ToLower)
+		set("write", scope.Write, spellGlob)
+		scopes[name] = limits
+	}
+	return ast.MustInterfaceToValue(scopes)
+}
+
+// spellGlob rewrites a doublestar glob for OPA's glob.match, whose **/ does not
+// match at the top.
+func spellGlob(glob string) string {
+	rest, excludes := strings.CutPrefix(strings.ReplaceAll(glob, `\`, "/"), "!")
+	if strings.HasSuffix(rest, "/") {
+		rest += "**"
+	}
+	rest = strings.ReplaceAll(path.Clean(rest), "**/", "{,**/}")
+	if excludes {
+		return "!" + rest
+	}
+	return rest
+}
+
+// watchedPaths maps the files and folders that gatepost relies on, in lower
+// case, to the decision for changing them.
+func (s *settings) watchedPaths() ast.Value {
+	watched := map[string]any{}
+	add := func(name string, decision event.Decision) {
+		watched[strings.ToLower(filepath.ToSlash(project.Resolve(name)))] = string(decision)
+	}
+	add(filepath.Join(s.options.Root, project.ConfigFile), event.NeedsApproval)
+	for _, location := range s.options.Config.BeforeTool.Policies {
+		add(config.Path(s.options.Root, location), event.NeedsApproval)
+	}
+	for _, locate := range []func() (string, error){userdir.Config, userdir.Cache, os.Executable} {
+		if name, err := locate(); err == nil {
+			add(name, event.NeedsApproval)
+		}
+	}
+	if name, err := userdir.State(); err == nil {
+		add(name, event.Deny)
+	}
+	return ast.MustInterfaceToValue(watched)
+}
+
+// pipelines lists the project's CI files that mention gatepost.
+func (s *settings) pipelines() ast.Value {
+	files := s.options.PolicyFS
+	if files == nil {
+		files = os.DirFS(s.options.Root)
+	}
+	names := []string{}
+	for _, glob := range []string{
+		".github/workflows/*", ".github/actions/*/action.y*ml", ".gitea/workflows/*", ".forgejo/workflows/*",
+		".gitlab-ci.y*ml", ".circleci/config.y*ml",
+	} {
+		matches, _ := fs.Glob(files, glob)
+		for _, name := range matches {
+			if info, err := fs.Stat(files, name); err != nil || !info.Mode().IsRegular() {
+				continue
+			}
+			if content, err := fs.ReadFile(files, name); err != nil || bytes.Contains(content, []byte("gatepost")) {
+				names = append(names, name)
+			}
+		}
+	}
+	return ast.MustInterfaceToValue(names)
+}

@@ -1,0 +1,168 @@
+// Package stream answers events for the gate command. Each event is decided by
+// the project that its cwd lies in, and nothing is run or recorded.
+package stream
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"time"
+
+	"github.com/gatepost/gatepost/checks"
+	"github.com/gatepost/gatepost/internal/config"
+	"github.com/gatepost/gatepost/internal/event"
+	"github.com/gatepost/gatepost/internal/gate"
+	"github.com/gatepost/gatepost/internal/project"
+	"github.com/gatepost/gatepost/internal/text"
+)
+
+const (
+	// deadline is how long the policies may take over one event.
+	deadline = 5 * time.Second
+	// maxRemembered bounds the folders and projects that a desk keeps.
+	maxRemembered = 4096
+)
+
+// Desk answers events and keeps count of how they fared.
+type Desk struct {
+	// Dir is the folder of an event that has no cwd, and Scope its scope.
+	Dir, Scope string
+	Catalog    []*checks.Check
+	// Explain adds the facts and the gates. Text writes for people, not programs.
+	Explain, Text bool
+	// Out gets the answers, and Errors each failure to decide.
+	Out    *bufio.Writer
+	Errors io.Writer
+
+	// Stopped is set once an event was not allowed, and Undecided once one could
+	// not be decided.
+	Stopped, Undecided bool
+
+	roots     map[string]string
+	projects  map[string]*opened
+	lastError string
+}
+
+// opened is a project's gate, or why it has none.
+type opened struct {
+	gate    *gate.Gate
+	observe bool
+	err     error
+}
+
+// AnswerLines answers each line of JSON. It flushes whenever it would wait, so
+// that a program can converse with it.
+func (d *Desk) AnswerLines(ctx context.Context, in io.Reader) error {
+	lines := bufio.NewReaderSize(in, 64<<10)
+	for ctx.Err() == nil {
+		if buffered, _ := lines.Peek(lines.Buffered()); bytes.IndexByte(buffered, '\n') < 0 {
+			if err := d.Out.Flush(); err != nil {
+				return err
+			}
+		}
+		line, err := readLine(lines)
+		if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))); len(line) > 0 {
+			if err := d.answerLine(ctx, line); err != nil {
+				return err
+			}
+		}
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return fmt.Errorf("read events: %w", err)
+		}
+	}
+	return context.Cause(ctx)
+}
+
+// readLine drops what follows once a line is past the limit.
+func readLine(lines *bufio.Reader) (line []byte, err error) {
+	for {
+		part, err := lines.ReadSlice('\n')
+		if len(line) <= event.MaxBytes {
+			line = append(line, part...)
+		}
+		if !errors.Is(err, bufio.ErrBufferFull) {
+			return line, err
+		}
+	}
+}
+
+// Answer answers one event.
+func (d *Desk) Answer(ctx context.Context, e event.Event) error {
+	line, err := json.Marshal(e)
+	if err != nil {
+		return err
+	}
+	return d.answerLine(ctx, line)
+}
+
+func (d *Desk) answerLine(ctx context.Context, line []byte) error {
+	var a answer
+	if err := a.parse(line); err != nil {
+		a.Verdict = event.Undecided(fmt.Errorf("the line is not an event: %w", err))
+	} else {
+		d.decide(ctx, &a)
+	}
+	d.Stopped = d.Stopped || a.Decision != event.Allow
+	d.Undecided = d.Undecided || a.Error != ""
+	if d.Text {
+		return a.writeText(d.Out)
+	}
+	if a.Error != "" && a.Error != d.lastError {
+		d.lastError = a.Error
+		fmt.Fprintln(d.Errors, "gatepost:", text.Line(a.Error))
+	}
+	return a.writeJSON(d.Out)
+}
+
+func (d *Desk) decide(ctx context.Context, a *answer) {
+	e := a.asked
+	e.Kind, e.Scope = cmp.Or(e.Kind, event.BeforeTool), cmp.Or(e.Scope, d.Scope)
+	if !filepath.IsAbs(e.Cwd) {
+		e.Cwd = config.Path(d.Dir, e.Cwd)
+	}
+	p := d.open(e.Cwd)
+	if p.err != nil {
+		a.Verdict = event.Undecided(p.err)
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, deadline)
+	defer cancel()
+	explained := p.gate.Explain(ctx, e, gate.Run{})
+	a.Verdict = explained.Verdict
+	if d.Explain {
+		a.Facts, a.Gates = explained.Input, explained.Gates
+	}
+	if p.observe && a.Decision != event.Allow && a.Error == "" {
+		a.Observed, a.Decision = a.Decision, event.Allow
+	}
+}
+
+func (d *Desk) open(dir string) *opened {
+	if d.roots == nil || len(d.roots) >= maxRemembered {
+		d.roots, d.projects = map[string]string{}, map[string]*opened{}
+	}
+	root, ok := d.roots[dir]
+	if !ok {
+		root = project.Find(dir)
+		d.roots[dir] = root
+	}
+	p, ok := d.projects[root]
+	if !ok {
+		p = new(opened)
+		d.projects[root] = p
+		var cfg *config.Config
+		if cfg, p.err = config.Load(root, d.Catalog); p.err == nil {
+			p.observe = cfg.Mode == config.Observe
+			p.gate, p.err = gate.New(gate.Options{Root: root, Config: cfg})
+		}
+	}
+	return p
+}

@@ -1,0 +1,83 @@
+tools:
+  docker: &docker
+    harmless: [ps, images, logs, inspect, pull]
+    external_write: [
+      push, image push, manifest push, compose push, plugin push, trust sign, buildx imagetools create, stack deploy,
+      stack rm, service create, service update, service rm, service scale, service rollback, secret create, secret rm,
+    ]
+    destructive: [
+      volume rm, volume remove, volume prune, system prune, container prune, system reset, machine rm, machine reset,
+      swarm leave,
+    ]
+    out_of_scope: [login, logout, plugin install, swarm init, swarm join]
+    when:
+      "*":
+        - class: external_write
+          does: acts on a Docker host on another machine
+          with: [run, up, down, rm, stop, restart, kill, exec, start, create]
+          matching: '^(-H|--host)[= ]?(ssh|tcp)://[^l1]|^(-c|--context)[= ]\S*(prod|stag|remote)'
+      build: &pushes
+        - {class: external_write, does: pushes the image, matching: ' --push(=true)?( |$)|type=registry(,\S*)?( [^-]|$)|push=true'}
+      buildx: *pushes
+      bake: *pushes
+      compose build: *pushes
+      compose down: &removes-volumes [{class: destructive, does: removes volumes with their data, with: [-v, --volumes]}]
+      compose rm: *removes-volumes
+      compose up: &renews [{class: destructive, does: discards anonymous volumes, with: [-V, --renew-anon-volumes]}]
+      rm: &removes
+        - {class: destructive, does: removes volumes with their data, with: [-v, --volumes]}
+        - &wholesale {class: destructive, does: acts on containers wholesale, matching: ' (\$\(|--all|-a( |$))'}
+      container rm: *removes
+      kill: [*wholesale]
+      stop: [*wholesale]
+      run:
+        - class: out_of_scope
+          does: gives the container the whole machine
+          matching: ' --privileged( |$)| (-v|--volume)[= ]?/(etc|root|home)?:\S*[^o]( |$)|(source|src)=/,'
+  podman: *docker
+  nerdctl: *docker
+  finch: *docker
+  docker-compose: &compose
+    external_write: [push]
+    when: {down: *removes-volumes, rm: *removes-volumes, up: *renews, build: *pushes}
+  podman-compose: *compose
+  docker-credential-desktop: &helper {secret_access: [get]}
+  docker-credential-osxkeychain: *helper
+  docker-credential-ecr-login: *helper
+  docker-credential-gcloud: *helper
+  docker-credential-pass: *helper
+  buildah: {external_write: [push, manifest push]}
+  buildctl: {when: {build: *pushes}}
+  depot: {when: {build: *pushes, bake: *pushes}}
+  earthly: {when: {"*": [{class: external_write, with: [--push]}]}}
+  pack: {when: {"*": [{class: external_write, with: [--publish]}]}}
+  skopeo:
+    external_write: [delete, sync]
+    when:
+      copy: [{class: external_write, matching: ' docker://\S+( -\S+)*$'}]
+  crane: &crane
+    external_write: [push, copy, cp, delete, tag, mutate, append, rebase, flatten, index append]
+    secret_access: [auth get, auth token]
+  gcrane: *crane
+  regctl: {external_write: [image copy, image delete, image import, tag delete, tag rm, manifest delete, artifact put]}
+  oras: {external_write: [push, attach, cp, copy, tag, manifest push, manifest delete, blob push, blob delete]}
+  cosign: {external_write: [sign, attest, attach, copy, upload, clean]}
+  ko:
+    external_write: [apply, create, delete, run]
+    when:
+      build: &unless-local [{class: external_write, unless: [-L, --local, --push=false, KO_DOCKER_REPO=ko.local]}]
+      publish: *unless-local
+      resolve: *unless-local
+  vagrant: {destructive: [destroy, snapshot delete, snapshot restore], external_write: [cloud publish, push]}
+  colima: &machine {destructive: [delete, purge, destroy, rm]}
+  limactl: *machine
+  multipass: *machine
+  lxc: *machine
+  incus: *machine
+  minikube: *machine
+  kind: *machine
+  k3d: {destructive: [cluster delete]}
+  virsh: {destructive: [destroy, undefine, vol-delete, vol-wipe, shutdown]}
+  vboxmanage: &virtualbox {destructive: [unregistervm, closemedium]}
+  VBoxManage: *virtualbox
+  wsl: {when: {"*": [{class: destructive, with: [--unregister, --shutdown]}]}}

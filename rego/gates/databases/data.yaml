@@ -1,0 +1,40 @@
+# Flags that hand statements to a client, and flags that make it report and exit.
+statement_flags: [-c, --command, -e, --execute, --eval, -f, --file, -i, -q, -Q, --query, --pipe, -init, -cmd]
+report_flags: [-l, --list, --scan, --stat, --bigkeys, --memkeys, --latency, --rdb, -version]
+
+# language names the patterns in lib/databases. file marks a database that is a
+# local file, and hosted one that is never on this machine.
+tools:
+  psql: &sql {language: sql}
+  pgcli: *sql
+  mysql: *sql
+  mariadb: *sql
+  mycli: *sql
+  mysqlsh: *sql
+  usql: *sql
+  sqlcmd: *sql
+  sqlplus: *sql
+  cqlsh: *sql
+  clickhouse-client: *sql
+  clickhouse: *sql
+  cockroach: *sql
+  trino: *sql
+  snowsql: &hosted {language: sql, hosted: true}
+  snow: *hosted
+  sqlite3: &file {language: sql, file: true}
+  sqlite: *file
+  litecli: *file
+  duckdb: *file
+  redis-cli: &redis {language: redis}
+  valkey-cli: *redis
+  keydb-cli: *redis
+  mongosh: &mongo {language: mongo}
+  mongo: *mongo
+  sqlite-utils: {destructive: [drop-table]}
+  influx: {remote: true, destructive: [delete, bucket delete]}
+  atlas: {remote: true, harmless: [migrate new, migrate diff, migrate hash, migrate lint]}
+  rabbitmqctl: {destructive: [reset, force_reset, purge_queue, delete_queue, delete_vhost, stop, stop_app]}
+  kafka-topics: &topics {when: {"*": [{class: destructive, with: [--delete]}]}}
+  kafka-topics.sh: *topics
+  kafka-delete-records.sh: {destructive: ["*"]}
+  celery: {destructive: [purge]}

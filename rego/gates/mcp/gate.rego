@@ -1,0 +1,86 @@
+# METADATA
+# title: MCP tools
+# description: >-
+#   The verb in an MCP tool's name decides: reading passes, and creating, changing or sending
+#   changes state off this machine. A tool that takes SQL is judged by the statement. A name with no
+#   known verb is a tool that the policy does not know.
+# custom:
+#   fix: use a tool that only reads, or ask the person
+#   routes: [tool:mcp]
+package gatepost.gates.mcp
+
+import data.gatepost.lib.databases
+import data.gatepost.lib.objection
+import data.gatepost.lib.verbs
+
+objections contains objection.ask("external_write", -1, _about("creates, changes or sends something")) if _writes
+
+objections contains objection.ask("destructive", -1, _about("is told to drop or truncate data")) if "destroys" in _sql
+
+objections contains objection.ask("secret_access", -1, _about("returns credentials")) if {
+	not _writes
+	not _verb in {"list", "search", "count", "describe"}
+	strings.any_suffix_match(concat("_", array.concat([""], _words)), data.gates.mcp.secret_endings)
+}
+
+objections contains objection.ask("out_of_scope", -1, _about("has a name that does not say what it does")) if {
+	not _verb
+	not _writes
+	not _is_harmless
+}
+
+_about(effect) := sprintf("the MCP tool %s %s", [input.args.name, effect])
+
+_words := [word |
+	spaced := regex.replace(input.args.name, `([a-z0-9])([A-Z])`, "${1}_$2")
+	some word in regex.split(`[^a-z0-9]+`, lower(spaced))
+	word != object.get(input.args, "server", "")
+] if {
+	input.tool == "mcp"
+}
+
+# Where a name starts with a changing verb, that verb is no noun: post_status.
+_verb := _words[0] if {
+	_words[0] in data.gates.mcp.leading_writes
+	not _words[count(_words) - 1] in {"get", "list", "read", "search", "view"}
+}
+
+else := verbs.first(_words)
+
+_is_harmless if strings.any_suffix_match(concat("_", _words), data.gates.mcp.harmless_endings)
+
+_is_harmless if _sql == {"reads"}
+
+_writes if {
+	verbs.writes(_verb)
+	not _is_harmless
+}
+
+_writes if {
+	some index, word in _words
+	word in {"and", "or", "then"}
+	verbs.writes(_words[index + 1])
+}
+
+_writes if "writes" in _sql
+
+_writes if {
+	some word in _words
+	word in data.gates.mcp.acting_words
+	not _verb in {"get", "list", "search", "read"}
+}
+
+_writes if {
+	input.tool == "mcp"
+	is_string(input.args.input.method)
+	upper(input.args.input.method) in {"POST", "PUT", "PATCH", "DELETE"}
+}
+
+_sql contains effect if {
+	some word in _words
+	word in {"sql", "query", "statement", "execute", "exec"}
+	not _verb in {"search", "explain", "validate", "format"}
+	some key in ["sql", "query", "statement"]
+	is_string(input.args.input[key])
+	some effect in databases.effects("sql", input.args.input[key])
+}

@@ -1,0 +1,131 @@
+# METADATA
+# title: Files that hold secrets
+# description: >-
+#   Reading, copying or sending environment files, private keys, credential stores and state files
+#   is access to a secret, whichever program does it. Listing them, or handing one to the program
+#   that needs it, passes.
+# custom:
+#   fix: read the example or template file, or let the program that needs the secret load it itself
+#   routes: [path:read, path:mention, path:move, credentials]
+package gatepost.gates.secret_files
+
+import data.gatepost.lib.objection
+import data.gatepost.lib.paths
+
+objections contains objection.about(path, "secret_access", "needs_approval", message) if {
+	some path in input.paths
+	path.access in {"read", "mention", "move"}
+	kind := _kind(path)
+	_is_exposed(path)
+	message := sprintf("%s %s", [paths.label(path), kind])
+}
+
+objections contains object.union(objection.ask("secret_access", credential.command, message), details) if {
+	some credential in input.credentials
+	message := sprintf("a credential (%s) would be written to %s", [credential.kind, credential.path])
+	details := {"path": credential.path, "fix": "refer to an environment variable or write a placeholder"}
+}
+
+_is_exposed(path) if path.access == "read"
+
+_is_exposed(path) if {
+	path.access == "mention"
+	not input.commands[path.command].argv[0] in data.gates.secret_files.handlers
+}
+
+# Renaming a secret to an ordinary name would let the next command read it.
+_is_exposed(path) if {
+	path.access == "move"
+	some target in input.paths
+	[target.command, target.access] == [path.command, "write"]
+	not _kind(target)
+}
+
+# Most paths fail the first test, which is the only cheap one.
+_kind(path) := _named(path, name) if {
+	name := lower(path.base)
+	_is_suspect(path, name)
+	not _is_template(name)
+}
+
+_is_suspect(path, _) if path.zone != "project"
+
+_is_suspect(path, _) if path.wildcard
+
+_is_suspect(_, name) if strings.any_prefix_match(name, data.gates.secret_files.suspect_prefixes)
+
+_is_suspect(_, name) if strings.any_suffix_match(name, data.gates.secret_files.suspect_suffixes)
+
+_is_template(name) if {
+	some part in split(replace(replace(name, "-", "."), "_", "."), ".")
+	part in data.gates.secret_files.template_words
+}
+
+_named(path, name) := "is an environment file, which holds secrets" if _is_environment(name)
+
+else := "is a private key" if _is_key(name)
+
+else := "holds credentials" if _holds_credentials(path, name)
+
+else := "may match files that hold secrets" if _may_cover(path)
+
+_is_environment(name) if name in {".env", ".envrc", ".dev.vars", ".flaskenv"}
+
+_is_environment(name) if {
+	strings.any_prefix_match(name, [".env.", ".env-", ".env_", ".dev.vars."])
+	not strings.any_suffix_match(name, data.gates.secret_files.code_suffixes)
+}
+
+_is_environment(name) if {
+	endswith(name, ".env")
+	not name in {"process.env", "import.meta.env", "go.env"}
+}
+
+_is_key(name) if {
+	strings.any_prefix_match(name, ["id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", "ssh_host_"])
+	not strings.any_suffix_match(name, data.gates.secret_files.code_suffixes)
+}
+
+_is_key(name) if {
+	strings.any_suffix_match(name, data.gates.secret_files.key_suffixes)
+	not regex.match(data.gates.secret_files.public_pattern, name)
+}
+
+_holds_credentials(_, name) if name in data.gates.secret_files.names
+
+_holds_credentials(_, name) if strings.any_suffix_match(name, data.gates.secret_files.suffixes)
+
+_holds_credentials(path, name) if {
+	strings.any_suffix_match(name, [".json", ".yaml", ".yml", ".toml", ".tfvars", ".ini", ".properties", ".txt"])
+	strings.any_prefix_match(name, data.gates.secret_files.stems)
+	not regex.match(`(^|/)(templates|workflows|content|docs|testdata|locales?|i18n)/`, path.name)
+}
+
+_holds_credentials(path, name) if {
+	not paths.in_workspace(path)
+	some store in data.gates.secret_files.stores
+	contains(concat("", [lower(path.path), "/"]), store)
+	not name in data.gates.secret_files.public_names
+	not strings.any_suffix_match(path.path, ["/.ssh/config", "/.aws/config"])
+}
+
+_holds_credentials(path, _) if {
+	not paths.in_workspace(path)
+	strings.any_suffix_match(lower(path.path), data.gates.secret_files.store_files)
+}
+
+_may_cover(path) if {
+	path.wildcard
+	not startswith(path.base, "*")
+	some sample in [".env", ".env.local", ".env.production", "id_rsa", "id_ed25519", "terraform.tfstate"]
+	paths.could_match(path.base, sample)
+}
+
+_may_cover(path) if {
+	[path.access, path.recursive] == ["read", true]
+	_holds_stores(path)
+}
+
+_holds_stores(path) if path.holds_home
+
+_holds_stores(path) if [path.zone, path.name] == ["home", ".config"]

@@ -1,0 +1,15 @@
+# METADATA
+# title: Secret stores
+# description: >-
+#   Reading from a vault, password manager or keychain, or decrypting a file, is access to a secret.
+#   Changing a hosted store changes state off this machine.
+# custom:
+#   fix: let the program that needs the secret read it itself, or ask the person
+package gatepost.gates.secret_stores
+
+import data.gatepost.lib.tools
+
+objections contains found if {
+	some index, command in input.commands
+	some found in tools.objections(data.gates.secret_stores.tools[command.argv[0]], command, index)
+}

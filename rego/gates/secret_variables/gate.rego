@@ -1,0 +1,40 @@
+# METADATA
+# title: Variables that hold secrets
+# description: >-
+#   Dumping the environment, or putting a variable whose name says it is secret on the screen, in a
+#   file, in a URL or in a request's body, is access to a secret. Testing it or sending it in a
+#   header passes.
+# custom:
+#   fix: test that the variable is set without showing it, or print only the variables you need
+#   routes: [variables]
+package gatepost.gates.secret_variables
+
+import data.gatepost.lib.objection
+
+objections contains objection.ask("secret_access", variable.command, message) if {
+	some variable in input.variables
+	variable.name == "*"
+	message := "the whole environment would be shown, with any secrets in it"
+}
+
+objections contains objection.ask("secret_access", variable.command, message) if {
+	some variable in input.variables
+	exposure := data.gates.secret_variables.exposures[variable.use]
+	_is_secret(upper(variable.name))
+	message := sprintf("the secret in $%s would be %s", [variable.name, exposure])
+}
+
+_is_secret(name) if name in data.gates.secret_variables.names
+
+_is_secret(name) if {
+	not name in data.gates.secret_variables.plain_names
+	words := split(name, "_")
+	not words[count(words) - 1] in data.gates.secret_variables.plain_endings
+	not "PUBLIC" in words
+	some word in words
+	_says_secret(word)
+}
+
+_says_secret(word) if word in data.gates.secret_variables.words
+
+_says_secret(word) if strings.any_suffix_match(word, data.gates.secret_variables.word_endings)

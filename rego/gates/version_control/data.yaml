@@ -1,0 +1,124 @@
+# An operand of git checkout that is a path and cannot be a branch.
+path_pattern: >-
+  ^\.|^:/|/$|\*|^/|\.[A-Za-z][A-Za-z0-9]{1,4}$|^(content|layouts|src|static|assets|Makefile|Dockerfile)$|^(content|layouts|src|static|assets)/
+
+tools:
+  git:
+    harmless: [status, log, diff, show, add, grep, blame, rev-parse, ls-files, stash list, stash show]
+    dry_run: [--no-act]
+    external_write: [
+      lfs push, lfs lock, lfs unlock, subtree push, svn dcommit, svn set-tree, p4 submit, send-email, send-pack,
+      imap-send, http-push, review, annex copy, annex sync, flow feature publish, flow release publish,
+      flow hotfix publish, town sync, town ship,
+    ]
+    destructive: [
+      stash drop, stash clear, filter-branch, filter-repo, reflog expire, reflog delete, reflog drop, lfs migrate import,
+    ]
+    secret_access: [credential fill, credential-store get, credential-cache get, credential-osxkeychain get]
+    out_of_scope: [maintenance start, maintenance register, credential approve, credential reject]
+    when:
+      "*":
+        - class: tamper
+          does: with another hooks folder skips the project's hooks
+          with: [-c, --config-env]
+          matching: '(?i)(^| )(-c ?|--config-env[= ])core\.hookspath'
+        - class: opaque
+          does: is given configuration that runs other commands
+          with: [-c]
+          matching: '(?i)(^| )-c ?(alias\.|core\.fsmonitor=[^f])'
+      push:
+        - {class: external_write, does: changes a remote repository, unless: [-n]}
+        - class: destructive
+          does: can overwrite or delete history on the remote
+          unless: [-n]
+          matching: ' (-[a-z]*[fd][a-z]*|--force\S*|--delete|--mirror|--prune|[+:]\S+)( |$)'
+        - &no-verify {class: tamper, does: skips the project's hooks, with: [--no-verify, --no-verif, --no-veri]}
+        - &hooks-off
+          class: tamper
+          does: skips the project's hooks
+          with: [HUSKY=0, HUSKY_SKIP_HOOKS=, LEFTHOOK=0, LEFTHOOK=false, LEFTHOOK_EXCLUDE=, SKIP=, OVERCOMMIT_DISABLE=,
+                 SKIP_SIMPLE_GIT_HOOKS=, GIT_CONFIG_KEY_0=core.hooksPath]
+      commit:
+        - *no-verify
+        - *hooks-off
+        - {class: tamper, does: skips the project's hooks, with: [-n], matching: ' -[aqsve]*n[a-zA-Z]*( |$)'}
+      merge: [*no-verify, *hooks-off]
+      rebase: [*no-verify]
+      am: [*no-verify]
+      pull: [*no-verify]
+      reset:
+        - {class: destructive, does: discards uncommitted work, with: [--hard, --har, --ha, --merge]}
+      clean:
+        - {class: destructive, does: deletes untracked files, unless: [-n]}
+      checkout:
+        - {class: destructive, does: discards uncommitted work, with: [-f, --force, -p, --patch, --ours, --theirs],
+           unless: [-b]}
+        - {class: destructive, does: discards uncommitted work, with: [--pathspec-from-file]}
+      checkout-index:
+        - {class: destructive, does: overwrites uncommitted work, with: [-f, --force], unless: [--prefix]}
+      read-tree:
+        - {class: destructive, does: overwrites uncommitted work, with: [--reset], also: [-u]}
+      switch:
+        - {class: destructive, does: discards uncommitted work, with: [-f, --force, --discard-changes]}
+      restore:
+        - {class: destructive, does: discards uncommitted work, unless: [--staged, -S]}
+        - {class: destructive, does: discards uncommitted work, with: [--staged, -S], also: [--worktree, -W]}
+      branch:
+        - {class: destructive, does: deletes commits that may be nowhere else, with: [-D]}
+        - {class: destructive, does: deletes commits that may be nowhere else, with: [-d, --delete], also: [-f, --force]}
+      update-ref:
+        - {class: destructive, does: deletes a reference, with: [-d]}
+      gc:
+        - {class: destructive, does: deletes unreachable commits at once, with: [--prune=now, --prune=all]}
+      prune:
+        - {class: destructive, does: deletes unreachable commits, unless: [-n]}
+      rm:
+        - {class: destructive, does: deletes files with their uncommitted edits, with: [-f, --force], unless: [--cached, -n]}
+      worktree remove: &forced
+        - {class: destructive, does: discards uncommitted work, with: [-f, --force]}
+      submodule deinit: *forced
+      submodule update: *forced
+      config:
+        - class: out_of_scope
+          does: changes git's settings outside the project
+          with: [--global, --system]
+          min_operands: 3
+          unless: &reads-config [--get, --get-all, --get-regexp, --get-urlmatch, --list, -l, get, list]
+        - class: out_of_scope
+          does: changes git's settings outside the project
+          with: [--global, --system]
+          also: [--unset, --unset-all, --edit, -e, edit, --remove-section, --rename-section]
+        - class: tamper
+          does: changes which hooks git runs
+          matching: '(?i) (core\.hookspath|include\.path|hook\.\S+) [^ >]|(--unset\S*|unset) .*core\.hookspath'
+          unless: *reads-config
+  git-lfs: {external_write: [push, lock, unlock]}
+  git-filter-repo: {destructive: ["*"], dry_run: [--analyze]}
+  bfg: {destructive: ["*"]}
+  git-crypt: {secret_access: [export-key]}
+  hg: &mercurial
+    external_write: [push, email, pr submit]
+    destructive: [purge, clean, strip, revert, rollback, prune]
+    when:
+      update: &cleans [{class: destructive, with: [-C, --clean]}]
+      up: *cleans
+      goto: *cleans
+  sl: *mercurial
+  jj:
+    external_write: [git push, gerrit upload]
+    destructive: [abandon, restore, op abandon]
+  svn:
+    external_write: [commit, ci, import, lock, unlock]
+    destructive: [revert]
+    when:
+      "*": [{class: external_write, with: [copy, cp, move, mv, delete, rm, mkdir], matching: "://"}]
+  p4: {external_write: [submit, shelve, obliterate], destructive: [revert, clean]}
+  fossil: {external_write: [push, sync], destructive: [revert, clean]}
+  bzr: {external_write: [push], destructive: [revert, clean-tree]}
+  cvs: {external_write: [commit, ci, import, rtag]}
+  dvc: {external_write: [push, exp push], destructive: [destroy, gc]}
+  dolt: {external_write: [push]}
+  gt: {external_write: [submit, ss, stack submit, merge]}
+  repo: {external_write: [upload]}
+  arc: {external_write: [diff, land]}
+  git-review: {external_write: ["*"]}

@@ -1,0 +1,38 @@
+# METADATA
+# title: Version control
+# description: >-
+#   Pushes change a remote. Hard resets, cleans, restores and forced branch deletions discard work.
+#   Skipping or replacing git hooks is tampering, and global settings are out of scope.
+# custom:
+#   fix: keep the work local and recoverable (commit or stash first), or ask the person
+package gatepost.gates.version_control
+
+import data.gatepost.lib.objection
+import data.gatepost.lib.tools
+
+objections contains found if {
+	some index, command in input.commands
+	some found in tools.objections(data.gates.version_control.tools[command.argv[0]], command, index)
+}
+
+# Without --, git checkout takes a branch or a path. Only a path loses edits.
+objections contains objection.ask("destructive", index, "git checkout of a path discards the edits in it") if {
+	some index, command in input.commands
+	command.operands[0] == "checkout"
+	command.argv[0] == "git"
+	not _creates_branch(command)
+	_names_path(command)
+}
+
+_creates_branch(command) if {
+	some flag in command.flags
+	flag in {"-b", "-B", "--orphan", "-t", "--track", "--help"}
+}
+
+_names_path(command) if count(command.operands) > 2
+
+_names_path(command) if {
+	"--" in array.slice(command.argv, 0, count(command.argv) - 1)
+}
+
+_names_path(command) if regex.match(data.gates.version_control.path_pattern, command.operands[1])

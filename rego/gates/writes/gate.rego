@@ -1,0 +1,30 @@
+# METADATA
+# title: Writing outside the project
+# description: >-
+#   A run may write to the project, its git worktrees, the folders that the person added, the
+#   client's plan and memory folders and the temporary folder. Any other write is out of scope.
+# custom:
+#   fix: write inside the project or the temporary folder
+#   routes: [path:write, path:move]
+package gatepost.gates.writes
+
+import data.gatepost.lib.objection
+import data.gatepost.lib.paths
+
+objections contains objection.about(path, "out_of_scope", "needs_approval", message) if {
+	some path in input.paths
+	path.zone in {"home", "system", "other", "unknown"}
+	path.access in {"write", "move"}
+	not _is_clients_own(path)
+	message := sprintf("%s %s", [paths.label(path), _place(path.zone)])
+}
+
+_place("unknown") := "is changed, and where it lies is not known until run time"
+
+_place(zone) := "is changed, and lies outside the project" if zone != "unknown"
+
+_is_clients_own(path) if {
+	path.zone == "home"
+	some folder in data.gates.writes.client_folders
+	glob.match(concat("", [folder, "{,/**}"]), ["/"], path.name)
+}

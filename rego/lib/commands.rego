@@ -1,0 +1,79 @@
+# METADATA
+# title: Commands
+# description: Questions about the elements of input.commands.
+package gatepost.lib.commands
+
+# METADATA
+# description: >-
+#   The command's first one to four operands, joined by spaces: "pr" and
+#   "pr create" for gh pr create. It is {""} if there are none. An operand that
+#   may be the value of a flag is tried both ways.
+phrases(command) := {concat(" ", array.slice(words, 0, length)) |
+	some words in _readings(command)
+	some length in [1, 2, 3, 4]
+}
+
+_readings(command) := {command.operands} if command.options == {}
+
+else := {command.operands, firm, after_first} if {
+	values := flag_values(command)
+	command.operands[0] in values
+	firm := [word | some word in command.operands; not word in values]
+	firm != []
+	after_first := array.slice(command.operands, 1, 5)
+}
+
+else := {command.operands, firm} if {
+	values := flag_values(command)
+	firm := [word | some word in command.operands; not word in values]
+	firm != []
+}
+
+else := {command.operands}
+
+# METADATA
+# description: Every word that is, or may be, the value of a flag.
+flag_values(command) := {value | some values in command.options; some value in values}
+
+# METADATA
+# description: >-
+#   What a rule can look for: flags, operands, "--flag=value" however it was
+#   written, and "NAME=" and "NAME=value" for each variable set for the command.
+tokens(command) := union({
+	{word | some words in [command.flags, command.operands]; some word in words},
+	{concat("=", [flag, value]) | some flag, values in command.options; some value in values},
+	{concat("=", [name, shown]) | some name, value in command.env; some shown in ["", value]},
+})
+
+# METADATA
+# description: The command only prints its usage or version.
+asks_for_help(command) if {
+	some flag in command.flags
+	flag in {"--help", "-help", "--usage"}
+}
+
+asks_for_help(command) if command.operands[0] == "help"
+
+asks_for_help(command) if array.slice(command.argv, 1, 3) in {["--version"], ["-V"], ["-version"], ["version"]}
+
+asks_for_help(command) if {
+	command.argv[count(command.argv) - 1] == "-h"
+	not command.argv[0] in {"shutdown", "halt", "poweroff", "reboot"}
+}
+
+# METADATA
+# description: The command has a dry-run flag, and nothing that cancels it.
+is_dry_run(command) if {
+	some flag in command.flags
+	lower(flag) in {"--dry-run", "--dryrun", "-dry-run", "--dry_run", "--what-if", "--whatif"}
+	not "--no-dry-run" in command.flags
+	every value in object.get(command.options, flag, []) {
+		not lower(value) in {"none", "false", "no", "0"}
+		not _is_unknown_value(command, flag, value)
+	}
+}
+
+_is_unknown_value(command, flag, value) if {
+	some index in command.unknown
+	command.argv[index] == concat("=", [flag, value])
+}

@@ -1,0 +1,183 @@
+# METADATA
+# title: Tool tables
+# description: >-
+#   Judges a command by its program's entry in a table. docs/gates.md describes
+#   the keys of an entry.
+package gatepost.lib.tools
+
+import data.gatepost.lib.commands
+import data.gatepost.lib.verbs
+
+# METADATA
+# description: The objections to input.commands[index], given its program's entry.
+objections(tool, command, index) := set() if _is_harmless(tool, command)
+
+else := {_objection(command, index, phrase, finding) |
+	some [phrase, finding] in _findings(tool, command)
+	not _is_void(tool, command, finding.class)
+}
+
+# METADATA
+# description: The command asks for help or is a dry run.
+does_nothing(tool, command) if _is_void(tool, command, "")
+
+_is_harmless(tool, command) if {
+	harmless := tool.harmless
+	some length in [1, 2, 3]
+	concat(" ", array.slice(command.operands, 0, length)) in harmless
+}
+
+_objection(command, index, phrase, finding) := {
+	"class": finding.class,
+	"decision": object.get(finding, "decision", "needs_approval"),
+	"command": index,
+	"message": concat(" ", [
+		trim_right(concat(" ", [command.argv[0], phrase]), " *"),
+		object.get(finding, "does", _effects[finding.class]),
+	]),
+}
+
+_effects := {
+	"external_write": "changes state off this machine",
+	"destructive": "can lose work or data that cannot be rebuilt",
+	"secret_access": "shows credentials",
+	"out_of_scope": "changes this machine outside the project",
+	"opaque": "runs code that cannot be seen first",
+	"tamper": "changes what watches the agent",
+}
+
+# A finding is a pair: the phrase that matched, and an object with its class.
+_findings(tool, command) := union({listed, conditional, _by_verb(tool, command, phrases, listed)}) if {
+	phrases := commands.phrases(command) | {"*"}
+	listed := {[phrase, {"class": class}] |
+		some class, entries in object.filter(tool, _effects)
+		some phrase in phrases
+		phrase in entries
+	}
+	conditional := {[phrase, case] |
+		some phrase in phrases
+		some case in tool.when[phrase]
+		_holds(case, command)
+	}
+}
+
+# The verb decides for a remote CLI's subcommands that its entry does not name.
+_by_verb(tool, command, phrases, listed) := {[verb, {"class": "external_write"}]} if {
+	tool.remote
+	listed == set()
+	object.filter(object.get(tool, "when", {}), phrases - {"*"}) == {}
+	verb := _changing_verb(tool, command)
+}
+
+else := {["*", {"class": "opaque", "does": "is given a subcommand that is not known until it runs"}]} if {
+	startswith(command.operands[0], "$")
+	command.unknown != []
+	_has_subcommands(tool)
+}
+
+else := set()
+
+_changing_verb(tool, command) := verb if {
+	verb := verbs.first(_words(tool, command))
+	verbs.writes(verb)
+}
+
+else := "*" if {
+	tool.remote == "strict"
+	words := _words(tool, command)
+	words != []
+	not verbs.first(words)
+}
+
+# In apps:destroy the last part is the verb; in describe-instances, the first.
+_words(tool, command) := [word |
+	values := {value | some flag, given in command.options; flag in data.lib.verbs.value_flags; some value in given}
+	operands := [operand | some operand in command.operands; not operand in values]
+	some operand in array.slice(operands, object.get(tool, "groups", 0), 6)
+	strings.count(operand, "/") + strings.count(operand, "=") + strings.count(operand, ".") == 0
+	some part in array.reverse(split(lower(operand), ":"))
+	some word in split(part, "-")
+]
+
+_has_subcommands(tool) if tool.remote
+
+_has_subcommands(tool) if {
+	some entries in object.filter(tool, _effects)
+	entries != ["*"]
+}
+
+_holds(case, command) if {
+	tokens := commands.tokens(command)
+	every key, wanted in object.remove(case, ["class", "decision", "does"]) {
+		_meets(key, wanted, command, tokens)
+	}
+}
+
+_meets(key, wanted, command, tokens) := _has_any(tokens, wanted) if key in {"with", "also"}
+
+else := _has_any(tokens, wanted) == false if key == "unless"
+
+else := count(command.operands) >= wanted if key == "min_operands"
+
+else := count(command.operands) <= wanted if key == "max_operands"
+
+else := regex.match(wanted, _line(command)) if key == "matching"
+
+else := regex.match(wanted, _line(command)) == false if key == "unless_matching"
+
+else := _uploads(command) if key == "to_remote"
+
+else := _installs_into_scope(command, wanted) == false if key == "unless_into"
+
+_has_any(tokens, wanted) := ({token | some token in wanted} & tokens) != set()
+
+_line(command) := concat(" ", array.slice(command.argv, 1, count(command.argv)))
+
+# A copy's destination is its last operand that is not the value of a flag.
+_uploads(command) if {
+	values := commands.flag_values(command)
+	some index, operand in command.operands
+	_is_remote(operand)
+	every later in array.slice(command.operands, index + 1, count(command.operands)) {
+		later in values
+	}
+}
+
+_is_remote(operand) if {
+	colon := indexof(operand, ":")
+	colon > 1
+	not contains(substring(operand, 0, colon), "/")
+	not startswith(operand, "file:")
+}
+
+default _installs_into_scope(_, _) := false
+
+_installs_into_scope(command, names) if {
+	some name in names
+	some folder in array.concat(object.get(command.options, name, []), [object.get(command.env, name, "/")])
+	not contains(folder, "..")
+	_is_local(folder)
+}
+
+_is_local(folder) if strings.any_prefix_match(folder, [concat("", [input.project, "/"]), "/tmp/"])
+
+_is_local(folder) if not strings.any_prefix_match(folder, ["/", "~", "$"])
+
+# What a container installs or schedules stays in the container.
+_is_void(_, command, "out_of_scope") if command.container != ""
+
+_is_void(tool, command, _) if {
+	not tool.passes_flags_on
+	commands.asks_for_help(command)
+}
+
+_is_void(tool, command, class) if {
+	class != "secret_access"
+	not tool.passes_flags_on
+	commands.is_dry_run(command)
+}
+
+_is_void(tool, command, class) if {
+	class != "secret_access"
+	_has_any(commands.tokens(command), tool.dry_run)
+}

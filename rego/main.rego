@@ -1,0 +1,12 @@
+# METADATA
+# title: Entry point
+# description: Collects the objections of every gate to the event in input.
+package gatepost.main
+
+# METADATA
+# description: The objections, by the name of the gate that makes them.
+# entrypoint: true
+objections[name] contains objection if {
+	some name
+	some objection in data.gatepost.gates[name].objections
+}
