@@ -37,6 +37,8 @@ else if {
 	flag in {"-f", "-F", "--field", "--raw-field", "--input"}
 }
 
+default _mutates(_) := false
+
 _mutates(command) if "--input" in command.flags
 
 _mutates(command) if {
