@@ -13,6 +13,7 @@
 package checktest
 
 import (
+	"cmp"
 	"io/fs"
 	"maps"
 	"os"
@@ -70,7 +71,7 @@ func run(tb testing.TB, check *checks.Check, files map[string][]byte, options []
 	if err != nil {
 		tb.Fatal(err)
 	}
-	pass := &checks.Pass{Tree: s.tree, Check: check, Files: s.matched(files)}
+	pass := &checks.Pass{Tree: s.tree, Check: check, Files: s.matched(files), Deleted: s.deleted()}
 	if pass.Options, err = s.decodeOptions(check); err != nil {
 		tb.Fatal(err)
 	}
@@ -122,6 +123,19 @@ func (s *setup) matched(files map[string][]byte) []string {
 		content, replaced := s.tree.Overlay[name]
 		return replaced && content == nil || !s.match.Matches(name)
 	})
+}
+
+func (s *setup) deleted() (names []string) {
+	if s.tree.Change == nil {
+		return nil
+	}
+	for _, file := range s.tree.Change.Files {
+		name := cmp.Or(file.From, file.Path)
+		if (file.Kind == checks.Deleted || file.Kind == checks.Renamed) && s.match.Matches(name) {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 func load(source string) (map[string][]byte, error) {

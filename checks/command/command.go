@@ -77,7 +77,8 @@ func (o *Options) Label() string {
 	return o.Name
 }
 
-// RunsOnDeletion is true of a program that finds its own input, such as a test suite.
+// RunsOnDeletion implements [checks.DeletionWatcher]. It is true of a program
+// that finds its own input, such as a test suite.
 func (o *Options) RunsOnDeletion() bool { return !o.takesFiles() }
 
 func (o *Options) takesFiles() bool { return slices.Contains(o.Run, filesArg) }

@@ -62,8 +62,8 @@ func (o *Options) Validate() error {
 	return nil
 }
 
-// Restricted returns the options of a rule that is not trusted. Each of them
-// can loosen the check or let it press harder on a host, so all are dropped.
+// Restricted implements [checks.Restricter]. Each option can loosen the check
+// or let it press harder on a host, so all are dropped.
 func (o *Options) Restricted() any { return defaults() }
 
 // ignores reports whether an entry of Ignore covers the URL.

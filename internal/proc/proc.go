@@ -49,7 +49,11 @@ func Run(ctx context.Context, spec Spec) (Result, error) {
 	cmd := Command(ctx, spec.Argv[0], spec.Argv[1:]...)
 	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = spec.Dir, spec.Stdin, stdout, stderr
 	cmd.Env = append(cmd.Environ(), spec.Env...)
+	start := time.Now()
 	err := cmd.Run()
+	if err != nil && cmd.Process != nil && time.Since(start) >= pipeGrace {
+		_ = killTree(cmd.Process) // Stragglers may have held its output open.
+	}
 	result := Result{
 		Stdout: stdout.bytes(), Stderr: stderr.bytes(),
 		Truncated: stdout.truncated() || stderr.truncated(),
@@ -60,10 +64,7 @@ func Run(ctx context.Context, spec Spec) (Result, error) {
 		return result, nil
 	case ctx.Err() != nil:
 		return result, fmt.Errorf("%s was stopped: %w", spec.Argv[0], ctx.Err())
-	case errors.Is(err, exec.ErrWaitDelay):
-		_ = killTree(cmd.Process) // Only stragglers are left, and they may be gone by now.
-		return result, nil
-	case result.ExitCode > 0:
+	case errors.Is(err, exec.ErrWaitDelay), result.ExitCode > 0:
 		return result, nil
 	default:
 		return result, fmt.Errorf("run %s: %w", spec.Argv[0], err)

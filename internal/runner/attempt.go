@@ -53,6 +53,9 @@ func attempt(parent context.Context, j *job, tree *checks.Tree, files []string) 
 	tree.OnClose(func() error { cancel(); return nil })
 
 	pass := &checks.Pass{Tree: tree, Check: j.Check, Files: slices.Clone(files), Options: j.Options}
+	if tree.Overlay == nil {
+		pass.Deleted = j.deleted
+	}
 	done := make(chan error, 1)
 	go func() {
 		err := errors.New("the check ended without a result")

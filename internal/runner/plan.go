@@ -17,22 +17,14 @@ import (
 // DefaultTimeout bounds one attempt of a check whose rule sets no timeout.
 const DefaultTimeout = 5 * time.Minute
 
-// Restricter is implemented by options that can loosen a check or let it reach
-// further. Restricted returns the options that apply until the rule is trusted.
-type Restricter interface{ Restricted() any }
-
-// DeletionWatcher is implemented by options of a check that may have to run,
-// possibly with no files, when a matching file was deleted.
-type DeletionWatcher interface{ RunsOnDeletion() bool }
-
 // job is one call of a check. Rules that use a check in the same way share one.
 type job struct {
 	config.CheckUse
 	terms
 	matches []config.Match
 
-	// files are the existing files that matched.
-	files []string
+	// files are the existing files that matched, and deleted the others.
+	files, deleted []string
 	// artifacts also holds the other files whose state rests on this job.
 	artifacts []string
 
@@ -107,7 +99,7 @@ func (r *run) newJob(rule config.Rule, use config.CheckUse) *job {
 		absent:        !r.selected(use),
 		waiting:       r.Stage == Edit && rule.When == config.Stop,
 	}}
-	if options, ok := use.Options.(Restricter); ok && !trusted {
+	if options, ok := use.Options.(checks.Restricter); ok && !trusted {
 		j.Options = options.Restricted()
 	}
 	switch {
@@ -128,12 +120,14 @@ func (r *run) assign(jobs []*job, name string) {
 		if matched && !examined {
 			exists, examined = r.exists(name), true
 		}
-		watcher, watches := j.Options.(DeletionWatcher)
+		watcher, watches := j.Options.(checks.DeletionWatcher)
+		wholeSite := j.Check.WholeSite && r.Change != nil
 		switch {
 		case matched && exists:
 			j.files, j.artifacts = append(j.files, name), append(j.artifacts, name)
-		case matched && watches && watcher.RunsOnDeletion(),
-			j.Check.WholeSite && r.Change != nil && (matched || r.rules.inSite(name)):
+		case matched && (watches && watcher.RunsOnDeletion() || wholeSite):
+			j.deleted, j.artifacts = append(j.deleted, name), append(j.artifacts, name)
+		case wholeSite && r.rules.inSite(name):
 			j.artifacts = append(j.artifacts, name)
 		}
 	}

@@ -96,7 +96,7 @@ func (s *scanner) operator(i int) (from int, operator byte) {
 
 // value finds the extent of a bare or quoted value, and consumes it.
 func (s *scanner) value(from int) (int, int) {
-	stops := " \t\r\n\x00\"'`&;"
+	stops := " \t\r\n\x00\x1b\"'`&;"
 	switch c := s.at(from); {
 	case c == '\\' && s.at(from+1) == '"':
 		from, stops = from+2, "\"\r\n\x00"
@@ -118,7 +118,8 @@ func (s *scanner) value(from int) (int, int) {
 
 // hide takes a value unless it only refers to a credential.
 func (s *scanner) hide(from, to int) {
-	if !isReference(s.text[from:to]) {
+	const maxReference = 256 // It is scanned again, so it must be short.
+	if to-from > maxReference || !isReference(s.text[from:to]) {
 		s.add("named value", from, to)
 	} else {
 		s.valueEnd = min(s.valueEnd, from+1) // A substitution may hold more.
@@ -141,6 +142,9 @@ func (s *scanner) assignment(name string, before, operator byte, from int) {
 		s.header(from)
 	case name == "--user":
 		s.pair(from)
+	case before == 0 && name[0] == '-' && secrecy >= likely:
+		s.valueEnd = s.until(from, argSeparator)
+		s.hide(from, s.valueEnd)
 	case secrecy == inURL && operator == '=' && (before == '?' || before == '&' || before == ';'), secrecy >= likely:
 		quoted := s.at(from) == '"' || s.at(from) == '\''
 		from, to := s.value(from)

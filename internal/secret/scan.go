@@ -9,7 +9,7 @@ type scanner struct {
 	// eager also takes what merely may be a credential.
 	eager bool
 	found []Match
-	// passwordFlag is the short flag that takes a password in the current line's program.
+	// passwordFlag is the short flag that takes a password in the current program.
 	passwordFlag string
 	// tokenEnd, valueEnd and keyEnd are how far each recogniser has looked.
 	tokenEnd, valueEnd, keyEnd int
@@ -28,7 +28,7 @@ func (s *scanner) scan() {
 			s.word(i, end)
 			i = end
 		default:
-			if c == '\n' {
+			if c == '\n' || c == ';' || c == '|' || c == '&' {
 				s.passwordFlag = ""
 			}
 			i++
