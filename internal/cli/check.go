@@ -29,9 +29,20 @@ type checkCmd struct {
 type checkFlags struct {
 	Only    []string      `placeholder:"CHECK" help:"Run only the checks with these names."`
 	Offline bool          `help:"Skip the checks that need the network."`
-	Now     time.Time     `placeholder:"RFC3339" help:"Judge dates as if it were this time."`
+	Now     moment        `placeholder:"RFC3339" help:"Judge dates as if it were this time."`
 	Strict  bool          `help:"Exit 1 if something could not be verified."`
 	Format  report.Format `enum:"text,json,github,sarif,junit" default:"text" help:"One of ${enum}."`
+}
+
+// moment is a time given on the command line.
+type moment struct{ time time.Time }
+
+// UnmarshalText implements [encoding.TextUnmarshaler].
+func (m *moment) UnmarshalText(written []byte) (err error) {
+	if m.time, err = time.Parse(time.RFC3339, strings.ToUpper(strings.Replace(string(written), " ", "T", 1))); err != nil {
+		return fmt.Errorf("%q is not a time with a zone, such as 2027-01-15T12:00:00Z", written)
+	}
+	return nil
 }
 
 func (c *checkCmd) Run(ctx context.Context, a *app) error {
@@ -70,7 +81,7 @@ func (c *checkCmd) Run(ctx context.Context, a *app) error {
 // request returns what the flags ask of the runner, but for Config, Paths and Change.
 func (f *checkFlags) request(a *app, root string) runner.Request {
 	return runner.Request{
-		Env:      checks.Env{Root: root, Now: f.Now, NowFixed: !f.Now.IsZero(), Offline: f.Offline, Trusted: true},
+		Env:      checks.Env{Root: root, Now: f.Now.time, NowFixed: !f.Now.time.IsZero(), Offline: f.Offline, Trusted: true},
 		Only:     f.Only,
 		Progress: progressLine(a.stderr),
 	}

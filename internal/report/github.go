@@ -42,7 +42,6 @@ func writeGitHub(w io.Writer, result runner.Result, opts Options) {
 	var log strings.Builder
 	writeText(&log, result, Options{})
 	// The runner obeys :: at the start of a line, even after blanks, and ##[ anywhere.
-	// The bar also keeps problem matchers from annotating the findings again.
 	for line := range strings.Lines(strings.ReplaceAll(log.String(), "##[", `##\[`)) {
 		fmt.Fprint(w, "| ", line)
 	}

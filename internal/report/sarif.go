@@ -45,12 +45,12 @@ func sarifOf(result runner.Result, opts Options) object {
 	}
 }
 
-// sarifMessage keeps brackets from being read as an embedded link.
+// sarifMessage keeps brackets from being read as a link, and braces as a placeholder.
 func sarifMessage(s string) object {
 	if s = text.Terminal(s); strings.Contains(s, "](") {
 		s = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`).Replace(s)
 	}
-	return object{"text": s}
+	return object{"text": strings.NewReplacer("{", "{{", "}", "}}").Replace(s)}
 }
 
 // sarifLocation puts a finding about no file on the configuration, because

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/gatepost/gatepost/checks"
+	"github.com/gatepost/gatepost/checks/frontmatter"
 	"github.com/gatepost/gatepost/internal/config"
 	"github.com/gatepost/gatepost/internal/runner"
 )
@@ -245,4 +246,15 @@ func TestDefaultRules(t *testing.T) {
 	if !runner.RulesOf(request(t, files{"main.go": ""}).Env, new(config.Config)).Empty() {
 		t.Error("a project without a site has default rules")
 	}
+}
+
+func TestUnreadableFrontMatterIsReportedOnce(t *testing.T) {
+	build := check("build", func(pass *checks.Pass) error {
+		pass.Report(checks.Finding{File: "a.md", Line: 9, Key: "front-matter", Message: "cannot parse"})
+		return nil
+	})
+	tree := files{"a.md": "---\ntitle: a\n"}
+	expect(t, request(t, tree, rule("*", build)), "failed", "build failed", "a.md:9 error", "a.md is failed")
+	expect(t, request(t, tree, rule("*", frontmatter.Check, build)),
+		"failed", "frontmatter.valid failed", "build failed", "a.md:1 error", "a.md is failed")
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/checks/frontmatter"
-	"github.com/gatepost/gatepost/checks/hugobuild"
 	"github.com/gatepost/gatepost/internal/secret"
 	"github.com/gatepost/gatepost/internal/text"
 )
@@ -69,8 +68,11 @@ func (j *job) applyOnFailure() {
 	}
 }
 
-// dropRepeats leaves front matter that stops the build to the check that says
-// more about it. The build still counts as failed.
+// frontMatterKey starts the key of a finding about front matter that cannot be read.
+const frontMatterKey = "front-matter"
+
+// dropRepeats leaves such front matter to the check that says most about it.
+// The other checks that stumble on it still count as failed.
 func dropRepeats(jobs []*job) {
 	reported := map[string]bool{}
 	for _, j := range jobs {
@@ -82,7 +84,7 @@ func dropRepeats(jobs []*job) {
 	}
 	for _, j := range jobs {
 		j.outcome.Findings = slices.DeleteFunc(j.outcome.Findings, func(finding checks.Finding) bool {
-			repeat := j.Check == hugobuild.Check && isError(finding) && reported[finding.File] && strings.HasPrefix(finding.Key, "front-matter")
+			repeat := j.Check != frontmatter.Check && isError(finding) && reported[finding.File] && strings.HasPrefix(finding.Key, frontMatterKey)
 			if repeat {
 				j.outcome.elsewhere = append(j.outcome.elsewhere, finding)
 			}
