@@ -39,12 +39,7 @@ func writeGitHub(w io.Writer, result runner.Result, opts Options) {
 		fmt.Fprintf(w, "::notice title=gatepost::%d more not annotated, as GitHub shows only %d of each level; the log lists all\n",
 			left, maxAnnotations)
 	}
-	var log strings.Builder
-	writeText(&log, result, Options{})
-	// The runner obeys :: at the start of a line, even after blanks, and ##[ anywhere.
-	for line := range strings.Lines(strings.ReplaceAll(log.String(), "##[", `##\[`)) {
-		fmt.Fprint(w, "| ", line)
-	}
+	writeText(w, result, Options{})
 }
 
 // annotations returns all there could be: checks that did not finish, then

@@ -38,7 +38,7 @@ func writeText(w io.Writer, result runner.Result, opts Options) {
 	var file string
 	var lines []string
 	for _, finding := range result.Findings {
-		fmt.Fprintln(w, opts.line(finding))
+		printLine(w, opts.line(finding))
 		if opts.Source == nil || finding.Line <= 0 {
 			continue
 		}
@@ -53,7 +53,7 @@ func writeText(w io.Writer, result runner.Result, opts Options) {
 	writeNotes(w, result, opts)
 	for _, check := range result.Checks {
 		if check.Reason != "" {
-			fmt.Fprintln(w, indented(explanation(check)))
+			printLine(w, indented(explanation(check)))
 		}
 	}
 	style := yellow
@@ -66,6 +66,15 @@ func writeText(w io.Writer, result runner.Result, opts Options) {
 	fmt.Fprintln(w, opts.paint(style, Summary(result)))
 }
 
+// printLine prints text so that a CI log cannot take it for a command. GitHub's
+// runner obeys :: at the start of a line, even after blanks, and ##[ anywhere.
+func printLine(w io.Writer, line string) {
+	if strings.HasPrefix(strings.TrimSpace(line), "::") {
+		line = "| " + line
+	}
+	fmt.Fprintln(w, strings.ReplaceAll(line, "##[", `##\[`))
+}
+
 func writeNotes(w io.Writer, result runner.Result, opts Options) {
 	const maxNotes = 10
 	var notes []checks.Note
@@ -73,7 +82,7 @@ func writeNotes(w io.Writer, result runner.Result, opts Options) {
 		notes = append(notes, check.Notes...)
 	}
 	for _, note := range notes[:min(len(notes), maxNotes)] {
-		fmt.Fprintln(w, opts.paint(faint, text.Line(note.File+": note: "+note.Text)))
+		printLine(w, opts.paint(faint, text.Line(note.File+": note: "+note.Text)))
 	}
 	if left := len(notes) - maxNotes; left > 0 {
 		fmt.Fprintln(w, opts.paint(faint, count(left, "more note")+"; --format json lists all"))
