@@ -1,0 +1,148 @@
+package terraformplan
+
+import (
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/gatepost/gatepost/checks"
+)
+
+// modules reads the outline of a project's modules on demand: which blocks
+// stand where, and who calls whom. What a configuration means is left to
+// Terraform.
+type modules struct {
+	tree  *checks.Tree
+	byDir map[string]*module
+}
+
+type module struct {
+	// first is the module's first file. It is empty if the folder is no module.
+	first string
+	// blocks holds the place of "TYPE.NAME", "data.TYPE.NAME" and "module.NAME".
+	blocks map[string]place
+	// calls holds the folder of each local module that it calls, by the call's name.
+	calls map[string]string
+	// remote says that it has a provider, module or backend to fetch or contact.
+	remote bool
+}
+
+type place struct {
+	file string
+	line int
+}
+
+func isSource(name string) bool {
+	extension := path.Ext(strings.TrimSuffix(name, ".json"))
+	return extension == ".tf" || extension == ".tofu"
+}
+
+func (m *modules) at(dir string) *module {
+	if known, ok := m.byDir[dir]; ok {
+		return known
+	}
+	found := &module{blocks: map[string]place{}, calls: map[string]string{}}
+	m.byDir[dir] = found
+	entries, _ := os.ReadDir(m.tree.Abs(dir)) // Terraform reports what cannot be read.
+	for _, entry := range entries {
+		name := path.Join(dir, entry.Name())
+		if !isSource(name) {
+			continue
+		}
+		if content, err := m.tree.ReadFile(name); err == nil {
+			found.read(name, decode(content))
+		}
+	}
+	return found
+}
+
+// reached returns dir and the folders of all modules that it calls, however indirectly.
+func (m *modules) reached(dir string) []string {
+	dirs := []string{dir}
+	for i := 0; i < len(dirs); i++ {
+		for called := range maps.Values(m.at(dirs[i]).calls) {
+			if !slices.Contains(dirs, called) {
+				dirs = append(dirs, called)
+			}
+		}
+	}
+	return dirs
+}
+
+func (m *modules) needNetwork(root string) bool {
+	return slices.ContainsFunc(m.reached(root), func(dir string) bool { return m.at(dir).remote })
+}
+
+// roots returns the modules that no other calls and that use one of the files.
+// A file belongs to the nearest module at or above it.
+func (m *modules) roots(files []string) ([]string, error) {
+	touched := map[string]bool{}
+	for _, name := range files {
+		dir := path.Dir(name)
+		for dir != "." && m.at(dir).first == "" && !isSource(name) {
+			dir = path.Dir(dir)
+		}
+		touched[dir] = true
+	}
+	all, err := m.all()
+	called := map[string]bool{}
+	for _, dir := range all {
+		for callee := range maps.Values(m.at(dir).calls) {
+			called[callee] = callee != dir
+		}
+	}
+	return slices.DeleteFunc(all, func(dir string) bool {
+		return called[dir] || !slices.ContainsFunc(m.reached(dir), func(used string) bool { return touched[used] })
+	}), err
+}
+
+// all returns the project's folders that hold a module, sorted.
+func (m *modules) all() ([]string, error) {
+	dirs := map[string]bool{}
+	err := fs.WalkDir(os.DirFS(m.tree.Root), ".", func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case entry == nil:
+			return err
+		case entry.IsDir() && slices.Contains([]string{".git", ".terraform", ".terragrunt-cache", "node_modules"}, entry.Name()):
+			return fs.SkipDir
+		case !entry.IsDir() && isSource(name):
+			dirs[path.Dir(name)] = true
+		}
+		return nil
+	})
+	return slices.Sorted(maps.Keys(dirs)), err
+}
+
+var instanceKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[(\d+|"(\\.|[^"\\])*")\]`) })
+
+// locate returns where a resource is declared. For one that is declared no
+// longer, or in a remote module, it gives the nearest place that is known.
+func (m *modules) locate(target target, address string) (file string, line int) {
+	nearest := place{file: target.saved}
+	current := m.at(target.dir)
+	if nearest.file == "" {
+		nearest.file = current.first
+	}
+	rest := instanceKey().ReplaceAllString(address, "")
+	for strings.HasPrefix(rest, "module.") {
+		var call string
+		call, rest, _ = strings.Cut(strings.TrimPrefix(rest, "module."), ".")
+		if at, declared := current.blocks["module."+call]; declared {
+			nearest = at
+		}
+		dir, local := current.calls[call]
+		if !local || strings.HasPrefix(dir, "../") {
+			return nearest.file, nearest.line
+		}
+		current = m.at(dir)
+	}
+	if at, declared := current.blocks[rest]; declared {
+		nearest = at
+	}
+	return nearest.file, nearest.line
+}

@@ -1,0 +1,37 @@
+# METADATA
+# title: Nothing is opened to the world
+# description: A public bucket, database or administration port can be reached by anyone.
+package terraform.exposure
+
+# METADATA
+# description: Openings that a resource has after the plan and did not have before.
+# entrypoint: true
+deny contains {
+	"address": resource.address,
+	"message": sprintf("%s would be open to the world: %s", [resource.address, opening]),
+	"help": "limit it to those who need it; if it is meant to be public, list it under the check's allow",
+} if {
+	some resource in input.resource_changes
+	resource.mode == "managed"
+	some opening in (_openings(resource.type, resource.change.after) - _openings(resource.type, resource.change.before))
+}
+
+_openings(type, values) := union({_public_values(type, values), _public_policies(values), _open_ports(type, values)})
+
+_public_values(type, values) := {sprintf("%s is %v", [public.attribute, value]) |
+	some public in data.terraform.exposure.public_values
+	startswith(type, public.prefix)
+	walk(values, [_, block])
+	some value in _list(block[public.attribute])
+	value in public.values
+}
+
+_public_policies(values) := {"its policy lets any principal in, without a condition" |
+	some attribute in ["policy", "access_policies"]
+	is_string(values[attribute])
+	json.is_valid(values[attribute])
+	some statement in _list(json.unmarshal(values[attribute]).Statement)
+	statement.Effect == "Allow"
+	count(object.get(statement, "Condition", {})) == 0
+	walk(statement.Principal, [_, "*"])
+}

@@ -1,0 +1,153 @@
+package terraformplan
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"github.com/gatepost/gatepost/checks"
+	"github.com/gatepost/gatepost/internal/proc"
+	"github.com/gatepost/gatepost/internal/userdir"
+)
+
+const (
+	lockFile     = ".terraform.lock.hcl"
+	maxPlanBytes = 256 << 20
+)
+
+// program is terraform or tofu, at work on one root module.
+type program struct {
+	pass   *checks.Pass
+	binary string
+	// dir is the module's name within the project.
+	dir string
+	// data stands in for the module's .terraform folder, and outlives the run.
+	data string
+}
+
+// makePlan plans a root module. It returns neither plan nor error when it has
+// reported the faults that keep the module from being planned.
+func makePlan(ctx context.Context, pass *checks.Pass, options *Options, dir string) (*plan, error) {
+	binary, err := findBinary(options.Binary)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := os.Stat(pass.Abs(dir)); err != nil {
+		return nil, fmt.Errorf("dirs names %q, which does not exist", dir)
+	}
+	scratch, err := os.MkdirTemp("", "gatepost-plan-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(scratch)
+	p := &program{pass: pass, binary: binary, dir: dir, data: filepath.Join(scratch, "data")}
+	if pass.CacheDir != "" {
+		p.data = filepath.Join(pass.CacheDir, "terraform", fmt.Sprintf("%.8x", sha256.Sum256([]byte(binary+"\x00"+pass.Abs(dir)))))
+	}
+	release, err := p.claim(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	return p.plan(ctx, options.VarFiles, filepath.Join(scratch, "plan"))
+}
+
+func findBinary(configured string) (string, error) {
+	if configured != "" {
+		return configured, nil
+	}
+	for _, name := range []string{"terraform", "tofu"} {
+		if _, err := exec.LookPath(name); err == nil {
+			return name, nil
+		}
+	}
+	return "", errors.New("neither terraform nor tofu is on PATH; install one, or give the check a saved plan")
+}
+
+// claim takes the data folder for this run, and gives it the backend and the
+// workspace that the person chose with their own init. The former may hold
+// credentials, so release removes both.
+func (p *program) claim(ctx context.Context) (release func(), err error) {
+	if err := os.MkdirAll(p.data, userdir.DirMode); err != nil {
+		return nil, err
+	}
+	lock := flock.New(p.data + ".lock")
+	if _, err := lock.TryLockContext(ctx, 50*time.Millisecond); err != nil {
+		return nil, fmt.Errorf("wait for another plan of %s: %w", p.dir, err)
+	}
+	choices := []string{"terraform.tfstate", "environment"}
+	forget := func() {
+		for _, name := range choices {
+			_ = os.Remove(filepath.Join(p.data, name))
+		}
+	}
+	release = func() { forget(); _ = lock.Close() }
+	forget()
+	for _, name := range choices {
+		content, err := os.ReadFile(filepath.Join(p.pass.Abs(p.dir), ".terraform", name))
+		if err == nil {
+			err = os.WriteFile(filepath.Join(p.data, name), content, userdir.FileMode)
+		}
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			release()
+			return nil, err
+		}
+	}
+	return release, nil
+}
+
+func (p *program) plan(ctx context.Context, varFiles []string, saved string) (*plan, error) {
+	initialise := []string{"init", "-input=false", "-no-color"}
+	if lock := filepath.Join(p.pass.Abs(p.dir), lockFile); exists(lock) {
+		initialise = append(initialise, "-lockfile=readonly")
+	} else {
+		defer os.Remove(lock) // No option makes init write it elsewhere.
+	}
+	planning := []string{"plan", "-input=false", "-lock=false", "-json", "-out=" + saved}
+	for _, name := range clean(varFiles...) {
+		planning = append(planning, "-var-file="+name)
+	}
+	var result proc.Result
+	for _, args := range [][]string{initialise, planning, {"show", "-json", saved}} {
+		var err error
+		if result, err = p.run(ctx, args...); err != nil {
+			return nil, err
+		}
+		if args[0] == "plan" || result.ExitCode != 0 {
+			p.pass.Ran([]string{p.binary, "-chdir=" + p.dir, args[0]}, result.ExitCode)
+		}
+		if result.ExitCode != 0 {
+			return nil, p.explain(ctx, args[0], result)
+		}
+	}
+	if result.Truncated {
+		return nil, fmt.Errorf("the plan of %s is larger than the limit of %d MiB", p.dir, maxPlanBytes>>20)
+	}
+	return parsePlan(result.Stdout)
+}
+
+func (p *program) run(ctx context.Context, args ...string) (proc.Result, error) {
+	binary := p.binary
+	if filepath.Base(binary) != binary && !filepath.IsAbs(binary) {
+		binary = p.pass.Abs(binary)
+	}
+	return proc.Run(ctx, proc.Spec{
+		Argv:      append([]string{binary}, args...),
+		Dir:       p.pass.Abs(p.dir),
+		Env:       []string{"TF_DATA_DIR=" + p.data, "TF_IN_AUTOMATION=1", "CHECKPOINT_DISABLE=1"},
+		MaxOutput: maxPlanBytes,
+	})
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return !errors.Is(err, fs.ErrNotExist)
+}
