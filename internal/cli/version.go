@@ -1,10 +1,18 @@
 package cli
 
 import (
-	"context"
-	"errors"
+	"fmt"
+	"runtime"
+
+	opa "github.com/open-policy-agent/opa/v1/version"
+
+	"github.com/gatepost/gatepost/internal/version"
 )
 
 type versionCmd struct{}
 
-func (*versionCmd) Run(context.Context, *app) error { return errors.ErrUnsupported }
+func (*versionCmd) Run(a *app) error {
+	_, err := fmt.Fprintf(a.stdout, "gatepost %s (OPA %s, %s, %s/%s)\n",
+		version.Version, opa.Version, runtime.Version(), runtime.GOOS, runtime.GOARCH)
+	return err
+}
