@@ -1,0 +1,35 @@
+version: 2
+project_name: gatepost
+
+builds:
+  - &build
+    id: gatepost
+    main: ./cmd/gatepost
+    binary: gatepost
+    goos: [linux, darwin, windows]
+    goarch: [amd64, arm64]
+    env: [CGO_ENABLED=0]
+    flags: [-trimpath]
+    mod_timestamp: "{{ .CommitTimestamp }}"
+    ldflags:
+      - -s -w
+      - -X github.com/gatepost/gatepost/internal/version.Version={{ .Version }}
+      - -X github.com/gatepost/gatepost/internal/version.Repository={{ envOrDefault "GITHUB_REPOSITORY" "" }}
+  - <<: *build
+    id: gatepost-hugo
+    main: ./cmd/gatepost-hugo
+    binary: gatepost-hugo
+
+# The Action finds an archive and its checksum by these names.
+archives:
+  - name_template: "{{ .ProjectName }}_{{ .Os }}_{{ .Arch }}"
+    formats: [tar.gz]
+    format_overrides:
+      - goos: windows
+        formats: [zip]
+
+checksum:
+  name_template: checksums.txt
+
+release:
+  prerelease: auto
