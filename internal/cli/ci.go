@@ -3,8 +3,82 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/gatepost/gatepost/internal/ci"
+	"github.com/gatepost/gatepost/internal/github"
+	"github.com/gatepost/gatepost/internal/project"
+	"github.com/gatepost/gatepost/internal/report"
+	"github.com/gatepost/gatepost/internal/secret"
+	"github.com/gatepost/gatepost/internal/text"
 )
 
-type ciCmd struct{}
+type ciCmd struct {
+	Base     string `placeholder:"REF" help:"The branch or commit that the change goes onto. The default is what the CI event names, or the main branch."`
+	Approved string `placeholder:"COMMIT" help:"The full id of a commit that a person has approved."`
+	Reports  string `placeholder:"DIR" help:"Also write JSON, SARIF and JUnit reports to DIR."`
+	Comment  bool   `help:"Keep the summary in one comment on the GitHub pull request."`
+	CacheDir string `placeholder:"DIR" type:"path" help:"Keep the checks' caches in DIR."`
 
-func (*ciCmd) Run(context.Context, *app) error { return errors.ErrUnsupported }
+	Flags checkFlags `embed:""`
+}
+
+func (c *ciCmd) Run(ctx context.Context, a *app) error {
+	req := ci.Request{Dir: a.dir, Base: c.Base, Approved: c.Approved, Checks: c.Flags.request(a, project.Find(a.dir))}
+	req.Checks.Env.CacheDir = c.CacheDir
+	job, failure := github.CurrentJob()
+	if failure == nil {
+		req.Trigger, failure = ci.Detect(job)
+	}
+	var outcome *ci.Outcome
+	if failure == nil {
+		outcome, failure = ci.Run(ctx, req)
+	}
+	if failure != nil {
+		outcome = ci.Undecided(failure)
+		outcome.Checked = req.Checks
+	}
+	if err := c.publish(ctx, a, job, outcome, req.Trigger); err != nil {
+		return err
+	}
+	if failure != nil && c.Flags.Format == report.Text {
+		logLine(a, failure.Error())
+		return undecided
+	}
+	for _, note := range outcome.Notes {
+		logLine(a, note)
+	}
+	err := c.Flags.finish(a, outcome.Checked, outcome.Result)
+	if outcome.Observe && errors.Is(err, objected) {
+		return nil
+	}
+	return err
+}
+
+// publish sends the outcome everywhere but to standard output.
+func (c *ciCmd) publish(ctx context.Context, a *app, job *github.Job, outcome *ci.Outcome, trigger ci.Trigger) (err error) {
+	opts := reportOptions(nil, outcome.Checked)
+	var reports map[string]string
+	if c.Reports != "" {
+		if reports, err = outcome.WriteReports(c.Reports, opts); err != nil {
+			return fmt.Errorf("write the reports: %w", err)
+		}
+	}
+	if job == nil {
+		return nil
+	}
+	summary := ci.Summary{Outcome: outcome, Files: job.Files, Prefix: opts.Prefix, ApprovalLine: trigger.ApprovalLine}
+	if c.Comment {
+		if err := summary.Comment(ctx, job, c.Flags.Only); err != nil {
+			logLine(a, err.Error()) // The verdict does not depend on it.
+		}
+	}
+	return summary.Publish(reports)
+}
+
+// logLine prints text that may come from the change. A workflow's runner obeys
+// :: at the start of a line, and ##[ anywhere.
+func logLine(a *app, message string) {
+	fmt.Fprintln(a.stderr, "gatepost:", strings.ReplaceAll(text.Line(secret.Redact(message)), "##[", `##\[`))
+}

@@ -1,0 +1,72 @@
+package ci
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gatepost/gatepost/checks"
+	"github.com/gatepost/gatepost/internal/config"
+	"github.com/gatepost/gatepost/internal/event"
+)
+
+// gateCheck is the check name under which the gate's objections are reported.
+const gateCheck = "gate"
+
+// approval is the standing of the objections that a person can lift.
+type approval struct {
+	needed bool
+	// granted says why they are lifted, and how says what would lift them.
+	granted, how string
+	// err says why it is unknown whether anyone approved.
+	err error
+}
+
+func seekApproval(ctx context.Context, req Request, c *change, cfg *config.Config, answers []event.Answered) approval {
+	a := approval{needed: slices.ContainsFunc(answers, func(answer event.Answered) bool {
+		return slices.ContainsFunc(answer.Objections, func(o event.Objection) bool { return o.Decision == event.NeedsApproval })
+	})}
+	if !a.needed {
+		return a
+	}
+	head := req.Trigger.Head
+	if head == "" {
+		head, a.err = c.repo.Commit(ctx, "HEAD")
+	}
+	a.how = cmp.Or(req.Trigger.HowToApprove, "once a person has reviewed the change, pass --approved "+head)
+	switch {
+	case req.Trigger.Kind == Push:
+		a.granted = "it has already been pushed"
+	case req.Approved != "" && strings.EqualFold(strings.TrimSpace(req.Approved), head):
+		a.granted = "approved with --approved"
+	case req.Trigger.Approver != nil:
+		if login, err := req.Trigger.Approver(ctx, cfg.ApprovalOwner.GitHub); err != nil {
+			a.err = fmt.Errorf("cannot tell whether the change is approved: %w; the token needs pull-requests: read", err)
+		} else if login != "" {
+			a.granted = "approved by " + login
+		}
+	}
+	return a
+}
+
+// report turns the gate's objections into findings. Nothing lifts a denial.
+func (a approval) report(answers []event.Answered) step {
+	r := step{check: gateCheck, err: a.err}
+	for _, answer := range answers {
+		for _, o := range answer.Objections {
+			finding := checks.Finding{Severity: checks.Error, File: answer.Arg("path"), Rule: o.Rule}
+			switch {
+			case o.Decision != event.NeedsApproval:
+				finding.Message, finding.Help = fmt.Sprintf("denied (%s): %s", o.Class, o.Message), cmp.Or(o.Fix, "no approval lifts this")
+			case a.granted != "":
+				finding.Severity, finding.Message, finding.Help = checks.Warning, fmt.Sprintf("%s: %s", o.Class, o.Message), a.granted
+			default:
+				finding.Message, finding.Help = fmt.Sprintf("needs approval (%s): %s", o.Class, o.Message), a.how
+			}
+			r.findings = append(r.findings, finding)
+		}
+	}
+	return r
+}

@@ -1,0 +1,187 @@
+// Package ci gates and checks a change before, or just after, it is merged.
+//
+// Each changed file goes to the gate as a write or a delete, and then to the
+// checks. Configuration, policies and the checks' own settings come from the
+// base, so a change cannot loosen the rules that judge it, and personal
+// settings are never read. A base that cannot be found is an error, never an
+// empty change.
+package ci
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/gatepost/gatepost/checks"
+	"github.com/gatepost/gatepost/internal/config"
+	"github.com/gatepost/gatepost/internal/event"
+	"github.com/gatepost/gatepost/internal/git"
+	"github.com/gatepost/gatepost/internal/project"
+	"github.com/gatepost/gatepost/internal/runner"
+	"github.com/gatepost/gatepost/internal/secret"
+)
+
+// Request says which change to judge.
+type Request struct {
+	// Dir is the working folder, from which the project is found.
+	Dir     string
+	Trigger Trigger
+	// Base, if set, is the branch or commit to compare with, in place of the trigger's.
+	Base string
+	// Approved, if set, is a commit that the caller knows a person to have approved.
+	Approved string
+	// Checks is handed to the runner, once the project and the change are filled in.
+	Checks runner.Request
+}
+
+// Outcome is the verdict on a change.
+type Outcome struct {
+	// Result also holds the gate's objections and the faults of changed
+	// settings, as findings.
+	runner.Result
+	// Checked is what was asked of the runner.
+	Checked runner.Request
+	// Notes say what was compared, and under which rules.
+	Notes []string
+	// NeedsApproval says that an approval would lift some of the errors.
+	NeedsApproval bool
+	// Observe says that the project asks for reports only.
+	Observe bool
+}
+
+// Undecided is the outcome of a run that failed before it could judge anything.
+func Undecided(err error) *Outcome {
+	return &Outcome{Result: runner.Result{
+		Status:    runner.Errored,
+		Checks:    []runner.CheckResult{{Check: "gatepost", Status: runner.CheckErrored, Reason: secret.Redact(err.Error())}},
+		Findings:  []checks.Finding{},
+		Decisions: []event.Answered{},
+	}}
+}
+
+// Run judges the change. An error means that it could not decide.
+func Run(ctx context.Context, req Request) (*Outcome, error) {
+	if req.Trigger.Kind == Whole && req.Base == "" {
+		return runWhole(ctx, req, "Checked the whole project.")
+	}
+	repo, err := open(req.Dir, req.Trigger)
+	if err != nil {
+		return nil, fmt.Errorf("the change is unknown: %w", err)
+	}
+	defer repo.Close()
+	base, err := findBase(ctx, repo, req.Trigger, req.Base)
+	if err != nil {
+		return nil, err
+	}
+	if base.tip == "" {
+		return runWhole(ctx, req, "Checked the whole project, as there is no earlier commit to compare with.")
+	}
+	c, err := loadChange(ctx, repo, base, req)
+	if err != nil {
+		return nil, err
+	}
+	defer c.repo.Close()
+	if len(c.Files)+len(c.outside) == 0 && req.Trigger.Kind == Local && req.Base == "" {
+		return runWhole(ctx, req, "Checked the whole project, as nothing differs from the main branch.")
+	}
+	return runChange(ctx, req, c)
+}
+
+func open(dir string, trigger Trigger) (*git.Repo, error) {
+	repo, err := git.Open(dir)
+	if err == nil {
+		repo.Online = trigger.MayFetch
+	}
+	return repo, err
+}
+
+// runWhole checks the project as it stands, under its own settings.
+func runWhole(ctx context.Context, req Request, note string) (*Outcome, error) {
+	root := project.Find(req.Dir)
+	own := loadSettings(root, nil)
+	if own.err != nil {
+		return nil, own.err
+	}
+	out := &Outcome{Notes: []string{note}}
+	if err := out.check(ctx, req.Checks, root, own, nil); err != nil {
+		return nil, err
+	}
+	out.add(testPolicies(ctx, root, own.config))
+	return out, nil
+}
+
+func runChange(ctx context.Context, req Request, c *change) (*Outcome, error) {
+	out := &Outcome{Notes: []string{c.describe()}}
+	judging, proposed := loadSettings(c.root, c.repo.FS(c.tip)), loadSettings(c.root, nil)
+	changesSettings := c.touches(judging.paths()) || c.touches(proposed.paths())
+	if judging.err != nil && !changesSettings {
+		return nil, fmt.Errorf("the base's settings are broken, and this change does not repair them: %w", judging.err)
+	}
+	// The gate and the forge are asked first: the checks may run the change's code.
+	verdicts, err := decide(ctx, c, judging, proposed, req.Checks.Env.Now)
+	if err != nil {
+		return nil, err
+	}
+	leave := seekApproval(ctx, req, c, judging.config, verdicts)
+
+	if judging.absent && !proposed.absent || judging.err != nil {
+		rules := "The base has no usable settings, so the defaults apply until the change's own are approved."
+		if leave.granted != "" && proposed.err == nil {
+			judging, rules = proposed, "The base has no usable settings, so the change's own apply."
+		}
+		out.Notes = append(out.Notes, rules)
+	}
+	var validation step
+	if changesSettings {
+		validation = validate(ctx, c.root, proposed)
+	}
+	if err := out.check(ctx, req.Checks, c.root, judging, c.Change); err != nil {
+		return nil, err
+	}
+	out.add(validation, leave.report(verdicts))
+	out.Decisions, out.NeedsApproval = verdicts, leave.needed && leave.granted == ""
+	return out, nil
+}
+
+// check runs the checks and takes over their result.
+func (o *Outcome) check(ctx context.Context, req runner.Request, root string, s *settings, change *checks.Change) (err error) {
+	req.Env.Root, req.Env.Settings, req.Config, req.Change = root, s.files, s.config, change
+	o.Checked = req
+	o.Result, err = runner.Run(ctx, req)
+	o.Decisions = []event.Answered{}
+	if o.Observe = s.config.Mode == config.Observe; o.Observe {
+		o.Notes = append(o.Notes, "The mode is observe, so nothing fails the job.")
+	}
+	return err
+}
+
+// step is how one of ci's own steps ended, in the terms of a check.
+type step struct {
+	check    string
+	findings []checks.Finding
+	err      error
+}
+
+// add puts steps in front of the checks' results. One with nothing to say is left out.
+func (o *Outcome) add(steps ...step) {
+	for _, r := range steps {
+		if r.err == nil && len(r.findings) == 0 {
+			continue
+		}
+		result := runner.CheckResult{Check: r.check, Status: runner.CheckPassed}
+		if r.err != nil {
+			result.Status, result.Reason = runner.CheckErrored, secret.Redact(r.err.Error())
+			if o.Status != runner.Failed {
+				o.Status = runner.Errored
+			}
+		}
+		for i, finding := range r.findings {
+			finding.Check, finding.Message, finding.Help = r.check, secret.Redact(finding.Message), secret.Redact(finding.Help)
+			r.findings[i] = finding
+			if finding.Severity == checks.Error && r.err == nil {
+				result.Status, o.Status = runner.CheckFailed, runner.Failed
+			}
+		}
+		o.Checks, o.Findings = slices.Insert(o.Checks, 0, result), slices.Concat(r.findings, o.Findings)
+	}
+}

@@ -1,0 +1,96 @@
+package ci
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/gatepost/gatepost/checks/builtin"
+	"github.com/gatepost/gatepost/internal/config"
+	"github.com/gatepost/gatepost/internal/gate"
+	"github.com/gatepost/gatepost/internal/project"
+)
+
+// settings is a project's configuration and gate, in the base or on disk.
+type settings struct {
+	root string
+	// files is the base. It is nil for the settings on disk.
+	files  fs.FS
+	config *config.Config
+	gate   *gate.Gate
+	// absent says that there is no gatepost.yaml.
+	absent bool
+	// err says what is broken. The defaults then stand in for that part.
+	err error
+}
+
+func loadSettings(root string, files fs.FS) *settings {
+	s := &settings{root: root, files: files}
+	if files == nil {
+		files = os.DirFS(root)
+	}
+	_, err := fs.Stat(files, project.ConfigFile)
+	s.absent = errors.Is(err, fs.ErrNotExist)
+	own, err := config.LoadProject(files, builtin.All())
+	if err != nil {
+		s.err, own = err, &config.Config{ApprovalOwner: salvageOwners(files)}
+	}
+	s.config = config.Merge(new(config.Config), own)
+	s.config.Scopes = nil // They limit agents' runs, and a change belongs to none.
+	if s.gate, err = gate.New(gate.Options{Root: root, Config: s.config, PolicyFS: s.files}); s.err == nil {
+		s.err = err
+	}
+	return s
+}
+
+// salvageOwners reads the owners out of a configuration that is wrong elsewhere,
+// so that a typing error does not hand their right to everyone.
+func salvageOwners(files fs.FS) config.ApprovalOwner {
+	content, _ := fs.ReadFile(files, project.ConfigFile)
+	var sections map[string]any
+	_ = yaml.Unmarshal(content, &sections) // What does not even parse names nobody.
+	content, _ = yaml.Marshal(map[string]any{"approval_owner": sections["approval_owner"]})
+	if part, err := config.Parse(project.ConfigFile, content, nil); err == nil {
+		return part.ApprovalOwner
+	}
+	return config.ApprovalOwner{}
+}
+
+// builtinGate returns a gate with none of the project's settings.
+func builtinGate(root string) (*gate.Gate, error) {
+	return gate.New(gate.Options{Root: root, Config: new(config.Config)})
+}
+
+// policyUser is implemented by the options of a check that evaluates Rego.
+type policyUser interface{ PolicyPaths() []string }
+
+// checkPolicies returns where the policies of the configured checks are.
+func checkPolicies(cfg *config.Config) (paths []string) {
+	for _, rule := range cfg.AfterTool {
+		for _, use := range rule.Checks {
+			if user, ok := use.Options.(policyUser); ok {
+				paths = append(paths, user.PolicyPaths()...)
+			}
+		}
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
+}
+
+// paths returns the files and folders that the settings are read from, and
+// where those lead if they are links.
+func (s *settings) paths() (paths []string) {
+	for _, name := range slices.Concat([]string{project.ConfigFile}, s.config.BeforeTool.Policies, checkPolicies(s.config)) {
+		paths = append(paths, path.Clean(strings.ReplaceAll(name, `\`, "/")))
+		if target, err := filepath.Rel(s.root, project.Resolve(config.Path(s.root, name))); err == nil {
+			paths = append(paths, filepath.ToSlash(target))
+		}
+	}
+	return paths
+}
