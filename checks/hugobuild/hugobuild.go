@@ -1,14 +1,27 @@
-// Package hugobuild provides the hugo.build check.
+// Package hugobuild provides the hugo.build check, which fails when Hugo
+// cannot build the site.
 package hugobuild
 
 import (
 	"context"
-	"errors"
 
 	"github.com/gatepost/gatepost/checks"
+	"github.com/gatepost/gatepost/checks/site"
 )
 
 // Check is the hugo.build check.
-var Check = &checks.Check{Name: "hugo.build", Run: run}
+var Check = &checks.Check{Name: "hugo.build", Doc: doc, WholeSite: true, Run: run}
 
-func run(context.Context, *checks.Pass) error { return errors.ErrUnsupported }
+const doc = `Fails when Hugo cannot build the site.
+
+Each error is reported at its file and line. Drafts and scheduled pages are built
+too, as they will be when they go out. For a change, only the pages that it can have
+affected are rendered. Nothing is written to the project.
+
+A site that needs something this machine lacks (PostCSS, Tailwind, Sass, a module, a
+submodule or another version of Hugo) makes the check errored, with what to install.
+See [Hugo sites](hugo.md).`
+
+func run(ctx context.Context, pass *checks.Pass) error {
+	return site.Explain(pass, site.ReportBuild(ctx, pass))
+}

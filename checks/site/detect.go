@@ -77,7 +77,8 @@ func exists(name string) bool {
 }
 
 // Holds reports whether a change to the project-relative file could change
-// what the site in dir publishes. It goes by the name alone.
+// what the site in dir publishes. It goes by the name alone, and so knows only
+// Hugo's usual folders; [Folders] also knows those that the site configures.
 func Holds(dir, name string) bool {
 	if dir != "." {
 		var inside bool
@@ -88,7 +89,7 @@ func Holds(dir, name string) bool {
 	first, _, nested := strings.Cut(name, "/")
 	if !nested {
 		stem := strings.TrimSuffix(name, path.Ext(name))
-		return stem == "hugo" || stem == "config" || name == "go.mod"
+		return stem == "hugo" || stem == "config" || name == "go.mod" || name == "netlify.toml" || name == "vercel.json"
 	}
 	switch first {
 	case "layouts", "static", "assets", "data", "i18n", "themes", "config", "_vendor":

@@ -14,9 +14,10 @@ import (
 	"time"
 
 	"github.com/gatepost/gatepost/checks"
+	"github.com/gatepost/gatepost/internal/hugowire"
 )
 
-// ErrNoSite is returned by [Load] for a project that has no Hugo site.
+// ErrNoSite is returned for a project that has no Hugo site.
 var ErrNoSite = errors.New("no Hugo site found; set hugo.dir in gatepost.yaml")
 
 // Site is a project's Hugo site as Hugo reads it.
@@ -28,92 +29,69 @@ type Site struct {
 	pages map[string]*Page
 }
 
-// Settings is the part of Hugo's configuration that checks need.
-type Settings struct {
-	// Version is Hugo's, such as "0.165.0".
-	Version string
-	// ContentDirs are the folders of the project that are mounted as content.
-	ContentDirs []string
-	// TimeZone names the default language's zone. Empty means UTC.
-	TimeZone string
-	// DateKeys says where each date of a page comes from.
-	DateKeys DateKeys
-	// These say that the site publishes pages that Hugo would leave out.
-	BuildDrafts, BuildFuture, BuildExpired bool
-}
-
-// DateKeys lists the sources of each date, of which the first that is set
-// wins. They are in lower case, and include aliases such as "pubdate" and the
-// special sources ":filename", ":filemodtime" and ":git".
-type DateKeys struct{ Date, PublishDate, Lastmod, ExpiryDate []string }
-
-// Page is what Hugo resolves for one content file, cascade included.
-type Page struct {
-	File string
-	// Kind is "page", "section", "home", "taxonomy" or "term".
-	Kind string
-	// URL is the path at which the page is or would be published, if any.
-	URL string
-	// TimeZone names the zone of the page's language. Empty means UTC.
-	TimeZone string
-	// A date that is not set is zero.
-	Date, PublishDate, Lastmod, ExpiryDate time.Time
-	Draft                                  bool
-	State                                  State
-}
-
-// State says whether a page is published at the time of the run, or why not.
-type State string
-
-// The states of a page. Of several reasons, the first here is given.
-const (
-	Published State = "published"
-	// Resource is a content file inside a leaf bundle, which has no URL.
-	Resource State = "resource"
-	// Unrendered is a headless page, or one whose build.render is not always.
-	Unrendered State = "unrendered"
-	Draft      State = "draft"
-	Expired    State = "expired"
-	Future     State = "future"
+type (
+	// Settings is the part of Hugo's configuration that checks need.
+	Settings = hugowire.Settings
+	// DateKeys lists the front matter keys that give each date of a page.
+	DateKeys = hugowire.DateKeys
+	// Page is what Hugo resolves for one content file, cascade included.
+	Page = hugowire.Page
+	// State says whether a page is published at the time of the run, or why not.
+	State = hugowire.State
+	// Link is a rendered link, at the place in the source that made it.
+	Link = hugowire.Link
 )
 
-// Link is a rendered link, at the place in the source that made it.
-type Link struct {
-	URL  string
-	File string
-	// Line and Column count from 1, columns in characters. Zero is unknown.
-	Line, Column int
-}
+// The states of a page.
+const (
+	Published  = hugowire.Published
+	Resource   = hugowire.Resource
+	Unrendered = hugowire.Unrendered
+	Draft      = hugowire.Draft
+	Expired    = hugowire.Expired
+	Future     = hugowire.Future
+)
 
-// Load returns the site as soon as Hugo has read its content, without waiting
-// for it to be rendered. Content that breaks the build is no error here: Page
-// is then nil for the files that Hugo could not read. An error means that
+type pagesKey string
+
+// Load returns the site with the pages of the pass's files, without rendering
+// it. Content that breaks the build is no error here. An error means that
 // there is no site ([ErrNoSite]) or that Hugo could not load its
 // configuration. Checks return Explain(pass, err).
-func Load(_ context.Context, _ *checks.Pass) (*Site, error) {
-	return nil, errors.ErrUnsupported
+func Load(ctx context.Context, pass *checks.Pass) (*Site, error) {
+	hugo, err := clientOf(pass.Tree)
+	if err != nil {
+		return nil, err
+	}
+	return checks.Shared(pass.Tree, pagesKey(strings.Join(pass.Files, "\x00")), func() (*Site, error) {
+		response, err := hugo.ask(ctx, hugowire.Request{Question: hugowire.AskPages, Files: pass.Files})
+		if err != nil {
+			return nil, err
+		}
+		site := &Site{Dir: hugo.options.Dir, Settings: response.Settings, pages: make(map[string]*Page, len(response.Pages))}
+		for i := range response.Pages {
+			site.pages[response.Pages[i].File] = &response.Pages[i]
+		}
+		return site, nil
+	})
 }
 
 // Explain turns an error of this package into a check's result. Where the
 // check is not at fault (the site does not build, which hugo.build reports, or
 // something was held back for lack of trust) it marks the pass as skipped and
 // returns nil. Otherwise it returns err.
-func Explain(_ *checks.Pass, err error) error { return err }
-
-// Page returns what Hugo resolves for a file. It is nil if Hugo does not read
-// the file as a page, or could not read it. Of a file that serves several
-// languages, it is the first language's page.
-func (s *Site) Page(name string) *Page { return s.pages[name] }
-
-// IsContent reports whether a file lies in one of the site's content folders.
-func (s Settings) IsContent(name string) bool {
-	for _, dir := range s.ContentDirs {
-		if dir == "." || name == dir || strings.HasPrefix(name, dir+"/") {
-			return true
-		}
+func Explain(pass *checks.Pass, err error) error {
+	if obstacle, ok := errors.AsType[*hugowire.Obstacle](err); ok && !obstacle.Unbuildable {
+		pass.Skip(obstacle.Reason)
+		return nil
 	}
-	return false
+	return err
 }
+
+// Page returns what Hugo resolves for a file of the pass. It is nil if Hugo
+// does not read the file as a page, or could not read it. Of a file that
+// serves several languages, it is the first language's page.
+func (s *Site) Page(name string) *Page { return s.pages[name] }
 
 // Location returns the time zone of a file's language.
 func (s *Site) Location(name string) (*time.Location, error) {
@@ -126,11 +104,40 @@ func (s *Site) Location(name string) (*time.Location, error) {
 // ExternalLinks returns the http and https links to other sites that the
 // files of the pass render, drafts and scheduled pages included, sorted by
 // file and position. Links that a layout adds to a page are left out.
-func (s *Site) ExternalLinks(_ context.Context, _ *checks.Pass) ([]Link, error) {
-	return nil, errors.ErrUnsupported
+func (s *Site) ExternalLinks(ctx context.Context, pass *checks.Pass) ([]Link, error) {
+	response, err := ask(ctx, pass, hugowire.Request{Question: hugowire.AskExternal})
+	return response.Links, err
 }
 
-// Prewarm starts the project's warm Hugo process, if env allows one and the
-// project has a site, so that the first edit finds the site built. It returns
-// at once; a failure only means that the next check runs cold.
-func Prewarm(_ checks.Env) {}
+// ReportBuild reports what keeps the site from building. With a change, only
+// the pages that it can have affected are rendered.
+func ReportBuild(ctx context.Context, pass *checks.Pass) error {
+	_, err := ask(ctx, pass, hugowire.Request{Question: hugowire.AskBuild})
+	return err
+}
+
+// ReportLinks reports the internal links that lead nowhere in the files of the
+// pass, in the templates that they use, and wherever a change can have broken
+// one. URL paths that match a glob of ignore count as published.
+func ReportLinks(ctx context.Context, pass *checks.Pass, ignore []string) error {
+	_, err := ask(ctx, pass, hugowire.Request{Question: hugowire.AskLinks, Ignore: ignore})
+	return err
+}
+
+// ask asks about the files of a pass, and reports what was found to it.
+func ask(ctx context.Context, pass *checks.Pass, request hugowire.Request) (hugowire.Response, error) {
+	hugo, err := clientOf(pass.Tree)
+	if err != nil {
+		return hugowire.Response{}, err
+	}
+	request.Files = pass.Files
+	response, err := hugo.ask(ctx, request)
+	for _, finding := range response.Findings {
+		finding.Finding.Key = finding.Key
+		pass.Report(finding.Finding)
+	}
+	for _, reason := range response.Incomplete {
+		pass.Incomplete(reason)
+	}
+	return response, err
+}

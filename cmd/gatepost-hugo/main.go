@@ -1,0 +1,48 @@
+// Command gatepost-hugo is Hugo as a library. gatepost starts it to learn what
+// a site publishes; it is not meant to be run by hand.
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+	_ "time/tzdata" // A site's time zone must load where the system has no database.
+
+	"github.com/gatepost/gatepost/internal/hugo/embedded"
+	"github.com/gatepost/gatepost/internal/hugo/server"
+	"github.com/gatepost/gatepost/internal/hugowire"
+	"github.com/gatepost/gatepost/internal/version"
+)
+
+func main() {
+	if len(os.Args) == 2 && (os.Args[1] == "version" || os.Args[1] == "--version") {
+		fmt.Printf("gatepost-hugo %s, with Hugo %s\n", version.Version, embedded.Version())
+		return
+	}
+	if err := run(os.Args[1:]); err != nil {
+		fmt.Fprintln(os.Stderr, "gatepost-hugo:", err)
+		os.Exit(2)
+	}
+}
+
+func run(args []string) error {
+	var launch hugowire.Launch
+	if len(args) != 1 || json.Unmarshal([]byte(args[0]), &launch) != nil {
+		return errors.New("gatepost starts this program; run `gatepost check`")
+	}
+	if launch.Version != version.Version {
+		return fmt.Errorf("this is version %s, but gatepost is %s; install the two together", version.Version, launch.Version)
+	}
+	responses := os.Stdout
+	os.Stdout = os.Stderr // Whatever Hugo prints must not garble a response.
+	if launch.AddressFile == "" {
+		return server.Once(context.Background(), launch.Options, os.Stdin, responses)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	return server.Warm(ctx, launch.Options, launch.AddressFile, launch.Prepare)
+}

@@ -1,0 +1,239 @@
+// Package build describes a site that Hugo has read and can render, whichever
+// Hugo that is, and makes sense of Hugo's error messages. It does not link Hugo.
+package build
+
+import (
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gatepost/gatepost/internal/hugo/output"
+	"github.com/gatepost/gatepost/internal/hugowire"
+)
+
+// Spec says which state of a site to build.
+type Spec struct {
+	hugowire.Options
+	Now time.Time
+	// Overlay replaces files by project-relative name. Nil hides a file.
+	Overlay map[string][]byte
+	// Preview includes drafts, scheduled and expired pages.
+	Preview bool
+	// Watch keeps what [Builder.Update] needs.
+	Watch bool
+}
+
+// SiteDir returns the absolute path of the site's folder.
+func (s Spec) SiteDir() string { return s.Abs(s.Dir) }
+
+// Abs returns the absolute path of a name that [Spec.Rel] returned.
+func (s Spec) Abs(name string) string {
+	if filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Join(s.Root, filepath.FromSlash(name))
+}
+
+// Rel returns a path relative to the project. One outside it stays absolute.
+func (s Spec) Rel(name string) string {
+	if name == s.Root {
+		return "."
+	}
+	if relative, inside := strings.CutPrefix(name, s.Root+string(filepath.Separator)); inside {
+		return filepath.ToSlash(relative)
+	}
+	return name
+}
+
+// Read returns a file's content. One that cannot be read has none.
+func (s Spec) Read(name string) []byte {
+	content, replaced := s.Overlay[name]
+	if !replaced {
+		content, _ = os.ReadFile(s.Abs(name))
+	}
+	return content
+}
+
+// Builder renders a site on demand. Its methods are not safe for concurrent
+// use. Whatever goes wrong is recorded in the site's Problems.
+type Builder interface {
+	Site() *Site
+	// Render brings the given outputs up to date in the index, and maybe more.
+	Render(outputs []*Output)
+	RenderAll()
+	// IsComplete reports whether all is rendered.
+	IsComplete() bool
+	// Publishers returns the outputs whose rendering may add a file that the
+	// index lacks, or all as true if any output may.
+	Publishers(address string) (outputs []*Output, all bool)
+	// Update brings the builder to another state of the same site. If that
+	// might give other results than a new builder would, it returns false,
+	// and says whether the builder is still usable for its former state.
+	Update(spec Spec) (updated, usable bool)
+	Close()
+}
+
+// Site is what Hugo has read. File names are as [Spec.Rel] returns them.
+type Site struct {
+	hugowire.Settings
+	// Configured says that Settings are known.
+	Configured bool
+	// Stopped says that Hugo gave up, so that the index lacks pages.
+	Stopped  bool
+	Problems []Problem
+	// HeldBack says what was switched off for lack of trust.
+	HeldBack string
+
+	Pages []*Page
+	// Omitted are the content files that Hugo read and left out, sorted.
+	Omitted []string
+	// Emptied are the files whose front matter Hugo could not read.
+	Emptied map[string]bool
+	Index   *output.Index
+
+	// ConfigFiles has the main one first.
+	ConfigFiles []string
+	// TemplateDirs are the layout, data and i18n folders, the project's first.
+	TemplateDirs []string
+	StaticDirs   []string
+	// ThemeDirs are the absolute paths of the themes and modules.
+	ThemeDirs []string
+	// Mounts are all the files and folders that Hugo reads the site from.
+	Mounts []string
+	// Languages are the keys of the languages.
+	Languages []string
+	// PagerPath is the segment before a pager's number.
+	PagerPath string
+
+	byFile    map[string][]*Page
+	byAddress map[string][]*Output
+}
+
+// Page is a page in one language. Generated pages have no File.
+type Page struct {
+	hugowire.Page
+	// ID is the same in every build of the site.
+	ID       string
+	Language string
+	// Outputs has the main one first.
+	Outputs []*Output
+	// Lists are the pages that may list this one: its sections and terms.
+	Lists  []*Page
+	Params map[string]any
+}
+
+// Output is one file that a page publishes.
+type Output struct {
+	Page            *Page
+	Address, Format string
+	// Layout is the template's file. It is empty for one of Hugo's own.
+	Layout string
+	// Alias marks a file that only forwards to the page.
+	Alias bool
+}
+
+// SetPages replaces the site's pages.
+func (s *Site) SetPages(pages []*Page) {
+	s.Pages = pages
+	s.byFile = make(map[string][]*Page, len(pages))
+	s.byAddress = make(map[string][]*Output, len(pages))
+	for _, page := range pages {
+		if page.File != "" {
+			s.byFile[page.File] = append(s.byFile[page.File], page)
+		}
+		for _, out := range page.Outputs {
+			s.byAddress[out.Address] = append(s.byAddress[out.Address], out)
+		}
+	}
+}
+
+// PagesOf returns the pages that a content file makes.
+func (s *Site) PagesOf(file string) []*Page { return s.byFile[file] }
+
+// OutputsAt returns the outputs that claim an address.
+func (s *Site) OutputsAt(address string) []*Output { return s.byAddress[address] }
+
+// Makers is like OutputsAt, but for a pager returns those of its list.
+func (s *Site) Makers(address string) []*Output {
+	if outputs := s.byAddress[address]; outputs != nil {
+		return outputs
+	}
+	at := strings.LastIndex(address, "/"+s.PagerPath+"/")
+	if at < 0 || !strings.ContainsAny(address[at+len(s.PagerPath):], "0123456789") {
+		return nil
+	}
+	if outputs := s.byAddress[address[:at]+"/index.html"]; outputs != nil {
+		return outputs
+	}
+	return s.byAddress[address[:at]+".html"]
+}
+
+// Bundle returns the pages of the nearest bundle that holds a content file.
+func (s *Site) Bundle(file string) []*Page {
+	for dir := path.Dir(file); s.IsContent(dir) && dir != "."; dir = path.Dir(dir) {
+		var pages []*Page
+		for _, page := range s.Pages {
+			if path.Dir(page.File) == dir && IsIndex(page.File) {
+				pages = append(pages, page)
+			}
+		}
+		if pages != nil {
+			return pages
+		}
+	}
+	return nil
+}
+
+// IsIndex reports whether a content file is the page of its folder.
+func IsIndex(file string) bool {
+	return strings.HasPrefix(strings.TrimPrefix(path.Base(file), "_"), "index.")
+}
+
+// OutputsOf returns the outputs of pages, aliases aside.
+func OutputsOf(pages []*Page) []*Output {
+	var outputs []*Output
+	for _, page := range pages {
+		for _, out := range page.Outputs {
+			if !out.Alias {
+				outputs = append(outputs, out)
+			}
+		}
+	}
+	return outputs
+}
+
+// Lost reports whether the site lacks anything that pages of an earlier state
+// had: an address, or a place in a list, on which its pagers depend.
+func (s *Site) Lost(before []*Page) bool {
+	now := make(map[string]*Page, len(s.Pages))
+	for _, page := range s.Pages {
+		now[page.ID] = page
+	}
+	for _, old := range before {
+		page := now[old.ID]
+		if page == nil {
+			return true
+		}
+		for _, out := range old.Outputs {
+			if !slices.ContainsFunc(page.Outputs, func(o *Output) bool { return o.Address == out.Address && o.Layout == out.Layout }) {
+				return true
+			}
+		}
+		for _, list := range old.Lists {
+			if !slices.ContainsFunc(page.Lists, func(p *Page) bool { return p.ID == list.ID }) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// CountFiles returns the number of files that make a page.
+func (s *Site) CountFiles() int { return len(s.byFile) }
+
+// IsPlainFeed reports whether an output is a feed made by Hugo's own template,
+// which nothing in a page can break.
+func (o *Output) IsPlainFeed() bool { return o.Layout == "" && o.Format == "rss" }

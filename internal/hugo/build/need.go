@@ -1,0 +1,111 @@
+package build
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+)
+
+// Need is something that a site needs and did not get. It is never the fault
+// of the content.
+type Need struct {
+	// What completes "the site needs", and Remedy says how to provide it.
+	What, Remedy string
+	// HeldBack says that gatepost refused it, for lack of trust or being offline.
+	HeldBack bool
+	// OtherHugo says that another build or version of Hugo may do.
+	OtherHugo bool
+}
+
+// needs recognises Hugo's messages. The first that matches applies.
+var needs = []struct {
+	pattern *regexp.Regexp
+	Need
+}{
+	{regexp.MustCompile(`the folder of theme (".*") is empty`),
+		Need{What: "the theme $1, whose folder is empty", Remedy: "fetch it with `git submodule update --init --recursive`"}},
+	{regexp.MustCompile(`(?i)install PostCSS|"postcss" not found`),
+		Need{What: "PostCSS", Remedy: "install Node.js and run `npm install`, or `npm install postcss postcss-cli`"}},
+	{regexp.MustCompile(`(?i)install TailwindCSS|"tailwindcss" not found`),
+		Need{What: "Tailwind CSS", Remedy: "install Node.js and run `npm install`, or `npm install tailwindcss @tailwindcss/cli`"}},
+	{regexp.MustCompile(`(?i)install Dart Sass|TOCSS-DART.*not (found in PATH|available)`),
+		Need{What: "Dart Sass", Remedy: "install it so that `sass` is on PATH"}},
+	{regexp.MustCompile(`need the extended version`),
+		Need{What: "LibSass, which only Hugo's extended edition has", Remedy: ownHugo, OtherHugo: true}},
+	{regexp.MustCompile(`"?([\w.-]+)"?(?: binary)? (?:not found in \$?PATH|is not installed)|binary with name "(\S+)" not found`),
+		Need{What: "the program $1$2", Remedy: "install it so that it is on PATH"}},
+	{regexp.MustCompile(`not available in your current Hugo version`),
+		Need{What: "a feature that this Hugo lacks", Remedy: ownHugo, OtherHugo: true}},
+	{regexp.MustCompile(`module (".*?") not found`),
+		Need{What: "the theme or module $1", Remedy: "fetch it with `git submodule update --init --recursive` or `hugo mod get`"}},
+	{regexp.MustCompile(`failed to (?:download|list|get) modules?|failed to load modules: .*(?:go (?:mod|get|list)|failed to get)`),
+		Need{What: "modules that could not be downloaded", Remedy: "run `hugo mod get` with Go installed and a network"}},
+	{regexp.MustCompile(`(?i)failed to (?:read|load) Git|not a git repository`),
+		Need{What: "its git history, because enableGitInfo is set", Remedy: "run in a git repository that has a commit"}},
+	{regexp.MustCompile(`(?:Could not resolve|Cannot find (?:module|package)|Can't resolve) (["'][@\w][^"']*["'])`),
+		Need{What: "the npm package $1", Remedy: "run `npm install`"}},
+	{regexp.MustCompile(`error calling GetRemote: .*(?:dial tcp|proxyconnect|no such host|timeout)`),
+		Need{What: "a remote resource that could not be fetched", Remedy: "run with a network"}},
+	{regexp.MustCompile(`access denied: (".*?") is not whitelisted in policy (".*?")`),
+		Need{What: "$1, which this Hugo's security policy does not allow", Remedy: "add it to $2 in Hugo's configuration, or " + ownHugo, OtherHugo: true}},
+	{regexp.MustCompile(`was deprecated in Hugo|was removed in Hugo|not compatible with this Hugo version|` +
+		`function "(?:getJSON|getCSV)" not defined|no such template "_internal/|` +
+		`can't evaluate field (?:Authors?|Social|IsServer|IsMultiLingual|GoogleAnalytics|DisqusShortname|LastChange|RSSLink|Hugo|ToCSS|PostCSS) in type (?:page\.Site|\*?hugolib\.|interface)`),
+		Need{What: "another version of Hugo", Remedy: "update the site, or " + ownHugo, OtherHugo: true}},
+}
+
+const ownHugo = "install the Hugo that the site is made for, on PATH or as hugo.binary in gatepost.yaml"
+
+var refusal = regexp.MustCompile(`access denied: (".*?") is not whitelisted in policy "security\.(exec|http)`)
+
+// Need returns what the site needs to be rid of the problem, if it is of that kind.
+func (p Problem) Need(spec Spec) (Need, bool) {
+	if p.Warning || p.RemovedKey() != "" {
+		return Need{}, false
+	}
+	switch match := refusal.FindStringSubmatch(p.Text); {
+	case match != nil && !spec.Trusted:
+		return Need{What: match[1], Remedy: "run `gatepost trust` to allow it", HeldBack: true}, true
+	case spec.Offline && (match != nil && match[2] == "http" || strings.Contains(p.Text, "GOPROXY=off")):
+		return Need{What: "the network", Remedy: "run without --offline", HeldBack: true}, true
+	}
+	for _, known := range needs {
+		if match := known.pattern.FindStringSubmatchIndex(p.Text); match != nil {
+			need := known.Need
+			need.What = string(known.pattern.ExpandString(nil, need.What, p.Text, match))
+			need.Remedy = string(known.pattern.ExpandString(nil, need.Remedy, p.Text, match))
+			return need, true
+		}
+	}
+	return Need{}, false
+}
+
+var versionDependent = regexp.MustCompile(`deprecated|function ".*" not defined|can't evaluate field \w+ in type (?:page\.|\*?hugolib\.)`)
+
+// WantsOtherHugo reports whether another Hugo may build what this one did not.
+func (s *Site) WantsOtherHugo(spec Spec) bool {
+	for _, problem := range s.Problems {
+		if need, _ := problem.Need(spec); need.OtherHugo || !problem.Warning && versionDependent.MatchString(problem.Text) {
+			return true
+		}
+	}
+	return false
+}
+
+// CheckThemes stops the site if a theme's folder is empty, as that of a
+// submodule is until it is fetched. Hugo itself would build an empty site.
+func (s *Site) CheckThemes() {
+	for _, dir := range s.ThemeDirs {
+		if entries, err := os.ReadDir(dir); err == nil && len(entries) == 0 {
+			s.Stop(fmt.Errorf("the folder of theme %q is empty", filepath.Base(dir)))
+		}
+	}
+}
+
+// Stop records the error at which Hugo gave up.
+func (s *Site) Stop(err error) {
+	s.Stopped = true
+	s.Report(Problems(err.Error())...)
+}

@@ -1,0 +1,122 @@
+package build
+
+import (
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Problem is one error or warning of Hugo's.
+type Problem struct {
+	// Text is Hugo's message, whole.
+	Text    string
+	Warning bool
+	// Stubbed says that the file was replaced by an empty page, so that Hugo
+	// could go on to the others.
+	Stubbed bool
+}
+
+// Place is a position that a message names. Line is zero for a whole file.
+type Place struct {
+	File         string
+	Line, Column int
+}
+
+var (
+	placePattern = regexp.MustCompile(`"((?:/|[A-Za-z]:[\\/])[^"\n]*?\.\w+)(?::(\d+):(\d+))?"|: see (.+)$`)
+	// noisePattern matches the steps of Hugo's own work, and what repeats a place.
+	noisePattern = regexp.MustCompile(`^(?:(?:error building site|process|assemble|render|renderDeferred|readAndProcessContent|` +
+		`failed to load config|failed to render pages|failed to create page from pageMetaSource [^:]*|` +
+		`execute of template failed|parse of template failed|error calling (?:partial|partialCached|Content|Render|RenderString)|` +
+		`template: [^ ]+|html/template:[^ ]+|render of "[^"]*" failed|"[^"]*:\d+:\d+"): |\[[^\]]*\] )`)
+)
+
+// Problems splits what Hugo joined into one error.
+func Problems(text string) []Problem {
+	var problems []Problem
+	for i, part := range strings.Split(text, "\nrender of ") {
+		if i > 0 {
+			part = "render of " + part
+		}
+		problems = append(problems, Problem{Text: strings.TrimSpace(part)})
+	}
+	return problems
+}
+
+// Places returns the files that the message names, outermost first.
+func (p Problem) Places(spec Spec) []Place {
+	var places []Place
+	for _, match := range placePattern.FindAllStringSubmatch(p.Text, -1) {
+		name := strings.ReplaceAll(match[1]+match[4], `\\`, `\`)
+		if spec.Read(spec.Rel(name)) == nil {
+			continue // A URL, or a path within the content.
+		}
+		line, _ := strconv.Atoi(match[2]) // Absent means zero.
+		column, _ := strconv.Atoi(match[3])
+		places = append(places, Place{spec.Rel(name), line, column})
+	}
+	return places
+}
+
+// Cause returns the message's first line without positions and without the
+// steps that led to the fault. It stays the same when lines shift.
+func (p Problem) Cause(spec Spec) string {
+	rest, _, _ := strings.Cut(p.Text, "\n")
+	var kept []string
+	for rest != "" {
+		if noise := noisePattern.FindString(rest); noise != "" {
+			rest = rest[len(noise):]
+			continue
+		}
+		var part string
+		part, rest, _ = strings.Cut(rest, ": ")
+		if _, expression, found := strings.Cut(part, `" at <`); found && strings.HasPrefix(part, "executing ") {
+			part = "at <" + expression
+		}
+		if len(kept) > 0 && strings.HasPrefix(kept[len(kept)-1], "at <") && strings.HasPrefix(part, "at <") {
+			kept = kept[:len(kept)-1]
+		}
+		kept = append(kept, part)
+	}
+	return strings.ReplaceAll(strings.Join(kept, ": "), spec.Abs(".")+string(filepath.Separator), "")
+}
+
+// Fails reports whether the site has an error.
+func (s *Site) Fails() bool {
+	return slices.ContainsFunc(s.Problems, func(p Problem) bool { return !p.Warning })
+}
+
+// Report records problems that the site does not have yet.
+func (s *Site) Report(problems ...Problem) {
+	for _, problem := range problems {
+		if len(s.Problems) < maxProblems && !slices.Contains(s.Problems, problem) {
+			s.Problems = append(s.Problems, problem)
+		}
+	}
+}
+
+const maxProblems = 5000
+
+// IsBrokenRef reports whether the problem is a ref or relref that leads nowhere.
+func (p Problem) IsBrokenRef() bool { return strings.Contains(p.Text, "REF_NOT_FOUND") }
+
+// Crash starts the text of a problem that is a fault of Hugo's or gatepost's.
+const Crash = "Hugo crashed: "
+
+var removedKey = regexp.MustCompile(`deprecated: (?:The "(\w+)" front matter key|(\w+) in front matter)`)
+
+// RemovedKey returns the front matter key that this Hugo no longer accepts,
+// if that is the problem. Hugo does not say which page has it.
+func (p Problem) RemovedKey() string {
+	if match := removedKey.FindStringSubmatch(p.Text); match != nil {
+		return match[1] + match[2]
+	}
+	return ""
+}
+
+// HasStubs reports whether Hugo got past some pages only without their content.
+func (s *Site) HasStubs() bool {
+	return slices.ContainsFunc(s.Problems, func(p Problem) bool { return p.Stubbed })
+}

@@ -1,0 +1,156 @@
+package embedded
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/gohugoio/hugo/common/hmaps"
+	"github.com/gohugoio/hugo/common/hugo"
+	"github.com/gohugoio/hugo/config"
+	"github.com/gohugoio/hugo/config/allconfig"
+	"github.com/gohugoio/hugo/config/security"
+
+	"github.com/gatepost/gatepost/internal/hugo/build"
+	"github.com/gatepost/gatepost/internal/hugo/output"
+	"github.com/gatepost/gatepost/internal/hugowire"
+)
+
+// publishDir is where Hugo believes that it publishes, within the site's folder.
+const publishDir = ".gatepost-public"
+
+// flags returns the settings that take the place of the site's own.
+func flags(spec build.Spec) config.Provider {
+	cfg := config.New()
+	cfg.Set("workingDir", spec.SiteDir())
+	cfg.Set("environment", spec.HugoEnvironment())
+	cfg.Set("publishDir", publishDir)
+	cfg.Set("cacheDir", spec.HugoCacheDir())
+	cfg.Set("noBuildLock", true)
+	cfg.Set("internal", hmaps.Params{"watch": spec.Watch})
+	for _, cache := range []string{"modules", "modulequeries", "modulegitinfo"} {
+		cfg.Set("caches."+cache+".dir", ":cacheDir/modules")
+	}
+	if spec.Preview {
+		cfg.Set("buildDrafts", true)
+		cfg.Set("buildFuture", true)
+		cfg.Set("buildExpired", true)
+	}
+	if !spec.Trusted {
+		cfg.Set("security.exec.allow", "none")
+	}
+	if spec.Offline {
+		cfg.Set("module.proxy", "off")
+	}
+	return cfg
+}
+
+func (b *Builder) loadConfig(flags config.Provider) (*allconfig.Configs, error) {
+	return allconfig.LoadConfig(allconfig.ConfigSourceDescriptor{
+		Fs:           b.source,
+		Logger:       b.logger,
+		Flags:        flags,
+		ConfigDir:    "config",
+		Environment:  b.spec.HugoEnvironment(),
+		SkipNpmCheck: true,
+	})
+}
+
+// configure loads the configuration. If only its themes and modules fail, it
+// still learns the site's own settings, which the front matter checks need.
+func (b *Builder) configure() (*allconfig.Configs, error) {
+	var configs *allconfig.Configs
+	err := b.spec.SpareGoMod(func(goFlags string) (err error) {
+		if err = os.Setenv("GOFLAGS", goFlags); err == nil {
+			configs, err = b.loadConfig(flags(b.spec))
+		}
+		return err
+	})
+	if err == nil {
+		b.describe(configs)
+		b.restrain(configs)
+		b.site.CheckThemes()
+		return configs, nil
+	}
+	alone := flags(b.spec)
+	alone.Set("theme", []string{})
+	alone.Set("module.imports", []any{})
+	if configs, err := b.loadConfig(alone); err == nil {
+		b.describe(configs)
+	}
+	return nil, err
+}
+
+// restrain switches off what would write to the project, what is not allowed,
+// and work that cannot change a finding.
+func (b *Builder) restrain(configs *allconfig.Configs) {
+	none := security.MustNewWhitelist("none")
+	all := []*allconfig.Config{configs.Base}
+	for _, conf := range configs.LanguageConfigMap {
+		all = append(all, conf)
+	}
+	for _, conf := range all {
+		conf.Build.BuildStats.Enable = false
+		conf.Build.NoJSConfigInAssets = true
+		conf.Minify.MinifyOutput = false
+		conf.PrintUnusedTemplates = false
+		conf.Segments.Config.SegmentFilter = b.selector
+		if !b.spec.Trusted || b.spec.Offline {
+			conf.Security.HTTP.URLs = none
+		}
+		if !b.spec.Trusted {
+			conf.Security.Exec.Allow = none
+			if conf.EnableGitInfo {
+				conf.EnableGitInfo = false
+				b.site.HeldBack = "the site was built without enableGitInfo, which starts git; run `gatepost trust` to allow it"
+			}
+		}
+	}
+}
+
+// describe fills in what the configuration says about the site.
+func (b *Builder) describe(configs *allconfig.Configs) {
+	site, conf := b.site, configs.Base
+	main := cmp.Or(configs.LanguageConfigMap[conf.DefaultContentLanguage], conf)
+	site.Configured = true
+	site.PagerPath = main.Pagination.Path
+	site.Settings = hugowire.Settings{
+		Version:     site.Version,
+		TimeZone:    main.TimeZone,
+		BuildDrafts: conf.BuildDrafts, BuildFuture: conf.BuildFuture, BuildExpired: conf.BuildExpired,
+		DateKeys: hugowire.DateKeys{
+			Date: main.Frontmatter.Date, PublishDate: main.Frontmatter.PublishDate,
+			Lastmod: main.Frontmatter.Lastmod, ExpiryDate: main.Frontmatter.ExpiryDate,
+		},
+	}
+	site.Index.Hosts = []output.Host{output.NewHost(main.BaseURL, "")}
+	for _, language := range configs.Languages {
+		site.Languages = append(site.Languages, language.Lang)
+	}
+	if configs.IsMultihost {
+		site.Index.Hosts = nil
+		for _, language := range configs.Languages {
+			host := output.NewHost(configs.LanguageConfigMap[language.Lang].BaseURL, "/"+language.Lang)
+			site.Index.Hosts = append(site.Index.Hosts, host)
+		}
+	}
+	for _, module := range configs.Modules {
+		if module.Owner() != nil {
+			site.ThemeDirs = append(site.ThemeDirs, module.Dir())
+			for _, name := range module.ConfigFilenames() {
+				site.Mount(b.spec.Rel(name), "")
+			}
+		}
+		for _, mount := range module.Mounts() {
+			source := mount.Source
+			if !filepath.IsAbs(source) {
+				source = filepath.Join(module.Dir(), source)
+			}
+			site.Mount(b.spec.Rel(source), mount.Target)
+		}
+	}
+}
+
+// Version returns the version of the embedded Hugo.
+func Version() string { return strings.TrimSuffix(hugo.CurrentVersion.String(), "-DEV") }

@@ -1,0 +1,78 @@
+package embedded
+
+import (
+	"bytes"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+
+	"github.com/gohugoio/hugo/parser/pageparser"
+	"github.com/spf13/afero"
+
+	"github.com/gatepost/gatepost/checks/page"
+	"github.com/gatepost/gatepost/internal/hugo/build"
+)
+
+// maxAttempts bounds how often a site is read to get past broken pages.
+const maxAttempts = 12
+
+// stubBrokenPages empties the pages at which Hugo gave up, and returns their
+// faults. Hugo names only the first, and tells nothing about the site until
+// it can read every page.
+func (b *Builder) stubBrokenPages(earlier []build.Problem) []build.Problem {
+	if !b.site.Stopped || b.hugo == nil {
+		return nil
+	}
+	if earlier == nil {
+		if faults := b.stubBrokenFrontMatter(); faults != nil {
+			return faults
+		}
+	}
+	last := b.site.Problems[len(b.site.Problems)-1]
+	places := last.Places(b.spec)
+	if len(places) == 0 || !page.IsContent(places[0].File) || !b.site.IsContent(places[0].File) {
+		return nil
+	}
+	name := b.spec.Abs(places[0].File)
+	source, _ := afero.ReadFile(b.source, name) // Hugo has just read it.
+	stub := []byte{}
+	if bodyStart := page.New(places[0].File, source).BodyStart(); len(bytes.TrimSpace(source[bodyStart:])) > 0 {
+		stub = source[:bodyStart:bodyStart] // Keep the dates if only the body is at fault.
+	}
+	b.source.Replace(map[string][]byte{name: stub})
+	b.emptied[places[0].File] = len(stub) == 0
+	last.Stubbed = true
+	return []build.Problem{last}
+}
+
+// stubBrokenFrontMatter finds all front matter that does not parse in one go.
+func (b *Builder) stubBrokenFrontMatter() []build.Problem {
+	var faults []build.Problem
+	stubs := map[string][]byte{}
+	for _, dir := range b.site.ContentDirs {
+		_ = afero.Walk(b.source, b.spec.Abs(dir), func(name string, info fs.FileInfo, err error) error {
+			if err != nil || info.IsDir() || !page.IsContent(filepath.ToSlash(name)) || !b.isMounted(name) {
+				return nil //nolint:nilerr // Hugo reports what it cannot read.
+			}
+			source, _ := afero.ReadFile(b.source, name)
+			fault := page.New(b.spec.Rel(name), source).Front().Fault
+			if fault == nil {
+				return nil
+			}
+			if _, err := pageparser.ParseFrontMatterAndContent(bytes.NewReader(source)); err != nil {
+				place := fmt.Sprintf("%s:%d:%d", name, fault.Pos.Line, fault.Pos.Column)
+				faults = append(faults, build.Problem{Text: fmt.Sprintf(`"%s": %s`, place, fault.Message), Stubbed: true})
+				stubs[name], b.emptied[b.spec.Rel(name)] = []byte{}, true
+			}
+			return nil
+		})
+	}
+	b.source.Replace(stubs)
+	return faults
+}
+
+// isMounted reports whether Hugo reads a file that lies in a content folder.
+func (b *Builder) isMounted(name string) bool {
+	_, mounted := b.hugo.Content.MakePathRelative(name, true)
+	return mounted && !b.hugo.SourceSpec.IgnoreFile(name)
+}

@@ -1,0 +1,104 @@
+package embedded
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/fsnotify/fsnotify"
+	"github.com/spf13/afero"
+
+	"github.com/gatepost/gatepost/checks"
+	"github.com/gatepost/gatepost/checks/page"
+	"github.com/gatepost/gatepost/internal/hugo/build"
+	"github.com/gatepost/gatepost/internal/hugo/sourcefs"
+)
+
+// maxEvents is the number of changed files past which reading the site anew
+// is the quicker way.
+const maxEvents = 50
+
+// watchHost makes the source watch the files that matter although Hugo does
+// not read them: the host's redirect rules and git's record of commits.
+func (b *Builder) watchHost() {
+	for _, name := range append(b.spec.HostFiles(), ".git/logs/HEAD") {
+		if file, err := b.source.Open(b.spec.Abs(name)); err == nil {
+			_ = file.Close()
+		}
+	}
+}
+
+// Update implements [build.Builder]. Hugo's incremental rebuild can leave a
+// page stale whose lists have changed. That is harmless as long as no address
+// goes away, so Update accepts only edited and new pages that take none away.
+func (b *Builder) Update(spec build.Spec) (updated, usable bool) {
+	if !b.spec.Watch || b.site.Fails() {
+		return false, true
+	}
+	changes, accept := b.source.Changes(replaced(spec))
+	changes = slices.DeleteFunc(changes, b.ignores)
+	if len(changes) > maxEvents {
+		return false, true
+	}
+	var events []fsnotify.Event
+	for _, change := range changes {
+		name := spec.Rel(change.Name)
+		if change.Kind == checks.Deleted || !page.IsContent(name) || !b.site.IsContent(name) || b.shapesOthers(change) {
+			return false, true
+		}
+		event := fsnotify.Event{Name: change.Name, Op: fsnotify.Write}
+		if change.Kind == checks.Added {
+			event.Op = fsnotify.Create
+		}
+		events = append(events, event)
+	}
+	accept()
+	b.spec = spec
+	if len(events) == 0 {
+		return true, true
+	}
+	updated = b.rebuild(events)
+	return updated, updated
+}
+
+// rebuild reads changed pages, and reports whether the result can be trusted.
+func (b *Builder) rebuild(events []fsnotify.Event) bool {
+	before := b.site.Pages
+	b.site.Problems = slices.DeleteFunc(b.site.Problems, func(warning build.Problem) bool {
+		return slices.ContainsFunc(events, func(e fsnotify.Event) bool { return strings.Contains(warning.Text, e.Name) })
+	})
+	warned := len(b.site.Problems) > 0
+	b.guard(func() error { return b.assemble(events...) })
+	if warned && len(b.site.Pages) != len(before) {
+		return false // A new page may mend a ref that Hugo warned of.
+	}
+	return !b.site.Fails() && !b.site.Lost(before)
+}
+
+// ignores reports whether a change is nothing to Hugo, such as an editor's
+// backup or a new file beside the configuration.
+func (b *Builder) ignores(change sourcefs.Change) bool {
+	name := b.spec.Rel(change.Name)
+	if b.site.IsContent(name) {
+		return b.hugo.SourceSpec.IgnoreFile(change.Name)
+	}
+	inSite, _ := filepath.Rel(b.spec.SiteDir(), change.Name) // Failure gives "".
+	first, _, nested := strings.Cut(filepath.ToSlash(inSite), "/")
+	return change.Unasked && first != "" && first != ".." && (!nested || first[0] == '.')
+}
+
+// shapesOthers reports whether a changed content file decides what other
+// files are: a branch has a cascade, a new leaf turns its neighbours into
+// resources, and a resource is part of its bundle.
+func (b *Builder) shapesOthers(change sourcefs.Change) bool {
+	name := b.spec.Rel(change.Name)
+	if pages := b.site.PagesOf(name); pages != nil {
+		return len(pages[0].Outputs) == 0 || pages[0].Kind != "page"
+	}
+	if build.IsIndex(name) {
+		siblings, _ := afero.ReadDir(b.source, filepath.Dir(change.Name)) // The folder may be new.
+		return strings.HasPrefix(filepath.Base(name), "_") || change.Kind == checks.Added && len(siblings) > 1
+	}
+	holders := b.site.Bundle(name)
+	return holders != nil && holders[0].Kind == "page"
+}

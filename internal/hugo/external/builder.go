@@ -1,0 +1,234 @@
+// Package external builds a site with a hugo program, for sites that need
+// another version or edition than the embedded one. It always renders the
+// whole site, into a temporary folder.
+package external
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/csv"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gatepost/gatepost/internal/hugo/build"
+	"github.com/gatepost/gatepost/internal/hugo/output"
+	"github.com/gatepost/gatepost/internal/hugowire"
+)
+
+// Builder implements [build.Builder].
+type Builder struct {
+	site *build.Site
+}
+
+// Open builds a site with program. The site comes with what the embedded Hugo
+// could read of its configuration.
+func Open(ctx context.Context, spec build.Spec, program string, site *build.Site) *Builder {
+	site.Stopped, site.Problems = false, nil
+	hugo := &command{spec: spec, program: program, site: site}
+	if err := hugo.build(ctx); err != nil {
+		site.Stop(err)
+	}
+	return &Builder{site}
+}
+
+// Site implements [build.Builder].
+func (b *Builder) Site() *build.Site { return b.site }
+
+// Render implements [build.Builder]. All is rendered already.
+func (*Builder) Render([]*build.Output) {}
+
+// RenderAll implements [build.Builder].
+func (*Builder) RenderAll() {}
+
+// Publishers implements [build.Builder].
+func (*Builder) Publishers(string) ([]*build.Output, bool) { return nil, false }
+
+// Update implements [build.Builder]. Another state needs another build.
+func (*Builder) Update(build.Spec) (updated, usable bool) { return false, true }
+
+// IsComplete implements [build.Builder].
+func (*Builder) IsComplete() bool { return true }
+
+// Close implements [build.Builder].
+func (*Builder) Close() {}
+
+var versionPattern = regexp.MustCompile(`v(\d+\.\d+(?:\.\d+)?)`)
+
+func (c *command) build(ctx context.Context) error {
+	scratch, err := os.MkdirTemp("", "gatepost-hugo")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(scratch)
+	if c.spec.Overlay != nil {
+		if c.copyRoot, err = copySite(c.spec, c.site, filepath.Join(scratch, "source")); err != nil {
+			return fmt.Errorf("%scopy the site: %w", build.Crash, err)
+		}
+	}
+	version, err := c.run(ctx, "version")
+	if err != nil {
+		return err
+	}
+	if match := versionPattern.FindStringSubmatch(version); match != nil {
+		c.site.Version = match[1]
+	}
+	if !c.site.Configured {
+		if err := c.configure(ctx); err != nil {
+			return err
+		}
+	}
+	if c.site.CheckThemes(); c.site.Stopped {
+		return nil
+	}
+	published := filepath.Join(scratch, "public")
+	if err := c.render(ctx, published); err != nil {
+		return err
+	}
+	if err := c.listPages(ctx); err != nil {
+		return err
+	}
+	return c.readOutput(published)
+}
+
+// configure asks for the settings that the embedded Hugo could not read.
+func (c *command) configure(ctx context.Context) error {
+	text, err := c.runOnSite(ctx, "config", "--format", "json")
+	if err != nil {
+		return err
+	}
+	var config struct {
+		hugowire.Settings
+		BaseURL    string
+		Pagination struct{ Path string }
+		Module     struct {
+			Mounts []struct{ Source, Target string }
+		}
+	}
+	config.Version = c.site.Version
+	if err := json.Unmarshal([]byte(text), &config); err != nil {
+		return fmt.Errorf("%sread `hugo config`: %w", build.Crash, err)
+	}
+	c.site.Settings, c.site.Configured = config.Settings, true
+	c.site.PagerPath = cmp.Or(config.Pagination.Path, "page")
+	c.site.Index.Hosts = []output.Host{output.NewHost(config.BaseURL, "")}
+	for _, mount := range config.Module.Mounts {
+		c.site.Mount(path.Join(c.spec.Dir, filepath.ToSlash(mount.Source)), mount.Target)
+	}
+	return nil
+}
+
+func (c *command) render(ctx context.Context, published string) error {
+	args := []string{"--destination", published, "--noBuildLock"}
+	if c.spec.Preview {
+		args = append(args, "--buildDrafts", "--buildFuture", "--buildExpired")
+	}
+	_, err := c.runOnSite(ctx, args...)
+	if errors.Is(err, errLogged) {
+		return nil
+	}
+	return err
+}
+
+func (c *command) listPages(ctx context.Context) error {
+	text, err := c.runOnSite(ctx, "list", "all")
+	if err != nil && !errors.Is(err, errLogged) {
+		return err
+	}
+	reader := csv.NewReader(strings.NewReader(text[max(0, strings.Index(text, "path,")):]))
+	reader.FieldsPerRecord, reader.LazyQuotes = -1, true
+	rows, err := reader.ReadAll()
+	if err != nil {
+		return fmt.Errorf("%sread `hugo list all`: %w", build.Crash, err)
+	}
+	if len(rows) == 0 && c.site.Fails() {
+		c.site.Stopped = true // Without the list, no link can be traced to its source.
+	}
+	var pages []*build.Page
+	for _, row := range rows[min(1, len(rows)):] {
+		page := c.page(func(column string) string {
+			if i := slices.Index(rows[0], column); i >= 0 && i < len(row) {
+				return row[i]
+			}
+			return ""
+		})
+		if page.State == hugowire.Published || page.State == hugowire.Unrendered {
+			pages = append(pages, page)
+		} else {
+			c.site.Omitted = append(c.site.Omitted, page.File)
+		}
+	}
+	slices.Sort(c.site.Omitted)
+	c.site.SetPages(pages)
+	return nil
+}
+
+// page makes a page of one row of `hugo list all`.
+func (c *command) page(cell func(column string) string) *build.Page {
+	date := func(column string) time.Time {
+		parsed, _ := time.Parse(time.RFC3339, cell(column)) // No date is zero.
+		return parsed
+	}
+	file := c.original(cell("path"))
+	if !filepath.IsAbs(file) {
+		file = filepath.Join(c.spec.SiteDir(), file)
+	}
+	page := &build.Page{ID: file + cell("permalink"), Page: hugowire.Page{
+		File: c.spec.Rel(file), Kind: cmp.Or(cell("kind"), "page"), Draft: cell("draft") == "true",
+		Date: date("date"), PublishDate: date("publishDate"), ExpiryDate: date("expiryDate"),
+	}}
+	page.State = c.site.StateAt(&page.Page, c.spec.Now)
+	index := c.site.Index
+	if target := index.Resolve(index.At("/"), cell("permalink")); target.Reach == output.Internal {
+		page.URL = target.Path
+		page.Outputs = []*build.Output{{Page: page, Address: target.Address(), Format: "html"}}
+	} else if page.State == hugowire.Published {
+		page.State = hugowire.Unrendered
+	}
+	return page
+}
+
+func (c *command) readOutput(published string) error {
+	files := os.DirFS(published)
+	err := fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		address := "/" + name
+		var content []byte
+		if output.NeedsContent(address) {
+			if content, err = fs.ReadFile(files, name); err != nil {
+				return err
+			}
+		}
+		if c.site.OutputsAt(address) == nil && c.isStatic(name) {
+			c.site.Index.AddStatic(address, func() (io.ReadCloser, error) {
+				return io.NopCloser(bytes.NewReader(content)), nil
+			})
+		} else {
+			c.site.Index.Add(address, content)
+		}
+		return nil
+	})
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil // The site publishes nothing.
+	}
+	return err
+}
+
+func (c *command) isStatic(name string) bool {
+	return slices.ContainsFunc(c.site.StaticDirs, func(dir string) bool {
+		_, err := os.Stat(filepath.Join(inCopy(c.copyRoot, c.spec.Abs(dir)), name))
+		return err == nil
+	})
+}

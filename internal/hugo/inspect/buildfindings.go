@@ -1,0 +1,256 @@
+package inspect
+
+import (
+	"cmp"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/gatepost/gatepost/checks"
+	"github.com/gatepost/gatepost/checks/page"
+	"github.com/gatepost/gatepost/internal/hugo/build"
+	"github.com/gatepost/gatepost/internal/hugowire"
+	"github.com/gatepost/gatepost/internal/text"
+)
+
+// frontMatterKey starts the key of a fault that frontmatter.valid also finds.
+const frontMatterKey = "front-matter:"
+
+// problems returns what Hugo said of the live site, and of the unpublished
+// pages in a scope.
+func (v *view) problems(s *scope) []build.Problem {
+	live := v.live().Site()
+	problems := slices.Clone(live.Problems)
+	preview := v.builds[true]
+	if preview == nil || live.Stopped {
+		return problems
+	}
+	for _, problem := range preview.Site().Problems {
+		inScope := slices.ContainsFunc(problem.Places(v.spec), func(place build.Place) bool {
+			return v.isOmitted(place.File) && (s.files[place.File] || s.judgeAll)
+		})
+		stopped := preview.Site().Stopped && !problem.Warning && slices.ContainsFunc(live.Omitted, func(name string) bool { return s.files[name] })
+		if (inScope || stopped) && !slices.Contains(problems, problem) {
+			problems = append(problems, problem)
+		}
+	}
+	return problems
+}
+
+// obstacle returns the first of the problems that is not the site's fault.
+func (v *view) obstacle(problems []build.Problem) *hugowire.Obstacle {
+	for _, problem := range problems {
+		if strings.HasPrefix(problem.Text, build.Crash) {
+			return &hugowire.Obstacle{Unbuildable: true, Reason: problem.Text}
+		}
+		need, found := problem.Need(v.spec)
+		switch {
+		case !found:
+		case need.HeldBack:
+			return &hugowire.Obstacle{Reason: fmt.Sprintf("the site was not built: it needs %s, which was held back; %s", need.What, need.Remedy)}
+		default:
+			return &hugowire.Obstacle{Unbuildable: true, Reason: fmt.Sprintf("this site cannot be built here: it needs %s; %s (Hugo %s: %s)",
+				need.What, need.Remedy, v.live().Site().Version, text.Clip(problem.Cause(v.spec), maxCauseBytes))}
+		}
+	}
+	return nil
+}
+
+const maxCauseBytes = 500
+
+// obstacleToOthers returns why a site that Hugo gave up on cannot be checked.
+func (v *view) obstacleToOthers() *hugowire.Obstacle {
+	problems := v.live().Site().Problems
+	if obstacle := v.obstacle(problems); obstacle != nil {
+		return obstacle
+	}
+	return &hugowire.Obstacle{Reason: "the site does not build: " + v.summary(problems)}
+}
+
+// summary words the first error of some problems, or returns "".
+func (v *view) summary(problems []build.Problem) string {
+	findings := v.findingsOf(problems)
+	if len(findings) == 0 {
+		return ""
+	}
+	return findings[0].File + ": " + findings[0].Message
+}
+
+func (v *view) buildFindings(s *scope) hugowire.Response {
+	problems := v.problems(s)
+	if obstacle := v.obstacle(problems); obstacle != nil {
+		return hugowire.Response{Obstacle: obstacle}
+	}
+	response := hugowire.Response{Findings: v.findingsOf(problems)}
+	if len(response.Findings) > 0 {
+		// Even if these faults turn out to be old, the site has not been built.
+		response.Incomplete = []string{"the site does not build"}
+	}
+	return response
+}
+
+func (v *view) findingsOf(problems []build.Problem) []hugowire.Finding {
+	var findings []hugowire.Finding
+	for _, problem := range problems {
+		switch key := problem.RemovedKey(); {
+		case problem.Warning:
+		case key != "":
+			findings = append(findings, v.removedKeyFindings(key, problem)...)
+		default:
+			findings = append(findings, v.finding(problem))
+		}
+	}
+	return sorted(findings)
+}
+
+// sorted orders findings by place, and drops those that repeat another.
+func sorted(findings []hugowire.Finding) []hugowire.Finding {
+	order := func(a, b hugowire.Finding) int {
+		return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line, a.Column-b.Column, strings.Compare(a.Key, b.Key))
+	}
+	slices.SortStableFunc(findings, func(a, b hugowire.Finding) int {
+		return cmp.Or(order(a, b), strings.Compare(string(a.Severity), string(b.Severity)), strings.Compare(a.Message, b.Message))
+	})
+	return slices.CompactFunc(findings, func(a, b hugowire.Finding) bool { return order(a, b) == 0 })
+}
+
+func (v *view) removedKeyFindings(key string, problem build.Problem) []hugowire.Finding {
+	live := v.live().Site()
+	var findings []hugowire.Finding
+	for _, name := range v.contentFiles() {
+		if field, found := page.New(name, v.spec.Read(name)).Front().Field(key); found {
+			findings = append(findings, hugowire.Finding{Key: frontMatterKey + key, Finding: checks.Finding{
+				File: name, Line: field.Pos.Line, Column: field.Pos.Column,
+				Message: fmt.Sprintf("Hugo %s no longer accepts the front matter key %q", live.Version, key),
+				Help:    "rename or remove it; if the site is made for an older Hugo, set hugo.binary in gatepost.yaml",
+			}})
+		}
+	}
+	if findings == nil {
+		return []hugowire.Finding{v.finding(problem)}
+	}
+	return findings
+}
+
+func (v *view) contentFiles() []string {
+	var names []string
+	for _, dir := range v.live().Site().ContentDirs {
+		_ = fs.WalkDir(os.DirFS(v.spec.Root), dir, func(name string, entry fs.DirEntry, err error) error {
+			if err == nil && !entry.IsDir() && page.IsContent(name) {
+				names = append(names, name)
+			}
+			return nil
+		})
+	}
+	return names
+}
+
+// finding puts a problem where it can be mended: in the page if Hugo gives a
+// position there or the page's front matter is to blame, else in the template.
+func (v *view) finding(problem build.Problem) hugowire.Finding {
+	cause := text.Clip(problem.Cause(v.spec), maxCauseBytes)
+	content, template := v.blame(problem)
+	finding := hugowire.Finding{Key: cause, Finding: checks.Finding{Message: cause, Help: helpFor(cause)}}
+	if content.File != "" {
+		source := page.New(content.File, v.spec.Read(content.File))
+		field, blamed := blamedField(source, cause)
+		if blamed && content.Line <= source.LineAt(source.BodyStart()) && source.Front().Fault == nil {
+			content.Line, content.Column = field.Pos.Line, field.Pos.Column
+		}
+		if template.File == "" && (source.Front().Fault != nil || content.Line < source.LineAt(source.BodyStart())) {
+			finding.Key = frontMatterKey + cause
+		}
+	}
+	place := content
+	switch {
+	case template.File == "":
+	case content.Line > 0 || content.File != "" && filepath.IsAbs(template.File):
+		finding.Message += fmt.Sprintf(" (in %s:%d:%d)", template.File, template.Line, template.Column)
+	case content.File != "":
+		place = template
+		finding.Message += fmt.Sprintf(" (while rendering %s)", content.File)
+	default:
+		place = template
+	}
+	if filepath.IsAbs(place.File) {
+		finding.Message += fmt.Sprintf(" (in %s:%d)", place.File, place.Line)
+		place = build.Place{}
+	}
+	finding.File, finding.Line, finding.Column = cmp.Or(place.File, v.configFile()), place.Line, place.Column
+	return finding
+}
+
+func (v *view) configFile() string {
+	if files := v.live().Site().ConfigFiles; len(files) > 0 {
+		return files[0]
+	}
+	return path.Join(v.spec.Dir, "hugo.toml")
+}
+
+var pageName = regexp.MustCompile(`[^\s"':]+\.(?:md|markdown|html|adoc|org)\b|(?:page|in|file:?) "?(/[^\s":]*)`)
+
+// blame returns the innermost page and template that a problem names.
+func (v *view) blame(problem build.Problem) (content, template build.Place) {
+	live := v.live().Site()
+	for _, place := range problem.Places(v.spec) {
+		switch {
+		case !live.IsContent(place.File) || !page.IsContent(place.File):
+			template = place
+		case place.Line > 0 || content.File == "":
+			content = place
+		}
+	}
+	if content.File != "" {
+		return content, template
+	}
+	// A template's own message may name the page by its path in the content folder.
+	for _, match := range pageName.FindAllStringSubmatch(problem.Text, -1) {
+		for _, dir := range live.ContentDirs {
+			named := cmp.Or(match[1], match[0])
+			for _, name := range []string{v.spec.Rel(named), path.Join(dir, named), path.Join(dir, named) + ".md", path.Join(dir, named, "index.md"), path.Join(dir, named, "_index.md")} {
+				if live.IsContent(name) && v.spec.Read(name) != nil {
+					return build.Place{File: name}, template
+				}
+			}
+		}
+	}
+	return content, template
+}
+
+var fieldMention = regexp.MustCompile(`the "(\w+)" front matter field|front matter field "(\w+)"|at <[^>]*\.Params\.(\w+)|(URL)s with protocol|(aliases) not supported|decode (\w+) config in front matter`)
+
+// blamedField returns the front matter field that an error names or quotes.
+func blamedField(source *page.Page, cause string) (page.Field, bool) {
+	if match := fieldMention.FindStringSubmatch(cause); match != nil && !strings.Contains(strings.ToLower(match[0]), "site.params") {
+		if field, found := source.Front().Field(strings.Join(match[1:], "")); found {
+			return field, true
+		}
+	}
+	for _, field := range source.Front().Fields {
+		if value, ok := field.Value.(string); ok && value != "" && strings.HasSuffix(cause, "iterate over "+value) {
+			return field, true
+		}
+	}
+	return page.Field{}, false
+}
+
+func helpFor(cause string) string {
+	switch {
+	case strings.Contains(cause, "is ambiguous"):
+		return "give the page's whole path"
+	case strings.Contains(cause, "REF_NOT_FOUND"):
+		return "name a page that exists and is published; Hugo does not find drafts or scheduled pages"
+	case strings.Contains(cause, "template for shortcode"):
+		return "correct the name, add the shortcode to layouts/_shortcodes, or write {{</* name */>}} to show it as text"
+	case strings.Contains(cause, "not a parsable date"):
+		return "write the date as 2006-01-02 or 2006-01-02T15:04:05Z"
+	case strings.Contains(cause, "can't iterate over"):
+		return "the template expects a list, such as [a, b]"
+	}
+	return "correct this, or Hugo will not build the site"
+}

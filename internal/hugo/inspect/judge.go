@@ -1,0 +1,184 @@
+package inspect
+
+import (
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/gatepost/gatepost/internal/hugo/build"
+	"github.com/gatepost/gatepost/internal/hugo/output"
+)
+
+// flaw is what is wrong with a link.
+type flaw int
+
+const (
+	sound flaw = iota
+	noFile
+	noAnchor
+	aboveBase
+	// notYet is a target that the preview has, but that is not published when
+	// the linking page is.
+	notYet
+)
+
+// verdict is the judgement of one link.
+type verdict struct {
+	flaw flaw
+	// target is where the link ends after redirects, and address its file.
+	target  output.Target
+	address string
+}
+
+// fault is a flawed link on a rendered page.
+type fault struct {
+	verdict
+	// on is the address of the page that has the link.
+	on   string
+	link output.URLNumber
+}
+
+// judge judges the links of one build. What it finds unrendered but needs, it
+// has rendered.
+type judge struct {
+	builder build.Builder
+	site    *build.Site
+	ignore  []string
+	// available says whether a file is published when the page at from is. It
+	// is nil in the live build, where all are.
+	available func(from, address string) bool
+
+	asked     map[string]bool
+	wanted    []*build.Output
+	wantedAll bool
+}
+
+// faults returns the flawed links on the pages at the given addresses.
+func (j *judge) faults(addresses []string) []fault {
+	j.asked = map[string]bool{}
+	for {
+		faults := j.pass(addresses)
+		switch {
+		case j.wantedAll:
+			j.builder.RenderAll()
+		case len(j.wanted) > 0:
+			j.builder.Render(j.wanted)
+		default:
+			return faults
+		}
+		j.wanted, j.wantedAll = nil, false
+	}
+}
+
+func (j *judge) pass(addresses []string) []fault {
+	index := j.site.Index
+	var faults []fault
+	// A link that is not relative means the same on every page of a host.
+	known := map[output.Host]map[output.URLNumber]verdict{}
+	for _, address := range addresses {
+		base := index.BaseOf(address)
+		if known[base.Host] == nil {
+			known[base.Host] = map[output.URLNumber]verdict{}
+		}
+		verdicts := known[base.Host]
+		for _, link := range index.Document(address).Links {
+			v, found := verdicts[link]
+			if !found {
+				text := index.URL(link)
+				if v = j.verdict(index.Resolve(base, text)); !output.IsRelative(text) && base.Reach == output.Internal {
+					verdicts[link] = v
+				}
+			}
+			if j.available != nil && v.address != "" && v.flaw != noFile && !j.available(address, v.address) {
+				v.flaw = notYet
+			}
+			if v.flaw != sound {
+				faults = append(faults, fault{v, address, link})
+			}
+		}
+	}
+	return faults
+}
+
+func (j *judge) verdict(target output.Target) verdict {
+	index := j.site.Index
+	if target.Reach != output.Internal && target.Reach != output.AboveBase || j.ignores(target) {
+		return verdict{}
+	}
+	target = index.Follow(target)
+	address, found := index.File(target)
+	switch {
+	case target.Reach != output.Internal && target.Reach != output.AboveBase || j.ignores(target):
+		return verdict{}
+	case target.Reach == output.AboveBase:
+		j.want(output.RedirectsFile, j.site.OutputsAt(output.RedirectsFile))
+		return verdict{flaw: aboveBase, target: target}
+	case !found:
+		j.wantPublishers(address)
+		return verdict{noFile, target, address}
+	case !j.hasAnchor(address, target.Fragment):
+		return verdict{noAnchor, target, address}
+	}
+	return verdict{sound, target, address}
+}
+
+func (j *judge) ignores(target output.Target) bool {
+	return slices.ContainsFunc(j.ignore, func(glob string) bool {
+		return doublestar.MatchUnvalidated(glob, target.Path) || doublestar.MatchUnvalidated(glob, strings.TrimSuffix(target.Path, "/"))
+	})
+}
+
+// maxForwards is how many pages that only forward to another are passed through.
+const maxForwards = 5
+
+func (j *judge) hasAnchor(address, fragment string) bool {
+	fragment, _, _ = strings.Cut(fragment, ":~:") // A text directive needs no id.
+	if fragment == "" || strings.EqualFold(fragment, "top") || fragment[0] == '/' || fragment[0] == '!' {
+		return true // The last two are routes for a script.
+	}
+	index := j.site.Index
+	for range maxForwards {
+		if !output.IsHTML(address) {
+			return true
+		}
+		j.want(address, j.site.Makers(address))
+		document := index.Anchors(address)
+		if document == nil {
+			return false
+		}
+		if document.HasID(fragment) || document.HasID(encodeAnchor(fragment)) {
+			return true
+		}
+		next := index.Resolve(index.BaseOf(address), document.Refresh)
+		if next.Reach != output.Internal {
+			return next.Reach == output.External
+		}
+		address, _ = index.File(next)
+	}
+	return false
+}
+
+// encodeAnchor returns an anchor as a template escapes it in a URL. Browsers
+// also look for that spelling.
+func encodeAnchor(fragment string) string { return strings.ToLower(url.PathEscape(fragment)) }
+
+// want has outputs rendered before the next pass, once for each reason.
+func (j *judge) want(reason string, outputs []*build.Output) {
+	if !j.asked[reason] && !j.builder.IsComplete() {
+		j.asked[reason] = true
+		j.wanted = append(j.wanted, outputs...)
+	}
+}
+
+// wantPublishers has whatever rendered that may yet publish or redirect a missing file.
+func (j *judge) wantPublishers(address string) {
+	if j.asked[address] {
+		return
+	}
+	j.want(output.RedirectsFile, j.site.OutputsAt(output.RedirectsFile))
+	outputs, all := j.builder.Publishers(address)
+	j.want(address, outputs)
+	j.wantedAll = j.wantedAll || all
+}

@@ -1,0 +1,63 @@
+package inspect
+
+import (
+	"slices"
+
+	"github.com/gatepost/gatepost/internal/hugo/build"
+	"github.com/gatepost/gatepost/internal/hugowire"
+)
+
+// pages answers with the settings, and with what Hugo resolves for each file.
+func (v *view) pages(request hugowire.Request) hugowire.Response {
+	live := v.live().Site()
+	if !live.Configured {
+		return hugowire.Response{Obstacle: v.obstacleToOthers()}
+	}
+	response := hugowire.Response{Settings: live.Settings}
+	for _, name := range request.Files {
+		pages := v.pagesOf(name)
+		if len(pages) == 0 || live.Emptied[name] {
+			continue
+		}
+		page := pages[0].Page
+		page.State = live.StateAt(&page, v.spec.Now)
+		page.Inherited = keysWithValue(pages[0].Params)
+		response.Pages = append(response.Pages, page)
+	}
+	return response
+}
+
+// pagesOf returns the pages that a file makes, from the preview if need be.
+func (v *view) pagesOf(name string) []*build.Page {
+	if v.isOmitted(name) {
+		return v.preview().Site().PagesOf(name)
+	}
+	return v.live().Site().PagesOf(name)
+}
+
+func (v *view) isOmitted(name string) bool {
+	_, omitted := slices.BinarySearch(v.live().Site().Omitted, name)
+	return omitted
+}
+
+func keysWithValue(params map[string]any) []string {
+	var keys []string
+	for key, value := range params {
+		empty := false
+		switch value := value.(type) {
+		case nil:
+			empty = true
+		case string:
+			empty = value == ""
+		case []string:
+			empty = len(value) == 0
+		case []any:
+			empty = len(value) == 0
+		}
+		if !empty {
+			keys = append(keys, key)
+		}
+	}
+	slices.Sort(keys)
+	return keys
+}

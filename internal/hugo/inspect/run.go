@@ -1,0 +1,131 @@
+package inspect
+
+import (
+	"context"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"github.com/gatepost/gatepost/internal/hugo/build"
+	"github.com/gatepost/gatepost/internal/hugo/embedded"
+	"github.com/gatepost/gatepost/internal/hugo/external"
+	"github.com/gatepost/gatepost/internal/hugowire"
+)
+
+// run is one state of the project, as each Hugo builds it.
+type run struct {
+	id       string
+	spec     build.Spec
+	embedded *view
+	// own is the view of the site's own hugo, once there is reason to use it.
+	own     *view
+	newOwn  func(program string) *view
+	closers []func()
+}
+
+// view is one state of the project as one Hugo builds it. Builds are made on
+// first use.
+type view struct {
+	spec    build.Spec
+	session *Session
+	// open makes a build. Outlines are taken only where it is cheap.
+	open     func(build.Spec) build.Builder
+	outlined bool
+	builds   map[bool]build.Builder
+}
+
+func newRun(ctx context.Context, session *Session, id string, spec build.Spec) *run {
+	r := &run{id: id, spec: spec}
+	r.embedded = &view{spec: spec, session: session, outlined: true, builds: map[bool]build.Builder{}}
+	r.embedded.open = func(spec build.Spec) build.Builder {
+		builder, kept := session.open(spec)
+		if !kept {
+			r.closers = append(r.closers, builder.Close)
+		}
+		return builder
+	}
+	r.newOwn = func(program string) *view {
+		return &view{spec: spec, session: session, builds: map[bool]build.Builder{}, open: func(spec build.Spec) build.Builder {
+			return external.Open(ctx, spec, program, embedded.Describe(spec))
+		}}
+	}
+	return r
+}
+
+func (r *run) close() {
+	for _, closer := range r.closers {
+		closer()
+	}
+}
+
+func (v *view) live() build.Builder { return v.build(false) }
+
+func (v *view) preview() build.Builder { return v.build(true) }
+
+func (v *view) build(preview bool) build.Builder {
+	if v.builds[preview] == nil {
+		spec := v.spec
+		spec.Preview = preview
+		v.builds[preview] = v.open(spec)
+	}
+	return v.builds[preview]
+}
+
+// answer asks the embedded Hugo, unless the site names its own or the embedded
+// one fails in a way that another may not.
+func (r *run) answer(request hugowire.Request) hugowire.Response {
+	program := r.spec.Binary
+	if r.own == nil && program == "" {
+		response := r.embedded.answer(request)
+		if !r.embedded.live().Site().WantsOtherHugo(r.spec) {
+			return response
+		}
+		if _, err := exec.LookPath("hugo"); err != nil || !r.spec.Trusted && response.Obstacle == nil {
+			return response
+		}
+		program = "hugo"
+	}
+	if r.own == nil {
+		if obstacle := r.useOwn(program); obstacle != nil {
+			return hugowire.Response{Obstacle: obstacle}
+		}
+	}
+	return r.own.answer(request)
+}
+
+func (r *run) useOwn(program string) *hugowire.Obstacle {
+	if !r.spec.Trusted {
+		return &hugowire.Obstacle{Reason: fmt.Sprintf("the site needs its own Hugo, %q, which was not started; run `gatepost trust` to allow it", program)}
+	}
+	if strings.ContainsRune(filepath.ToSlash(program), '/') {
+		program = r.spec.Abs(program)
+	}
+	found, err := exec.LookPath(program)
+	if err != nil {
+		return &hugowire.Obstacle{Unbuildable: true, Reason: fmt.Sprintf(
+			"this site cannot be built here: its own Hugo, %q, was not found; install it, or remove hugo.binary from gatepost.yaml", r.spec.Binary)}
+	}
+	r.own = r.newOwn(found)
+	return nil
+}
+
+func (v *view) answer(request hugowire.Request) hugowire.Response {
+	scope := v.scope(request)
+	v.render(scope)
+	var response hugowire.Response
+	switch request.Question {
+	case hugowire.AskBuild:
+		response = v.buildFindings(scope)
+	case hugowire.AskLinks:
+		response = v.linkFindings(scope)
+	case hugowire.AskExternal:
+		response = v.externalLinks(scope)
+	default:
+		response.Obstacle = &hugowire.Obstacle{Unbuildable: true, Reason: fmt.Sprintf("unknown question %q", request.Question)}
+	}
+	if heldBack := v.live().Site().HeldBack; heldBack != "" {
+		response.Incomplete = append(response.Incomplete, heldBack)
+	}
+	return response
+}

@@ -1,0 +1,195 @@
+package inspect
+
+import (
+	"bytes"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/gatepost/gatepost/checks"
+	"github.com/gatepost/gatepost/checks/page"
+	"github.com/gatepost/gatepost/internal/hugo/build"
+	"github.com/gatepost/gatepost/internal/hugo/output"
+	"github.com/gatepost/gatepost/internal/hugowire"
+)
+
+// scope says what must be rendered to answer a request, and what of it may be reported.
+type scope struct {
+	hugowire.Request
+	// files are those asked about and those changed.
+	files map[string]bool
+	// listed are the files whose front matter may have changed, which matters
+	// to the lists that they are in.
+	listed map[string]bool
+	// renderAll says that the files' own pages are not enough.
+	renderAll bool
+	// judgeAll says that links on every page are to be judged.
+	judgeAll bool
+	// everywhere says that faults in any file are to be reported, and lostIDs
+	// that at least the links to these anchors are.
+	everywhere bool
+	lostIDs    map[string]bool
+}
+
+// isNarrow reports whether a change is checked that leaves all other pages'
+// addresses, and all templates, as they were.
+func (s *scope) isNarrow() bool { return s.Change != nil && !s.everywhere }
+
+func (v *view) scope(request hugowire.Request) *scope {
+	s := &scope{Request: request, files: map[string]bool{}, listed: map[string]bool{}, lostIDs: map[string]bool{}}
+	for _, name := range request.Files {
+		s.files[name] = true
+	}
+	live := v.live().Site()
+	switch {
+	case live.Stopped || live.HasStubs() || request.Question == hugowire.AskExternal:
+	case request.Change != nil:
+		v.addChange(s)
+		s.judgeAll = s.everywhere || len(s.lostIDs) > 0
+		s.renderAll = s.judgeAll
+	case request.Overlay != nil:
+		s.judgeAll = slices.ContainsFunc(request.Files, func(name string) bool { return !v.hasOwnOutput(name) })
+		s.renderAll = s.judgeAll
+		if request.Question == hugowire.AskBuild {
+			s.listed = s.files
+		}
+	default:
+		// Pages that have no file belong to no rule. They are judged when the
+		// request is about most of the site.
+		s.judgeAll = 2*len(request.Files) >= live.CountFiles()
+		s.renderAll = true
+	}
+	return s
+}
+
+// hasOwnOutput reports whether a file is published as a page of its own.
+func (v *view) hasOwnOutput(name string) bool {
+	pages := v.pagesOf(name)
+	return len(pages) > 0 && len(pages[0].Outputs) > 0 && page.IsContent(name)
+}
+
+// addChange widens a scope by what a change can have affected.
+func (v *view) addChange(s *scope) {
+	live := v.live().Site()
+	for _, changed := range s.Change {
+		name := changed.Path
+		switch {
+		case changed.Kind == checks.Deleted:
+			s.everywhere = true
+		case isIn(live.StaticDirs, name) && !live.IsContent(name):
+			s.everywhere = s.everywhere || output.NeedsContent("/"+path.Base(name)) && (changed.Kind == checks.Modified || !output.IsHTML(name))
+		case live.IsContent(name) && !page.IsContent(name):
+			bundle := live.Bundle(name)
+			s.everywhere = s.everywhere || bundle == nil || !v.hasOwnOutput(bundle[0].File) || path.Ext(name) == ".gotmpl"
+			for _, owner := range bundle {
+				s.files[owner.File] = true
+			}
+		default:
+			v.addPage(s, changed)
+		}
+	}
+	if !s.everywhere {
+		v.addLosses(s)
+	}
+}
+
+func (v *view) addPage(s *scope, changed hugowire.Changed) {
+	name := changed.Path
+	s.files[name] = true
+	if !v.hasOwnOutput(name) {
+		s.everywhere = true // A template, or content that other pages include.
+		return
+	}
+	if changed.Kind == checks.Modified && bytes.Equal(frontMatter(changed.Before), frontMatter(v.spec.Read(name))) {
+		return
+	}
+	s.listed[name] = true
+	// A branch has a cascade, and a new leaf can turn its neighbours into resources.
+	s.everywhere = s.everywhere || v.pagesOf(name)[0].Kind != "page" ||
+		changed.Kind == checks.Added && (build.IsIndex(name) && v.hasBundledPages(name) || v.hasNamesake(name))
+}
+
+func (v *view) hasBundledPages(index string) bool {
+	return slices.ContainsFunc(v.live().Site().Pages, func(p *build.Page) bool {
+		return p.State == hugowire.Resource && strings.HasPrefix(p.File, path.Dir(index)+"/")
+	})
+}
+
+// hasNamesake reports whether a new page shares its name with another, which
+// makes a ref to that name ambiguous.
+func (v *view) hasNamesake(name string) bool {
+	nameOf := func(file string) string {
+		if build.IsIndex(file) {
+			file = path.Dir(file)
+		}
+		stem, _, _ := strings.Cut(path.Base(file), ".")
+		return strings.ToLower(stem)
+	}
+	own, live := nameOf(name), v.live().Site()
+	namesakes := 0
+	for _, p := range live.Pages {
+		if p.File != name && nameOf(p.File) == own && p.Language == v.pagesOf(name)[0].Language {
+			namesakes++
+		}
+	}
+	return namesakes == 1 // With more, the name was ambiguous before.
+}
+
+func frontMatter(source []byte) []byte { return source[:page.New("", source).BodyStart()] }
+
+func isIn(dirs []string, name string) bool {
+	return slices.ContainsFunc(dirs, func(dir string) bool { return name == dir || strings.HasPrefix(name, dir+"/") })
+}
+
+// render renders what a scope needs of the live site and of the preview.
+func (v *view) render(s *scope) {
+	live := v.live()
+	if live.Site().Stopped || live.Site().HasStubs() {
+		return
+	}
+	if s.renderAll {
+		live.RenderAll()
+	} else {
+		live.Render(v.liveOutputs(s))
+	}
+	if outputs := v.previewOutputs(s); len(outputs) > 0 {
+		v.preview().Render(outputs)
+	}
+}
+
+// liveOutputs returns the outputs of the scope's published files and of the
+// lists that their front matter may have changed.
+func (v *view) liveOutputs(s *scope) []*build.Output {
+	var outputs []*build.Output
+	for _, name := range slices.Sorted(maps.Keys(s.files)) {
+		pages := v.live().Site().PagesOf(name)
+		outputs = append(outputs, build.OutputsOf(pages)...)
+		for _, p := range pages {
+			if s.listed[name] {
+				outputs = append(outputs, build.OutputsOf(p.Lists)...)
+			}
+		}
+	}
+	return slices.DeleteFunc(outputs, (*build.Output).IsPlainFeed)
+}
+
+// previewOutputs returns the outputs of the scope's drafts and scheduled pages.
+func (v *view) previewOutputs(s *scope) []*build.Output {
+	live := v.live().Site()
+	if live.Stopped {
+		return nil
+	}
+	var outputs []*build.Output
+	for _, name := range live.Omitted {
+		if !s.files[name] && !s.everywhere && len(s.lostIDs) == 0 {
+			continue
+		}
+		for _, p := range v.preview().Site().PagesOf(name) {
+			if live.StateAt(&p.Page, v.spec.Now) != hugowire.Expired {
+				outputs = append(outputs, build.OutputsOf([]*build.Page{p})...)
+			}
+		}
+	}
+	return outputs
+}

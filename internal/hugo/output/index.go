@@ -1,0 +1,192 @@
+// Package output holds what a build publishes: which files there are, and the
+// links and ids of each HTML page. It resolves links as a browser and a static
+// host would, and does not depend on Hugo.
+//
+// An address is a file's path in the publish folder, such as "/a/index.html".
+package output
+
+import (
+	"io"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// Index is the published files of one build. Files may be added concurrently,
+// but not while the index is read.
+type Index struct {
+	// Hosts are the base URLs under which the files are served.
+	Hosts []Host
+
+	mu        sync.Mutex
+	files     map[string]*Document
+	expected  map[string]bool
+	static    map[string]func() (io.ReadCloser, error)
+	urls      []string
+	urlNumber map[string]URLNumber
+	redirects map[string][]redirect
+}
+
+// URLNumber stands for the text of a link. Most links of a site are in its
+// menus, so numbers take far less memory than text.
+type URLNumber uint32
+
+// Document is what matters of an HTML page.
+type Document struct {
+	// Links are sorted and distinct.
+	Links []URLNumber
+	// IDs are the page's anchors, sorted.
+	IDs []string
+	// Base is the URL of a base element, and Refresh the URL that the page
+	// forwards to at once.
+	Base, Refresh string
+}
+
+// HasID reports whether the page has an anchor.
+func (d *Document) HasID(id string) bool {
+	_, found := slices.BinarySearch(d.IDs, id)
+	return found
+}
+
+// HasLink reports whether the page has a link.
+func (d *Document) HasLink(link URLNumber) bool {
+	_, found := slices.BinarySearch(d.Links, link)
+	return found
+}
+
+// New returns an empty index.
+func New() *Index {
+	return &Index{
+		files:     map[string]*Document{},
+		expected:  map[string]bool{},
+		static:    map[string]func() (io.ReadCloser, error){},
+		urlNumber: map[string]URLNumber{},
+		redirects: map[string][]redirect{},
+	}
+}
+
+// IsHTML reports whether an address is served as a page.
+func IsHTML(address string) bool {
+	ext := strings.ToLower(path.Ext(address))
+	return ext == ".html" || ext == ".htm"
+}
+
+// NeedsContent reports whether [Index.Add] reads the file at an address.
+func NeedsContent(address string) bool { return IsHTML(address) || address == RedirectsFile }
+
+// Add records a rendered file, in place of any earlier one at its address.
+func (x *Index) Add(address string, content []byte) {
+	if address == RedirectsFile {
+		x.SetRedirects(RedirectsFile, content)
+	}
+	var document *Document
+	if IsHTML(address) {
+		document = x.parse(content)
+	}
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	x.files[address] = document
+}
+
+// AddStatic records a file that is copied as it is. It is opened only if a
+// link needs one of its anchors, and its own links are not checked.
+func (x *Index) AddStatic(address string, open func() (io.ReadCloser, error)) {
+	x.static[address] = open
+	if address == RedirectsFile {
+		x.SetRedirects(RedirectsFile, x.readStatic(address))
+	}
+}
+
+// Expect records that a file will be published when its page is rendered, or
+// with will false, that it was not.
+func (x *Index) Expect(address string, will bool) {
+	if will {
+		x.expected[address] = true
+	} else {
+		delete(x.expected, address)
+	}
+}
+
+// Has reports whether a file is or will be published.
+func (x *Index) Has(address string) bool {
+	return x.expected[address] || x.Wrote(address) || x.static[address] != nil
+}
+
+// Wrote reports whether a file has been rendered.
+func (x *Index) Wrote(address string) bool {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	_, written := x.files[address]
+	return written
+}
+
+// Document returns the rendered page at an address, or nil.
+func (x *Index) Document(address string) *Document { return x.files[address] }
+
+// Anchors is like Document, but also reads static pages.
+func (x *Index) Anchors(address string) *Document {
+	if document := x.files[address]; document != nil || x.static[address] == nil || !IsHTML(address) {
+		return document
+	}
+	document := x.parse(x.readStatic(address))
+	document.Links = nil
+	x.files[address] = document
+	return document
+}
+
+func (x *Index) readStatic(address string) []byte {
+	file, err := x.static[address]()
+	if err != nil {
+		return nil // An unreadable file has no anchors or rules.
+	}
+	defer file.Close()
+	content, _ := io.ReadAll(file)
+	return content
+}
+
+// Pages returns the addresses of the rendered pages, sorted.
+func (x *Index) Pages() []string {
+	var addresses []string
+	for address, document := range x.files {
+		if document != nil {
+			addresses = append(addresses, address)
+		}
+	}
+	slices.Sort(addresses)
+	return addresses
+}
+
+// Static returns the addresses of the static files, sorted.
+func (x *Index) Static() []string { return slices.Sorted(maps.Keys(x.static)) }
+
+// URL returns the text of a link.
+func (x *Index) URL(link URLNumber) string { return x.urls[link] }
+
+// Number returns the number of a link, if any page has it.
+func (x *Index) Number(url string) (URLNumber, bool) {
+	number, found := x.urlNumber[url]
+	return number, found
+}
+
+func (x *Index) parse(content []byte) *Document {
+	found := scan(content)
+	document := &Document{IDs: found.ids, Base: found.base, Refresh: found.refresh}
+	links := make([]URLNumber, len(found.links))
+	x.mu.Lock()
+	for i, url := range found.links {
+		number, known := x.urlNumber[url]
+		if !known {
+			number = URLNumber(len(x.urls))
+			x.urls = append(x.urls, url)
+			x.urlNumber[url] = number
+		}
+		links[i] = number
+	}
+	x.mu.Unlock()
+	slices.Sort(links)
+	slices.Sort(document.IDs)
+	document.Links = slices.Compact(links)
+	return document
+}

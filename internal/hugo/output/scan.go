@@ -1,0 +1,119 @@
+package output
+
+import (
+	"bytes"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+)
+
+// scanned is what one pass over a page finds.
+type scanned struct {
+	links, ids    []string
+	base, refresh string
+}
+
+func scan(content []byte) scanned {
+	var found scanned
+	tokens := html.NewTokenizer(bytes.NewReader(content))
+	for {
+		switch tokens.Next() {
+		case html.ErrorToken:
+			return found
+		case html.SelfClosingTagToken:
+			tokens.NextIsNotRawText() // As in an inline SVG's <title/>.
+			found.tag(tokens)
+		case html.StartTagToken:
+			found.tag(tokens)
+		}
+	}
+}
+
+func (s *scanned) tag(tokens *html.Tokenizer) {
+	name, more := tokens.TagName()
+	element := atom.Lookup(name)
+	if element == atom.Noscript {
+		tokens.NextIsNotRawText()
+	}
+	if element == atom.Link || element == atom.Meta || element == atom.Base {
+		s.headTag(element, tokens, more)
+		return
+	}
+	for more {
+		var key, value []byte
+		key, value, more = tokens.TagAttr()
+		switch attribute := atom.Lookup(key); {
+		case attribute == atom.Id, attribute == atom.Name && element == atom.A:
+			s.ids = append(s.ids, string(value))
+		case attribute == atom.Srcset && (element == atom.Img || element == atom.Source):
+			s.links = append(s.links, splitSrcset(string(value))...)
+		case isLink(element, attribute):
+			s.links = append(s.links, string(value))
+		}
+	}
+}
+
+func isLink(element, attribute atom.Atom) bool {
+	switch element {
+	case atom.A, atom.Area:
+		return attribute == atom.Href
+	case atom.Img, atom.Script, atom.Iframe, atom.Source, atom.Audio, atom.Track, atom.Embed:
+		return attribute == atom.Src
+	case atom.Video:
+		return attribute == atom.Src || attribute == atom.Poster
+	case atom.Object:
+		return attribute == atom.Data
+	}
+	return false
+}
+
+// headTag reads the elements whose URL means something only with another attribute.
+func (s *scanned) headTag(element atom.Atom, tokens *html.Tokenizer, more bool) {
+	var href, rel, content string
+	var refresh bool
+	for more {
+		var key, value []byte
+		key, value, more = tokens.TagAttr()
+		switch atom.Lookup(key) {
+		case atom.Href:
+			href = string(value)
+		case atom.Rel:
+			rel = strings.ToLower(string(value))
+		case atom.Content:
+			content = string(value)
+		case atom.HttpEquiv:
+			refresh = bytes.EqualFold(value, []byte("refresh"))
+		}
+	}
+	switch {
+	case element == atom.Base && s.base == "":
+		s.base = href
+	case element == atom.Link && href != "" && rel != "preconnect" && rel != "dns-prefetch":
+		s.links = append(s.links, href)
+	case refresh:
+		if _, url, found := strings.Cut(content, "="); found {
+			s.refresh = strings.Trim(url, `'" `)
+		}
+	}
+}
+
+// splitSrcset returns the URLs of a srcset. A URL ends at white space, so it
+// may hold commas.
+func splitSrcset(value string) []string {
+	var urls []string
+	for {
+		value = strings.TrimLeft(value, whiteSpace+",")
+		if value == "" {
+			return urls
+		}
+		end := strings.IndexAny(value+" ", whiteSpace)
+		url := value[:end]
+		if value = value[end:]; !strings.HasSuffix(url, ",") {
+			_, value, _ = strings.Cut(value, ",")
+		}
+		urls = append(urls, strings.TrimRight(url, ","))
+	}
+}
+
+const whiteSpace = " \t\r\n\f"
