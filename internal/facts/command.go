@@ -33,7 +33,7 @@ func (c *call) run() {
 	for _, dir := range c.args.Values(usage.Dir) {
 		c.Dir = c.Enter(c.Dir, dir)
 	}
-	if !c.args.Is("peel") || c.args.Is("dry") || c.args.Rest == nil && c.args.Value(usage.Code) == "" && !c.args.Is("string") {
+	if !c.onlyWraps() {
 		c.record()
 	}
 	if act := c.special(); act != nil {
@@ -44,6 +44,12 @@ func (c *call) run() {
 	if !c.startOthers() && !c.runAsScript() {
 		c.print(c.output())
 	}
+}
+
+// onlyWraps reports whether the program does nothing but start something else.
+func (c *call) onlyWraps() bool {
+	starts := c.args.Rest != nil || c.args.Value(usage.Code) != ""
+	return starts && !c.args.Is("dry") && (c.args.Is("peel") || c.args.RestRole == usage.Module)
 }
 
 // special returns the code for a program that a row cannot describe, or nil.

@@ -1,0 +1,222 @@
+package inline
+
+import (
+	"maps"
+	"slices"
+)
+
+// reader walks the tokens of one piece of code.
+type reader struct {
+	*run
+	tokens []token
+	// at is the next token, and limit the first that is not to be read.
+	at, limit int
+	// nested is set inside braces, where an assignment may not happen.
+	nested bool
+}
+
+// function is a function that the program defines. Its body is read at each
+// call, with the arguments of that call.
+type function struct {
+	parameters []string
+	body       reader
+	called     bool
+	running    bool
+}
+
+func (r *reader) peek(ahead int) token {
+	if at := r.at + ahead; at >= 0 && at < r.limit {
+		return r.tokens[at]
+	}
+	return token{}
+}
+
+// accept passes over the next token if it is one of the words or symbols.
+func (r *reader) accept(texts ...string) bool {
+	if t := r.peek(0); (t.kind == symbol || t.kind == name) && slices.Contains(texts, t.text) {
+		r.at++
+		return true
+	}
+	return false
+}
+
+// inside returns a reader for the brackets that come next, and passes over them.
+func (r *reader) inside() *reader {
+	inner := &reader{run: r.run, tokens: r.tokens, at: r.at + 1, limit: min(r.peek(0).closer, r.limit), nested: r.nested}
+	r.at = inner.limit + 1
+	return inner
+}
+
+// source reads code, and returns the value of its last expression.
+func (r *reader) source(code string) (last value) {
+	// A token costs about as much as this many bytes elsewhere.
+	const weight = 16
+	if r.world.Spend(len(code) * weight) {
+		r.world.Nest(func() {
+			tokens := lex(r.Language, code)
+			last = (&reader{run: r.run, tokens: tokens, limit: len(tokens)}).statements()
+		})
+	}
+	return last
+}
+
+func (r *reader) statements() (last value) {
+	for r.at < r.limit && r.world.Spend(1) {
+		start := r.at
+		if r.peek(0).kind != lineEnd && !r.accept(";") {
+			last = r.statement()
+		}
+		r.at = max(r.at, start+1)
+	}
+	return last
+}
+
+func (r *reader) statement() value {
+	switch {
+	case r.accept("import", "from"):
+		r.at--
+		if r.peek(1).text != "(" {
+			r.imports()
+			return value{}
+		}
+	case r.accept("for", "foreach"):
+		r.loop()
+		return value{}
+	case r.accept("return"):
+		r.result = r.either(r.expression(), r.result)
+		return value{}
+	case (r.peek(0).text == "def" && r.Language == Python || r.peek(0).text == "function") && r.peek(2).text == "(":
+		r.at += 2
+		r.define(r.peek(-1).text)
+		return value{}
+	case r.accept("const", "let", "var", "my", "our", "local", "async", "with", "if", "elif", "else", "while", "unless", "then", "do", "try"):
+		return value{}
+	}
+	return r.expression()
+}
+
+// imports notes the names under which modules and their members are imported.
+func (r *reader) imports() {
+	module, last := "", ""
+	fromFirst := r.accept("from")
+	var bound []string
+	for ; r.peek(0).kind != end && r.peek(0).kind != lineEnd && r.peek(0).text != ";"; r.at++ {
+		switch t := r.peek(0); {
+		case t.kind == quoted:
+			for _, name := range bound {
+				r.names[name] = value{origin: moduleName(t.pieces[0]) + "." + r.names[name].origin}
+			}
+		case t.text == "import" && fromFirst:
+			module, last = last+".", ""
+		case t.kind != name || t.text == "import" || t.text == "from":
+		case t.text == "as":
+			r.at++
+			r.names[r.peek(0).text], bound = r.reference(module+last), append(bound, r.peek(0).text)
+		case r.peek(-1).text == ".":
+			last += "." + t.text
+		default:
+			last, bound = t.text, append(bound, t.text)
+			r.names[last] = r.reference(module + last)
+		}
+	}
+}
+
+// loop binds the variables of a for loop to the elements that it goes over.
+func (r *reader) loop() {
+	r.accept("await")
+	if r.peek(0).text == "(" && r.Language != Python {
+		header := r.inside()
+		header.loop()
+		header.statements()
+		return
+	}
+	start := r.at
+	var names []string
+	for t := r.peek(0); t.kind == name && t.text != "in" && t.text != "of" || slices.Contains([]string{",", "(", ")", "[", "]"}, t.text); t = r.peek(0) {
+		names = append(names, t.text)
+		r.at++
+	}
+	if !r.accept("in", "of") {
+		r.at = start
+		return
+	}
+	element := r.element(r.binary())
+	for _, name := range names {
+		r.names[name] = element
+	}
+}
+
+// assign binds a name. An assignment that may be skipped keeps the old value too.
+func (r *reader) assign(target token, v value) {
+	if old, ok := r.names[target.text]; ok && (r.nested || target.indent > 0) && len(old.texts)+len(old.items) > 0 {
+		v = r.either(old, v)
+	}
+	r.names[target.text] = v
+}
+
+// parameters reads the names in the parameter list that comes next.
+func (r *reader) parameters() (names []string) {
+	if r.peek(0).kind == name {
+		r.at++
+		return []string{r.peek(-1).text}
+	}
+	for list := r.inside(); list.at < list.limit; list.at++ {
+		if t := list.peek(0); t.kind == name && (len(names) == 0 || list.peek(-1).text == ",") {
+			names = append(names, t.text)
+		}
+	}
+	return names
+}
+
+// define notes a function whose parameter list comes next.
+func (r *reader) define(name string) {
+	indent := r.peek(0).indent
+	f := &function{parameters: r.parameters()}
+	r.accept("=>")
+	if r.peek(0).text == "{" && r.Language != Python {
+		f.body = *r.inside()
+	} else {
+		f.body = *r
+		for ; r.at < r.limit; r.at++ {
+			t, next := r.peek(0), r.peek(1)
+			if t.kind == lineEnd && next.kind != lineEnd && next.indent <= indent || t.text == ";" && r.Language != Python {
+				break
+			}
+			r.at = max(r.at, min(t.closer, r.limit-1))
+		}
+		f.body.limit = r.at
+	}
+	r.functions[name], r.defined = f, append(r.defined, f)
+}
+
+func (r *run) invoke(f *function, args *arguments) (result value) {
+	if f.called = true; f.running || !r.world.Spend(len(r.names)*16) {
+		return value{}
+	}
+	outer, outerResult := maps.Clone(r.names), r.result
+	for i, parameter := range f.parameters {
+		if r.names[parameter] = (value{}); args != nil {
+			r.names[parameter] = args.at(i, parameter)
+		}
+	}
+	f.running, r.result = true, value{}
+	body := f.body
+	r.world.Nest(func() { body.statements() })
+	result = r.result
+	result.texts = slices.DeleteFunc(slices.Clone(result.texts), func(text string) bool { return text == r.Unknown })
+	f.running, r.names, r.result = false, outer, outerResult
+	return result
+}
+
+// isArrow reports whether a function with => comes next.
+func (r *reader) isArrow() bool {
+	t := r.peek(0)
+	return r.Language == JavaScript && (t.kind == name && r.peek(1).text == "=>" || t.text == "(" && r.peek(t.closer-r.at+1).text == "=>")
+}
+
+// callback binds the parameters of a function that a collection is about to call.
+func (r *reader) callback(parameters []string) {
+	for _, parameter := range parameters {
+		r.names[parameter] = r.element(r.subject)
+	}
+}
