@@ -112,7 +112,7 @@ func TestCommands(t *testing.T) {
 	c.Say(owner, "/status <b>")
 	c.Say(owner, "/Reject "+strings.ToUpper(id))
 	c.Say(neighbour, "/approve run-next")
-	c.Server.Fail(telegramtest.Failure{Code: 429, RetryAfter: 1})
+	c.Refuse(telegramtest.Failure{Code: 429, RetryAfter: 1})
 	c.start()
 
 	replies := c.Calls("sendMessage")

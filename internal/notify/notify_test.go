@@ -70,7 +70,7 @@ func TestCutActionHasNoApproveButton(t *testing.T) {
 
 func TestFailedMessageIsKeptAndSentOnce(t *testing.T) {
 	o := newOutbox(t)
-	o.server.Fail(telegramtest.Failure{Code: 502, Description: "no route to /bot" + o.server.Token})
+	o.server.Refuse(telegramtest.Failure{Code: 502, Description: "no route to /bot" + o.server.Token})
 	o.queue(Message{Kind: Completed, RunID: "r", Project: "p"})
 	if sent, kept := o.deliver(); sent != 0 || !strings.Contains(kept, "502") || strings.Contains(kept, o.server.Token[8:]) {
 		t.Errorf("sent %d, kept %q", sent, kept)
@@ -90,7 +90,7 @@ func TestFailedMessageIsKeptAndSentOnce(t *testing.T) {
 
 func TestFloodControlIsObeyed(t *testing.T) {
 	o := newOutbox(t)
-	o.server.Fail(telegramtest.Failure{Code: 429, RetryAfter: 1}, telegramtest.Failure{Code: 429, RetryAfter: 600})
+	o.server.Refuse(telegramtest.Failure{Code: 429, RetryAfter: 1}, telegramtest.Failure{Code: 429, RetryAfter: 600})
 	o.queue(Message{Kind: Failed})
 	start := time.Now()
 	for range 2 {

@@ -44,7 +44,7 @@ func ForNote(project string, notes []ledger.Entry) (*Run, error) {
 		if err != nil || state.NoteCommand == "" || state.Ended || time.Since(run.lastActive()) > 10*time.Minute {
 			continue
 		}
-		if state.Expects(notes) {
+		if state.NoteOwed && state.Expects(notes) {
 			return run, nil
 		}
 		if nearby == nil && state.Project == project {

@@ -67,8 +67,8 @@ func New(tb testing.TB) *Server {
 	return s
 }
 
-// Fail has the next calls of sendMessage refused, one for each failure.
-func (s *Server) Fail(failures ...Failure) {
+// Refuse has the next calls of sendMessage fail, one for each failure.
+func (s *Server) Refuse(failures ...Failure) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.failures = append(s.failures, failures...)
