@@ -24,17 +24,14 @@ type approval struct {
 	err error
 }
 
-func seekApproval(ctx context.Context, req Request, c *change, cfg *config.Config, answers []event.Answered) approval {
+func seekApproval(ctx context.Context, req Request, checkedOut string, cfg *config.Config, answers []event.Answered) approval {
 	a := approval{needed: slices.ContainsFunc(answers, func(answer event.Answered) bool {
 		return slices.ContainsFunc(answer.Objections, func(o event.Objection) bool { return o.Decision == event.NeedsApproval })
 	})}
 	if !a.needed {
 		return a
 	}
-	head := req.Trigger.Head
-	if head == "" {
-		head, a.err = c.repo.Commit(ctx, "HEAD")
-	}
+	head := cmp.Or(req.Trigger.Head, checkedOut)
 	a.how = cmp.Or(req.Trigger.HowToApprove, "once a person has reviewed the change, pass --approved "+head)
 	switch {
 	case req.Trigger.Kind == Push:
@@ -52,11 +49,14 @@ func seekApproval(ctx context.Context, req Request, c *change, cfg *config.Confi
 }
 
 // report turns the gate's objections into findings. Nothing lifts a denial.
-func (a approval) report(answers []event.Answered) step {
+func (a approval) report(answers []event.Answered, credentialLines map[string]int) step {
 	r := step{check: gateCheck, err: a.err}
 	for _, answer := range answers {
 		for _, o := range answer.Objections {
 			finding := checks.Finding{Severity: checks.Error, File: answer.Arg("path"), Rule: o.Rule}
+			if o.Class == event.SecretAccess {
+				finding.Line = credentialLines[finding.File]
+			}
 			switch {
 			case o.Decision != event.NeedsApproval:
 				finding.Message, finding.Help = fmt.Sprintf("denied (%s): %s", o.Class, o.Message), cmp.Or(o.Fix, "no approval lifts this")

@@ -18,6 +18,8 @@ type base struct {
 	tip string
 	// fork is the commit at which the change began.
 	fork string
+	// head is the commit that is checked out.
+	head string
 }
 
 // history finds commits, and fetches those that a shallow clone lacks.
@@ -66,11 +68,7 @@ func (h history) ofProposal(ctx context.Context) (base, error) {
 	if h.Base == "" {
 		return base{}, errors.New("the event does not say what the change goes onto; name that with --base")
 	}
-	found, err := h.against(ctx, h.Base)
-	if err == nil && found.fork == h.head && h.Head != h.head {
-		return base{}, fmt.Errorf("the checkout is the base %.12s and holds none of the change; leave the checkout's ref at its default", h.head)
-	}
-	return found, err
+	return h.against(ctx, h.Base)
 }
 
 // ofPush falls back on the default branch for a first or forced push, and then
@@ -99,7 +97,7 @@ func (h history) against(ctx context.Context, ref string) (base, error) {
 		return base{}, noBase(ref, cmp.Or(fetchErr, err))
 	}
 	if h.BaseIsAncestor && ref == h.Base {
-		return base{tip, tip}, nil
+		return base{tip, tip, h.head}, nil
 	}
 	fork, err := h.repo.MergeBase(ctx, tip)
 	for _, depth := range []string{"--depth=50", "--depth=1000", "--unshallow"} {
@@ -114,7 +112,7 @@ func (h history) against(ctx context.Context, ref string) (base, error) {
 	if err != nil {
 		return base{}, noBase(ref, cmp.Or(fetchErr, err))
 	}
-	return base{tip, fork}, nil
+	return base{tip, fork, h.head}, nil
 }
 
 func noBase(ref string, cause error) error {

@@ -58,6 +58,7 @@ func TestRunsWithNoChangeCheckEverything(t *testing.T) {
 	everything(f.run(f.checkout("main"), "push", github.Event{Before: strings.Repeat("0", 40)}))
 	everything(f.run(f.checkout("main"), "push", github.Event{Before: f.id("topic"), Forced: true}))
 	everything(ci.Run(t.Context(), ci.Request{Dir: f.checkout("main").Dir}))
+	everything(ci.Run(t.Context(), ci.Request{Dir: f.checkout("main").Dir, Base: "main", Trigger: ci.Trigger{Kind: ci.Push}}))
 }
 
 func TestACompleteCloneStaysComplete(t *testing.T) {

@@ -23,34 +23,62 @@ type change struct {
 	repo *git.Repo
 	// Change holds the project's files.
 	*checks.Change
-	// outside holds the rest of the repository's, by names that start with "../".
-	outside []checks.ChangedFile
+	// gated holds what the gate is asked about: the changed files of the whole
+	// repository, each rename as its two halves. Names outside the project start
+	// with "../".
+	gated []checks.ChangedFile
+	// credentialLines holds the line of the first credential that a file gained.
+	credentialLines map[string]int
 }
 
-func loadChange(ctx context.Context, start *git.Repo, base base, req Request) (*change, error) {
-	c := &change{base: base, root: findRoot(start, base.tip, req.Dir)}
-	var err error
+func loadChange(ctx context.Context, start *git.Repo, base base, req Request) (c *change, err error) {
+	c = &change{base: base, root: findRoot(start, base.tip, req.Dir), credentialLines: map[string]int{}}
 	if c.repo, err = open(c.root, req.Trigger); err != nil {
 		return nil, err
 	}
-	if c.Change, err = c.repo.Since(ctx, base.fork); err != nil || c.repo.Prefix() == "" {
-		return c, err
-	}
-	top, err := open(c.repo.Top(), req.Trigger)
-	if err != nil {
+	if c.Change, err = c.repo.Since(ctx, base.fork); err != nil {
 		return nil, err
+	}
+	c.gated = unrenamed(c.Files)
+	if c.repo.Prefix() != "" {
+		err = c.addOutside(ctx, req.Trigger)
+	}
+	if err == nil && req.Trigger.Kind != Local {
+		err = c.dropUntracked(ctx)
+	}
+	return c, err
+}
+
+func (c *change) addOutside(ctx context.Context, trigger Trigger) error {
+	top, err := open(c.repo.Top(), trigger)
+	if err != nil {
+		return err
 	}
 	defer top.Close()
-	all, err := top.Since(ctx, base.fork)
+	all, err := top.Since(ctx, c.fork)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	for _, file := range unrenamed(all.Files) {
-		if name := c.fromTop(file.Path); strings.HasPrefix(name, "../") {
-			c.outside = append(c.outside, checks.ChangedFile{Path: name, Kind: file.Kind})
+		name, err := filepath.Rel(c.root, filepath.Join(top.Top(), file.Path))
+		if err == nil && !strings.HasPrefix(file.Path, c.repo.Prefix()) {
+			c.gated = append(c.gated, checks.ChangedFile{Path: filepath.ToSlash(name), Kind: file.Kind})
 		}
 	}
-	return c, nil
+	return nil
+}
+
+// dropUntracked keeps from the gate what earlier steps of a job left behind,
+// such as a cloud login's credentials. Nobody proposed those files.
+func (c *change) dropUntracked(ctx context.Context) error {
+	output, err := c.repo.Run(ctx, "ls-files", "-z", "--others", "--exclude-standard")
+	untracked := git.Fields(output)
+	slices.Sort(untracked)
+	c.gated = slices.DeleteFunc(c.gated, func(file checks.ChangedFile) bool {
+		_, found := slices.BinarySearch(untracked, file.Path)
+		return found && file.Kind == checks.Added
+	})
+	return err
 }
 
 // findRoot looks for the project as it is in the base. Otherwise a change could
@@ -69,15 +97,6 @@ func findRoot(repo *git.Repo, commit, dir string) string {
 	return repo.Top()
 }
 
-// fromTop turns a name in the repository into a name in the project.
-func (c *change) fromTop(name string) string {
-	relative, _ := filepath.Rel(c.root, filepath.Join(c.repo.Top(), name))
-	return filepath.ToSlash(relative)
-}
-
-// all returns every changed file of the repository, each rename as its two halves.
-func (c *change) all() []checks.ChangedFile { return append(unrenamed(c.Files), c.outside...) }
-
 // unrenamed adds a deletion for the old name of each renamed file.
 func unrenamed(files []checks.ChangedFile) (all []checks.ChangedFile) {
 	for _, file := range files {
@@ -91,7 +110,7 @@ func unrenamed(files []checks.ChangedFile) (all []checks.ChangedFile) {
 
 // touches reports whether the change affects any of the files or folders.
 func (c *change) touches(paths []string) bool {
-	return slices.ContainsFunc(c.all(), func(file checks.ChangedFile) bool { return affects(file.Path, paths) })
+	return slices.ContainsFunc(c.gated, func(file checks.ChangedFile) bool { return affects(file.Path, paths) })
 }
 
 // affects also counts a link or a submodule above one of the paths.

@@ -81,8 +81,14 @@ func Run(ctx context.Context, req Request) (*Outcome, error) {
 		return nil, err
 	}
 	defer c.repo.Close()
-	if len(c.Files)+len(c.outside) == 0 && req.Trigger.Kind == Local && req.Base == "" {
-		return runWhole(ctx, req, "Checked the whole project, as nothing differs from the main branch.")
+	// HEAD is the base itself, so an empty change may be an accident.
+	if c.fork == c.head && len(c.gated) == 0 {
+		switch {
+		case req.Trigger.Kind == Proposal && req.Trigger.Head != c.head:
+			return nil, fmt.Errorf("the checkout is the base %.12s and holds none of the change; leave the checkout's ref at its default", c.head)
+		case req.Trigger.Kind != Local || req.Base == "":
+			return runWhole(ctx, req, "Checked the whole project, as nothing differs from the base.")
+		}
 	}
 	return runChange(ctx, req, c)
 }
@@ -98,8 +104,10 @@ func open(dir string, trigger Trigger) (*git.Repo, error) {
 // runWhole checks the project as it stands, under its own settings.
 func runWhole(ctx context.Context, req Request, note string) (*Outcome, error) {
 	root := project.Find(req.Dir)
-	own := loadSettings(root, nil)
-	if own.err != nil {
+	own, err := loadSettings(root, nil)
+	if err != nil {
+		return nil, err
+	} else if own.err != nil {
 		return nil, own.err
 	}
 	out := &Outcome{Notes: []string{note}}
@@ -112,17 +120,25 @@ func runWhole(ctx context.Context, req Request, note string) (*Outcome, error) {
 
 func runChange(ctx context.Context, req Request, c *change) (*Outcome, error) {
 	out := &Outcome{Notes: []string{c.describe()}}
-	judging, proposed := loadSettings(c.root, c.repo.FS(c.tip)), loadSettings(c.root, nil)
-	changesSettings := c.touches(judging.paths()) || c.touches(proposed.paths())
+	judging, err := loadSettings(c.root, c.repo.FS(c.tip))
+	if err != nil {
+		return nil, err
+	}
+	proposed, err := loadSettings(c.root, nil)
+	if err != nil {
+		return nil, err
+	}
+	governing := slices.Concat(judging.paths(), proposed.paths())
+	changesSettings := c.touches(governing)
 	if judging.err != nil && !changesSettings {
 		return nil, fmt.Errorf("the base's settings are broken, and this change does not repair them: %w", judging.err)
 	}
 	// The gate and the forge are asked first: the checks may run the change's code.
-	verdicts, err := decide(ctx, c, judging, proposed, req.Checks.Env.Now)
+	verdicts, err := decide(ctx, c, judging.gate, governing, req.Checks.Env.Now)
 	if err != nil {
 		return nil, err
 	}
-	leave := seekApproval(ctx, req, c, judging.config, verdicts)
+	leave := seekApproval(ctx, req, c.head, judging.config, verdicts)
 
 	if judging.absent && !proposed.absent || judging.err != nil {
 		rules := "The base has no usable settings, so the defaults apply until the change's own are approved."
@@ -138,7 +154,7 @@ func runChange(ctx context.Context, req Request, c *change) (*Outcome, error) {
 	if err := out.check(ctx, req.Checks, c.root, judging, c.Change); err != nil {
 		return nil, err
 	}
-	out.add(validation, leave.report(verdicts))
+	out.add(validation, leave.report(verdicts, c.credentialLines))
 	out.Decisions, out.NeedsApproval = verdicts, leave.needed && leave.granted == ""
 	return out, nil
 }

@@ -2,6 +2,7 @@ package ci_test
 
 import (
 	"encoding/json"
+	"os"
 	"strings"
 	"testing"
 
@@ -59,6 +60,17 @@ func TestADenialIsNeverApprovedAndTheNewestPolicyApplies(t *testing.T) {
 	f.want(runner.Failed, "warning gate "+policyFile, "error gate LICENSE")(f.pullRequest())
 }
 
+func TestAPolicyBehindALinkNeedsApproval(t *testing.T) {
+	f := newForge(t, "shared/legal.rego", policy, testFile, "package legal_test\n")
+	if err := os.Symlink("../../shared/legal.rego", f.Path(policyFile)); err != nil {
+		t.Fatal(err)
+	}
+	f.onMain()
+	f.Git("merge", "--quiet", "main")
+	f.Commit("shared/legal.rego", "package off\n")
+	f.want(runner.Failed, "error gate shared/legal.rego")(f.pullRequest())
+}
+
 func TestTheChangeThatFirstAddsGatepost(t *testing.T) {
 	f := newForge(t, "README", "")
 	f.Commit("gatepost.yaml", rules, "a.txt", "a\n")
@@ -109,13 +121,15 @@ func TestOnlyAddedCredentialsCount(t *testing.T) {
 	f := newForge(t, "old.conf", "token = "+token("o5Ni")+"\none\ntwo\nthree\n")
 	f.Git("mv", "old.conf", "moved.conf")
 	f.Commit("moved.conf", "token = "+token("o5Ni")+"\none\ntwo\nfour\n")
-	f.want(runner.Skipped)(f.pullRequest())
+	loggedIn := f.trialMerge()
+	loggedIn.Write("left-by-an-earlier-step", token("k0Xb"))
+	f.want(runner.Skipped)(f.run(loggedIn, "pull_request", f.pullEvent()))
 
 	f.Commit("moved.conf", "token = "+token("o5Ni")+"\none\ntwo\n"+token("k0Xb")+"\n")
 	out, err := f.pullRequest()
 	f.want(runner.Failed, "error gate moved.conf")(out, err)
-	if printed, _ := json.Marshal(out.Result); strings.Contains(string(printed), token("")) {
-		t.Errorf("the result holds the credential: %s", printed)
+	if printed, _ := json.Marshal(out.Result); strings.Contains(string(printed), token("")) || out.Findings[0].Line != 4 {
+		t.Errorf("want a finding on line 4 that does not quote the credential: %s", printed)
 	}
 }
 

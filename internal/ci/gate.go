@@ -24,17 +24,10 @@ const decisionTimeout = 30 * time.Second
 
 // decide puts each changed file to the base's gate. Of the files outside the
 // project, only those that govern it are listed.
-func decide(ctx context.Context, c *change, judging, proposed *settings, now time.Time) ([]event.Answered, error) {
-	judge := judging.gate
-	if judge == nil {
-		var err error
-		if judge, err = builtinGate(c.root); err != nil {
-			return nil, err
-		}
-	}
-	governing, fork := slices.Concat(judging.paths(), proposed.paths()), c.repo.FS(c.fork)
+func decide(ctx context.Context, c *change, judge *gate.Gate, governing []string, now time.Time) ([]event.Answered, error) {
+	fork := c.repo.FS(c.fork)
 	answers := []event.Answered{}
-	for _, file := range c.all() {
+	for _, file := range c.gated {
 		answer := event.Answered{Event: eventOf(file), Verdict: event.Verdict{Decision: event.Allow}}
 		inside := !strings.HasPrefix(file.Path, "../")
 		if inside {
@@ -88,13 +81,10 @@ func (c *change) content(file checks.ChangedFile) (string, error) {
 		return "", err
 	}
 	content, err := os.ReadFile(name)
-	if err != nil || file.Kind == checks.Added {
-		return string(content), err
-	}
 	text := string(content)
 	found := secret.Find(text)
 	if len(found) == 0 {
-		return text, nil
+		return text, err
 	}
 	earlier, _ := c.Before(cmp.Or(file.From, file.Path)) // Without it, every credential counts.
 	before, old := string(earlier), map[string]bool{}
@@ -107,9 +97,11 @@ func (c *change) content(file checks.ChangedFile) (string, error) {
 		if old[text[match.Start:match.End]] {
 			kept.WriteString(text[end:match.Start] + secret.Mask)
 			end = match.End
+		} else if c.credentialLines[file.Path] == 0 {
+			c.credentialLines[file.Path] = 1 + strings.Count(text[:match.Start], "\n")
 		}
 	}
-	return kept.String() + text[end:], nil
+	return kept.String() + text[end:], err
 }
 
 // ranGatepost reports whether a file defined a pipeline that ran gatepost. The

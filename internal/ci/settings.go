@@ -1,6 +1,7 @@
 package ci
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -30,7 +31,7 @@ type settings struct {
 	err error
 }
 
-func loadSettings(root string, files fs.FS) *settings {
+func loadSettings(root string, files fs.FS) (*settings, error) {
 	s := &settings{root: root, files: files}
 	if files == nil {
 		files = os.DirFS(root)
@@ -43,10 +44,11 @@ func loadSettings(root string, files fs.FS) *settings {
 	}
 	s.config = config.Merge(new(config.Config), own)
 	s.config.Scopes = nil // They limit agents' runs, and a change belongs to none.
-	if s.gate, err = gate.New(gate.Options{Root: root, Config: s.config, PolicyFS: s.files}); s.err == nil {
-		s.err = err
+	if s.gate, err = gate.New(gate.Options{Root: root, Config: s.config, PolicyFS: s.files}); err != nil {
+		s.err = cmp.Or(s.err, err)
+		s.gate, err = gate.New(gate.Options{Root: root, Config: new(config.Config)})
 	}
-	return s
+	return s, err
 }
 
 // salvageOwners reads the owners out of a configuration that is wrong elsewhere,
@@ -60,11 +62,6 @@ func salvageOwners(files fs.FS) config.ApprovalOwner {
 		return part.ApprovalOwner
 	}
 	return config.ApprovalOwner{}
-}
-
-// builtinGate returns a gate with none of the project's settings.
-func builtinGate(root string) (*gate.Gate, error) {
-	return gate.New(gate.Options{Root: root, Config: new(config.Config)})
 }
 
 // policyUser is implemented by the options of a check that evaluates Rego.
@@ -86,11 +83,16 @@ func checkPolicies(cfg *config.Config) (paths []string) {
 // paths returns the files and folders that the settings are read from, and
 // where those lead if they are links.
 func (s *settings) paths() (paths []string) {
-	for _, name := range slices.Concat([]string{project.ConfigFile}, s.config.BeforeTool.Policies, checkPolicies(s.config)) {
+	named := slices.Concat([]string{project.ConfigFile}, s.config.BeforeTool.Policies, checkPolicies(s.config))
+	for _, name := range named {
 		paths = append(paths, path.Clean(strings.ReplaceAll(name, `\`, "/")))
+	}
+	files, _ := gate.PolicyFiles(s.root, s.config) // What is wrong with them is in s.err.
+	for _, name := range append(named, files...) {
 		if target, err := filepath.Rel(s.root, project.Resolve(config.Path(s.root, name))); err == nil {
 			paths = append(paths, filepath.ToSlash(target))
 		}
 	}
-	return paths
+	slices.Sort(paths)
+	return slices.Compact(paths)
 }
