@@ -28,10 +28,10 @@ func TestHookCheckAndCIGiveTheSameFindings(t *testing.T) {
 	site.Write(page, "---\ntitle: Oolong\ndate: 2026-04-02T09:00:00Z\n---\n\n"+
 		"See the [steeping time](/brewing/#steeping) and (the kettle)[/kettle/].\n")
 
-	home := t.TempDir()
+	env := []string{"HOME=" + t.TempDir(), "PATH=" + os.Getenv("PATH"), "GATEPOST_WARM=0"}
 	gatepost := func(stdin string, status int, args ...string) string {
 		cmd := exec.Command(filepath.Join(bin, "gatepost"), args...)
-		cmd.Dir, cmd.Stdin, cmd.Env = site.Dir, strings.NewReader(stdin), []string{"HOME=" + home, "PATH=" + os.Getenv("PATH")}
+		cmd.Dir, cmd.Stdin, cmd.Env = site.Dir, strings.NewReader(stdin), env
 		output, err := cmd.Output()
 		if cmd.ProcessState.ExitCode() != status {
 			t.Fatalf("gatepost %s: %v, want status %d\n%s", args[0], err, status, output)
