@@ -42,7 +42,7 @@ func (s *session) afterTool(ctx context.Context) (agent.Answer, error) {
 	ctx, cancel := s.checkTime(ctx)
 	defer cancel()
 	names := slices.DeleteFunc(edited, func(name string) bool { return !v.covers(name) })
-	if scan && v.hasRules() {
+	if scan && !v.rules.Empty() {
 		found, err := v.tracker.Since(ctx, started)
 		if err != nil {
 			return agent.Answer{}, fmt.Errorf("find the files that the command changed: %w", err)

@@ -60,7 +60,7 @@ func (s *session) prompt(ctx context.Context) (agent.Answer, error) {
 
 // survey notes the person's uncommitted work before the agent starts on its own.
 func (s *session) survey(ctx context.Context) {
-	if v, err := s.verifier(); err == nil && v.hasRules() {
+	if v, err := s.verifier(); err == nil && !v.rules.Empty() {
 		ctx, cancel := context.WithTimeout(ctx, GateDeadline/2)
 		defer cancel()
 		s.note("survey the project", v.tracker.Survey(ctx))

@@ -31,7 +31,7 @@ func (s *session) turnStop(ctx context.Context) (agent.Answer, error) {
 	cfg := s.config()
 	result, err := s.verifyRun(ctx)
 	if err != nil || result == nil {
-		s.note("end the turn", s.run.EndTurn(ctx, cfg))
+		s.note("report on the turn", s.run.EndTurn(ctx, cfg))
 		return agent.Answer{}, err
 	}
 	answer, feedback := agent.Answer{Result: result}, report.Feedback(*result, maxFeedbackBytes)
@@ -44,12 +44,12 @@ func (s *session) turnStop(ctx context.Context) (agent.Answer, error) {
 		if result.Status != runner.Verified {
 			answer.Notice = feedback
 		}
-		s.note("end the turn", s.run.EndTurn(ctx, cfg))
+		s.note("report on the turn", s.run.EndTurn(ctx, cfg))
 	case cfg.Mode != config.Observe && s.state.Rounds < rounds && s.countRound(ctx):
 		answer.Continue = fmt.Sprintf("%s (round %d of %d). Fix this, then finish.\n%s", sentBack, s.state.Rounds+1, rounds, feedback)
 	default:
 		answer.Notice = "gatepost: the run ends as failed, because its checks still fail.\n" + feedback
-		s.note("end the turn", s.run.GiveUp(ctx, cfg, fmt.Sprintf("checks still fail after %d rounds", s.state.Rounds)))
+		s.note("report on the turn", s.run.GiveUp(ctx, cfg, fmt.Sprintf("checks still fail after %d rounds", s.state.Rounds)))
 	}
 	return answer, nil
 }

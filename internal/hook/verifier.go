@@ -4,12 +4,15 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/internal/ledger"
+	"github.com/gatepost/gatepost/internal/record"
 	"github.com/gatepost/gatepost/internal/runner"
 	"github.com/gatepost/gatepost/internal/runs"
 	"github.com/gatepost/gatepost/internal/trust"
@@ -22,7 +25,7 @@ type verifier struct {
 	session  *session
 	settings *trust.Settings
 	tracker  *worktree.Tracker
-	covers   func(name string) bool
+	rules    runner.Rules
 }
 
 func (s *session) verifier() (*verifier, error) {
@@ -33,10 +36,7 @@ func (s *session) verifier() (*verifier, error) {
 	if s.run == nil {
 		return nil, errors.New("there is no state folder")
 	}
-	v := &verifier{session: s, settings: settings}
-	v.covers = func(name string) bool {
-		return runner.Covers(checks.Env{Root: s.root, Hugo: settings.Config.Hugo}, settings.Config, name)
-	}
+	v := &verifier{session: s, settings: settings, rules: runner.RulesOf(checks.Env{Root: s.root}, settings.Config)}
 	known := sync.OnceValue(v.artifacts)
 	v.tracker = &worktree.Tracker{Root: s.root, Dir: s.run.Dir(), Covers: v.covers, Changed: func(name string) bool {
 		_, changed := known()[name]
@@ -45,7 +45,13 @@ func (s *session) verifier() (*verifier, error) {
 	return v, nil
 }
 
-func (v *verifier) hasRules() bool { return true }
+// covers reports whether a change to the file is checked. Run records are not
+// the agent's work, wherever the vault is.
+func (v *verifier) covers(name string) bool {
+	root := v.settings.Root
+	records := record.Dir(root, v.settings.Config.Vault) + string(filepath.Separator)
+	return v.rules.Covers(name) && !strings.HasPrefix(filepath.Join(root, name), records)
+}
 
 // checkTime gives the hook the time that checks need. The context ends early
 // enough for a check that hangs to be reported as errored.
@@ -62,8 +68,7 @@ func (v *verifier) artifacts() map[string]runs.Artifact {
 }
 
 func (v *verifier) env() checks.Env {
-	cache, err := userdir.Cache()
-	v.session.note("use its cache", err)
+	cache, _ := userdir.Cache() // With no home folder, nothing is cached.
 	return checks.Env{
 		Root: v.settings.Root, Now: time.Now(), Trusted: v.settings.Programs(),
 		Warm: true, CacheDir: cache, Hugo: v.settings.Config.Hugo,
