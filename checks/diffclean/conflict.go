@@ -10,10 +10,10 @@ import (
 	"github.com/gatepost/gatepost/checks/page"
 )
 
-// The markers of a conflict. The ======= between them is also a heading's underline.
+// The outer markers of a conflict. Those between them also serve as a heading's
+// underline and a table's row.
 const (
 	opening = "<<<<<<<"
-	base    = "|||||||"
 	closing = ">>>>>>>"
 )
 
@@ -49,11 +49,11 @@ func reportConflicts(pass *checks.Pass, file *page.Page) {
 }
 
 // markerOf returns the marker that a line is. Git puts a label after each, and
-// without one, a run of > or | may be a quotation or a table's empty row.
+// without one, a run of > may be a quotation.
 func markerOf(line []byte) string {
-	for _, marker := range [...]string{opening, base, closing} {
+	for _, marker := range [...]string{opening, closing} {
 		label, ok := bytes.CutPrefix(line, []byte(marker))
-		if ok && (len(label) == 0 && marker == opening || len(label) > 1 && label[0] == ' ' && label[len(label)-1] != '|') {
+		if ok && (len(label) == 0 && marker == opening || len(label) > 1 && label[0] == ' ') {
 			return marker
 		}
 	}
