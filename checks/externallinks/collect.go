@@ -18,7 +18,7 @@ import (
 func collect(ctx context.Context, pass *checks.Pass) (links []site.Link, err error) {
 	written := pass.Files
 	dir, found := site.Detect(pass.Root, pass.Hugo)
-	if found && slices.ContainsFunc(pass.Files, func(name string) bool { return site.Holds(dir, name) }) {
+	if found && slices.ContainsFunc(pass.Files, site.ReadFolders(pass.Root, dir).Holds) {
 		loaded, err := site.Load(ctx, pass)
 		if err != nil {
 			return nil, err

@@ -15,6 +15,7 @@ import (
 	"github.com/gatepost/gatepost/checks/hugobuild"
 	"github.com/gatepost/gatepost/checks/internallinks"
 	"github.com/gatepost/gatepost/checks/markdownlint"
+	"github.com/gatepost/gatepost/checks/page"
 	"github.com/gatepost/gatepost/checks/schedule"
 	"github.com/gatepost/gatepost/checks/site"
 	"github.com/gatepost/gatepost/internal/config"
@@ -27,18 +28,24 @@ const ConfigCheck = "config"
 // Rules are the rules in force in a project, the default ones included.
 type Rules struct {
 	list []config.Rule
-	site func() (dir string, ok bool)
+	site func() (site.Folders, bool)
 }
 
 // RulesOf returns the rules in force. It is cheap enough for every hook.
 func RulesOf(env checks.Env, cfg *config.Config) Rules {
 	rules := Rules{list: cfg.AfterTool}
-	rules.site = sync.OnceValues(func() (string, bool) { return site.Detect(env.Root, cmp.Or(env.Hugo, cfg.Hugo)) })
+	rules.site = sync.OnceValues(func() (site.Folders, bool) {
+		dir, ok := site.Detect(env.Root, cmp.Or(env.Hugo, cfg.Hugo))
+		if !ok {
+			return site.Folders{}, false
+		}
+		return site.ReadFolders(env.Root, dir), true
+	})
 	if cfg.OwnRules {
 		return rules
 	}
-	if dir, ok := rules.site(); ok {
-		rules.list = append(defaultRules(dir), rules.list...)
+	if folders, ok := rules.site(); ok {
+		rules.list = append(defaultRules(folders), rules.list...)
 	}
 	return rules
 }
@@ -55,9 +62,18 @@ func (r Rules) Covers(name string) bool {
 	})
 }
 
-// defaultRules gives the content of the site in dir every content check.
-func defaultRules(dir string) []config.Rule {
-	content := config.Match{Artifact: []string{path.Join(escapeGlob(dir), "content*/**/*.{md,markdown,html}")}}
+// pages matches the files below a content folder that Hugo reads as pages.
+const pages = "**/*.{md,MD,markdown,mdown,html,htm,adoc,asciidoc,org,pandoc,rst}"
+
+// defaultRules gives a site's content every content check.
+func defaultRules(folders site.Folders) []config.Rule {
+	var content config.Match
+	for _, name := range folders.Content {
+		content.Artifact = append(content.Artifact, path.Join(escapeGlob(name), pages))
+		if page.IsContent(name) { // A single file can be mounted too.
+			content.Artifact = append(content.Artifact, "./"+escapeGlob(name))
+		}
+	}
 	return []config.Rule{
 		{Match: content, Checks: []config.CheckUse{
 			config.Use(frontmatter.Check),
@@ -83,8 +99,8 @@ func escapeGlob(name string) string {
 
 // inSite reports whether a change to the file could change the site.
 func (r Rules) inSite(name string) bool {
-	dir, ok := r.site()
-	return ok && site.Holds(dir, name)
+	folders, ok := r.site()
+	return ok && folders.Holds(name)
 }
 
 // noteIdleGlobs warns of each of the project's globs that matches no file at

@@ -243,6 +243,10 @@ func TestDefaultRules(t *testing.T) {
 			t.Errorf("%s: covered is %t", name, !want)
 		}
 	}
+	moved := request(t, files{"hugo.toml": "contentDir = 'docs'"})
+	if !runner.RulesOf(moved.Env, new(config.Config)).Covers("docs/a.md") {
+		t.Error("the site's own content folder is not covered")
+	}
 	if !runner.RulesOf(request(t, files{"main.go": ""}).Env, new(config.Config)).Empty() {
 		t.Error("a project without a site has default rules")
 	}
