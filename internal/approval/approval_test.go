@@ -203,6 +203,17 @@ func TestRerun(t *testing.T) {
 	}
 }
 
+func TestFailedRepeatDoesNotUndoASuccess(t *testing.T) {
+	d := newDesk(t)
+	d.origin.Fixed, d.origin.Session = true, "first"
+	for _, outcome := range []agent.Outcome{agent.Succeeded, agent.Failed} {
+		d.try(push, excused)
+		d.check(d.run("r").Append(t.Context(), runs.Ran(push.Events[0], push.Key(), outcome)))
+	}
+	d.origin.Session = "second"
+	d.expect(d.try(push, excused), event.Deny, Done)
+}
+
 func TestRerunUsesAnApprovalGivenMeanwhile(t *testing.T) {
 	d := newDesk(t)
 	d.origin.Fixed, d.origin.Session = true, "first"

@@ -9,6 +9,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 
@@ -29,7 +30,9 @@ func Add(content []byte, added []config.Exception, catalog []*checks.Check) ([]b
 	}
 	body, hasBOM := strings.CutPrefix(string(content), bom)
 	var document yaml.Node
-	if err := yaml.Unmarshal([]byte(body), &document); err != nil {
+	// YAML counts more kinds of line break than the edit does.
+	oddBreaks := strings.ContainsAny(strings.ReplaceAll(body, "\r\n", ""), "\r\u0085\u2028\u2029")
+	if oddBreaks || !utf8.ValidString(body) || yaml.Unmarshal([]byte(body), &document) != nil {
 		return nil, ErrLayout
 	}
 	f := file{lines: slices.Collect(strings.Lines(body)), eol: "\n", added: added}

@@ -52,7 +52,9 @@ func TestAnyTextStaysOneException(t *testing.T) {
 }
 
 func TestUnusualLayoutIsRefused(t *testing.T) {
-	if _, err := Add([]byte("before_tool: ~\n"), []config.Exception{{Command: "a"}}, nil); !errors.Is(err, ErrLayout) {
-		t.Errorf("got %v", err)
+	for _, content := range []string{"before_tool: ~\n", "#\r#\rbefore_tool: {}\r", "\xff\xfe#\x00"} {
+		if _, err := Add([]byte(content), []config.Exception{{Command: "a"}}, nil); !errors.Is(err, ErrLayout) {
+			t.Errorf("%q: got %v", content, err)
+		}
 	}
 }

@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // Document is the derived content of a record.
@@ -49,8 +51,10 @@ func fingerprint(line string) string {
 // Own holds the fingerprints of the lines that gatepost wrote. It also reports
 // whether there is anything of a person's.
 func (d Document) merge(old string, own []string) (merged string, annotated bool, err error) {
-	old = strings.ReplaceAll(strings.TrimPrefix(old, "\ufeff"), "\r\n", "\n")
-	fields, body := splitFrontMatter(old)
+	if old, _, err = transform.String(unicode.BOMOverride(transform.Nop), old); err != nil {
+		return "", false, err
+	}
+	fields, body := splitFrontMatter(strings.ReplaceAll(old, "\r\n", "\n"))
 	for _, field := range d.Fields {
 		setField(fields, field)
 	}

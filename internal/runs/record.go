@@ -32,7 +32,10 @@ func (r *Run) writeRecord(vault config.Vault, s Summary) error {
 }
 
 func document(s Summary) record.Document {
-	events := each(s.Events, func(m Moment) string { return m.Time.Format(time.DateTime) + " " + m.markdown() })
+	events := each(s.Events, func(m Moment) string {
+		m.Subject = strings.TrimPrefix(m.Subject, s.Project+string(filepath.Separator))
+		return m.Time.Format(time.DateTime) + " " + m.markdown()
+	})
 	if s.Earlier > 0 {
 		events = append([]string{fmt.Sprintf("%d earlier events are in %s", s.Earlier, text.Code("gatepost status "+s.RunID))}, events...)
 	}

@@ -62,11 +62,19 @@ func (s *Story) apply(entry ledger.Entry) {
 		}
 	}
 	if notable(entry) {
-		if len(s.Events) == maxEvents {
-			s.Earlier++
-		}
-		s.Events = keepLast(s.Events, Moment{entry.Time, Describe(entry)}, maxEvents)
+		s.tell(Moment{entry.Time, Describe(entry)})
 	}
+}
+
+func (s *Story) tell(moment Moment) {
+	n := len(s.Events)
+	if n > 0 && s.Events[n-1].Description == moment.Description {
+		return
+	}
+	if n == maxEvents {
+		s.Earlier++
+	}
+	s.Events = keepLast(s.Events, moment, maxEvents)
 }
 
 func (s *Story) note(kind NoteKind, prose string) {
@@ -97,7 +105,9 @@ func notable(entry ledger.Entry) bool {
 	case ledger.Check:
 		return entry.Result != ""
 	case ledger.Artifact:
-		return entry.SHA256 != ""
+		return entry.Status == string(event.Verified)
+	case ledger.Approval:
+		return entry.By != ""
 	case ledger.Note, ledger.Checked, event.TurnStop, event.BeforeCompact, event.SubagentStop:
 		return false
 	}
@@ -105,7 +115,5 @@ func notable(entry ledger.Entry) bool {
 }
 
 func keepLast[T any](list []T, item T, limit int) []T {
-	return last(append(list, item), limit)
+	return append(list[max(0, len(list)+1-limit):], item)
 }
-
-func last[T any](list []T, limit int) []T { return list[max(0, len(list)-limit):] }

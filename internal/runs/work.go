@@ -71,13 +71,21 @@ func (w *Work) apply(entry ledger.Entry) {
 		delete(w.Artifacts, entry.Subject)
 	case event.BeforeTool, event.PermissionRequest:
 		if entry.External {
-			w.Writes[entry.Action] = Write{Subject: entry.Subject, Session: entry.Session, Epoch: w.Epoch, Content: w.content()}
+			w.attempt(entry)
 		}
 	case event.AfterTool:
-		if write, attempted := w.Writes[entry.Action]; attempted {
+		if write, attempted := w.Writes[entry.Action]; attempted && write.Outcome != agent.Succeeded {
 			write.Outcome = agent.Outcome(entry.Status)
 			w.Writes[entry.Action] = write
 		}
+	}
+}
+
+// attempt notes an external write. A success stands whatever becomes of a repeat.
+func (w *Work) attempt(entry ledger.Entry) {
+	content := w.content()
+	if earlier := w.Writes[entry.Action]; earlier.Outcome != agent.Succeeded || earlier.Content != content {
+		w.Writes[entry.Action] = Write{Subject: entry.Subject, Session: entry.Session, Epoch: w.Epoch, Content: content}
 	}
 }
 
