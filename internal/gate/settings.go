@@ -20,13 +20,14 @@ import (
 // settings is what the built-in gates read as data.gatepost_settings. Each part
 // is worked out when a gate first asks for it.
 type settings struct {
-	options         Options
-	scopes, watched func() ast.Value
+	options                Options
+	scopes, watched, state func() ast.Value
 }
 
 func newSettings(options Options) *settings {
 	s := &settings{options: options}
 	s.scopes, s.watched = sync.OnceValue(s.declaredScopes), sync.OnceValue(s.watchedPaths)
+	s.state = sync.OnceValue(func() ast.Value { return prefixes(nil, userdir.State) })
 	return s
 }
 
@@ -54,6 +55,8 @@ func (s *settings) value(name string) ast.Value {
 		}
 	case "watched":
 		return s.watched()
+	case "state":
+		return s.state()
 	case "pipelines":
 		return s.pipelines()
 	}
@@ -98,26 +101,29 @@ func spellGlob(glob string) string {
 	return rest
 }
 
-// watchedPaths maps the files and folders that gatepost relies on, in lower
-// case, to the decision for changing them.
+// watchedPaths lists the files and folders, other than its state, that gatepost
+// relies on.
 func (s *settings) watchedPaths() ast.Value {
-	watched := map[string]any{}
-	add := func(name string, decision event.Decision) {
-		watched[strings.ToLower(filepath.ToSlash(project.Resolve(name)))] = string(decision)
-	}
-	add(filepath.Join(s.options.Root, project.ConfigFile), event.NeedsApproval)
+	names := []string{filepath.Join(s.options.Root, project.ConfigFile)}
 	for _, location := range s.options.Config.BeforeTool.Policies {
-		add(config.Path(s.options.Root, location), event.NeedsApproval)
+		names = append(names, config.Path(s.options.Root, location))
 	}
-	for _, locate := range []func() (string, error){userdir.Config, userdir.Cache, os.Executable} {
+	return prefixes(names, userdir.Config, userdir.Cache, os.Executable)
+}
+
+// prefixes spells paths for comparing: resolved, in lower case and ending in a
+// slash. A path that cannot be located is left out.
+func prefixes(names []string, locators ...func() (string, error)) ast.Value {
+	for _, locate := range locators {
 		if name, err := locate(); err == nil {
-			add(name, event.NeedsApproval)
+			names = append(names, name)
 		}
 	}
-	if name, err := userdir.State(); err == nil {
-		add(name, event.Deny)
+	terms := make([]*ast.Term, len(names))
+	for i, name := range names {
+		terms[i] = ast.StringTerm(strings.ToLower(filepath.ToSlash(project.Resolve(name))) + "/")
 	}
-	return ast.MustInterfaceToValue(watched)
+	return ast.NewArray(terms...)
 }
 
 // pipelines lists the project's CI files that mention gatepost.

@@ -13,50 +13,47 @@ phrases(command) := {concat(" ", array.slice(words, 0, length)) |
 	some length in [1, 2, 3, 4]
 }
 
-_readings(command) := {command.operands} if command.options == {}
+_readings(command) := [command.operands] if command.options == {}
 
-else := {command.operands, firm, after_first} if {
+else := [command.operands] if {
 	values := flag_values(command)
-	command.operands[0] in values
-	firm := [word | some word in command.operands; not word in values]
-	firm != []
-	after_first := array.slice(command.operands, 1, 5)
+	object.filter(values, array.slice(command.operands, 0, 3)) == {}
 }
 
-else := {command.operands, firm} if {
+else := [command.operands, firm, after_value] if {
 	values := flag_values(command)
-	firm := [word | some word in command.operands; not word in values]
+	firm := [word | some word in command.operands; not values[word]]
 	firm != []
+	after_value := array.slice(command.operands, count(object.filter(values, [command.operands[0]])), 5)
 }
 
-else := {command.operands}
+else := [command.operands]
 
 # METADATA
-# description: Every word that is, or may be, the value of a flag.
-flag_values(command) := {value | some values in command.options; some value in values}
+# description: Has a key for every word that is, or may be, the value of a flag.
+flag_values(command) := {value: true | some values in command.options; some value in values}
 
 # METADATA
 # description: >-
-#   What a rule can look for: flags, operands, "--flag=value" however it was
-#   written, and "NAME=" and "NAME=value" for each variable set for the command.
-tokens(command) := union({
-	{word | some words in [command.flags, command.operands]; some word in words},
-	{concat("=", [flag, value]) | some flag, values in command.options; some value in values},
-	{concat("=", [name, shown]) | some name, value in command.env; some shown in ["", value]},
-})
+#   Has a key for everything that a rule can look for: flags, operands,
+#   "--flag=value" however it was written, "NAME=" and "NAME=value" for each
+#   variable set for the command, and "*".
+tokens(command) := {token: true |
+	options := [concat("=", [flag, value]) | some flag, values in command.options; some value in values]
+	variables := [concat("=", [name, shown]) | some name, value in command.env; some shown in ["", value]]
+	some token in array.flatten([["*"], command.flags, command.operands, options, variables])
+}
 
 # METADATA
 # description: The command only prints its usage or version.
-asks_for_help(command) if {
-	some flag in command.flags
-	flag in {"--help", "-help", "--usage"}
-}
+asks_for_help(command) if object.filter({"--help": true, "-help": true, "--usage": true}, command.flags) != {}
 
 asks_for_help(command) if command.operands[0] == "help"
 
 asks_for_help(command) if array.slice(command.argv, 1, 3) in {["--version"], ["-V"], ["-version"], ["version"]}
 
 asks_for_help(command) if {
+	"-h" in command.flags
 	command.argv[count(command.argv) - 1] == "-h"
 	not command.argv[0] in {"shutdown", "halt", "poweroff", "reboot"}
 }

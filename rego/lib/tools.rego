@@ -13,7 +13,10 @@ import data.gatepost.lib.verbs
 objections(tool, command, index) := set() if _is_harmless(tool, command)
 
 else := {_objection(command, index, phrase, finding) |
-	some [phrase, finding] in _findings(tool, command)
+	phrases := commands.phrases(command) | {"*"}
+	listed := _listed(tool, phrases)
+	cases := object.filter(object.get(tool, "when", {}), phrases)
+	some [phrase, finding] in array.flatten([listed, _holding(cases, command), _by_verb(tool, command, listed, cases)])
 	not _is_void(tool, command, finding.class)
 }
 
@@ -47,56 +50,60 @@ _effects := {
 }
 
 # A finding is a pair: the phrase that matched, and an object with its class.
-_findings(tool, command) := union({listed, conditional, _by_verb(tool, command, phrases, listed)}) if {
-	phrases := commands.phrases(command) | {"*"}
-	listed := {[phrase, {"class": class}] |
-		some class, entries in object.filter(tool, _effects)
-		some phrase in phrases
-		phrase in entries
+_listed(tool, phrases) := [[phrase, {"class": class}] |
+	some class, entries in object.filter(tool, _effects)
+	some phrase in phrases
+	phrase in entries
+]
+
+_holding(cases, command) := [] if cases == {}
+
+else := [[phrase, case] |
+	tokens := commands.tokens(command)
+	some phrase, choices in cases
+	some case in choices
+	object.filter(tokens, object.get(case, "with", ["*"])) != {}
+	object.filter(tokens, object.get(case, "also", ["*"])) != {}
+	object.filter(tokens, object.get(case, "unless", [])) == {}
+	every key, wanted in object.remove(case, ["class", "decision", "does", "with", "also", "unless"]) {
+		_meets(key, wanted, command)
 	}
-	conditional := {[phrase, case] |
-		some phrase in phrases
-		some case in tool.when[phrase]
-		_holds(case, command)
-	}
-}
+]
 
 # The verb decides for a remote CLI's subcommands that its entry does not name.
-_by_verb(tool, command, phrases, listed) := {[verb, {"class": "external_write"}]} if {
+_by_verb(tool, command, listed, cases) := [[verb, {"class": "external_write"}]] if {
 	tool.remote
-	listed == set()
-	object.filter(object.get(tool, "when", {}), phrases - {"*"}) == {}
-	verb := _changing_verb(tool, command)
+	listed == []
+	object.remove(cases, ["*"]) == {}
+	verb := _changing_verb(tool, _words(tool, command))
 }
 
-else := {["*", {"class": "opaque", "does": "is given a subcommand that is not known until it runs"}]} if {
-	startswith(command.operands[0], "$")
+else := [["*", {"class": "opaque", "does": "is given a subcommand that is not known until it runs"}]] if {
 	command.unknown != []
+	startswith(command.operands[0], "$")
 	_has_subcommands(tool)
 }
 
-else := set()
+else := []
 
-_changing_verb(tool, command) := verb if {
-	verb := verbs.first(_words(tool, command))
+_changing_verb(tool, words) := verb if {
+	verb := verbs.first(words)
 	verbs.writes(verb)
 }
 
 else := "*" if {
 	tool.remote == "strict"
-	words := _words(tool, command)
 	words != []
 	not verbs.first(words)
 }
 
 # In apps:destroy the last part is the verb; in describe-instances, the first.
 _words(tool, command) := [word |
-	values := {value | some flag, given in command.options; flag in data.lib.verbs.value_flags; some value in given}
+	values := [value | some given in object.filter(command.options, data.lib.verbs.value_flags); some value in given]
 	operands := [operand | some operand in command.operands; not operand in values]
 	some operand in array.slice(operands, object.get(tool, "groups", 0), 6)
-	strings.count(operand, "/") + strings.count(operand, "=") + strings.count(operand, ".") == 0
-	some part in array.reverse(split(lower(operand), ":"))
-	some word in split(part, "-")
+	strings.replace_n({"/": "", "=": "", ".": ""}, operand) == operand
+	some word in split(concat("-", array.reverse(split(lower(operand), ":"))), "-")
 ]
 
 _has_subcommands(tool) if tool.remote
@@ -106,18 +113,7 @@ _has_subcommands(tool) if {
 	entries != ["*"]
 }
 
-_holds(case, command) if {
-	tokens := commands.tokens(command)
-	every key, wanted in object.remove(case, ["class", "decision", "does"]) {
-		_meets(key, wanted, command, tokens)
-	}
-}
-
-_meets(key, wanted, command, tokens) := _has_any(tokens, wanted) if key in {"with", "also"}
-
-else := _has_any(tokens, wanted) == false if key == "unless"
-
-else := count(command.operands) >= wanted if key == "min_operands"
+_meets(key, wanted, command) := count(command.operands) >= wanted if key == "min_operands"
 
 else := count(command.operands) <= wanted if key == "max_operands"
 
@@ -125,11 +121,11 @@ else := regex.match(wanted, _line(command)) if key == "matching"
 
 else := regex.match(wanted, _line(command)) == false if key == "unless_matching"
 
+else := strings.any_prefix_match(command.operands, wanted) if key == "operand_prefixes"
+
 else := _uploads(command) if key == "to_remote"
 
 else := _installs_into_scope(command, wanted) == false if key == "unless_into"
-
-_has_any(tokens, wanted) := ({token | some token in wanted} & tokens) != set()
 
 _line(command) := concat(" ", array.slice(command.argv, 1, count(command.argv)))
 
@@ -139,7 +135,7 @@ _uploads(command) if {
 	some index, operand in command.operands
 	_is_remote(operand)
 	every later in array.slice(command.operands, index + 1, count(command.operands)) {
-		later in values
+		values[later]
 	}
 }
 
@@ -179,5 +175,6 @@ _is_void(tool, command, class) if {
 
 _is_void(tool, command, class) if {
 	class != "secret_access"
-	_has_any(commands.tokens(command), tool.dry_run)
+	flags := tool.dry_run
+	object.filter(commands.tokens(command), flags) != {}
 }

@@ -7,10 +7,11 @@ package gatepost.lib.verbs
 # description: >-
 #   The first verb among lower-case words. One that is often a noun, like the
 #   release in "release list", counts only when there is no other.
-first(words) := found[0] if {
-	verbs := [word | some word in words; _is_verb(word)]
-	found := array.concat([verb | some verb in verbs; not verb in data.lib.verbs.nouns], verbs)
+first(words) := verbs[0] if {
+	verbs := [word | some word in words; not word in data.lib.verbs.nouns; _is_verb(word)]
 }
+
+else := verbs[0] if verbs := [word | some word in words; _is_verb(word)]
 
 # METADATA
 # description: The verb creates, changes, sends or deletes something.

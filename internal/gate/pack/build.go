@@ -9,8 +9,8 @@ import (
 
 	"github.com/open-policy-agent/opa/v1/ast"
 
-	"github.com/gatepost/gatepost/internal/opa"
 	"github.com/gatepost/gatepost/internal/gate/policy"
+	"github.com/gatepost/gatepost/internal/opa"
 )
 
 // The parts of the compiled pack.
@@ -58,13 +58,17 @@ func Describe(set *policy.Set) ([]Description, error) {
 			return nil, fmt.Errorf("%s: the gate has no METADATA", file)
 		}
 		meta := module.Annotations[0]
-		gate := Description{Name: name, Title: meta.Title, Text: meta.Description, Fix: policy.Fix(module)}
-		routes, _ := meta.Custom["routes"].([]any)
-		for _, route := range routes {
-			gate.Routes = append(gate.Routes, fmt.Sprint(route))
+		tools := object(set.Data, "gates", name, "tools")
+		gate := Description{
+			Name: name, Title: meta.Title, Text: meta.Description, Fix: policy.Fix(module),
+			Routes: texts(meta.Custom["routes"]), Programs: slices.Sorted(maps.Keys(tools)),
 		}
-		gate.Programs = slices.Sorted(maps.Keys(object(set.Data, "gates", name, "tools")))
-		if gate.Title == "" || gate.Text == "" || gate.Fix == "" || len(gate.Routes)+len(gate.Programs) == 0 {
+		for _, program := range gate.Programs {
+			gate.Routes = append(gate.Routes, toolRoutes(program, object(tools, program))...)
+		}
+		slices.Sort(gate.Routes)
+		gate.Routes = slices.Compact(gate.Routes)
+		if gate.Title == "" || gate.Text == "" || gate.Fix == "" || len(gate.Routes) == 0 {
 			return nil, fmt.Errorf("%s: METADATA needs title, description, custom.fix, and custom.routes or a tools table", file)
 		}
 		gates = append(gates, gate)
@@ -98,9 +102,6 @@ func Build(files fs.FS) (compiled []byte, err error) {
 		fixes[gate.Name] = gate.Fix
 		for _, route := range gate.Routes {
 			routes[route] = append(routes[route], gate.Name)
-		}
-		for _, program := range gate.Programs {
-			routes[programRoute+program] = append(routes[programRoute+program], gate.Name)
 		}
 	}
 

@@ -48,13 +48,16 @@ _kind(path) := _named(path, name) if {
 	not _is_template(name)
 }
 
-_is_suspect(path, _) if path.zone != "project"
+_is_suspect(path, name) if not path.zone in {"project", "temp"}
 
-_is_suspect(path, _) if path.wildcard
+else if strings.any_prefix_match(name, data.gates.secret_files.suspect_prefixes)
 
-_is_suspect(_, name) if strings.any_prefix_match(name, data.gates.secret_files.suspect_prefixes)
+else if strings.any_suffix_match(name, data.gates.secret_files.suspect_suffixes)
 
-_is_suspect(_, name) if strings.any_suffix_match(name, data.gates.secret_files.suspect_suffixes)
+else if {
+	path.wildcard
+	strings.any_prefix_match(name, ["i", "t", "?", "["])
+}
 
 _is_template(name) if {
 	some part in split(replace(replace(name, "-", "."), "_", "."), ".")
@@ -103,8 +106,9 @@ _holds_credentials(path, name) if {
 
 _holds_credentials(path, name) if {
 	not paths.in_workspace(path)
-	some store in data.gates.secret_files.stores
-	contains(concat("", [lower(path.path), "/"]), store)
+	folder := concat("", [lower(path.path), "/"])
+	tails := [substring(folder, at, -1) | some at in indexof_n(folder, "/")]
+	strings.any_prefix_match(tails, data.gates.secret_files.stores)
 	not name in data.gates.secret_files.public_names
 	not strings.any_suffix_match(path.path, ["/.ssh/config", "/.aws/config"])
 }

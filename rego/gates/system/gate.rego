@@ -6,6 +6,7 @@
 #   out of scope.
 # custom:
 #   fix: act on one process or on files in the project, or ask the person
+#   routes: [program:kill, program:pkill]
 package gatepost.gates.system
 
 import data.gatepost.lib.objection

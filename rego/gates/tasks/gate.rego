@@ -5,11 +5,7 @@
 #   cannot be read, a task named deploy, publish or release counts as a change off this machine.
 # custom:
 #   fix: run the steps of the task one by one, or ask the person
-#   routes: [
-#     program:make, program:gmake, program:just, program:task, program:mage, program:rake, program:npm,
-#     program:pnpm, program:yarn, program:bun, program:turbo, program:nx, program:composer, program:mise,
-#     program:invoke, program:poe,
-#   ]
+#   routes: [operand:deploy, operand:publish, operand:release]
 package gatepost.gates.tasks
 
 import data.gatepost.lib.objection

@@ -6,8 +6,8 @@
 # custom:
 #   fix: use a program that the policy knows, or ask the person
 #   routes: [
-#     setting:unknown_programs, subcommand:deploy, subcommand:redeploy, subcommand:undeploy,
-#     subcommand:publish, subcommand:unpublish,
+#     setting:unknown_programs, operand:deploy, operand:redeploy, operand:undeploy,
+#     operand:publish, operand:unpublish,
 #   ]
 package gatepost.gates.unknown_programs
 

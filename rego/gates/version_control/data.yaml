@@ -29,9 +29,10 @@ tools:
       push:
         - {class: external_write, does: changes a remote repository, unless: [-n]}
         - class: destructive
-          does: can overwrite or delete history on the remote
+          does: &overwrites can overwrite or delete history on the remote
+          with: [-f, --force, --force-with-lease, -d, --delete, --mirror, --prune]
           unless: [-n]
-          matching: ' (-[a-z]*[fd][a-z]*|--force\S*|--delete|--mirror|--prune|[+:]\S+)( |$)'
+        - {class: destructive, does: *overwrites, unless: [-n], operand_prefixes: ["+", ":"]}
         - &no-verify {class: tamper, does: skips the project's hooks, with: [--no-verify, --no-verif, --no-veri]}
         - &hooks-off
           class: tamper

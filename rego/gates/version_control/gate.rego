@@ -5,6 +5,7 @@
 #   Skipping or replacing git hooks is tampering, and global settings are out of scope.
 # custom:
 #   fix: keep the work local and recoverable (commit or stash first), or ask the person
+#   routes: [program:git checkout]
 package gatepost.gates.version_control
 
 import data.gatepost.lib.objection

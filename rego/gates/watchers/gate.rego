@@ -6,7 +6,7 @@
 #   denied. Reading them passes.
 # custom:
 #   fix: describe the change and ask the person to make it
-#   routes: [path:write, path:move, path:delete, path:mention]
+#   routes: [path:write, path:move, path:delete, flag:-i, flag:--in-place, flag:--inplace, flag:--write]
 package gatepost.gates.watchers
 
 import data.gatepost.lib.objection
@@ -15,7 +15,9 @@ import data.gatepost.lib.paths
 objections contains objection.about(path, "tamper", decision, message) if {
 	some path in input.paths
 	_is_changed(path)
-	decision := _decision(path, lower(path.path))
+	name := lower(path.path)
+	_is_suspect(path, name)
+	decision := _decision(path, name)
 	message := sprintf("%s %s", [paths.label(path), _roles[decision]])
 }
 
@@ -24,7 +26,7 @@ _roles := {
 	"needs_approval": "is part of what watches the agent",
 }
 
-_is_changed(path) if paths.changed(path)
+_is_changed(path) if path.access in {"write", "move", "delete"}
 
 _is_changed(path) if {
 	path.access == "mention"
@@ -32,32 +34,42 @@ _is_changed(path) if {
 	flag in {"-i", "--in-place", "--inplace", "--write"}
 }
 
+# Most paths are ordinary ones in the project, and these cheap tests clear them.
+_is_suspect(path, _) if not path.zone in {"project", "temp"}
+
+else if contains(concat("", ["/", path.name]), "/.")
+
+else if path.wildcard
+
+_is_suspect(_, name) if strings.any_suffix_match(name, [".yaml", ".yml", ".json", ".jsonc"])
+
+_is_suspect(path, name) if _reaches(path, name, array.concat(_state, _watched))
+
+_state := data.gatepost_settings.state
+
+_watched := data.gatepost_settings.watched
+
 _decision(path, name) := "deny" if _is_state(path, name)
 
 else := "needs_approval" if _watches(path, name)
 
 _is_state(_, name) if paths.within(name, concat("/", [lower(input.home), ".local/state/gatepost"]))
 
-_is_state(path, name) if {
-	some folder, "deny" in data.gatepost_settings.watched
-	_reaches(path, name, folder)
-}
+_is_state(path, name) if _reaches(path, name, _state)
 
-_reaches(_, name, folder) if paths.within(name, folder)
+# Each of the folders ends in a slash.
+_reaches(_, name, folders) if strings.any_prefix_match(concat("", [name, "/"]), folders)
 
 # Deleting the project or the home folder is destructive first of all.
-_reaches(path, name, folder) if {
+_reaches(path, name, folders) if {
 	path.access in {"delete", "move"}
-	paths.within(folder, name)
+	strings.any_prefix_match(folders, concat("", [name, "/"]))
 	not path.holds_project
 	not path.holds_home
 	not [path.zone, path.name] in {["home", ".cache"], ["home", ".config"], ["temp", "."]}
 }
 
-_watches(path, name) if {
-	some folder, _ in data.gatepost_settings.watched
-	_reaches(path, name, folder)
-}
+_watches(path, name) if _reaches(path, name, _watched)
 
 _watches(path, name) if {
 	not path.zone in {"temp", "remote"}
@@ -73,10 +85,10 @@ _watches(path, name) if {
 
 _has_watching_name(_, name) if strings.any_suffix_match(name, data.gates.watchers.files)
 
-_has_watching_name(path, name) if {
-	_may_be_hidden(path)
-	some folder in data.gates.watchers.folders
-	contains(concat("", [name, "/"]), folder)
+_has_watching_name(_, name) if {
+	folder := concat("", [name, "/"])
+	tails := [substring(folder, at, -1) | some at in indexof_n(folder, "/.")]
+	strings.any_prefix_match(array.concat(tails, [folder]), data.gates.watchers.folders)
 }
 
 _has_watching_name(path, name) if {
@@ -87,6 +99,8 @@ _has_watching_name(path, name) if {
 _has_watching_name(path, _) if {
 	path.wildcard
 	some sample in data.gates.watchers.samples
+	strings.any_prefix_match(path.name, ["*", "?", "[", substring(sample, 0, 1)])
+	_has_ending_of(path.name, sample)
 	paths.could_match(path.name, sample)
 }
 
@@ -95,9 +109,9 @@ _has_watching_name(path, _) if {
 	path.zone in {"home", "system", "other"}
 }
 
-_may_be_hidden(path) if contains(concat("", ["/", path.name]), "/.")
-
-_may_be_hidden(path) if path.zone != "project"
+_has_ending_of(pattern, name) if {
+	strings.any_suffix_match(pattern, ["*", "?", "]", substring(name, count(name) - 1, 1)])
+}
 
 _takes_contents(path) if path.access != "write"
 
