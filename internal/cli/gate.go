@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime/debug"
 
 	"golang.org/x/term"
 
@@ -23,18 +24,19 @@ type gateCmd struct {
 }
 
 func (c *gateCmd) Run(ctx context.Context, a *app) error {
-	out := bufio.NewWriterSize(a.stdout, 64<<10)
 	desk := stream.Desk{
 		Dir: a.dir, Scope: os.Getenv("GATEPOST_SCOPE"), Catalog: builtin.All(), Explain: c.Explain,
-		Text: c.Format == "text" || c.Format == "auto" && isTerminalOutput(a.stdout), Out: out, Errors: a.stderr,
+		Text: c.Format == "text" || c.Format == "auto" && isTerminalOutput(a.stdout),
+		Out:  bufio.NewWriterSize(a.stdout, 64<<10), Errors: a.stderr,
 	}
 	var err error
 	if len(c.Command) == 0 {
+		debug.SetGCPercent(400) // Little stays live, so the default would collect every few events.
 		err = desk.AnswerLines(ctx, a.stdin)
 	} else {
 		err = c.answerCommand(ctx, &desk)
 	}
-	switch err = errors.Join(err, out.Flush()); {
+	switch {
 	case err != nil:
 		return err
 	case desk.Undecided:

@@ -32,6 +32,7 @@ func Fix(gate string) string {
 
 // Eval returns the objections of the named gates, as an object of sets by gate.
 func Eval(ctx context.Context, gates []string, input *ast.Term, settings Settings) (ast.Value, error) {
+	reserveStack(false)
 	reached := branch("gates")
 	for _, gate := range gates {
 		graft(reached, packageTree("gates."+gate))
@@ -135,4 +136,17 @@ func (m *memo[K, V]) get(key K, create func() V) V {
 		m.values[key] = value
 	}
 	return value
+}
+
+// reserveStack grows the goroutine's stack in one step. OPA evaluates by deep
+// recursion, and a stack that doubles on the way is copied each time. The frame
+// is reserved on entry whether or not it is used, and unused it touches no page.
+//
+//go:noinline
+func reserveStack(use bool) byte {
+	if use {
+		var frame [120 << 10]byte
+		return frame[len(rego.Compiled)%len(frame)]
+	}
+	return 0
 }

@@ -12,6 +12,9 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"runtime"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/gatepost/gatepost/checks"
@@ -44,9 +47,11 @@ type Desk struct {
 	// not be decided.
 	Stopped, Undecided bool
 
-	roots     map[string]string
-	projects  map[string]*opened
 	lastError string
+
+	mu       sync.Mutex
+	roots    map[string]string
+	projects map[string]*opened
 }
 
 // opened is a project's gate, or why it has none.
@@ -56,29 +61,36 @@ type opened struct {
 	err     error
 }
 
-// AnswerLines answers each line of JSON. It flushes whenever it would wait, so
-// that a program can converse with it.
+// AnswerLines answers each line of JSON, in order. It answers all the lines that
+// have arrived before it waits for more, so a program can converse with it.
 func (d *Desk) AnswerLines(ctx context.Context, in io.Reader) error {
 	lines := bufio.NewReaderSize(in, 64<<10)
 	for ctx.Err() == nil {
-		if buffered, _ := lines.Peek(lines.Buffered()); bytes.IndexByte(buffered, '\n') < 0 {
-			if err := d.Out.Flush(); err != nil {
-				return err
-			}
+		batch, readErr := readBatch(lines)
+		if err := d.answerBatch(ctx, batch); err != nil {
+			return err
 		}
-		line, err := readLine(lines)
-		if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))); len(line) > 0 {
-			if err := d.answerLine(ctx, line); err != nil {
-				return err
-			}
-		}
-		if errors.Is(err, io.EOF) {
+		if errors.Is(readErr, io.EOF) {
 			return nil
-		} else if err != nil {
-			return fmt.Errorf("read events: %w", err)
+		} else if readErr != nil {
+			return fmt.Errorf("read events: %w", readErr)
 		}
 	}
 	return context.Cause(ctx)
+}
+
+// readBatch waits for one line and adds those that are already buffered. It
+// leaves out blank lines.
+func readBatch(lines *bufio.Reader) (batch [][]byte, err error) {
+	for {
+		line, err := readLine(lines)
+		if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))); len(line) > 0 {
+			batch = append(batch, line)
+		}
+		if buffered, _ := lines.Peek(lines.Buffered()); err != nil || bytes.IndexByte(buffered, '\n') < 0 {
+			return batch, err
+		}
+	}
 }
 
 // readLine drops what follows once a line is past the limit.
@@ -100,16 +112,31 @@ func (d *Desk) Answer(ctx context.Context, e event.Event) error {
 	if err != nil {
 		return err
 	}
-	return d.answerLine(ctx, line)
+	return d.answerBatch(ctx, [][]byte{line})
 }
 
-func (d *Desk) answerLine(ctx context.Context, line []byte) error {
-	var a answer
-	if err := a.parse(line); err != nil {
-		a.Verdict = event.Undecided(fmt.Errorf("the line is not an event: %w", err))
-	} else {
-		d.decide(ctx, &a)
+// answerBatch decides the lines on every processor and writes the answers.
+func (d *Desk) answerBatch(ctx context.Context, lines [][]byte) error {
+	answers := make([]answer, len(lines))
+	var next atomic.Int64
+	var workers sync.WaitGroup
+	for range min(len(lines), runtime.GOMAXPROCS(0)) {
+		workers.Go(func() {
+			for i := int(next.Add(1)) - 1; i < len(lines); i = int(next.Add(1)) - 1 {
+				d.decide(ctx, lines[i], &answers[i])
+			}
+		})
 	}
+	workers.Wait()
+	for i := range answers {
+		if err := d.write(&answers[i]); err != nil {
+			return err
+		}
+	}
+	return d.Out.Flush()
+}
+
+func (d *Desk) write(a *answer) error {
 	d.Stopped = d.Stopped || a.Decision != event.Allow
 	d.Undecided = d.Undecided || a.Error != ""
 	if d.Text {
@@ -122,7 +149,11 @@ func (d *Desk) answerLine(ctx context.Context, line []byte) error {
 	return a.writeJSON(d.Out)
 }
 
-func (d *Desk) decide(ctx context.Context, a *answer) {
+func (d *Desk) decide(ctx context.Context, line []byte, a *answer) {
+	if err := a.parse(line); err != nil {
+		a.Verdict = event.Undecided(fmt.Errorf("the line is not an event: %w", err))
+		return
+	}
 	e := a.asked
 	e.Kind, e.Scope = cmp.Or(e.Kind, event.BeforeTool), cmp.Or(e.Scope, d.Scope)
 	if !filepath.IsAbs(e.Cwd) {
@@ -146,6 +177,8 @@ func (d *Desk) decide(ctx context.Context, a *answer) {
 }
 
 func (d *Desk) open(dir string) *opened {
+	d.mu.Lock()
+	defer d.mu.Unlock()
 	if d.roots == nil || len(d.roots) >= maxRemembered {
 		d.roots, d.projects = map[string]string{}, map[string]*opened{}
 	}
