@@ -10,6 +10,7 @@ import "embed"
 //
 //go:embed main.rego gates/*/gate.rego gates/*/data.yaml lib/*/data.yaml
 //go:embed lib/commands.rego lib/databases.rego lib/objection.rego lib/paths.rego lib/tools.rego lib/verbs.rego
+//go:embed testing/testing.rego
 var FS embed.FS
 
 // Compiled holds the pack as OPA's compiler leaves it.

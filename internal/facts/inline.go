@@ -68,13 +68,17 @@ func (c *call) runInline(language, code string, args []string) {
 			return
 		}
 	}
-	inner := *c
-	inline.Scan(inline.Program{Language: inline.Language(language), Code: code, Args: args, Unknown: c.session.Derive("$(…)"),
-		PrintsResult: language == "node" && c.args.Has("-p", "--print", "-pe")}, world{&inner})
+	inner, unknown := *c, c.session.Derive("$(…)")
+	inline.Scan(inline.Program{Language: inline.Language(language), Code: code, Args: args, Unknown: unknown,
+		PrintsResult: language == "node" && c.args.Has("-p", "--print", "-pe")}, world{&inner, unknown})
 }
 
 // world turns what inline code does into the facts of its interpreter.
-type world struct{ *call }
+type world struct {
+	*call
+	// unknown is the hole for the values that the code computes.
+	unknown string
+}
 
 func (w world) Variable(name string) string { return w.variable(name) }
 func (w world) Nest(work func())            { w.session.Nest(work) }
@@ -97,12 +101,25 @@ func (w world) Shell(code, dir string)          { w.child(dir).runCode(code, "sh
 func (w world) Exec(words []string, dir string) { w.child(dir).start(words, noInput()) }
 
 func (w world) Touch(name string, access inline.Access, recursive bool) {
-	w.touch(reach{dir: w.Dir, name: name, command: w.index, recursive: recursive}, Access(access))
+	at := w.reach(name)
+	if at.recursive = recursive; access == inline.Delete {
+		at.name = name
+	}
+	w.touch(at, Access(access))
+}
+
+// reach returns a path that the code names. Scripts compute their paths all the
+// time, so one that cannot be worked out is taken to be in the working folder.
+func (w world) reach(name string) reach {
+	if strings.HasPrefix(name, w.unknown) {
+		name = "./" + name
+	}
+	return reach{dir: w.Dir, name: name, command: w.index}
 }
 
 func (w world) Write(name, text string) {
 	w.expose(text, Written, w.index)
-	w.write(reach{dir: w.Dir, name: name, command: w.index}, text, true)
+	w.write(w.reach(name), text, true)
 }
 
 func (w world) Request(r inline.Request) {

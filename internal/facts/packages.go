@@ -107,6 +107,7 @@ func (c *call) scriptOrProgram(words []string) {
 		return
 	}
 	switch {
+	case c.name == "pnpm" && c.args.Name == "pnpm.run":
 	case c.name == "bun" && path.Ext(words[0]) != "":
 		c.scriptCall(words).runFile("node")
 	case len(words) > 1 && (words[0] == "run" || words[0] == "exec"):

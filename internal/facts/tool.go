@@ -84,6 +84,7 @@ func (f frame) search(e event.Event) {
 // mcpPaths finds the files that an MCP tool's input names under the usual keys.
 func (f frame) mcpPaths(e event.Event) {
 	input, _ := e.Args["input"].(map[string]any)
+	access := mcpAccess(strings.ToLower(e.Arg("name")))
 	for _, key := range slices.Sorted(maps.Keys(input)) {
 		plain := strings.TrimSuffix(strings.ToLower(key), "s")
 		if !strings.HasSuffix(plain, "path") && !slices.Contains([]string{"file", "filename", "source", "destination"}, plain) {
@@ -95,8 +96,28 @@ func (f frame) mcpPaths(e event.Event) {
 		}
 		for _, value := range values {
 			if name, _ := value.(string); name != "" && !strings.Contains(name, "\n") {
-				f.touch(reach{dir: f.found.Cwd, name: f.toolPath(name), command: NoCommand}, Mention)
+				f.touch(reach{dir: f.found.Cwd, name: f.toolPath(name), command: NoCommand}, access)
 			}
 		}
 	}
+}
+
+// mcpAccess reads what an MCP tool does to files from its name.
+func mcpAccess(name string) Access {
+	has := func(words ...string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(name, word) })
+	}
+	switch {
+	case !has("file", "director"):
+		return Mention
+	case has("list", "info", "tree", "search"):
+		return List
+	case has("delete", "remove"):
+		return Delete
+	case has("write", "edit", "create", "move"):
+		return Write
+	case has("read", "get"):
+		return Read
+	}
+	return Mention
 }
