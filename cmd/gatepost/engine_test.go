@@ -25,8 +25,9 @@ func TestHookCheckAndCIGiveTheSameFindings(t *testing.T) {
 		t.Fatal(err)
 	}
 	site.Commit()
-	site.Write(page, "---\ntitle: Oolong\ndate: 2026-04-02T09:00:00Z\n---\n\n"+
-		"See the [steeping time](/brewing/#steeping) and (the kettle)[/kettle/].\n")
+	const content = "---\ntitle: Oolong\ndate: 2026-04-02T09:00:00Z\n---\n\n" +
+		"See the [steeping time](/brewing/#steeping) and (the kettle)[/kettle/].\n"
+	site.Write(page, content)
 
 	env := []string{"HOME=" + t.TempDir(), "PATH=" + os.Getenv("PATH"), "GATEPOST_WARM=0"}
 	gatepost := func(stdin string, status int, args ...string) string {
@@ -59,7 +60,7 @@ func TestHookCheckAndCIGiveTheSameFindings(t *testing.T) {
 
 	payload, _ := json.Marshal(map[string]any{
 		"hook_event_name": "PostToolUse", "session_id": "same", "cwd": site.Dir,
-		"tool_name": "Write", "tool_input": map[string]string{"file_path": site.Path(page)},
+		"tool_name": "Write", "tool_input": map[string]string{"file_path": site.Path(page), "content": content},
 	})
 	var reply struct {
 		HookSpecificOutput struct{ AdditionalContext string }

@@ -118,9 +118,10 @@ func TestPassingPullRequestWithALinkCache(t *testing.T) {
   checks: [links.internal, {links.http_status_is_200: {private_hosts: true}}]
 `)
 	p.Commit("my site/content/oolong.md", "---\ntitle: Oolong\n---\n\nSee [brewing](/brewing/) and [more]("+web.URL+"/tea).\n")
-	p.act(releasedTag, "", 0, "verified its checksum", "status=verified errors=0 waiting=false", "SARIF written", "## ✅ gatepost: verified")
+	const inputs = "strict: true, only: 'links.internal, links.http_status_is_200'"
+	p.act(releasedTag, inputs, 0, "verified its checksum", "status=verified errors=0 waiting=false", "SARIF written", "## ✅ gatepost: verified")
 	first := len(requests)
-	p.act(releasedCommit, "strict: true, only: 'links.internal, links.http_status_is_200'", 0, "Installed gatepost "+releasedTag, "status=verified")
+	p.act(releasedCommit, inputs, 0, "Installed gatepost "+releasedTag, "status=verified")
 	if first == 0 || len(requests) != first {
 		t.Errorf("the link was requested %d times in the first run and %d in both", first, len(requests))
 	}

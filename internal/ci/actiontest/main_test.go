@@ -60,6 +60,7 @@ func prepare(dir string) error {
 	}{
 		{dir, []string{"ip", "link", "set", "lo", "up"}},
 		{dir, []string{"git", "clone", "--quiet", "file://" + testbin.Root(), source}},
+		{source, []string{"git", "remote", "set-url", "origin", "https://example.com/" + action}}, // GoReleaser wants a forge.
 		{source, []string{"goreleaser", "check"}},
 		{source, []string{"goreleaser", "release", "--snapshot", "--config", config}},
 	} {
