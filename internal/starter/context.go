@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"reflect"
 	"slices"
+	"strings"
 
 	"go.yaml.in/yaml/v3"
 
@@ -58,6 +59,8 @@ func extend(content []byte, entries []config.Context) ([]byte, error) {
 	} else if had.Tag != "!!null" {
 		added.Content = slices.Insert(added.Content, 0, &had)
 	}
+	added.HeadComment = strings.TrimSpace(list.HeadComment + "\n" + list.LineComment)
+	added.FootComment = list.FootComment
 	*list = added
 	return encode(&document)
 }

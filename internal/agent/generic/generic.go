@@ -102,19 +102,17 @@ func putDecision(body agent.Object, answer agent.Answer) int {
 	if len(verdict.Objections) > 0 {
 		body["objections"] = verdict.Objections
 	}
-	body["decision"] = event.Deny
-	switch {
-	case answer.Continue != "":
-		return 1
-	case answer.Deny == "":
-		body["decision"] = event.Allow
-		return 0
-	case verdict.Error != "":
-		return 2
-	case verdict.Decision == event.NeedsApproval:
-		body["decision"] = event.NeedsApproval
+	decision, status := event.Allow, 0
+	if answer.Deny+answer.Continue != "" {
+		decision, status = event.Deny, 1
 	}
-	return 1
+	if answer.Deny != "" && verdict.Decision == event.NeedsApproval {
+		decision = event.NeedsApproval
+	}
+	if body["decision"] = decision; verdict.Error != "" {
+		return 2
+	}
+	return status
 }
 
 // putResult adds the checks' part of the answer and returns its exit status.
