@@ -6,7 +6,6 @@ package doctor
 import (
 	"context"
 	"fmt"
-	"os/exec"
 	"slices"
 	"strings"
 
@@ -85,7 +84,7 @@ func examineProject(root string) (findings []Finding) {
 }
 
 func examineHugo(dir string) Finding {
-	path, err := exec.LookPath("gatepost-hugo")
+	path, err := site.Program()
 	if err != nil {
 		return Finding{Fail, "Hugo", fmt.Sprintf("the site in %q cannot be checked: %v", dir, err), "put gatepost-hugo beside gatepost"}
 	}
