@@ -3,6 +3,7 @@ package agent
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/gatepost/gatepost/internal/jsonedit"
@@ -20,6 +21,24 @@ func ReadSetting(path string, keys ...string) any {
 		return nil
 	}
 	return document.Get(jsonedit.Keys(keys...))
+}
+
+// Rejected reports what in the file's content keeps its client from reading it.
+func (f File) Rejected() (found []Obstacle) {
+	data, _ := os.ReadFile(f.Path)
+	document, err := jsonedit.Parse(data)
+	if err != nil {
+		return nil
+	}
+	for _, liberty := range document.Liberties() {
+		if slices.Contains(f.Rejects, liberty) {
+			found = append(found, Obstacle{
+				Problem: fmt.Sprintf("%s has %s, so none of its settings and hooks are read", f.Path, liberty),
+				Fix:     "save it as plain JSON",
+			})
+		}
+	}
+	return found
 }
 
 // SwitchedOff reports a setting whose value is off. The first of the files that

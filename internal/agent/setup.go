@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 
 	"github.com/gatepost/gatepost/internal/config"
+	"github.com/gatepost/gatepost/internal/jsonedit"
 )
 
 // Setup describes how gatepost is installed in a client. It only describes:
@@ -102,6 +103,8 @@ type File struct {
 	Content  []byte
 	Settings []Setting
 	Hooks    []Hook
+	// Rejects lists what makes the client ignore the whole file.
+	Rejects []jsonedit.Liberty
 	// Gate is the command line that the file makes the client run before a tool.
 	Gate []string
 }

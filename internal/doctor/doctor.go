@@ -101,14 +101,16 @@ func examineHooks(ctx context.Context, client *agent.Client, installation instal
 	if !installation.Intact {
 		return []Finding{{Fail, client.Title, where + ": the hooks are not as init writes them here, so they were not run", reinstall}}
 	}
-	if client.Setup.Obstacles != nil {
-		for _, obstacle := range client.Setup.Obstacles(ctx, target, installation.File) {
-			finding := Finding{Fail, client.Title, obstacle.Problem, obstacle.Fix}
-			if obstacle.Doubt {
-				finding.Level = Warn
-			}
-			findings = append(findings, finding)
+	obstacles := installation.File.Rejected()
+	if obstacles == nil && client.Setup.Obstacles != nil {
+		obstacles = client.Setup.Obstacles(ctx, target, installation.File)
+	}
+	for _, obstacle := range obstacles {
+		finding := Finding{Fail, client.Title, obstacle.Problem, obstacle.Fix}
+		if obstacle.Doubt {
+			finding.Level = Warn
 		}
+		findings = append(findings, finding)
 	}
 	finding := sendCanaries(ctx, client, installation, reinstall)
 	finding.Subject, finding.Message = client.Title, where+": "+finding.Message

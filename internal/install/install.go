@@ -102,6 +102,9 @@ func (p *Plan) hook(client *agent.Client) error {
 		if err := p.put(part{Client: client.Name, Scope: target.Scope, Program: target.Program, file: file}); err != nil {
 			return err
 		}
+		for _, obstacle := range file.Rejected() {
+			p.step("%s: %s; %s", client.Title, obstacle.Problem, obstacle.Fix)
+		}
 	}
 	return nil
 }

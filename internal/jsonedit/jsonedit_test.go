@@ -48,6 +48,18 @@ func TestGetReadsJSON5(t *testing.T) {
 	}
 }
 
+func TestLiberties(t *testing.T) {
+	for text, want := range map[string][]jsonedit.Liberty{
+		`{"url": "http://x/*,}"}`: nil,
+		"\uFEFF{} // c":           {jsonedit.ByteOrderMark, jsonedit.Comments},
+		`{"a": 1,}`:               {jsonedit.LooseSyntax},
+	} {
+		if got := parse(t, text).Liberties(); !reflect.DeepEqual(got, want) {
+			t.Errorf("%q: got %q", text, got)
+		}
+	}
+}
+
 func TestFaultsAreNamed(t *testing.T) {
 	for text, cause := range map[string]string{"{\n\"a\": oops\n}": "line 2", "[]": "no JSON object", "{\n\n\"a\": 1": "line"} {
 		if _, err := jsonedit.Parse([]byte(text)); err == nil || !strings.Contains(err.Error(), cause) {

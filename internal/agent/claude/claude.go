@@ -45,6 +45,9 @@ func sent(payload agent.Object, configured string) bool {
 
 func read(call *agent.Call) error {
 	call.Root = os.Getenv("CLAUDE_PROJECT_DIR")
+	if call.Kind == event.BeforeTool || call.Kind == event.PermissionRequest {
+		call.Dirs = addedDirs()
+	}
 	server := call.Payload.Object("mcp_server").Text("name")
 	result := call.Payload.Object("tool_response")
 	if result["interrupted"] == true || result.Has("backgroundTaskId") {

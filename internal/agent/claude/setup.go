@@ -1,11 +1,14 @@
 package claude
 
 import (
+	"bytes"
 	"context"
+	"os"
 	"path/filepath"
 
 	"github.com/gatepost/gatepost/internal/agent"
 	"github.com/gatepost/gatepost/internal/agent/commandhook"
+	"github.com/gatepost/gatepost/internal/jsonedit"
 )
 
 var setup = &agent.Setup{
@@ -28,7 +31,22 @@ func settingsFile(target agent.Target, scope agent.Scope) string {
 
 // files uses a POSIX shell on Windows too, where Claude Code runs hooks in Git Bash.
 func files(client *agent.Client, target agent.Target) []agent.File {
-	return []agent.File{commandhook.Format{Item: commandhook.Group}.File(client, target, settingsFile(target, target.Scope))}
+	format := commandhook.Format{Item: commandhook.Group, Rejects: []jsonedit.Liberty{jsonedit.Comments, jsonedit.LooseSyntax}}
+	return []agent.File{format.File(client, target, settingsFile(target, target.Scope))}
+}
+
+// addedDirs returns the further folders that the person's own settings give Claude
+// Code. A project's settings do not count, as they may have come with a clone.
+func addedDirs() []string {
+	const key = "additionalDirectories"
+	home, _ := os.UserHomeDir()
+	path := settingsFile(agent.Target{Home: home}, agent.User)
+	data, _ := os.ReadFile(path)
+	if !filepath.IsAbs(path) || !bytes.Contains(data, []byte(key)) {
+		return nil
+	}
+	settings, _ := agent.ParseObject(data)
+	return settings.Object("permissions").Texts(key)
 }
 
 func obstacles(_ context.Context, target agent.Target, _ agent.File) []agent.Obstacle {

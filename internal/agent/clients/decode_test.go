@@ -164,6 +164,18 @@ func TestCursorRootsOnWindows(t *testing.T) {
 	}
 }
 
+func TestFoldersAddedToClaudeCode(t *testing.T) {
+	dir := t.TempDir()
+	t.Setenv("CLAUDE_CONFIG_DIR", dir)
+	if err := os.WriteFile(filepath.Join(dir, "settings.json"), []byte(`{"permissions":{"additionalDirectories":["../docs"]}}`), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	call, err := clients.Decode("claude", "PreToolUse", []byte(`{"tool_name":"TodoWrite"}`))
+	if err != nil || !cmp.Equal(call.Dirs, []string{"../docs"}) {
+		t.Errorf("got %q, %v", call.Dirs, err)
+	}
+}
+
 // FuzzDecode holds that a tool call is either an error or has something to
 // judge, and that it can be refused either way.
 func FuzzDecode(f *testing.F) {

@@ -7,6 +7,7 @@ import (
 	"github.com/gatepost/gatepost/internal/agent"
 	"github.com/gatepost/gatepost/internal/agent/commandhook"
 	"github.com/gatepost/gatepost/internal/event"
+	"github.com/gatepost/gatepost/internal/jsonedit"
 )
 
 const trustStep = "start codex in this folder, trust the folder, and accept the hooks when it asks (or under /hooks)"
@@ -24,12 +25,18 @@ var setup = &agent.Setup{
 const maxSessionEnd = 3 * time.Second
 
 func files(client *agent.Client, target agent.Target) []agent.File {
-	format := commandhook.Format{PowerShell: true, Item: func(handler commandhook.Handler) agent.Object {
-		if handler.Kind == event.SessionStop {
-			handler.Timeout = maxSessionEnd
-		}
-		return commandhook.Group(handler)
-	}}
+	format := commandhook.Format{
+		PowerShell: true,
+		Item:       item,
+		Rejects:    []jsonedit.Liberty{jsonedit.ByteOrderMark, jsonedit.Comments, jsonedit.LooseSyntax},
+	}
 	path := target.Path(".codex/hooks.json", filepath.Join(target.UserDir("CODEX_HOME", ".codex"), "hooks.json"))
 	return []agent.File{format.File(client, target, path)}
+}
+
+func item(handler commandhook.Handler) agent.Object {
+	if handler.Kind == event.SessionStop {
+		handler.Timeout = maxSessionEnd
+	}
+	return commandhook.Group(handler)
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/gatepost/gatepost/internal/agent"
 	"github.com/gatepost/gatepost/internal/event"
+	"github.com/gatepost/gatepost/internal/jsonedit"
 )
 
 // Format says how a client's settings spell a hook.
@@ -15,6 +16,8 @@ type Format struct {
 	PowerShell bool
 	// NeedsJSON says that the client does not pass on a reason from standard error.
 	NeedsJSON bool
+	// Rejects is the [agent.File]'s.
+	Rejects []jsonedit.Liberty
 	// Item returns the entry for one event.
 	Item func(Handler) agent.Object
 }
@@ -32,7 +35,7 @@ func (h Handler) Gates() bool { return h.Kind == event.BeforeTool }
 
 // File returns the settings file at path, with a hook for each event in use.
 func (f Format) File(client *agent.Client, target agent.Target, path string) agent.File {
-	file := agent.File{Path: path}
+	file := agent.File{Path: path, Rejects: f.Rejects}
 	powerShell := f.PowerShell && target.Windows
 	for _, known := range client.Events {
 		if known.Kind == "" || known.Spare {

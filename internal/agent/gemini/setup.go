@@ -9,6 +9,7 @@ import (
 	"github.com/gatepost/gatepost/internal/agent"
 	"github.com/gatepost/gatepost/internal/agent/commandhook"
 	"github.com/gatepost/gatepost/internal/event"
+	"github.com/gatepost/gatepost/internal/jsonedit"
 )
 
 var setup = &agent.Setup{
@@ -31,7 +32,7 @@ func userSettings(target agent.Target) string {
 }
 
 func files(client *agent.Client, target agent.Target) []agent.File {
-	format := commandhook.Format{PowerShell: true, Item: item}
+	format := commandhook.Format{PowerShell: true, Item: item, Rejects: []jsonedit.Liberty{jsonedit.ByteOrderMark, jsonedit.LooseSyntax}}
 	return []agent.File{format.File(client, target, target.Path(settingsFile, userSettings(target)))}
 }
 
