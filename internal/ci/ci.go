@@ -176,12 +176,14 @@ type step struct {
 	check    string
 	findings []checks.Finding
 	err      error
+	// passed says that it did something worth listing, even if it found nothing.
+	passed bool
 }
 
 // add puts steps in front of the checks' results. One with nothing to say is left out.
 func (o *Outcome) add(steps ...step) {
 	for _, r := range steps {
-		if r.err == nil && len(r.findings) == 0 {
+		if r.err == nil && len(r.findings) == 0 && !r.passed {
 			continue
 		}
 		result := runner.CheckResult{Check: r.check, Status: runner.CheckPassed}

@@ -72,8 +72,8 @@ func (s Summary) writeVerdict(out *strings.Builder) {
 	}
 	fmt.Fprintln(out, text.Markdown(strings.Join(sentences, " ")))
 	if s.NeedsApproval && s.ApprovalLine != "" {
-		fmt.Fprintf(out, "\n**This change needs approval.** An approval owner can approve the pull request, "+
-			"or post this line as a comment and run the job again:\n\n```\n%s\n```\n", text.Line(s.ApprovalLine))
+		fmt.Fprintf(out, "\n**This change needs approval.** Run the job again once an approval owner has approved "+
+			"the pull request, or has posted this line as a comment:\n\n```\n%s\n```\n", text.Line(s.ApprovalLine))
 	}
 }
 

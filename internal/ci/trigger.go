@@ -69,14 +69,14 @@ func onGitHub(job *github.Job) (Trigger, error) {
 			break // Nothing can have been approved.
 		}
 		t.ApprovalLine = github.ApprovalLine(t.Head)
-		t.HowToApprove = "an approval owner approves the pull request, or comments `" + t.ApprovalLine + "` and runs this job again"
+		t.HowToApprove = "have an approval owner approve the pull request or comment `" + t.ApprovalLine + "`, then run this job again"
 		t.Approver = func(ctx context.Context, owners []string) (string, error) {
 			return job.API.Approver(ctx, pull.Number, pull.Head.SHA, owners)
 		}
 	case job.EventName == "merge_group":
 		group = cmp.Or(group, new(github.MergeGroup))
 		t.Kind, t.Base, t.BaseIsAncestor, t.Head = Proposal, group.BaseSHA, true, group.HeadSHA
-		t.HowToApprove = "an approval owner approves the pull request before it is queued"
+		t.HowToApprove = "have an approval owner approve the pull request before it is queued"
 		t.Approver = func(ctx context.Context, owners []string) (string, error) {
 			pull, err := job.API.PullRequest(ctx, group.Number())
 			if err != nil {

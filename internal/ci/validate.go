@@ -2,12 +2,19 @@ package ci
 
 import (
 	"context"
+	"errors"
+	"io/fs"
+	"os"
 	"regexp"
+	"slices"
 	"strconv"
 	"sync"
+	"time"
 
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/internal/config"
+	"github.com/gatepost/gatepost/internal/opa"
+	"github.com/gatepost/gatepost/internal/policytest"
 	"github.com/gatepost/gatepost/internal/project"
 )
 
@@ -16,6 +23,9 @@ const (
 	settingsCheck = "settings"
 	testCheck     = "policy.test"
 )
+
+// testsTimeout bounds all policy tests together.
+const testsTimeout = 10 * time.Minute
 
 // validate proves that the proposed settings will work once they are the base's.
 func validate(ctx context.Context, root string, proposed *settings) step {
@@ -37,4 +47,36 @@ func settingsFault(err error) checks.Finding {
 	return finding
 }
 
-func testPolicies(context.Context, string, *config.Config) step { return step{check: testCheck} }
+// testPolicies compiles the gate's and the checks' policies, and runs their tests.
+func testPolicies(ctx context.Context, root string, cfg *config.Config) step {
+	ctx, cancel := context.WithTimeout(ctx, testsTimeout)
+	defer cancel()
+	ofChecks := slices.DeleteFunc(checkPolicies(cfg), func(name string) bool {
+		_, err := os.Stat(config.Path(root, name))
+		return errors.Is(err, fs.ErrNotExist) // A check's default folder is optional.
+	})
+	result := step{check: testCheck}
+	for _, options := range []policytest.Options{
+		{Root: root, Locations: cfg.BeforeTool.Policies, Gates: true},
+		{Root: root, Locations: ofChecks},
+	} {
+		report, err := policytest.Run(ctx, options)
+		if ctx.Err() != nil {
+			result.err = opa.Unfinished(ctx)
+			break
+		} else if err != nil {
+			result.findings = append(result.findings, settingsFault(err))
+			continue
+		}
+		result.passed = result.passed || report.Count(policytest.Passed) > 0
+		for _, test := range report.Tests {
+			if test.Outcome == policytest.Failed {
+				result.findings = append(result.findings, checks.Finding{
+					Severity: checks.Error, File: test.File, Line: test.Line,
+					Message: test.Name + " fails: " + test.Message, Help: "correct the policy or the test",
+				})
+			}
+		}
+	}
+	return result
+}
