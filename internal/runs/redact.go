@@ -21,10 +21,15 @@ const (
 
 // redact masks and shortens every field that can hold someone's text.
 func redact(entry ledger.Entry) ledger.Entry {
-	if entry.Tool == event.Shell {
-		entry.Subject = withoutHeredocs(entry.Subject)
+	switch isFile := entry.Event == ledger.Artifact || entry.Event == ledger.Dropped; {
+	case isFile && len(secret.Find(entry.Subject)) == 0:
+		// The name must lead back to the file, so a mere suspicion does not mask it.
+	case entry.Tool == event.Shell:
+		entry.Subject = short(withoutHeredocs(entry.Subject))
+	default:
+		entry.Subject = short(entry.Subject)
 	}
-	for _, field := range []*string{&entry.Tool, &entry.Subject, &entry.Reason, &entry.Check, &entry.Result, &entry.By} {
+	for _, field := range []*string{&entry.Tool, &entry.Reason, &entry.Check, &entry.Result, &entry.By} {
 		*field = short(*field)
 	}
 	if len(entry.Command) > maxCommandWords {

@@ -122,7 +122,7 @@ func (r *Run) session() string {
 func (r *Run) Verify(ctx context.Context) (int, []ledger.Fault, error) { return r.ledger.Verify(ctx) }
 
 func canonicalID(id string) string {
-	if id != "" && len(id) <= 128 && text.Line(id) == id && secret.Redact(id) == id {
+	if id != "" && len(id) <= 128 && text.Line(id) == id && len(secret.Find(id)) == 0 {
 		return id
 	}
 	return slug(short(id)) + "-" + shortHash(id)

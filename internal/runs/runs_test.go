@@ -278,6 +278,15 @@ func TestNothingPrivateIsStored(t *testing.T) {
 	}
 }
 
+func TestNamesSurviveAWeakPassword(t *testing.T) {
+	w := newWorld(t)
+	t.Setenv("DB_PASSWORD", "postgres")
+	w.produce("postgres-job", "postgres.md", "good", event.Verified)
+	if s := must(w.run("postgres-job").Summary()); s.RunID != "postgres-job" || s.Status != Verified {
+		t.Errorf("run %s is %s: %v", s.RunID, s.Status, s.Artifacts)
+	}
+}
+
 func TestRecordKeepsTextAsText(t *testing.T) {
 	w := newWorld(t)
 	w.add("r", Noted(Goal, "<img src=x>\n## Artifacts\n\x1b[2J[a](b)"), command("echo `a`\n# Run"))
