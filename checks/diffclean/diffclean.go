@@ -33,18 +33,17 @@ func run(ctx context.Context, pass *checks.Pass) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		content, err := pass.ReadFile(name)
-		if err != nil {
-			if !isBinary(head(pass.Abs(name))) {
-				pass.Incomplete(err.Error())
-			}
+		if pass.Overlay == nil && isBinary(pass.Abs(name)) {
 			continue
 		}
-		if content = decode(content); !isBinary(content) {
-			file := page.New(name, content)
-			reportConflicts(pass, file)
-			reportCredentials(pass, file)
+		content, err := pass.ReadFile(name)
+		if err != nil {
+			pass.Incomplete(err.Error())
+			continue
 		}
+		file := page.New(name, decode(content))
+		reportConflicts(pass, file)
+		reportCredentials(pass, file)
 	}
 	return nil
 }
@@ -55,22 +54,18 @@ func decode(content []byte) []byte {
 	return decoded
 }
 
-func isBinary(content []byte) bool {
-	return bytes.IndexByte(content[:min(len(content), sniffBytes)], 0) >= 0
-}
-
-// head returns the start of a file that may be too large to read whole.
-func head(path string) []byte {
+// isBinary looks only at the start of a file, so that images and videos are never loaded.
+func isBinary(path string) bool {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return nil
+		return false
 	}
 	file, err := os.Open(path)
 	if err != nil {
-		return nil
+		return false
 	}
 	defer file.Close()
-	content, _ := io.ReadAll(io.LimitReader(file, sniffBytes))
-	return decode(content)
+	head, _ := io.ReadAll(io.LimitReader(file, sniffBytes)) // Reading it whole will report any error.
+	return bytes.IndexByte(decode(head), 0) >= 0
 }
 
 func reportCredentials(pass *checks.Pass, file *page.Page) {

@@ -19,6 +19,7 @@ import (
 
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/checks/checktest"
+	"github.com/gatepost/gatepost/internal/testbin"
 )
 
 // byStatus answers with the status that ends the path.
@@ -222,6 +223,33 @@ func TestWhichLinksAreRequested(t *testing.T) {
 		"[f](<§/a b?q=é é>) [g](§/100%) <§/skip/me> <https://www.ignored.invalid/x>\n\n[used]: §/definition\n[unused]: §/unused\n",
 		checktest.Options("ignore: [ignored.invalid, '"+base+"/skip/']"))
 	w.wantHits(map[string]int{"/inline": 1, "/image": 1, "/bare": 1, "/definition": 1, "/a b": 1, "/100%": 1})
+}
+
+func TestASitesLinksAreTakenAsRendered(t *testing.T) {
+	bin, err := testbin.Build("gatepost-hugo")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("PATH", bin+string(os.PathListSeparator)+os.Getenv("PATH"))
+	w := newWeb(t)
+	w.checkFiles(w.serve("a.test", byStatus), `
+-- hugo.toml --
+baseURL = "https://own.invalid/"
+-- layouts/all.html --
+<a href="§/layout/404">footer</a>{{ .Content }}
+-- layouts/_shortcodes/ticket.html --
+<a href="§/ticket/{{ .Get 0 }}">ticket</a>
+-- content/a.md --
+---
+title: A
+---
+[own](https://own.invalid/a/) [good](§/200)
+
+{{< ticket 410 >}} <!-- want "/ticket/410 is broken" -->
+-- README.md --
+<§/readme/404> <!-- want "404" -->
+`, checktest.Match("**/*.md"))
+	w.wantHits(map[string]int{"/200": 1, "/ticket/410": 1, "/readme/404": 1})
 }
 
 func TestOnlySuccessesAreCached(t *testing.T) {

@@ -86,13 +86,19 @@ func (w *web) wantHits(want map[string]int) {
 // check runs the check on a page in which § stands for base.
 func (w *web) check(base, page string, options ...checktest.Option) checktest.Result {
 	w.tb.Helper()
+	return w.checkFiles(base, "-- page.md --\n"+page, options...)
+}
+
+// checkFiles is like check, given a txtar archive.
+func (w *web) checkFiles(base, archive string, options ...checktest.Option) checktest.Result {
+	w.tb.Helper()
 	check := *Check
 	check.Run = func(ctx context.Context, pass *checks.Pass) error {
 		ctx, cancel := context.WithTimeout(ctx, w.timeout)
 		defer cancel()
 		return run(ctx, pass, w.network)
 	}
-	return checktest.RunText(w.tb, &check, "-- page.md --\n"+strings.ReplaceAll(page, "§", base), options...)
+	return checktest.RunText(w.tb, &check, strings.ReplaceAll(archive, "§", base), options...)
 }
 
 func (w *web) dialNameServer(context.Context, string, string) (net.Conn, error) {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -129,7 +130,7 @@ func progressLine(w io.Writer) func(running []string) {
 	return func(running []string) {
 		line := ""
 		if len(running) > 0 {
-			line = text.Clip(text.Line("checking "+strings.Join(running, ", ")), max(columns-1, 20))
+			line = text.Clip(text.Line("checking "+strings.Join(running, ", ")), cmp.Or(columns, 80)-1)
 		}
 		fmt.Fprint(w, "\r\x1b[K", line)
 	}

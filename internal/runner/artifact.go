@@ -8,47 +8,39 @@ import (
 	"os"
 	"slices"
 
-	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/internal/event"
 )
 
 // hashArtifacts takes the hashes before any check starts, so that a file that
 // changes meanwhile is not vouched for.
-func hashArtifacts(tree *checks.Tree, jobs []*job) map[string]string {
-	hashes := map[string]string{}
+func (r *run) hashArtifacts(jobs []*job) map[string]string {
+	hashes, buffer := map[string]string{}, make([]byte, 32<<10)
 	for _, j := range jobs {
 		for _, name := range j.artifacts {
 			if _, done := hashes[name]; !done {
-				hashes[name] = hash(tree, name)
+				hashes[name] = r.hash(name, buffer)
 			}
 		}
 	}
 	return hashes
 }
 
-// hash prefers the tree's copy of a file, which is the one that checks will see.
-func hash(tree *checks.Tree, name string) string {
+// hash is empty for anything but a regular file that can be read.
+func (r *run) hash(name string, buffer []byte) string {
+	if info, err := r.stat(name); err != nil || !info.Mode().IsRegular() {
+		return ""
+	}
+	file, err := os.Open(r.abs(name))
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
 	sum := sha256.New()
-	if content, err := tree.ReadFile(name); err == nil {
-		sum.Write(content)
-	} else if !stream(sum, tree.Abs(name)) {
+	// The wrapper hides the file's WriteTo, which would allocate a buffer of its own.
+	if _, err := io.CopyBuffer(sum, struct{ io.Reader }{file}, buffer); err != nil {
 		return ""
 	}
 	return hex.EncodeToString(sum.Sum(nil))
-}
-
-// stream copies a regular file of any size, and reports whether it could.
-func stream(w io.Writer, path string) bool {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return false
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	_, err = io.Copy(w, file)
-	return err == nil
 }
 
 // artifacts gives each file the worst of what its jobs say about it.

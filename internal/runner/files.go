@@ -93,9 +93,9 @@ func walk(root, dir string) (names []string, err error) {
 	return names, err
 }
 
-func (r *run) stat(name string) (fs.FileInfo, error) {
-	return os.Stat(filepath.Join(r.Env.Root, filepath.FromSlash(name)))
-}
+func (r *run) abs(name string) string { return filepath.Join(r.Env.Root, filepath.FromSlash(name)) }
+
+func (r *run) stat(name string) (fs.FileInfo, error) { return os.Stat(r.abs(name)) }
 
 // exists reports whether there is a file to check. One that cannot be
 // examined counts, so that the check says why and it is not taken as deleted.

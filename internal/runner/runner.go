@@ -54,7 +54,7 @@ func Run(ctx context.Context, req Request) (Result, error) {
 	}
 	tree := r.newTree()
 	defer tree.Close() // What fails to be cleaned up cannot change a result.
-	hashes := hashArtifacts(tree, jobs)
+	hashes := r.hashArtifacts(jobs)
 
 	r.each(jobs, (*job).runnable, func(j *job) { j.outcome = r.execute(ctx, j, tree) })
 	if r.Change != nil {
