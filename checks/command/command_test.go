@@ -163,7 +163,7 @@ func TestValidate(t *testing.T) {
 		"needs run":              {},
 		"[go, test, ./...]":      {Run: []string{"go test ./..."}},
 		"an argument of its own": {Run: []string{"lint", "--files={files}"}},
-		"not inside":             {Run: []string{"lint"}, Dir: `..\other`},
+		"not inside":             {Run: []string{"lint"}, Dir: `..\sibling`},
 		"<nil>":                  {Run: []string{"./my tools/lint"}, Dir: "."},
 	} {
 		if got := fmt.Sprint(options.Validate()); !strings.Contains(got, want) {

@@ -13,22 +13,18 @@ import (
 	"github.com/gatepost/gatepost/checks/site"
 )
 
-// collect returns the external links of the pass's files: as rendered for a
-// site's content, and as written for any other file.
+// collect returns the external links of the pass's files. If none of them
+// belongs to a site, they are read as written and Hugo is not started.
 func collect(ctx context.Context, pass *checks.Pass) (links []site.Link, err error) {
-	written := pass.Files
 	dir, found := site.Detect(pass.Root, pass.Hugo)
 	if found && slices.ContainsFunc(pass.Files, site.ReadFolders(pass.Root, dir).Holds) {
 		loaded, err := site.Load(ctx, pass)
 		if err != nil {
 			return nil, err
 		}
-		if links, err = loaded.ExternalLinks(ctx, pass); err != nil {
-			return nil, err
-		}
-		written = slices.DeleteFunc(slices.Clone(written), loaded.IsContent)
+		return loaded.ExternalLinks(ctx, pass)
 	}
-	for _, name := range written {
+	for _, name := range pass.Files {
 		if !page.IsContent(name) {
 			continue
 		}

@@ -117,7 +117,7 @@ func (When) Values() []string { return []string{string(Edit), string(Stop)} }
 // OnError says what it means when a check breaks.
 type OnError string
 
-// Warn, as on_error or on_failure, reports the trouble without failing.
+// Warn is the value of on_error and on_failure that reports without failing.
 const Warn = "warn"
 
 // Values implements [Enum].

@@ -63,11 +63,6 @@ func Run(ctx context.Context, req Request) (Result, error) {
 	return r.summarize(jobs, hashes), nil
 }
 
-// Covers is [Rules.Covers] for a single file.
-func Covers(env checks.Env, cfg *config.Config, name string) bool {
-	return RulesOf(env, cfg).Covers(name)
-}
-
 // run is the state of one call of [Run].
 type run struct {
 	Request

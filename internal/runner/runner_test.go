@@ -77,9 +77,10 @@ func TestRetryStartsAfresh(t *testing.T) {
 		calls := 0
 		r := rule("a", check("flaky", func(pass *checks.Pass) error {
 			call, _ := checks.Shared(pass.Tree, key{}, func() (int, error) { calls++; return calls, nil })
-			if call == 1 {
+			switch call {
+			case 1:
 				pass.Report(checks.Finding{File: "a", Message: "not yet"})
-			} else if call == 2 {
+			case 2:
 				return errors.New("not yet")
 			}
 			return nil
