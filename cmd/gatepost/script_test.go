@@ -31,6 +31,7 @@ func TestScripts(t *testing.T) {
 			home := env.WorkDir + "-home"
 			env.Defer(func() { _ = os.RemoveAll(home) })
 			env.Setenv("HOME", home)
+			env.Setenv("GATEPOST_WARM", "0")
 			env.Setenv("REPO", testbin.Root())
 			env.Setenv("PATH", bin+string(os.PathListSeparator)+env.Getenv("PATH"))
 			for _, role := range []string{"AUTHOR", "COMMITTER"} {

@@ -77,9 +77,9 @@ func (s *session) conclude(ctx context.Context, events []event.Event, edited []s
 		if key == "" {
 			key = approval.Action{Dir: s.cwd, Events: events}.Key()
 		}
-		entries := make([]ledger.Entry, len(events))
-		for i, e := range events {
-			entries[i] = runs.Ran(e, key, s.call.Outcome)
+		var entries []ledger.Entry
+		for _, e := range events {
+			entries = append(append(entries, runs.Ran(e, key, s.call.Outcome)), s.state.MissedNotes(e)...)
 		}
 		s.record(ctx, entries...)
 		s.note("close the approval request", approval.Close(ctx, s.run, key))

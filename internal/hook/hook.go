@@ -55,7 +55,11 @@ func Serve(ctx context.Context, invocation Invocation, stdin io.Reader) agent.Re
 	if err != nil {
 		answer = failure(call.Kind, err)
 	}
-	return clients.Encode(*call, answer)
+	reply := clients.Encode(*call, answer)
+	if reply.Stderr == "" && answer.Notice != "" {
+		reply.Stderr = answer.Notice + "\n" // For the log of a client that shows no notices.
+	}
+	return reply
 }
 
 // readPayload returns no payload with an error, so the flags decide the reply's form.
