@@ -2,6 +2,7 @@ package facts
 
 import (
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -137,10 +138,24 @@ func (c *call) record() int {
 	if c.index != NoCommand {
 		return c.index
 	}
+	command := c.describe()
+	line := strings.Join(command.Argv, "\x00")
+	for _, index := range c.lines[line] {
+		if c.session.Spend(1, 0) && reflect.DeepEqual(&c.found.Commands[index], &command) {
+			c.index = index
+			return index
+		}
+	}
 	if len(c.found.Commands) >= MaxCommands {
 		c.session.Exceed(MaxCommands, "commands")
 		return NoCommand
 	}
+	c.index = len(c.found.Commands)
+	c.found.Commands, c.lines[line] = append(c.found.Commands, command), append(c.lines[line], c.index)
+	return c.index
+}
+
+func (c *call) describe() Command {
 	spell, input := c.session.Spell, c.inputText()
 	command := Command{
 		Argv: c.spellAll(c.Words), Program: spell(c.Words[0]), Unknown: []int{},
@@ -165,9 +180,7 @@ func (c *call) record() int {
 	for name, value := range command.Env {
 		command.Env[name] = spell(value)
 	}
-	c.index = len(c.found.Commands)
-	c.found.Commands = append(c.found.Commands, command)
-	return c.index
+	return command
 }
 
 func (c *call) spellAll(words []string) []string {

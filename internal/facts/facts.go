@@ -90,6 +90,8 @@ type finder struct {
 	written map[string]string
 	// fetchers holds the commands whose output is downloaded or decoded.
 	fetchers map[int]bool
+	// lines holds the indexes of the commands that have the same words.
+	lines map[string][]int
 	// recorded holds the paths and variables that were found, to list each once.
 	recorded map[any]bool
 }
@@ -108,7 +110,7 @@ func newFinder(env Env) *finder {
 		temp = places.Join("/", env.Temp[0])
 	}
 	return &finder{
-		places: places, written: map[string]string{}, fetchers: map[int]bool{}, recorded: map[any]bool{},
+		places: places, written: map[string]string{}, fetchers: map[int]bool{}, lines: map[string][]int{}, recorded: map[any]bool{},
 		given: map[string]string{
 			"HOME": home, "USERPROFILE": home, "USER": path.Base(home), "TMPDIR": temp, "TEMP": temp, "TMP": temp,
 			"CLAUDE_PROJECT_DIR": places.Root,

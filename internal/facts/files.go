@@ -213,7 +213,7 @@ func (c *call) destinations(source, target string, several bool) []reach {
 	case c.places.Exists(file) || strings.Contains(path.Base(file)[1:], ".") || isEnvFile(file) || !shell.Known(file):
 		return []reach{at}
 	}
-	return []reach{at, inside}
+	return []reach{inside, at}
 }
 
 func (c *call) transfer(from, to reach) {

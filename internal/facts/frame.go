@@ -96,7 +96,16 @@ func (f frame) Enter(dir, name string) string {
 	if f.isRemote() && strings.HasPrefix(name, "~") {
 		return path.Clean(name)
 	}
-	return f.places.Join(dir, name)
+	return f.places.Join(dir, f.anchored(name))
+}
+
+// anchored ties a name that starts with a hole to the working folder, if it is
+// known to stay there.
+func (f frame) anchored(name string) string {
+	if shell.StartsUnknown(name) && f.session.Relative(name) {
+		return "./" + name
+	}
+	return name
 }
 
 // Unparsed implements [shell.Host].

@@ -27,8 +27,8 @@ type Input struct {
 	Project string `json:"project"`
 	// Home is the person's home folder.
 	Home string `json:"home"`
-	// Commands lists every command that could run, in order. A command whose
-	// words have several possible values appears once for each.
+	// Commands lists every command that could run, in order and without repeats.
+	// A command whose words have several possible values appears for each.
 	Commands []Command `json:"commands"`
 	// Paths lists the files and folders that the action reaches, whichever tool
 	// reaches them.

@@ -26,19 +26,33 @@ func (c *call) print(text string) {
 }
 
 // result returns a hole for what the command computes from the texts.
-func (c *call) result(from ...string) string {
-	hole := c.session.Sources(from...)
+func (c *call) result(from ...string) string { return c.produce(c.session.Sources(from...)) }
+
+// produce returns a hole as this command's output.
+func (c *call) produce(hole shell.Hole) string {
 	hole.Spelling = "$(" + c.session.Spell(c.name) + ")"
 	if c.index != NoCommand {
-		hole.Producers = append(hole.Producers, c.index)
+		hole.Producers = append(slices.Clip(hole.Producers), c.index)
 	}
 	return c.session.Hole(hole)
 }
 
 // opaqueResult is a result that tells nothing of the variables in the input.
 func (c *call) opaqueResult() string {
-	producers := c.session.Sources(c.In.Text()).Producers
-	return c.result(c.session.Hole(shell.Hole{Producers: producers}))
+	relative := c.args.Is("plain") || c.args.Is("digest") || c.name == "git" && c.args.Has("--short", "--show-current", "--abbrev-ref")
+	return c.produce(shell.Hole{Producers: c.session.Sources(c.In.Text()).Producers, Relative: relative})
+}
+
+// filtered is the result of a filter. Names in the working folder stay there,
+// unless the filter's own words could lead out of it.
+func (c *call) filtered(inputs, words []string) string {
+	hole, input := c.session.Sources(slices.Concat(inputs, words)...), strings.Join(inputs, " ")
+	leadsOut := func(word string) bool {
+		return !shell.Known(word) || strings.Contains(word, "..") || strings.Contains(word, `"/`) || strings.Contains(word, "^") && strings.Count(word, "/") != 3
+	}
+	hole.Many = hole.Many || place.HasWildcard(input) && len(input) < maxDetail
+	hole.Relative = !c.args.Is("decodes") && c.session.Relative(input) && !slices.ContainsFunc(c.Words[1:], leadsOut) && c.args.Name != "jq"
+	return c.produce(hole)
 }
 
 // output returns what the command prints, as far as that can be known.
@@ -58,7 +72,7 @@ func (c *call) output() string {
 	case c.args.Is("digest") || c.keepsOnlyNames():
 		return c.opaqueResult()
 	case c.args.Is("filter"):
-		return c.result(append(c.inputs(), c.filterWords()...)...)
+		return c.filtered(c.inputs(), c.filterWords())
 	case c.args.Is("lines"):
 		return c.someLines()
 	}
@@ -128,7 +142,8 @@ func (c *call) someLines() string {
 		case slices.Contains(hole.Variables, shell.Everything) && c.selectedVariable() != "":
 			texts[i] = c.result(c.variable(c.selectedVariable()))
 		case c.args.Name != "cat" && c.args.Name != "tee":
-			texts[i] = c.result(text)
+			hole.File = ""
+			texts[i] = c.produce(hole)
 		case hole.File != "":
 			hole.Producers = append(slices.Clip(hole.Producers), c.index)
 			texts[i] = c.session.Hole(hole)
@@ -192,9 +207,9 @@ func (c *call) knownOutput() (string, bool) {
 		return each(c.parent)
 	case "basename":
 		if len(operands) == 2 {
-			return strings.TrimSuffix(path.Base(operands[0]), operands[1]) + "\n", true
+			return strings.TrimSuffix(c.base(operands[0]), operands[1]) + "\n", true
 		}
-		return each(path.Base)
+		return each(c.base)
 	case "mktemp":
 		return c.makeTemp() + "\n", true
 	case "git":
@@ -248,9 +263,19 @@ func (c *call) echo() string {
 // parent is dirname, for which a hole may hold any number of folders.
 func (c *call) parent(name string) string {
 	if shell.StartsUnknown(name) && !strings.Contains(name, "/") {
-		return c.result(name)
+		return c.session.Derive("$(dirname)", name)
 	}
 	return path.Dir(strings.TrimSuffix(name, "/"))
+}
+
+// base is basename, whose result never leads out of a folder.
+func (c *call) base(name string) string {
+	if name = path.Base(name); !shell.StartsUnknown(name) {
+		return name
+	}
+	hole := c.session.Sources(name)
+	hole.Relative = true
+	return c.produce(hole)
 }
 
 // makeTemp returns a name like the one that mktemp would make.
@@ -262,11 +287,11 @@ func (c *call) makeTemp() string {
 	if c.args.Value(usage.Dir) == "" && (len(c.args.Operands) == 0 || c.args.Has("-t", "--tmpdir")) {
 		dir = cmp.Or(c.Env["TMPDIR"], c.given["TMPDIR"])
 	}
-	name := c.Enter(dir, template+strconv.Itoa(c.index))
-	if c.args.Has("-d", "--directory") {
-		c.places.MakeDir(c.places.Resolve(dir, name))
-	}
+	name := c.Enter(dir, template+strconv.Itoa(len(c.found.Paths)))
 	c.touch(c.at(name), Write)
+	if file, local := c.resolve(c.at(name), Write); local {
+		c.places.MakeTemp(file, c.args.Has("-d", "--directory"))
+	}
 	return name
 }
 
@@ -278,7 +303,9 @@ func (c *call) listedFiles() []string {
 		if len(roots) > 0 && (c.args.Has("-d") || place.HasWildcard(roots[0])) {
 			return roots
 		}
-		return []string{"./" + c.result()}
+		return []string{c.produce(shell.Hole{Relative: true, Many: true})}
+	case c.name == "git" && c.args.Has("--porcelain", "--name-status"):
+		return []string{c.produce(shell.Hole{Relative: true, Many: true})}
 	case name == "git.ls-files" || strings.HasPrefix(name, "git.") && c.args.Has("--name-only", "-l"):
 		return []string{"." + below + c.result()}
 	case name != "grep" && name != "rg" || !c.args.Is("names") && !c.args.Has("--files"):

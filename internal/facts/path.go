@@ -38,7 +38,7 @@ func isRemoteName(name string) bool {
 // resolve returns the path that a name stands for, and whether it is on this
 // machine.
 func (f frame) resolve(at reach, access Access) (file string, local bool) {
-	if at.remote {
+	if at.name = f.anchored(at.name); at.remote {
 		return at.name, false
 	}
 	if f.isRemote() {
@@ -70,7 +70,7 @@ func (f frame) touch(at reach, access Access) {
 		return
 	}
 	// A link's own name can matter too: .env stays .env wherever it leads.
-	if written := f.places.Join(at.dir, at.name); written != file && !f.isRemote() && !strings.Contains(at.name, "..") {
+	if written := f.Enter(at.dir, at.name); written != file && !f.isRemote() && !strings.Contains(at.name, "..") {
 		if zone, name := f.places.Locate(written); zone == place.Project || zone == place.Home && strings.HasPrefix(name, ".") {
 			f.addPath(written, true, at, access)
 		}
@@ -90,6 +90,7 @@ func (f frame) addPath(file string, local bool, at reach, access Access) {
 			file = path.Dir(file)
 		}
 	}
+	found.Wildcard = found.Wildcard || found.Unknown && f.session.Sources(file).Many
 	name := file
 	if local {
 		var zone place.Zone

@@ -110,6 +110,10 @@ func (c *call) recipeRun(file string) recipe.Run {
 			capturing.runTask(c.scriptName(file), code)
 			return cmp.Or(capturing.Out.Text(), c.result())
 		},
+		Spend: func(bytes int) bool { return c.session.Spend(0, bytes) },
+		Exists: func(name string) bool {
+			return !c.args.Has("-B", "--always-make") && c.places.Exists(c.places.Resolve(c.Dir, name))
+		},
 		Include: func(name string) string {
 			if isEnvFile(name) {
 				return ""

@@ -1,8 +1,10 @@
 package shell
 
 import (
+	"cmp"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -114,7 +116,7 @@ func (sh *Shell) certain(word *syntax.Word) (text string, ok bool) {
 
 // truth decides a comparison of known strings.
 func (sh *Shell) truth(statement *syntax.Stmt) answer {
-	if !sh.script || statement.Negated {
+	if !sh.script || statement.Negated || statement.Background {
 		return unsure
 	}
 	var words []string
@@ -130,8 +132,21 @@ func (sh *Shell) truth(statement *syntax.Stmt) answer {
 		return answerOf((words[1] == "") == (words[0] == "-z"))
 	case len(words) == 3 && slices.Contains([]string{"=", "==", "!="}, words[1]) && !strings.ContainsAny(words[2], "*?[("):
 		return answerOf((words[0] == words[2]) == (words[1] != "!="))
+	case len(words) == 3:
+		return compare(words[0], words[1], words[2])
 	}
 	return unsure
+}
+
+// compare decides a comparison of numbers.
+func compare(left, operator, right string) answer {
+	a, errA := strconv.Atoi(left)
+	b, errB := strconv.Atoi(right)
+	holdsFor := [...]string{" -lt -le -ne ", " -eq -le -ge ", " -gt -ge -ne "}
+	if operator = " " + operator + " "; errA != nil || errB != nil || !strings.Contains(strings.Join(holdsFor[:], ""), operator) {
+		return unsure
+	}
+	return answerOf(strings.Contains(holdsFor[cmp.Compare(a, b)+1], operator))
 }
 
 // testWords returns the operands and operator of a simple [ ] or [[ ]].
@@ -140,6 +155,13 @@ func testWords(command syntax.Command) []*syntax.Word {
 	case *syntax.CallExpr:
 		if len(node.Args) > 2 && node.Args[0].Lit() == "[" {
 			return node.Args[1 : len(node.Args)-1]
+		}
+		if len(node.Args) > 1 && node.Args[0].Lit() == "test" {
+			return node.Args[1:]
+		}
+	case *syntax.ArithmCmd:
+		if count, ok := node.X.(*syntax.Word); ok {
+			return []*syntax.Word{count, literal("-ne"), literal("0")}
 		}
 	case *syntax.TestClause:
 		switch test := node.X.(type) {
@@ -173,65 +195,4 @@ func isTest(statement *syntax.Stmt) bool {
 	}
 	return statement.Negated || len(call.Args) > 0 &&
 		slices.Contains([]string{"[", "test", "false", "grep", "command", "which", "type", "cmp", "diff"}, call.Args[0].Lit())
-}
-
-func (sh *Shell) forClause(node *syntax.ForClause) {
-	iteration, ok := node.Loop.(*syntax.WordIter)
-	if !ok {
-		sh.arithmetic(node.Loop)
-		sh.loop(node.Do)
-		return
-	}
-	var lists [][]string
-	sh.each(func(x *expander) {
-		if iteration.InPos.IsValid() {
-			lists = append(lists, x.fields(iteration.Items))
-		} else {
-			lists = append(lists, x.value(argsKey))
-		}
-	})
-	before := sh.snapshot()
-	passes := []*state{before}
-	for _, item := range slices.Concat(lists...) {
-		sh.set(iteration.Name.Value, item)
-		sh.statements(node.Do)
-		// Any pass may be the last, through break.
-		pass := sh.snapshot()
-		pass.set(iteration.Name.Value, item)
-		if passes = append(passes, pass); len(passes) > MaxValues/8 {
-			passes = append(passes[:1], passes[2:]...)
-		}
-	}
-	before.setAny(iteration.Name.Value, sh.values(iteration.Name.Value))
-	for _, pass := range passes {
-		sh.merge(pass)
-	}
-}
-
-// loop follows a body that runs any number of times: once, and once more if the
-// first pass changed a known value that the second would see.
-func (sh *Shell) loop(body []*syntax.Stmt) {
-	inner := *sh
-	inner.loops++
-	for range 2 {
-		before := sh.snapshot()
-		inner.statements(body)
-		sh.merge(before)
-		changed := false
-		for name, old := range before.variables {
-			changed = changed || countKnown(sh.values(name)) > countKnown(old.values)
-		}
-		if !changed {
-			return
-		}
-	}
-}
-
-func countKnown(values [][]string) (count int) {
-	for _, value := range values {
-		if Known(strings.Join(value, "")) {
-			count++
-		}
-	}
-	return count
 }

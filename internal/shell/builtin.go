@@ -23,6 +23,10 @@ func (sh *Shell) builtin(call Call) {
 		} else if len(args) > 0 && strings.TrimLeft(args[0], "-+") == args[0] {
 			sh.set(argsKey, args...)
 		}
+	case "exit":
+		sh.exited = sh.script
+	case "return", "break", "continue":
+		sh.session.jumps++
 	case "shift":
 		sh.shift(args)
 	case "unset":
@@ -155,7 +159,7 @@ func (sh *Shell) read(call Call) {
 	text := call.In.Text()
 	sh.session.Spend(0, len(text))
 	lines := Split(text, "\n\x00")
-	if len(lines) == 0 || len(lines) > MaxValues/8 {
+	if len(lines) == 0 || len(lines) > maxValues {
 		lines = []string{sh.session.Derive("$"+names[0], text)}
 	}
 	separators, ok := call.Env["IFS"]

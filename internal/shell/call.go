@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -18,18 +19,36 @@ func (sh *Shell) simple(node *syntax.CallExpr) {
 		}
 		return
 	}
-	var arms []func()
+	var calls []Call
 	sh.each(func(x *expander) {
-		call := Call{Words: x.fields(node.Args), Env: x.environment(node.Assigns), Dir: x.dir(), In: sh.in, Out: sh.out, Shell: sh}
-		if len(call.Words) > 0 {
-			arms = append(arms, func() { sh.dispatch(call) })
+		call := Call{Words: x.fields(node.Args), In: sh.in, Out: sh.out, Shell: sh}
+		if len(call.Words) == 0 {
+			return
+		}
+		// A function sees the shell's state itself, with all its possible values.
+		if call.Env = map[string]string{}; sh.functions[call.Words[0]] == nil {
+			call.Env, call.Dir = x.exported(), x.dir()
+		}
+		for _, assignment := range node.Assigns {
+			call.Env[assignment.Name.Value] = strings.Join(x.assigned(assignment), " ")
+		}
+		if !slices.ContainsFunc(calls, call.equal) {
+			calls = append(calls, call)
 		}
 	})
-	if len(arms) == 1 {
-		arms[0]()
-	} else {
-		sh.branches(arms...)
+	if len(calls) == 1 {
+		sh.dispatch(calls[0])
+		return
 	}
+	var arms []func()
+	for _, call := range calls {
+		arms = append(arms, func() { sh.dispatch(call) })
+	}
+	sh.branches(arms...)
+}
+
+func (c Call) equal(other Call) bool {
+	return slices.Equal(c.Words, other.Words) && c.Dir == other.Dir && maps.Equal(c.Env, other.Env)
 }
 
 func (sh *Shell) dispatch(call Call) {
@@ -74,12 +93,10 @@ func (sh *Shell) function(call Call, body *syntax.Stmt) {
 	sh.localize(argsKey)
 	sh.set(argsKey, call.Words[1:]...)
 	for key, value := range call.Env {
-		if !sh.variables[key].exported || !slices.Contains(slices.Concat(sh.values(key)...), value) {
-			sh.localize(key)
-			sh.Export(key, value)
-		}
+		sh.localize(key)
+		sh.Export(key, value)
 	}
-	inner.statement(body)
+	sh.jumpable(func() { inner.statement(body) })
 	for key, old := range sh.locals {
 		if sh.variables[key] = old; old.values == nil {
 			delete(sh.variables, key)
@@ -96,8 +113,8 @@ func (s *state) localize(name string) {
 	}
 }
 
-// environment returns the exported variables, with a command's own assignments.
-func (x *expander) environment(assignments []*syntax.Assign) map[string]string {
+// exported returns the variables that a program inherits.
+func (x *expander) exported() map[string]string {
 	env := map[string]string{}
 	var exported []string
 	for name, v := range x.variables {
@@ -109,11 +126,6 @@ func (x *expander) environment(assignments []*syntax.Assign) map[string]string {
 	x.session.Spend(len(x.variables)/32+len(exported)/4, 0)
 	for _, name := range exported {
 		env[name] = x.likeliest(name)
-	}
-	for _, assignment := range assignments {
-		if assignment.Name != nil {
-			env[assignment.Name.Value] = strings.Join(x.assigned(assignment), " ")
-		}
 	}
 	return env
 }

@@ -17,6 +17,8 @@ const longSequence = 16
 type expander struct {
 	*Shell
 	choices []choice
+	// round, once above zero, is the index of the value that every choice takes.
+	round, rounds int
 	// outputs keeps each substitution's text, so that it is followed only once.
 	outputs map[syntax.Node][]string
 }
@@ -27,31 +29,42 @@ type choice struct {
 	index, count int
 }
 
-// each calls use once for every combination of the values that it looks at.
+// each calls use once for every combination of the values that it looks at. If
+// there are too many, it makes sure that each value is in at least one.
 func (sh *Shell) each(use func(*expander)) {
 	x := &expander{Shell: sh}
-	for forms := 1; sh.session.Spend(1, 0); forms++ {
-		if forms > MaxValues {
-			sh.session.Exceed(MaxValues, "possible forms of a command")
+	for range maxValues {
+		if !sh.session.Spend(1, 0) {
 			return
 		}
-		use(x)
-		for last := len(x.choices) - 1; last >= 0; last-- {
-			if x.choices[last].index++; x.choices[last].index < x.choices[last].count {
-				break
-			}
-			x.choices = x.choices[:last]
-		}
-		if len(x.choices) == 0 {
+		if use(x); !x.advance() {
 			return
 		}
 	}
+	for x.round, x.rounds = 1, 2; x.round < x.rounds && sh.session.Spend(1, 0); x.round++ {
+		use(x)
+	}
+}
+
+// advance moves to the next combination, and reports whether there is one.
+func (x *expander) advance() bool {
+	for last := len(x.choices) - 1; last >= 0; last-- {
+		if x.choices[last].index++; x.choices[last].index < x.choices[last].count {
+			return true
+		}
+		x.choices = x.choices[:last]
+	}
+	return false
 }
 
 // choose picks one of count values, the same each time within a combination.
 func (x *expander) choose(subject any, count int) int {
 	if count == 1 {
 		return 0
+	}
+	if x.round > 0 {
+		x.rounds = max(x.rounds, count)
+		return x.round % count
 	}
 	for _, made := range x.choices {
 		if made.subject == subject {

@@ -28,6 +28,9 @@ type Hole struct {
 	Variables []string
 	// Producers holds the host's numbers for the commands that made it.
 	Producers []int
+	// Relative is set when it is a name or number that, as a path, stays below
+	// the working folder. Many is set when it is a list of such names.
+	Relative, Many bool
 	// File is set when it is the content of that file.
 	File string
 	// Pipe is set when it is the name of a process substitution.
@@ -56,7 +59,7 @@ func (s *Session) Variable(name string) string {
 		s.outside = map[string]string{}
 	}
 	if s.outside[name] == "" {
-		s.outside[name] = s.Hole(Hole{Spelling: "$" + name, Variables: []string{name}})
+		s.outside[name] = s.Hole(Hole{Spelling: "$" + name, Variables: []string{name}, Relative: name == "$" || name == "RANDOM"})
 	}
 	return s.outside[name]
 }
@@ -64,7 +67,7 @@ func (s *Session) Variable(name string) string {
 // Derive returns a new hole for something computed from the texts.
 func (s *Session) Derive(spelling string, texts ...string) string {
 	hole := s.Sources(texts...)
-	hole.Spelling = spelling
+	hole.Spelling, hole.Relative = spelling, len(texts) > 0 && texts[0] != "" && s.Relative(strings.Join(texts, " "))
 	return s.Hole(hole)
 }
 
@@ -73,6 +76,7 @@ func (s *Session) Sources(texts ...string) Hole {
 	var all Hole
 	for _, text := range texts {
 		for hole := range s.Holes(text) {
+			all.Many = all.Many || hole.Many
 			all.Variables = union(all.Variables, hole.Variables)
 			all.Producers = union(all.Producers, hole.Producers)
 			if len(all.Variables) > maxSources {
@@ -114,6 +118,18 @@ func (s *Session) Sole(text string) (Hole, bool) {
 		return s.holeAt(r), true
 	}
 	return Hole{}, false
+}
+
+// Relative reports whether every word of text, as a path, stays below the
+// working folder.
+func (s *Session) Relative(text string) bool {
+	for word := range strings.FieldsSeq(text) {
+		first, _ := utf8.DecodeRuneInString(word)
+		if first == '/' || first == '~' || strings.Contains(word, "..") || first >= firstHole && !s.holeAt(first).Relative {
+			return false
+		}
+	}
+	return true
 }
 
 // Spell returns text with each hole replaced by its spelling.

@@ -62,6 +62,8 @@ func (x *expander) elements(name string, index syntax.ArithmExpr) []string {
 	switch {
 	case name == "@" || name == "*":
 		return x.value(argsKey)
+	case name == "#" && x.knowsArgs(x.value(argsKey)):
+		return []string{strconv.Itoa(len(x.value(argsKey)))}
 	case err == nil && position > 0:
 		args := x.value(argsKey)
 		if !x.knowsArgs(args) {

@@ -24,9 +24,11 @@ const (
 	MaxSteps = 200_000
 	// MaxBytes bounds the text parsed and made by expansion.
 	MaxBytes = 64 << 20
-	// MaxValues bounds the values of a variable and the forms of a command.
-	MaxValues = 256
 )
+
+// maxValues bounds the possible values of a variable, past which the rest become
+// one hole, and the combinations of values that are tried for one command.
+const maxValues = 32
 
 // Host knows the programs and files that a script reaches.
 type Host interface {
@@ -63,6 +65,8 @@ type Session struct {
 	outside             map[string]string
 	parser              *syntax.Parser
 	depth, steps, bytes int
+	// jumps counts the return, break and continue commands seen.
+	jumps int
 }
 
 // Exceed ends the session's work because a limit was passed.
@@ -187,6 +191,8 @@ func (c Call) Eval(host Host, name, code string) {
 		defer func() { sh.variables["BASH_SOURCE"] = outer }()
 		sh.set("BASH_SOURCE", name)
 		sh.script = true
+		// The line that sources a script is followed to its end regardless.
+		defer func() { sh.exited = false }()
 	}
 	sh.Run(code)
 }

@@ -32,12 +32,14 @@ type state struct {
 	aliases   map[string]string
 	// locals holds the outer values of the running function's local variables.
 	locals map[string]variable
+	// exited is set once a script file has certainly ended.
+	exited bool
 }
 
 func (sh *Shell) snapshot() *state {
 	sh.session.Spend((len(sh.variables)+len(sh.functions)+len(sh.aliases))/32, 0)
 	return &state{variables: maps.Clone(sh.variables), functions: maps.Clone(sh.functions),
-		aliases: maps.Clone(sh.aliases), locals: sh.locals}
+		aliases: maps.Clone(sh.aliases), locals: sh.locals, exited: sh.exited}
 }
 
 func (s *state) set(name string, value ...string) { s.setAny(name, [][]string{value}) }
@@ -60,13 +62,25 @@ func (sh *Shell) forget(name string) { sh.set(name, sh.session.Derive("$"+name))
 
 // merge adds the values of another path through the script.
 func (sh *Shell) merge(other *state) {
+	if other.exited {
+		return
+	}
+	if sh.exited {
+		*sh.state = *other
+		*sh.state = *sh.snapshot()
+		return
+	}
 	theirs := Shell{state: other, session: sh.session}
+	sh.session.Spend(len(sh.variables)/16, 0)
 	for name := range other.variables {
 		if _, ok := sh.variables[name]; !ok {
 			sh.setAny(name, sh.values(name))
 		}
 	}
 	for name, ours := range sh.variables {
+		if identical(ours.values, other.variables[name].values) && ours.exported == other.variables[name].exported {
+			continue
+		}
 		sh.variables[name] = variable{
 			values:   sh.either(ours.values, theirs.values(name)),
 			exported: ours.exported || other.variables[name].exported,
@@ -77,22 +91,24 @@ func (sh *Shell) merge(other *state) {
 	}
 }
 
+// identical reports whether two lists of values are one and the same.
+func identical(a, b [][]string) bool { return len(a) > 0 && len(a) == len(b) && &a[0] == &b[0] }
+
 // either returns the values of both lists, each once.
 func (sh *Shell) either(values, more [][]string) [][]string {
-	if len(values) > 0 && len(values) == len(more) && &values[0] == &more[0] {
+	if identical(values, more) {
 		return values
 	}
 	for _, value := range more {
 		if !slices.ContainsFunc(values, func(have []string) bool { return slices.Equal(have, value) }) {
 			values = append(slices.Clip(values), value)
 		}
-		if len(values) > MaxValues {
-			sh.session.Exceed(MaxValues, "possible values of a variable")
-			break
-		}
 	}
-	sh.session.Spend(len(more), 0)
-	return values
+	if sh.session.Spend(len(more)/4, 0); len(values) <= maxValues {
+		return values
+	}
+	rest := sh.session.Derive("$(…)", slices.Concat(values[maxValues-1:]...)...)
+	return append(slices.Clone(values[:maxValues-1]), []string{rest})
 }
 
 func (s *state) define(name string, bodies ...*syntax.Stmt) {
@@ -119,6 +135,15 @@ func (sh *Shell) branches(arms ...func()) {
 			sh.merge(merged)
 		}
 		merged = new(*sh.state)
+	}
+}
+
+// jumpable follows a body that return, break or continue can leave. Those are not
+// followed, so after one, an exit further down is no longer certain.
+func (sh *Shell) jumpable(body func()) {
+	jumps, exited := sh.session.jumps, sh.exited
+	if body(); sh.session.jumps > jumps {
+		sh.exited = exited
 	}
 }
 

@@ -14,6 +14,9 @@ func (sh *Shell) statements(statements []*syntax.Stmt) {
 }
 
 func (sh *Shell) statement(statement *syntax.Stmt) {
+	if sh.exited {
+		return
+	}
 	sh.session.Nest(func() {
 		runner := sh
 		if statement.Background {
@@ -47,7 +50,7 @@ func (sh *Shell) command(command syntax.Command) {
 	case *syntax.ForClause:
 		sh.forClause(node)
 	case *syntax.WhileClause:
-		sh.loop(slices.Concat(node.Cond, node.Do))
+		sh.whileClause(node)
 	case *syntax.FuncDecl:
 		if node.Name != nil {
 			sh.define(node.Name.Value, node.Body)
@@ -115,13 +118,18 @@ func (sh *Shell) andChain(chain []*syntax.Stmt) {
 		if i == len(chain)-1 || sh.truth(statement) == no {
 			break
 		}
+		if sh.truth(statement) == yes {
+			continue
+		}
 		if isTest(statement) {
 			stops = append(stops, sh.snapshot())
 		} else if first == nil {
 			first = sh.snapshot()
 		}
 	}
-	if first != nil {
+	if first != nil && sh.exited {
+		sh.merge(first)
+	} else if first != nil {
 		for name, old := range first.variables {
 			if name != dirKey && name != stackKey {
 				sh.setAny(name, sh.either(sh.values(name), old.values))
@@ -143,6 +151,10 @@ func (sh *Shell) orChain(chain []*syntax.Stmt) {
 	for i, statement := range chain[1:] {
 		if sh.truth(chain[i]) == yes {
 			return
+		}
+		if i == 0 && sh.truth(chain[0]) == no {
+			sh.statement(statement)
+			continue
 		}
 		sh.maybe(func() {
 			succeeded := sh.values(dirKey)

@@ -59,7 +59,7 @@ func (s *Stream) possibilities() []string {
 
 // rival notes that the text from an offset on is that of one branch.
 func (s *Stream) rival(from int) {
-	if s.Kind == Capture && from < s.text.Len() && len(s.rivals) < MaxValues {
+	if s.Kind == Capture && from < s.text.Len() && len(s.rivals) < maxValues {
 		s.rivals = append(s.rivals, s.Text()[from:])
 	}
 }

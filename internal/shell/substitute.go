@@ -40,6 +40,5 @@ func (x *expander) follow(part syntax.WordPart) []string {
 			x.arithmetic(node.X)
 		}
 	}
-	return []string{x.session.Derive("$((…))")}
+	return []string{x.session.Hole(Hole{Spelling: "$((…))", Relative: true})}
 }
-

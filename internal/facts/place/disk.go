@@ -75,6 +75,15 @@ func (m *Map) MakeDir(file string) {
 	}
 }
 
+// MakeTemp records a file or folder that mktemp makes, which is temporary
+// wherever it lies.
+func (m *Map) MakeTemp(file string, isDir bool) {
+	m.entries[file] = entry{exists: true, dir: isDir, regular: !isDir}
+	if zone, _ := m.Locate(file); zone != Temp {
+		m.made = append(m.made, file)
+	}
+}
+
 // ReadFile returns the start of a regular file, at most limit bytes. If there is
 // more, the error is [ErrTooLarge].
 func (m *Map) ReadFile(file string, limit int) (string, error) {

@@ -49,7 +49,9 @@ type Map struct {
 	noDisk    bool
 	roots     []root
 	worktrees bool // whether roots has them yet
-	entries   map[string]entry
+	// made holds what mktemp made outside the temporary folders.
+	made    []string
+	entries map[string]entry
 }
 
 // root is the top folder of a zone.
@@ -95,6 +97,11 @@ func (m *Map) ExpandHome(name string) string {
 func (m *Map) Locate(file string) (Zone, string) {
 	if shell.StartsUnknown(file) {
 		return Unknown, file
+	}
+	for _, made := range m.made {
+		if rest, ok := m.below(root{Temp, made}, file); ok {
+			return Temp, path.Join(path.Base(made), rest)
+		}
 	}
 	zone, name := m.innermost(file)
 	if zone != Project && !m.worktrees {

@@ -12,7 +12,6 @@ type justRecipe struct {
 
 type justfile struct {
 	Run
-	budget
 	variables map[string]string
 	recipes   map[string]*justRecipe
 	aliases   map[string]string

@@ -9,11 +9,12 @@ import (
 
 type rule struct {
 	prerequisites, recipe []string
+	// inUse keeps a pattern rule from making its own prerequisites.
+	inUse bool
 }
 
 type makefile struct {
 	Run
-	budget
 	// variables holds each variable's definitions: several if they are conditional.
 	variables map[string][]string
 	rules     map[string]*rule
@@ -55,7 +56,7 @@ func (m *makefile) parse(text string) {
 			defining = ""
 		case defining != "":
 			m.variables[defining][0] += withoutPrefixes(line) + "\n"
-		case strings.HasPrefix(line, "\t") && current != nil:
+		case strings.HasPrefix(line, "\t") && len(current) > 0:
 			for _, r := range current {
 				r.recipe = append(r.recipe, line)
 			}
@@ -128,7 +129,12 @@ func (m *makefile) assign(left, value string, conditional, immediate bool) {
 	case strings.HasSuffix(left, "?") && old != nil:
 		return
 	case strings.HasSuffix(left, "+") && old != nil:
-		value = old[len(old)-1] + " " + value
+		for i := range old {
+			if m.spend(len(old[i])) {
+				old[i] += " " + value
+			}
+		}
+		return
 	case strings.HasSuffix(left, "!"):
 		value, immediate = "$(shell "+value+")", true
 	}
@@ -163,22 +169,23 @@ func indexOutside(text, characters string) int {
 func (m *makefile) build(target string) {
 	r, stem := m.rules[target], ""
 	for _, pattern := range m.patterns {
-		prefix, suffix, _ := strings.Cut(pattern, "%")
-		rest, hasPrefix := strings.CutPrefix(target, prefix)
-		if middle, hasSuffix := strings.CutSuffix(rest, suffix); r == nil && hasPrefix && hasSuffix && m.spend(len(target)) {
+		if middle, ok := stemOf(pattern, target); m.spend(len(target)) && ok && r == nil && !m.rules[pattern].inUse {
 			r, stem = m.rules[pattern], middle
 		}
 	}
-	if r == nil || m.visited[target] {
+	if r == nil || m.visited[target] || m.isUpToDate(target, r) {
 		return
 	}
 	m.visited[target] = true
 	needed := strings.Fields(strings.ReplaceAll(m.expand(strings.Join(r.prerequisites, " ")), "%", stem))
+	r.inUse = true
 	for _, prerequisite := range needed {
 		m.build(prerequisite)
 	}
+	r.inUse = false
 	m.variables["@"], m.variables["*"], m.variables["@D"] = []string{target}, []string{stem}, []string{path.Dir(target)}
 	m.variables["^"], m.variables["<"] = []string{strings.Join(needed, " ")}, []string{cmp.Or(needed...)}
+	m.variables["+"], m.variables["?"] = m.variables["^"], m.variables["^"]
 	recipe := r.recipe
 	if m.rules[".ONESHELL"] != nil {
 		recipe = []string{""}
@@ -195,97 +202,12 @@ func (m *makefile) build(target string) {
 	}
 }
 
-func (m *makefile) expand(text string) string {
-	var expanded strings.Builder
-	for {
-		before, after, found := strings.Cut(text, "$")
-		if expanded.WriteString(before); !found || after == "" {
-			return expanded.String()
-		}
-		if !m.spend(len(text)/16 + len(before)) {
-			return m.Unknown
-		}
-		reference, length := after[:1], 1
-		if reference == "(" || reference == "{" {
-			if length = indexOutside(after[1:], ")}") + 2; length == 1 {
-				return expanded.String() + m.Unknown
-			}
-			reference = after[1 : length-1]
-		}
-		value := m.reference(reference)
-		m.spend(len(value))
-		expanded.WriteString(value)
-		text = after[length:]
+// isUpToDate recognises a file that is made only when it is missing, such as a
+// downloaded tool.
+func (m *makefile) isUpToDate(target string, r *rule) bool {
+	if strings.TrimSpace(strings.Join(r.prerequisites, "")) != "" || !m.Exists(target) {
+		return false
 	}
-}
-
-// reference expands what is inside $(…).
-func (m *makefile) reference(text string) string {
-	function, rest, isCall := strings.Cut(text, " ")
-	name, _, isSubstitution := strings.Cut(text, ":")
-	switch {
-	case text == "$":
-		return "$"
-	case !isCall && isSubstitution:
-		return m.renamed(m.variable(name), text[len(name)+1:])
-	case !isCall:
-		return m.variable(m.expand(text))
-	}
-	first, last, _ := strings.Cut(rest, ",")
-	switch function {
-	case "shell":
-		return strings.Join(strings.Fields(m.Output(m.expand(rest))), " ")
-	case "call":
-		for i, arg := range strings.Split(last, ",") {
-			m.variables[string(rune('1'+i))] = []string{strings.ReplaceAll(m.expand(arg), "$", "$$")}
-		}
-		return m.variable(strings.TrimSpace(first))
-	case "wildcard", "abspath", "realpath", "strip", "sort", "firstword":
-		return m.expand(rest)
-	case "or":
-		return m.expand(rest[strings.LastIndexByte(rest, ',')+1:])
-	case "addprefix":
-		prefix := m.expand(first)
-		return prefix + strings.Join(strings.Fields(m.expand(last)), " "+prefix)
-	case "info", "warning", "error", "eval":
-		m.expand(rest)
-		return ""
-	}
-	m.expand(rest)
-	return m.Unknown
-}
-
-// renamed applies a substitution reference such as .c=.o.
-func (m *makefile) renamed(names, substitution string) string {
-	from, to, _ := strings.Cut(m.expand(substitution), "=")
-	if strings.Contains(substitution, "%") || len(to) > len(from)+16 {
-		return m.Unknown
-	}
-	return strings.ReplaceAll(names+" ", from+" ", to+" ")
-}
-
-func (m *makefile) variable(name string) string {
-	if value, ok := m.Variables[name]; ok {
-		return value
-	}
-	if definitions := m.variables[name]; len(definitions) > 0 && !m.expanding[name] {
-		m.expanding[name], m.choices = true, max(m.choices, len(definitions))
-		defer delete(m.expanding, name)
-		return m.expand(definitions[min(m.choice, len(definitions)-1)])
-	}
-	switch name {
-	case "MAKE", "CC", "AR":
-		return strings.ToLower(name)
-	case "CXX":
-		return "c++"
-	case "RM":
-		return "rm -f"
-	case "CURDIR":
-		return m.Dir
-	case "MAKEFILE_LIST":
-		return "Makefile"
-	case "Q", "AT":
-		return "" // By custom these hold only the @ that silences a line.
-	}
-	return m.Environment(name)
+	phony := m.rules[".PHONY"]
+	return phony == nil || !slices.Contains(strings.Fields(m.expand(strings.Join(phony.prerequisites, " "))), target)
 }

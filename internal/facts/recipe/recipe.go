@@ -5,9 +5,6 @@ package recipe
 
 import "strings"
 
-// maxExpansion bounds the text that one run's variables expand to.
-const maxExpansion = 4 << 20
-
 // Step is shell text that a target runs in a shell of its own.
 type Step struct {
 	Target, Code string
@@ -27,6 +24,10 @@ type Run struct {
 	Output func(code string) string
 	// Unknown is the text that stands for a value that cannot be worked out.
 	Unknown string
+	// Spend accounts for bytes of work, and reports whether more may be done.
+	Spend func(bytes int) bool
+	// Exists reports whether a file is there and would not be remade regardless.
+	Exists func(name string) bool
 	// Include returns the text of another file, or "".
 	Include func(name string) string
 }
@@ -40,10 +41,5 @@ func lines(text string) []string {
 // withoutPrefixes removes the marks that silence a line or ignore its failure.
 func withoutPrefixes(line string) string { return strings.TrimLeft(line, "@-+ \t") }
 
-// budget bounds the work of expanding variables.
-type budget struct{ spent int }
-
-func (b *budget) spend(bytes int) bool {
-	b.spent += bytes + 64
-	return b.spent <= maxExpansion
-}
+// spend accounts for one step of expansion, so that none can go on for ever.
+func (r *Run) spend(bytes int) bool { return r.Spend(bytes + 512) }

@@ -8,7 +8,6 @@ import (
 
 type taskfile struct {
 	Run
-	budget
 	Vars    map[string]any
 	Tasks   map[string]any
 	visited map[string]bool

@@ -1,6 +1,7 @@
 package usage
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -100,7 +101,7 @@ func (p *parser) flag(word string) {
 		f, _ := p.find("-" + word[i:i+1])
 		rest := word[i+1:]
 		if f.role != "" || rest == "" {
-			p.take(f, strings.TrimPrefix(rest, "="), rest != "")
+			p.take(f, cmp.Or(strings.TrimPrefix(rest, "="), rest), rest != "")
 			return
 		}
 		p.set(f)
