@@ -44,13 +44,15 @@ func readPlan(tree *checks.Tree, name string) (*plan, error) {
 	return plan, nil
 }
 
-// isSavedPlan tells a plan from the other JSON files of a module.
+// isSavedPlan tells a plan from the other JSON files of a module. A file that
+// is empty or cannot be read counts, as a failed export must not go unnoticed.
 func isSavedPlan(tree *checks.Tree, name string) bool {
-	if !strings.HasSuffix(name, ".json") {
+	if !strings.HasSuffix(name, ".json") || isSource(name) {
 		return false
 	}
 	content, _ := tree.ReadFile(name)
-	return bytes.Contains(decode(content), []byte(`"format_version"`))
+	content = bytes.TrimSpace(decode(content))
+	return len(content) == 0 || bytes.Contains(content, []byte(`"format_version"`)) || bytes.Contains(content, []byte(`"resource_changes"`))
 }
 
 // decode heeds a byte order mark: PowerShell's > writes UTF-16.

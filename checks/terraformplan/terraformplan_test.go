@@ -51,6 +51,7 @@ func TestWhatCannotBeJudgedIsAnError(t *testing.T) {
 		{"{}", "-- main.tf --\n", "neither terraform nor tofu is on PATH"},
 		{"binary: no-such-tofu", "-- main.tf --\n", "no-such-tofu"},
 		{saved, "-- main.tf --\n", "read the saved plan"},
+		{"{}", "-- plan.json --\n", "not a plan in JSON"},
 		{saved, "-- plan.json --\nPK\x03\x04", "not a plan in JSON"},
 		{saved, "-- plan.json --\n" + `{"format_version": "1.0", "values": {}}`, "not a plan"},
 		{saved, "-- plan.json --\n" + `{"planned_values": {}, "errored": true}`, "incomplete"},

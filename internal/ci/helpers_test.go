@@ -57,7 +57,9 @@ func (f *forge) onMain(files ...string) {
 }
 
 // checkout fetches one commit, as actions/checkout does.
-func (f *forge) checkout(branch string) *gittest.Repo { return f.Clone("--depth=1", "--branch="+branch) }
+func (f *forge) checkout(branch string) *gittest.Repo {
+	return f.Clone("--depth=1", "--branch="+branch)
+}
 
 // trialMerge checks out what GitHub tests for a pull request.
 func (f *forge) trialMerge() *gittest.Repo {

@@ -114,10 +114,8 @@ func (s Summary) where(finding checks.Finding) string {
 	if s.Files == "" {
 		return label
 	}
-	address := s.Files
-	for segment := range strings.SplitSeq(finding.File, "/") {
-		address += "/" + strings.ReplaceAll(url.QueryEscape(segment), "+", "%20")
-	}
+	// QueryEscape, unlike PathEscape, leaves nothing that Markdown would read.
+	address := s.Files + "/" + strings.NewReplacer("%2F", "/", "+", "%20").Replace(url.QueryEscape(finding.File))
 	if finding.Line > 0 {
 		address += fmt.Sprintf("?plain=1#L%d", finding.Line) // Markdown is shown rendered otherwise.
 	}

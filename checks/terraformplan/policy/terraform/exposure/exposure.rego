@@ -12,8 +12,9 @@ deny contains {
 	"help": "limit it to those who need it; if it is meant to be public, list it under the check's allow",
 } if {
 	some resource in input.resource_changes
-	resource.mode == "managed"
-	some opening in (_openings(resource.type, resource.change.after) - _openings(resource.type, resource.change.before))
+	not "read" in resource.change.actions
+	before := object.get(resource.change, "before", null)
+	some opening in (_openings(resource.type, resource.change.after) - _openings(resource.type, before))
 }
 
 _openings(type, values) := union({_public_values(type, values), _public_policies(values), _open_ports(type, values)})

@@ -3,7 +3,7 @@ package terraform.exposure_test
 import data.terraform.exposure
 
 _changed(type, before, after) := openings if {
-	resource := {"address": "r", "mode": "managed", "type": type, "change": {"before": before, "after": after}}
+	resource := {"address": "r", "type": type, "change": {"actions": [], "before": before, "after": after}}
 	found := exposure.deny with input.resource_changes as [resource]
 	openings := {trim_prefix(f.message, "r would be open to the world: ") | some f in found}
 }

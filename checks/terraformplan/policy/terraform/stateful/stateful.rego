@@ -25,7 +25,6 @@ warn contains {"address": resource.address, "message": sprintf("%s would be dest
 
 _deleted contains resource if {
 	some resource in input.resource_changes
-	resource.mode == "managed"
 	"delete" in resource.change.actions
 }
 

@@ -18,12 +18,12 @@ test_denies_destroying_a_database if {
 
 test_names_what_forces_a_replacement if {
 	change := {"actions": ["create", "delete"], "replace_paths": [["location"]]}
-	stateful.deny == {{
+	found := stateful.deny with input as _plan("google_storage_bucket", change)
+	found == {{
 		"address": "google_storage_bucket.main",
 		"message": "google_storage_bucket.main would be replaced, and its data lost",
 		"help": "undo the change to location, which forces the replacement",
 	}}
-		with input as _plan("google_storage_bucket", change)
 }
 
 test_allows_changes_that_keep_the_data if {
