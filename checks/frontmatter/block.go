@@ -14,7 +14,6 @@ import (
 // readable reports what keeps the block as a whole from being read, and
 // whether its fields are worth judging.
 func (r review) readable() bool {
-	front := r.Front()
 	switch {
 	case r.IsUTF16():
 		r.report(page.Pos{Line: 1}, checks.Finding{
@@ -22,27 +21,16 @@ func (r review) readable() bool {
 			Help:    "save it as UTF-8",
 		})
 		return false
-	case front.Fault != nil && (r.Hugo || r.meantAsFrontMatter()):
-		r.reportFault(front.Fault)
+	case r.FrontIsBroken():
+		r.reportFault(r.Front().Fault)
 		return false
 	}
 	return !r.misplaced()
 }
 
-var keyLine = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^\s*(?:---|\+\+\+|\{)\s*(?:#.*\s*)*"?[\w-]+"?\s*[:=]`)
-})
-
-// meantAsFrontMatter tells a broken block from a document that opens with a
-// list or a rule, which only Hugo objects to.
-func (r review) meantAsFrontMatter() bool {
-	top := r.Source[r.Line(1).Start:]
-	return keyLine().Match(top[:min(len(top), 4096)])
-}
-
 func (r review) reportFault(fault *page.Fault) {
 	line := r.Text(r.Line(fault.Pos.Line))
-	finding := checks.Finding{Key: stopsBuild + fmt.Sprintf("%.80s", strings.TrimSpace(line)), Message: fault.Message}
+	finding := checks.Finding{Key: fmt.Sprintf("block %.80s", strings.TrimSpace(line)), Message: fault.Message}
 	switch fault.Kind {
 	case page.FalseStart:
 		finding.Message = fmt.Sprintf("the page opens with %.40q: %s, and the build fails", strings.TrimSpace(line), fault.Message)

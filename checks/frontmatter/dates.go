@@ -44,7 +44,6 @@ func (r review) reportBadDate(bad pagemeta.BadDate) {
 			reason += ", because a bare number counts Unix seconds"
 		}
 	case r.Hugo:
-		finding.Key = stopsBuild + finding.Key
 		reason += ", and the build fails"
 	}
 	finding.Message = fmt.Sprintf("%s %q %s", bad.Key, value, reason)

@@ -28,10 +28,6 @@ type Options struct {
 	Required []string `yaml:"required"`
 }
 
-// stopsBuild starts the key of a fault that Hugo fails on, so that the runner
-// can leave out hugo.build's report of it.
-const stopsBuild = "front-matter:"
-
 func run(ctx context.Context, pass *checks.Pass) error {
 	reader, err := pagemeta.Open(ctx, pass)
 	if err != nil {

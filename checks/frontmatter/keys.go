@@ -31,7 +31,7 @@ func (r review) keys() {
 		seen[name] = field
 	}
 	for _, field := range r.Front().Fields {
-		meant := meantKey(strings.ToLower(field.Key))
+		meant := meantKey(field)
 		if _, set := seen[strings.ToLower(meant)]; meant != "" && !set && !r.isDateKey(field.Key) {
 			r.report(field.Pos, checks.Finding{
 				Severity: checks.Warning,
@@ -43,7 +43,7 @@ func (r review) keys() {
 	}
 	if field, set := seen["_build"]; set && r.hugoMinor() >= 160 {
 		r.report(field.Pos, checks.Finding{
-			Key:     stopsBuild + "_build",
+			Key:     "key _build",
 			Message: fmt.Sprintf("Hugo %s has removed the key %q, and the build fails", r.Settings.Version, field.Key),
 			Help:    "rename it to build, or set hugo.binary in gatepost.yaml to the older Hugo that the site uses",
 		})
@@ -61,14 +61,14 @@ func (r review) isDateKey(key string) bool {
 	return slices.Contains(slices.Concat(keys.Date, keys.PublishDate, keys.Lastmod, keys.ExpiryDate), strings.ToLower(key))
 }
 
-// meantKey returns the key of Hugo's that a lower-case name is a slip for.
-func meantKey(name string) string {
+// meantKey returns the key of Hugo's that a field's key is a slip for.
+func meantKey(field page.Field) string {
 	joined := strings.Map(func(r rune) rune {
 		if r == '_' || r == '-' || r == ' ' {
 			return -1
 		}
 		return r
-	}, name)
+	}, strings.ToLower(field.Key))
 	switch joined {
 	case "publishdate", "pubdate", "publisheddate", "publishedat":
 		return "publishDate"
@@ -81,7 +81,9 @@ func meantKey(name string) string {
 	case "translationkey":
 		return "translationKey"
 	case "alias":
-		return "aliases"
+		if strings.Contains(fmt.Sprint(field.Value), "/") {
+			return "aliases"
+		}
 	case "isdraft", "drafts", "darft", "drfat":
 		return "draft"
 	case "titel", "tittle", "tilte":
@@ -137,8 +139,12 @@ func (r review) has(name string) bool {
 		return r.Lastmod.IsSet() && r.Lastmod != r.Date
 	case "expirydate":
 		return r.ExpiryDate.IsSet()
+	case "draft": // Hugo gives every page this parameter.
+		return r.Draft
 	}
-	return false
+	top, _, _ := strings.Cut(short, ".")
+	_, overridden := r.Front().Field(top)
+	return r.Resolved != nil && !overridden && slices.Contains(r.Resolved.Inherited, top)
 }
 
 // isSet reports whether a dotted name leads to a value that is not empty.

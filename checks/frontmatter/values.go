@@ -130,7 +130,7 @@ func (r review) addresses(field page.Field) {
 	for _, address := range cast.ToStringSlice(field.Value) {
 		if strings.HasPrefix(address, "http://") || strings.HasPrefix(address, "https://") {
 			r.report(field.Pos, checks.Finding{
-				Key:     stopsBuild + address,
+				Key:     "address " + address,
 				Message: fmt.Sprintf("%s holds %.80q, but Hugo takes only paths here, and the build fails", field.Key, address),
 				Help:    "remove the scheme and host; to keep the address for a layout, use another key",
 			})

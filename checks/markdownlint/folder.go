@@ -5,10 +5,8 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
-	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
 	"github.com/spf13/cast"
 
 	"github.com/gatepost/gatepost/checks"
@@ -20,17 +18,15 @@ type folder struct {
 	config   config
 	settings []setting
 	// merged is the sum of the config keys of markdownlint-cli2's files.
-	merged   config
-	ignored  []ignore
-	noInline bool
+	merged    config
+	ignored   globs
+	overrides []override
+	noInline  bool
 	// program is a configuration file that was passed over.
 	program string
 }
 
-// ignore is a glob below a folder. One that starts with ! takes files back.
-type ignore struct{ dir, glob string }
-
-type folderKey struct{ dir, override string }
+type folderKey struct{ dir, chosen string }
 
 func loadFolder(pass *checks.Pass, dir string) (*folder, error) {
 	options := checks.OptionsOf[Options](pass)
@@ -43,7 +39,7 @@ func loadFolder(pass *checks.Pass, dir string) (*folder, error) {
 			}
 			f = *above
 		} else if options.Config != "" {
-			r.override = options.configName()
+			r.chosen = options.configName()
 		}
 		if err := r.apply(&f); err != nil {
 			return nil, err
@@ -57,21 +53,12 @@ func loadFolder(pass *checks.Pass, dir string) (*folder, error) {
 	return f, err
 }
 
-func (f *folder) ignores(name string) bool {
-	ignored := false
-	for _, i := range f.ignored {
-		glob, back := strings.CutPrefix(i.glob, "!")
-		if doublestar.MatchUnvalidated(path.Clean(glob)+"/**", strings.TrimPrefix(name, i.dir+"/")) {
-			ignored = !back
-		}
-	}
-	return ignored
-}
-
 // reader reads the configuration files of one folder.
 type reader struct {
-	tree          *checks.Tree
-	dir, override string
+	tree *checks.Tree
+	dir  string
+	// chosen is the file that the check's options name.
+	chosen string
 }
 
 // apply follows markdownlint-cli2: a .markdownlint file replaces what is above
@@ -79,10 +66,10 @@ type reader struct {
 func (r reader) apply(f *folder) error {
 	optionsName := r.first(".markdownlint-cli2.jsonc", ".markdownlint-cli2.yaml", ".markdownlint-cli2.yml")
 	rulesName := r.first(".markdownlint.jsonc", ".markdownlint.json", ".markdownlint.yaml", ".markdownlint.yml", ".markdownlintrc")
-	if strings.Contains(path.Base(r.override), "markdownlint-cli2") {
-		optionsName, rulesName = r.override, ""
-	} else if r.override != "" {
-		rulesName = r.override
+	if strings.Contains(path.Base(r.chosen), "markdownlint-cli2") {
+		optionsName, rulesName = r.chosen, ""
+	} else if r.chosen != "" {
+		rulesName = r.chosen
 	}
 	if optionsName != "" {
 		if err := r.applyOptions(f, optionsName); err != nil {
@@ -90,6 +77,7 @@ func (r reader) apply(f *folder) error {
 		}
 	}
 	if rulesName != "" {
+		f.overrides = nil
 		own, err := r.read(rulesName)
 		if err == nil {
 			f.config, err = r.extend(own, rulesName, 0)
@@ -103,7 +91,8 @@ func (r reader) apply(f *folder) error {
 	} else if name := r.first(".markdownlint-cli2.cjs", ".markdownlint-cli2.mjs", ".markdownlint.cjs", ".markdownlint.mjs"); name != "" {
 		f.program = name
 	}
-	r.applyIgnoreFile(f)
+	ignoreFile, _ := r.tree.ReadSetting(path.Join(r.dir, ".markdownlintignore")) // Without it, nothing is ignored.
+	f.ignored = f.ignored.with(r.dir, ignoreGlobs(string(ignoreFile)))
 	return nil
 }
 
@@ -149,28 +138,11 @@ func (r reader) applyOptions(f *folder, name string) error {
 		f.noInline = truthy(e.value)
 	}
 	ignores, _ := options.find("ignores")
-	for _, glob := range cast.ToStringSlice(ignores.value) {
-		f.ignored = append(slices.Clip(f.ignored), ignore{r.dir, glob})
+	f.ignored = f.ignored.with(r.dir, cast.ToStringSlice(ignores.value))
+	if e, set := options.find("overrides"); set {
+		f.overrides = readOverrides(r.dir, e.value)
 	}
 	return nil
-}
-
-// applyIgnoreFile reads .markdownlintignore, which is written like .gitignore.
-func (r reader) applyIgnoreFile(f *folder) {
-	content, _ := r.tree.ReadSetting(path.Join(r.dir, ".markdownlintignore")) // Without it, nothing is ignored.
-	for line := range strings.Lines(strings.TrimPrefix(string(content), "\uFEFF")) {
-		glob, back := strings.CutPrefix(strings.TrimRight(line, "/ \t\r\n"), "!")
-		if glob == "" || glob[0] == '#' {
-			continue
-		}
-		if !strings.Contains(glob, "/") {
-			glob = "**/" + glob
-		}
-		if glob = strings.TrimPrefix(glob, "/"); back {
-			glob = "!" + glob
-		}
-		f.ignored = append(slices.Clip(f.ignored), ignore{r.dir, glob})
-	}
 }
 
 // extend puts a configuration on top of the one that its extends key names.

@@ -49,10 +49,10 @@ func (o *Options) configName() string { return path.Clean(strings.ReplaceAll(o.C
 func run(ctx context.Context, pass *checks.Pass) error {
 	return page.Each(ctx, pass, page.IsMarkdown, func(p *page.Page) error {
 		folder, err := loadFolder(pass, path.Dir(p.Name))
-		if err != nil || folder.ignores(p.Name) {
+		if err != nil || folder.ignored.match(p.Name) {
 			return err
 		}
-		return lint(pass, p, folder)
+		return lint(pass, p, folder.overridden(p.Name))
 	})
 }
 

@@ -65,7 +65,11 @@ type linter struct {
 	rule     *rule
 	pass     *checks.Pass
 	switches *switches
+	reported int
 }
+
+// maxFindings bounds what one rule reports in one file.
+const maxFindings = 1000
 
 // reportf records a fault at an offset.
 func (l *linter) reportf(offset int, format string, args ...any) {
@@ -76,6 +80,12 @@ func (l *linter) reportf(offset int, format string, args ...any) {
 func (l *linter) report(offset int, finding checks.Finding) {
 	at := l.Pos(offset)
 	if !l.switches.at(at.Line).has(l.rule.index) || l.isOpaque(at.Offset) {
+		return
+	}
+	if l.reported++; l.reported > maxFindings {
+		if l.reported == maxFindings+1 {
+			l.pass.Incomplete(fmt.Sprintf("%s breaks %s more than %d times; the rest is not listed", l.Name, l.rule.id, maxFindings))
+		}
 		return
 	}
 	finding.File, finding.Line, finding.Column, finding.Rule = l.Name, at.Line, at.Column, l.rule.id

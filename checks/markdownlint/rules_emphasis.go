@@ -37,7 +37,7 @@ func emphasisAsHeading(l *linter) {
 		}
 		line := paragraph.Lines().At(0)
 		whole := bytes.Trim(bytes.TrimSpace(line.Value(l.Masked)), "*_")
-		if last, _ := utf8.DecodeLastRune(whole); len(whole) == run.End-run.Start && !strings.ContainsRune(marks, last) {
+		if last, _ := utf8.DecodeLastRune(whole); len(whole) == run.End-run.Start && !bytes.ContainsAny(whole, `[\`) && !strings.ContainsRune(marks, last) {
 			l.reportf(line.Start, "the emphasised line %q serves as a heading", l.excerpt(run.Span))
 		}
 	}
@@ -89,7 +89,7 @@ func (d *document) strayMarks(text page.Span) []page.Span {
 
 func (l *linter) judgeMarks(opener, closer page.Span) {
 	inner := l.Masked[opener.End:closer.Start]
-	before, after := indent(inner) > 0, trailing(inner) > 0 && len(bytes.TrimSpace(inner[bytes.LastIndexByte(inner, '\n')+1:])) > 0
+	before, after := indent(inner) > 0, trailing(inner) > 0 && !bytes.HasSuffix(bytes.TrimRight(inner, " \t"), []byte("\n"))
 	if !before && !after {
 		return
 	}
@@ -97,7 +97,8 @@ func (l *linter) judgeMarks(opener, closer page.Span) {
 		l.excerpt(page.Span{Start: opener.Start, End: closer.End}))}
 	if l.harmOnly {
 		mark := l.Text(opener)
-		if mark == "___" || !hasWord(inner) || bytes.Count(inner, []byte("\n")) > 1 {
+		const maxWidth = 80 // Marks that are far apart are seldom a pair.
+		if mark == "___" || utf8.RuneCount(inner) > maxWidth*len(mark)*len(mark) || !hasWord(inner) {
 			return
 		}
 		// A single mark is often a wildcard, a product or a footnote.

@@ -135,7 +135,9 @@ func (l *linter) lengthLimit(line int) int {
 func (d *document) linkOnlyLines() map[int]bool {
 	lines := map[int]bool{}
 	for _, node := range slices.Concat(d.nodes[ast.KindLink], d.nodes[ast.KindImage], d.nodes[ast.KindAutoLink]) {
-		lines[d.startLine(node)] = true
+		for line, last := d.startLine(node), d.LineAt(max(d.Start(node), d.Extent(node).End-1)); line <= last; line++ {
+			lines[line] = true
+		}
 	}
 	bare := d.BareURLs()
 	for _, span := range bare {

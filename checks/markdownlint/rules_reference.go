@@ -2,6 +2,7 @@ package markdownlint
 
 import (
 	"bytes"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -98,12 +99,18 @@ func undefinedLabels(l *linter) {
 	for _, defined := range l.definitions() {
 		known[defined.label] = true
 	}
+	var severity checks.Severity
+	// Such a shortcode may include a file of definitions.
+	if l.harmOnly && slices.ContainsFunc(l.Shortcodes(), func(call page.Shortcode) bool { return call.Markdown && !call.Paired() }) {
+		severity = checks.Warning
+	}
 	for _, b := range l.brackets() {
 		switch {
 		case known[b.label], b.shortcut && !l.params.flag("shortcut_syntax", false):
 		case strings.HasPrefix(b.text, "^"), l.harmOnly && !l.meantAsLink(b):
 		default:
-			l.reportf(b.Start, "%q is printed as text, because the label %.60q is not defined", l.excerpt(b.Span), b.label)
+			message := fmt.Sprintf("%q is printed as text, because the label %.60q is not defined", l.excerpt(b.Span), b.label)
+			l.report(b.Start, checks.Finding{Severity: severity, Message: message})
 		}
 	}
 }

@@ -2,6 +2,8 @@ package markdownlint
 
 import (
 	"bytes"
+	"regexp"
+	"sync"
 
 	"github.com/spf13/cast"
 	"github.com/yuin/goldmark/ast"
@@ -25,6 +27,9 @@ func spacingRules() []*rule {
 
 func multipleBlanks(l *linter) {
 	maximum, count := l.params.number("maximum", 1), 0
+	if l.BodyStart() > l.Line(1).Start { // The empty lines below front matter belong to it.
+		count = -l.LineCount()
+	}
 	for number, span := range l.lines() {
 		if count++; l.is(number, inCode|inShortcode) || len(bytes.TrimSpace(l.Source[span.Start:span.End])) > 0 {
 			count = 0
@@ -80,14 +85,18 @@ func blanksAroundFences(l *linter) {
 	}
 }
 
+// proseAfterGap finds a heading or a sentence. Without one, the rest of the page
+// is probably just the code.
+var proseAfterGap = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\n\r?\n(?:##+ |[\p{Lu}\p{Lo}](?:\pL*,?(?: [\pL']+){2}|.*[.。]\s*\n|.*[.。]$))`)
+})
+
 func (l *linter) reportUnclosed(fence *ast.FencedCodeBlock) {
 	finding := checks.Finding{
 		Message: "the code fence " + l.lineText(l.startLine(fence)) + " is never closed, so the rest of the page is shown as code",
 		Help:    "close it with the same fence on a line of its own, or remove it",
 	}
-	// Without an empty line in it, the rest of the page is probably just the code.
-	code := bytes.TrimSpace(bytes.ReplaceAll(l.Masked[l.Start(fence):], []byte("\r"), nil))
-	if !bytes.Contains(code, []byte("\n\n")) {
+	if !proseAfterGap().Match(l.Masked[l.Start(fence):]) {
 		finding.Severity = checks.Warning
 	}
 	l.report(l.Start(fence), finding)

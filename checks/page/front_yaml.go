@@ -33,8 +33,8 @@ func (p *Page) readYAML(data Span) (fields []Field, fault *Fault) {
 		if document.Body == nil || document.Body.Type() == ast.NullType {
 			continue
 		}
-		if limit := yamlAliasLimit(document.Body); limit != "" {
-			return nil, &Fault{PastLimit, p.Pos(data.Start), limit}
+		if fault := p.aliasFault(data, document.Body); fault != nil {
+			return nil, fault
 		}
 		var values map[string]any
 		if err := yaml.NodeToValue(document.Body, &values); err != nil {

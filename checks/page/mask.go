@@ -64,7 +64,9 @@ func (s Shortcode) HoldsCode() bool {
 	}
 	for word := range strings.FieldsFuncSeq(name, func(r rune) bool { return strings.ContainsRune("-_/", r) }) {
 		switch word {
-		case "highlight", "code", "codeblock", "mermaid", "goat", "plantuml", "graphviz", "katex", "math", "latex", "chart", "echarts":
+		case "highlight":
+			return true
+		case "code", "codeblock", "mermaid", "goat", "plantuml", "graphviz", "katex", "math", "latex", "chart", "echarts":
 			return !s.Markdown
 		}
 	}

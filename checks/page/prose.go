@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/util"
 )
 
 // Run is plain text on one line, with no markup within it.
@@ -75,7 +76,7 @@ func (d *Document) BareURLs() []Span {
 			continue
 		}
 		for _, match := range bareURLPattern().FindAllIndex(text, -1) {
-			if match[0] == 0 || !isWordByte(text[match[0]-1]) {
+			if match[0] == 0 || !util.IsAlphaNumeric(text[match[0]-1]) && text[match[0]-1] != '[' {
 				start := run.Start + match[0]
 				spans = append(spans, Span{start, start + len(trimURL(text[match[0]:match[1]]))})
 			}
@@ -83,8 +84,6 @@ func (d *Document) BareURLs() []Span {
 	}
 	return spans
 }
-
-func isWordByte(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' }
 
 // trimURL removes the punctuation of the sentence around a URL.
 func trimURL(url []byte) []byte {

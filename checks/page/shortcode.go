@@ -139,7 +139,7 @@ func (s *tagScanner) readCall(found *tag, right string) bool {
 			return s.take(right)
 		}
 		arg, ok := s.value(right, "=")
-		if ok && s.take("=") {
+		if s.skipSpace(); ok && s.take("=") {
 			name := arg.Value
 			s.skipSpace()
 			arg, ok = s.value(right, "")

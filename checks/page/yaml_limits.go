@@ -51,28 +51,42 @@ func yamlShapeLimit(tokens token.Tokens) string {
 type aliasCounter struct {
 	values  int
 	anchors map[string]int
+	// dangling is an alias that stands before the end of its anchor.
+	dangling *ast.AliasNode
 }
 
 func (c *aliasCounter) Visit(node ast.Node) ast.Visitor {
+	if c.values > maxYAMLValues || c.dangling != nil {
+		return nil
+	}
 	switch node := node.(type) {
 	case *ast.AnchorNode:
-		before := c.values
+		name, before := node.Name.GetToken().Value, c.values
+		delete(c.anchors, name)
 		ast.Walk(c, node.Value)
-		c.anchors[node.Name.GetToken().Value] = c.values - before
+		c.anchors[name] = c.values - before
 		return nil
 	case *ast.AliasNode:
-		c.values = min(c.values+c.anchors[node.Value.GetToken().Value], maxYAMLValues+1)
+		size, defined := c.anchors[node.Value.GetToken().Value]
+		if c.values += size; !defined {
+			c.dangling = node
+		}
 		return nil
 	}
 	c.values++
 	return c
 }
 
-// yamlAliasLimit names the limit that a document is past, if any.
-func yamlAliasLimit(body ast.Node) string {
+// aliasFault refuses aliases that would expand without bound.
+func (p *Page) aliasFault(data Span, body ast.Node) *Fault {
 	counter := &aliasCounter{anchors: map[string]int{}}
-	if ast.Walk(counter, body); counter.values > maxYAMLValues {
-		return fmt.Sprintf("the front matter has more than the limit of %d values once aliases are expanded", maxYAMLValues)
+	switch ast.Walk(counter, body); {
+	case counter.dangling != nil:
+		at := counter.dangling.GetToken().Position
+		return &Fault{Syntax, p.Pos(p.offsetIn(data, at.Line, at.Column)), "a value that starts with * is an alias, and no anchor above has its name"}
+	case counter.values > maxYAMLValues:
+		message := fmt.Sprintf("the front matter has more than the limit of %d values once aliases are expanded", maxYAMLValues)
+		return &Fault{PastLimit, p.Pos(data.Start), message}
 	}
-	return ""
+	return nil
 }

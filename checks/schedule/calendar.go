@@ -145,6 +145,10 @@ func (c *calendar) judge(e entry) error {
 			unreadable = c.explain(r, err)
 			continue
 		}
+		// Spreadsheets add 00:00:00 to a day, and programs add Z as well.
+		if hour, minute, _ := date.Time.Clock(); hour+minute == 0 {
+			date.HasClock, date.HasOffset = false, false
+		}
 		if e.Date.IsSet() && e.fallsOn(date) {
 			return nil
 		}
@@ -163,8 +167,7 @@ func (c *calendar) judge(e entry) error {
 
 // fallsOn compares minutes if both sides have a time, and otherwise days.
 func (e entry) fallsOn(date loosedate.Date) bool {
-	// Spreadsheets add 00:00:00 to a day, and programs add Z as well.
-	if hour, minute, _ := date.Time.Clock(); !date.HasClock || hour+minute == 0 {
+	if !date.HasClock {
 		return e.day() == date.Time.Format(time.DateOnly)
 	}
 	if !e.Date.HasClock {

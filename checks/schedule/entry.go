@@ -3,6 +3,7 @@ package schedule
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/gatepost/gatepost/checks"
@@ -33,16 +34,35 @@ func (e entry) report(at page.Pos, finding checks.Finding) {
 	e.pass.Report(finding)
 }
 
-// readable reports whether the page's date can be known. If not, the fault is
-// frontmatter.valid's to report, and this check has not verified the page.
+// readable reports whether the page's date can be known. If not, that is an
+// error, which the runner leaves out when frontmatter.valid reports the cause.
 func (e entry) readable() bool {
-	fault := e.Front().Fault
-	if fault != nil && (e.Hugo || fault.Kind != page.FalseStart) || e.IsUTF16() ||
-		slices.ContainsFunc(e.BadDates, func(bad pagemeta.BadDate) bool { return !bad.Shadowed }) {
-		e.pass.Incomplete("the date of a page cannot be read; frontmatter.valid says where and why")
-		return false
+	at, cause := page.Pos{Line: 1}, ""
+	if fault := e.Front().Fault; e.FrontIsBroken() {
+		at, cause = fault.Pos, fault.Message
+	} else if i := slices.IndexFunc(e.BadDates, func(bad pagemeta.BadDate) bool { return !bad.Shadowed }); i >= 0 {
+		bad := e.BadDates[i]
+		at, cause = bad.Pos, fmt.Sprintf("%s %q is not written like 2026-01-31", bad.Key, pagemeta.Spell(bad.Value))
+	} else if field, repeated := e.repeatedDate(); repeated {
+		at, cause = field.Pos, "it is set twice, in different letter case"
+	} else if e.IsUTF16() {
+		cause = "the file is saved as UTF-16, not as UTF-8"
+	} else {
+		return true
 	}
-	return true
+	e.report(at, checks.Finding{
+		Key:     pagemeta.FaultKey + "unreadable date",
+		Message: "the page's date cannot be read: " + cause,
+		Help:    "correct the front matter; the check frontmatter.valid says how",
+	})
+	return false
+}
+
+func (e entry) repeatedDate() (page.Field, bool) {
+	last, _ := e.Front().Field("date")
+	return last, e.Hugo && slices.ContainsFunc(e.Front().Fields, func(field page.Field) bool {
+		return strings.EqualFold(field.Key, "date") && pagemeta.Spell(field.Value) != pagemeta.Spell(last.Value)
+	})
 }
 
 // moment returns the page's date on the schedule's clock. A day without a
@@ -65,7 +85,7 @@ func (e entry) dated(source, wanted string) bool {
 	}
 	if !e.Date.IsSet() {
 		e.report(page.Pos{Line: 1}, checks.Finding{
-			Key:     "no date",
+			Key:     pagemeta.FaultKey + "no date",
 			Message: fmt.Sprintf("the page has no date, but %s %s", source, wanted),
 			Help:    fmt.Sprintf("set the date in the front matter to %s", wanted),
 		})

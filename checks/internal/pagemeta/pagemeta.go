@@ -9,7 +9,9 @@ import (
 	"context"
 	"errors"
 	"path"
+	"regexp"
 	"strings"
+	"sync"
 	"time"
 	_ "time/tzdata" // Windows and small containers have no zone files.
 
@@ -19,6 +21,10 @@ import (
 	"github.com/gatepost/gatepost/checks/page"
 	"github.com/gatepost/gatepost/checks/site"
 )
+
+// FaultKey starts the key of a finding that several checks may make. Where
+// frontmatter.valid has an error in the file, the runner drops the others'.
+const FaultKey = "front-matter:"
 
 // Meta is a page and what its front matter amounts to.
 type Meta struct {
@@ -103,6 +109,17 @@ func (m *Meta) resolveState(now time.Time) {
 	default:
 		m.State = site.Published
 	}
+}
+
+var keyAfterDelimiter = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^\s*(?:---|\+\+\+|\{)\s*(?:#.*\s*)*"?[\w-]+"?\s*[:=]`)
+})
+
+// FrontIsBroken reports whether the front matter's Fault matters. Only Hugo
+// objects to a document that opens with a list or a rule.
+func (m *Meta) FrontIsBroken() bool {
+	top := m.Source[m.Line(1).Start:]
+	return m.Front().Fault != nil && (m.Hugo || keyAfterDelimiter().Match(top[:min(len(top), 4096)]))
 }
 
 // Stem returns the file's name without its extension and language.
