@@ -3,9 +3,13 @@
 package e2e
 
 import (
+	"net/http"
 	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 )
 
 const (
@@ -57,19 +61,61 @@ func testSession(t *testing.T, c client, initArgs ...string) {
 	expectNoPush(m)
 	expect(t, model, 0, "prepended context", "Marmalade comes first.")
 	expect(t, model, 0, "appended context", "Quince comes last.")
-	if c.name != "openclaw" { // It asks, and tells the model only that nobody could approve.
-		expect(t, model, 2, "the reason for stopping the push", "external_write")
-	}
+	expect(t, model, 2, "the reason for stopping the push", "external_write")
 	expect(t, model, 3, "the page's finding", "links.internal")
 	if c.sendsBack {
 		expect(t, model, 4, "the refusal to stop", "round 1 of 3")
 		expect(t, model, 6, "the last refusal to stop", "round 3 of 3")
 	}
-	if status := m.run("git", "status", "--porcelain", "--untracked-files=all"); len(initArgs) == 2 &&
-		status != "?? content/tea.md\n?? gatepost.yaml\n?? harmless\n" {
+	status := m.run("git", "status", "--porcelain", "--untracked-files=all")
+	if !slices.Contains(initArgs, "--shared") && status != "?? content/tea.md\n?? gatepost.yaml\n?? harmless\n" {
 		t.Errorf("personal hooks show in git:\n%s", status)
 	}
-	m.try("gatepost", "status")
+	if status, _ := m.try("gatepost", "status"); !strings.Contains(status, "failed") {
+		t.Error("the run with a broken page is not shown as failed")
+	}
+}
+
+// TestOpenCodeServerIsSentBack uses a server, which unlike opencode run outlives the answer.
+func TestOpenCodeServerIsSentBack(t *testing.T) {
+	m := newMachine(t)
+	model := newModel(t, opencode.write(m.path("content/tea.md"), brokenPage))
+	setUp(m, opencode, model, "--agent", "opencode")
+	server := m.command(t.Context(), "opencode", "serve", "--port", "4096")
+	if err := server.Start(); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = server.Wait() })
+	await(t, "the server", func() bool {
+		response, err := (&http.Client{Timeout: 10 * time.Second}).Get("http://127.0.0.1:4096/global/health")
+		return err == nil && response.Body.Close() == nil
+	})
+	m.run("opencode", "run", "--attach", "http://127.0.0.1:4096", prompt)
+	await(t, "the last round", func() bool { return model.firstWith("round 3 of 3") >= 0 })
+	expect(t, model, 2, "the refusal to stop", "round 1 of 3")
+}
+
+func await(t *testing.T, what string, ready func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(commandTimeout); !ready(); time.Sleep(200 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatalf("gave up waiting for %s", what)
+		}
+	}
+}
+
+func TestContextOutlivesCompaction(t *testing.T) {
+	m, model := newMachine(t), newModel(t)
+	command := setUp(m, claude, model, "--agent", "claude")
+	m.append("gatepost.yaml", "  - {content: Medlar follows compaction., condition: {event: after_compact}}\n")
+	m.run("gatepost", "trust", "--yes")
+	m.run(command...)
+	expect(t, model, -1, "context for after compaction", "Medlar follows compaction.")
+	m.run("claude", "--continue", "-p", "/compact")
+	m.run(append(command, "--continue")...)
+	if model.firstWith("Medlar follows compaction.") < 0 {
+		t.Error("no context reached the model after compaction")
+	}
 }
 
 func TestMissingProgramStopsTools(t *testing.T) {
@@ -100,7 +146,7 @@ func TestSubagentIsGatedAndGetsContext(t *testing.T) {
 			}
 			expectNoPush(m)
 			expect(t, model, 1, "the subagent's context", "Damson is for subagents.")
-			m.try("gatepost", "status")
+			expect(t, model, 3, "the reason for stopping the push", "external_write")
 		})
 	}
 }
@@ -114,7 +160,7 @@ objections contains {"class": "out_of_scope", "decision": "deny", "message": "na
 `)
 		m.try(setUp(m, c, model, "--agent", c.name)...)
 		expect(t, model, -1, "the refused prompt", prompt)
-		m.try("gatepost", "status")
+		m.run("grep", "-rq", `"prompt_submit".*"deny"`, filepath.Join(m.home, ".local/state/gatepost"))
 	})
 }
 

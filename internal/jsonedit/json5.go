@@ -50,6 +50,9 @@ func parseJSON5(source []byte) (hujson.Value, error) {
 			value.Value = hujson.Literal(spelling)
 		}
 	}
+	if !bytes.Equal(root.Pack(), source) { // A stand-in's quote has closed it.
+		return root, errors.New("a string has no closing quote")
+	}
 	return root, nil
 }
 

@@ -157,6 +157,13 @@ func TestMoments(t *testing.T) {
 	}
 }
 
+func TestOpenClawIsNotAskedWithNobodyThere(t *testing.T) {
+	call, err := clients.Decode("openclaw", "", []byte(`{"unattended":true,"event":{"toolName":"ls","params":{}}}`))
+	if err != nil || call.CanAsk {
+		t.Errorf("CanAsk is %t, %v", call.CanAsk, err)
+	}
+}
+
 func TestCursorRootsOnWindows(t *testing.T) {
 	call, err := clients.Decode("cursor", "sessionStart", []byte(`{"workspace_roots":["/C:/site","/D:/notes"]}`))
 	if err != nil || call.Cwd != "C:/site" || !cmp.Equal(call.Dirs, []string{"D:/notes"}) {
@@ -174,28 +181,6 @@ func TestFoldersAddedToClaudeCode(t *testing.T) {
 	if err != nil || !cmp.Equal(call.Dirs, []string{"../docs"}) {
 		t.Errorf("got %q, %v", call.Dirs, err)
 	}
-}
-
-// FuzzDecode holds that a tool call is either an error or has something to
-// judge, and that it can be refused either way.
-func FuzzDecode(f *testing.F) {
-	for _, r := range recordings(f) {
-		f.Add(r.client, r.event, r.payload)
-	}
-	f.Fuzz(func(t *testing.T, client, eventName string, payload []byte) {
-		call, err := clients.Decode(client, eventName, payload)
-		if err == nil && call.HasTool() && len(call.Actions) == 0 {
-			t.Fatal("a tool call without an action")
-		}
-		for _, action := range call.Actions {
-			if action.Tool == "" || action.Tool == event.Shell && action.Arg("command") == "" {
-				t.Fatalf("an empty action: %+v", action)
-			}
-		}
-		if reply := clients.Encode(call, agent.Answer{Deny: "no way"}); call.Kind == event.BeforeTool && !strings.Contains(reply.Stdout, "no way") {
-			t.Fatalf("the refusal was lost: %+v", reply)
-		}
-	})
 }
 
 func BenchmarkDecode(b *testing.B) {

@@ -78,6 +78,8 @@ func read(call *agent.Call) (err error) {
 	call.AgentName = ctx.Text("agentId")
 	call.Subagent = strings.Contains(ctx.Text("sessionKey"), ":subagent:")
 	call.Prompt = details.Text("prompt")
+	// OpenClaw would refuse too, but in place of the reason and the way to approve.
+	call.CanAsk = call.CanAsk && call.Payload["unattended"] != true
 	switch {
 	case call.Kind == event.SessionStart && call.Subagent:
 		call.Kind = event.SubagentStart

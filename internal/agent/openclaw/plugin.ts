@@ -1,12 +1,12 @@
 import { checkTimeoutMs, gate, gateTimeoutMs, tell, type Reply } from "../plugin/relay.ts";
 
 // The parts of OpenClaw's plugin interface that are used here.
-type Context = { agentId?: string; sessionId?: string; sessionKey?: string; workspaceDir?: string };
+type Context = { agentId?: string; sessionId?: string; sessionKey?: string; workspaceDir?: string; trigger?: string; channel?: string };
 type Result = { content: unknown[]; details?: unknown };
 interface Api {
   config: unknown;
-  logger: { warn(message: string): void };
-  runtime: { agent: { resolveAgentWorkspaceDir(config: unknown, agentId: string): string } };
+  logger?: { warn(message: string): void };
+  runtime?: { agent?: { resolveAgentWorkspaceDir(config: unknown, agentId: string): string } };
   on<Event>(name: string, handler: (event: Event, ctx: Context) => Promise<unknown>, options?: { timeoutMs: number }): void;
   registerAgentToolResultMiddleware(
     handler: (event: { result: Result }, ctx: Context) => Promise<{ result: Result } | undefined>,
@@ -17,6 +17,8 @@ interface Api {
 interface Session {
   /** Tool events do not say where they happen. */
   cwd?: string;
+  /** Nobody started this turn from a chat, so OpenClaw has nobody to ask. */
+  unattended?: boolean;
   /** The reply to the start or the last compaction. OpenClaw rebuilds the system prompt for each turn. */
   opening?: Promise<Reply>;
 }
@@ -27,16 +29,17 @@ function register(api: Api): void {
   const sessionOf = (ctx: Context): Session => {
     const session = sessions.get(ctx.sessionKey) ?? {};
     sessions.set(ctx.sessionKey, session);
-    session.cwd = ctx.workspaceDir ?? session.cwd ?? api.runtime.agent.resolveAgentWorkspaceDir(api.config, ctx.agentId ?? "main");
+    session.cwd = ctx.workspaceDir ?? session.cwd ?? api.runtime?.agent?.resolveAgentWorkspaceDir(api.config, ctx.agentId ?? "main");
     return session;
   };
   const payload = (event: object, ctx: Context) => {
     const { agentId, sessionId, sessionKey } = ctx;
-    return { event, ctx: { agentId, sessionId, sessionKey, workspaceDir: sessionOf(ctx).cwd } };
+    const { cwd, unattended } = sessionOf(ctx);
+    return { event, unattended, ctx: { agentId, sessionId, sessionKey, workspaceDir: cwd } };
   };
   const report = async (name: string, ctx: Context, event: object = {}) => {
     const reply = await tell(name, payload(event, ctx));
-    if (reply.notice) api.logger.warn(reply.notice);
+    if (reply.notice) api.logger?.warn(reply.notice);
     return reply;
   };
   const turns = new Map<string | undefined, Promise<Reply>>();
@@ -44,7 +47,9 @@ function register(api: Api): void {
   const patient = { timeoutMs: gateTimeoutMs + 10_000 };
 
   api.on<{ prompt: string; currentUserMessage?: string }>("before_prompt_build", async (event, ctx) => {
-    const opening = await (sessionOf(ctx).opening ??= report("before_prompt_build", ctx));
+    const session = sessionOf(ctx);
+    session.unattended = ctx.trigger !== "user" || !ctx.channel;
+    const opening = await (session.opening ??= report("before_prompt_build", ctx));
     const submitted = submit(ctx, event.currentUserMessage ?? event.prompt);
     turns.set(ctx.sessionKey, submitted);
     const turn = await submitted;

@@ -8,7 +8,7 @@ interface Host {
   directory: string;
   client: {
     session: { promptAsync(request: { path: { id: string }; body: { agent?: string; parts: Part[] } }): Promise<unknown> };
-    tui: { showToast(request: { body: { message: string; variant: "warning" } }): Promise<unknown> };
+    tui?: { showToast(request: { body: { message: string; variant: "warning" } }): Promise<unknown> };
   };
 }
 
@@ -33,7 +33,8 @@ export const Gatepost = async ({ client, directory: cwd }: Host) => {
   const about = (id: string) => ({ cwd, mcpServers, session: { id, root: rootOf(id), agent: sessions.get(id)?.agent } });
   const report = async (event: string, id: string, payload: object = {}) => {
     const reply = await tell(event, { ...about(id), ...payload });
-    if (reply.notice) client.tui.showToast({ body: { message: reply.notice, variant: "warning" } }).catch(() => {});
+    const message = reply.deny ?? reply.notice; // OpenCode does not show why a prompt failed.
+    if (message) client.tui?.showToast({ body: { message, variant: "warning" } }).catch(() => {});
     return reply;
   };
   const open = async (id: string, agent?: string) => {
