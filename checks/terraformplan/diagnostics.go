@@ -37,9 +37,9 @@ func (p *program) explain(ctx context.Context, step string, failure proc.Result)
 	if result, err := p.run(ctx, "validate", "-json"); err == nil {
 		_ = json.Unmarshal(result.Stdout, &validation) // Without it, the failure speaks for itself.
 	}
-	if step == "init" { // Nothing is installed then, which is no fault of the files.
+	if step == "init" { // What is not installed, or not in the version required, is no fault of the files.
 		validation.Diagnostics = slices.DeleteFunc(validation.Diagnostics, func(d diagnostic) bool {
-			return strings.Contains(d.Detail, ` init"`) || strings.Contains(d.Detail, " init`")
+			return strings.Contains(d.Detail, ` init"`) || strings.Contains(d.Detail, " init`") || d.Snippet.Context == "terraform"
 		})
 	}
 	if p.report(validation.Diagnostics) {

@@ -156,4 +156,6 @@ resource "terraform_data" "db" { # want "cannot be destroyed"
 `+state, tofu)
 	checktest.RunText(t, terraformplan.Check, "-- main.tf --\nvariable \"region\" {}\n", tofu,
 		checktest.WantError("tofu plan failed.*No value for required variable"))
+	checktest.RunText(t, terraformplan.Check, "-- main.tf --\nterraform {\n  required_version = \"< 1.0\"\n}\n", tofu,
+		checktest.WantError("tofu init failed.*version"))
 }
