@@ -7,6 +7,6 @@ package gatepost.main
 # description: The objections, by the name of the gate that makes them.
 # entrypoint: true
 objections[name] contains objection if {
-	some name
-	some objection in data.gatepost.gates[name].objections
+	some name, objection
+	data.gatepost.gates[name].objections[objection]
 }

@@ -46,6 +46,7 @@ tokens(command) := {token: true |
 
 # METADATA
 # description: The command only prints its usage or version.
+# scope: document
 asks_for_help(command) if object.filter({"--help": true, "-help": true, "--usage": true}, command.flags) != {}
 
 asks_for_help(command) if command.operands[0] == "help"
@@ -61,9 +62,9 @@ asks_for_help(command) if {
 # METADATA
 # description: The command has a dry-run flag, and nothing that cancels it.
 is_dry_run(command) if {
+	not "--no-dry-run" in command.flags
 	some flag in command.flags
 	lower(flag) in {"--dry-run", "--dryrun", "-dry-run", "--dry_run", "--what-if", "--whatif"}
-	not "--no-dry-run" in command.flags
 	every value in object.get(command.options, flag, []) {
 		not lower(value) in {"none", "false", "no", "0"}
 		not _is_unknown_value(command, flag, value)

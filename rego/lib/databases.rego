@@ -7,6 +7,7 @@ package gatepost.lib.databases
 # description: >-
 #   The command names a server on another machine, an address that is not known
 #   until it runs, or a production environment.
+# scope: document
 is_remote(command) if {
 	some host in _hosts(command)
 	not regex.match(`^(localhost|[^.]+\.localhost|127(\.\d+){3}|0\.0\.0\.0|\[?::1\]?|host\.docker\.internal|/.*|)$`, host)

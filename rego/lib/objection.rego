@@ -20,12 +20,7 @@ deny(class, index, message) := {"class": class, "decision": "deny", "command": i
 about(path, class, decision, message) := {
 	"class": class,
 	"decision": decision,
-	"command": _owner(path),
+	"command": path.command,
 	"path": path.path,
 	"message": message,
 }
-
-# A redirection is the shell's doing, so allowing the command does not allow it.
-_owner(path) := -1 if path.redirect
-
-else := path.command

@@ -113,19 +113,23 @@ _has_subcommands(tool) if {
 	entries != ["*"]
 }
 
-_meets(key, wanted, command) := count(command.operands) >= wanted if key == "min_operands"
+_meets("min_operands", least, command) if count(command.operands) >= least
 
-else := count(command.operands) <= wanted if key == "max_operands"
+_meets("max_operands", most, command) if count(command.operands) <= most
 
-else := regex.match(wanted, _line(command)) if key == "matching"
+_meets("operand_prefixes", prefixes, command) if strings.any_prefix_match(command.operands, prefixes)
 
-else := regex.match(wanted, _line(command)) == false if key == "unless_matching"
+_meets("matching", pattern, command) if regex.match(pattern, _line(command))
 
-else := strings.any_prefix_match(command.operands, wanted) if key == "operand_prefixes"
+_meets("unless_matching", pattern, command) if not regex.match(pattern, _line(command))
 
-else := _uploads(command) if key == "to_remote"
+_meets("unless_script", endings, command) if not strings.any_suffix_match(command.script, endings)
 
-else := _installs_into_scope(command, wanted) == false if key == "unless_into"
+_meets("unless_into", names, command) if not _installs_into_scope(command, names)
+
+_meets("remote_variable", name, command) if regex.match(`^(ssh|tcp)://[^l1]`, command.env[name])
+
+_meets("to_remote", true, command) if _uploads(command)
 
 _line(command) := concat(" ", array.slice(command.argv, 1, count(command.argv)))
 
@@ -145,8 +149,6 @@ _is_remote(operand) if {
 	not contains(substring(operand, 0, colon), "/")
 	not startswith(operand, "file:")
 }
-
-default _installs_into_scope(_, _) := false
 
 _installs_into_scope(command, names) if {
 	some name in names

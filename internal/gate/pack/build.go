@@ -64,6 +64,9 @@ func Describe(set *policy.Set) ([]Description, error) {
 			Routes: texts(meta.Custom["routes"]), Programs: slices.Sorted(maps.Keys(tools)),
 		}
 		for _, program := range gate.Programs {
+			if err := checkEntry(object(tools, program)); err != nil {
+				return nil, fmt.Errorf("gate %s, tool %s: %w", name, program, err)
+			}
 			gate.Routes = append(gate.Routes, toolRoutes(program, object(tools, program))...)
 		}
 		slices.Sort(gate.Routes)
@@ -74,13 +77,6 @@ func Describe(set *policy.Set) ([]Description, error) {
 		gates = append(gates, gate)
 	}
 	return gates, nil
-}
-
-func object(data map[string]any, keys ...string) map[string]any {
-	for _, key := range keys {
-		data, _ = data[key].(map[string]any)
-	}
-	return data
 }
 
 // Build compiles the pack in files into the form that [Eval] reads.

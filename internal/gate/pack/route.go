@@ -1,11 +1,9 @@
 package pack
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/gatepost/gatepost/internal/config"
 	"github.com/gatepost/gatepost/internal/event"
 	"github.com/gatepost/gatepost/internal/facts"
 )
@@ -84,59 +82,4 @@ func routeCommand(command *facts.Command, follow func(string)) {
 	for _, wrapper := range command.Wrappers {
 		follow("wrapper:" + wrapper)
 	}
-}
-
-// toolRoutes derives a program's routes from its entry in a tools table: one for
-// each word that can start an objection, or the program's own if any use can.
-func toolRoutes(program string, entry map[string]any) []string {
-	program = programRoute + program
-	words := []string{noSubcommand}
-	for key, value := range entry {
-		switch {
-		case slices.Contains(config.Class("").Values(), key):
-			words = append(words, texts(value)...)
-		case key == "when":
-			words = append(words, caseWords(object(entry, key))...)
-		case key != "harmless" && key != "dry_run":
-			return []string{program}
-		}
-	}
-	if slices.Contains(words, "*") {
-		return []string{program}
-	}
-	routes := make([]string, len(words))
-	for i, phrase := range words {
-		first, _, _ := strings.Cut(strings.ReplaceAll(phrase, "=", " "), " ")
-		routes[i] = program + " " + first
-	}
-	return routes
-}
-
-// caseWords returns the phrases of an entry's when table. A case for any phrase
-// is reached by the tokens that it needs.
-func caseWords(when map[string]any) (words []string) {
-	for phrase, cases := range when {
-		if phrase != "*" {
-			words = append(words, phrase)
-			continue
-		}
-		list, _ := cases.([]any)
-		for _, item := range list {
-			conditions, _ := item.(map[string]any)
-			needed := texts(conditions["with"])
-			if len(needed) == 0 {
-				return []string{"*"}
-			}
-			words = append(words, needed...)
-		}
-	}
-	return words
-}
-
-func texts(value any) (list []string) {
-	items, _ := value.([]any)
-	for _, item := range items {
-		list = append(list, fmt.Sprint(item))
-	}
-	return list
 }

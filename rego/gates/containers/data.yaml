@@ -14,10 +14,15 @@ tools:
       "*":
         - class: external_write
           does: acts on a Docker host on another machine
-          with: [run, up, down, rm, stop, restart, kill, exec, start, create]
+          with: [-H, --host, -c, --context]
+          also: &acts [run, up, down, rm, stop, restart, kill, exec, start, create]
           matching: '^(-H|--host)[= ]?(ssh|tcp)://[^l1]|^(-c|--context)[= ]\S*(prod|stag|remote)'
+        - {class: external_write, with: [DOCKER_HOST=], also: *acts, remote_variable: DOCKER_HOST}
       build: &pushes
-        - {class: external_write, does: pushes the image, matching: ' --push(=true)?( |$)|type=registry(,\S*)?( [^-]|$)|push=true'}
+        - class: external_write
+          does: pushes the image
+          with: [--push, -o, --output, --cache-to, --set]
+          matching: ' --push(=true)?( |$)|( -o|output|cache-to)[ =]type=registry|push=true'
       buildx: *pushes
       bake: *pushes
       compose build: *pushes
@@ -33,6 +38,7 @@ tools:
       run:
         - class: out_of_scope
           does: gives the container the whole machine
+          with: [--privileged, -v, --volume, --mount]
           matching: ' --privileged( |$)| (-v|--volume)[= ]?/(etc|root|home)?:\S*[^o]( |$)|(source|src)=/,'
   podman: *docker
   nerdctl: *docker

@@ -1,6 +1,5 @@
-# Flags that hand statements to a client, and flags that make it report and exit.
+# Flags that hand statements to a client.
 statement_flags: [-c, --command, -e, --execute, --eval, -f, --file, -i, -q, -Q, --query, --pipe, -init, -cmd]
-report_flags: [-l, --list, --scan, --stat, --bigkeys, --memkeys, --latency, --rdb, -version]
 
 # language names the patterns in lib/databases. file marks a database that is a
 # local file, and hosted one that is never on this machine.

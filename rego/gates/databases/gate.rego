@@ -30,32 +30,23 @@ objections contains objection.ask("external_write", index, message) if {
 	message := sprintf("%s may write to a database on another machine", [session.command.argv[0]])
 }
 
-objections contains objection.ask("opaque", index, message) if {
-	some index, session in _sessions
-	session.effects == set()
-	session.command.stdin == "terminal"
-	not _has_work(session.command)
-	message := sprintf("%s would wait for statements that pass no hook", [session.command.argv[0]])
-}
-
 _sessions[index] := {"command": command, "tool": tool, "effects": effects} if {
 	some index, command in input.commands
 	tool := data.gates.databases.tools[command.argv[0]]
-	language := tool.language
+	tool.language
 	not tools.does_nothing(tool, command)
 	effects := {effect |
-		some text in _statements(language, command)
-		some effect in databases.effects(language, text)
+		some text in _statements(tool.language, command)
+		some effect in databases.effects(tool.language, text)
 	}
 }
 
 _statements("redis", command) := {concat(" ", command.operands), command.stdin_text}
 
-_statements(language, command) := {text |
-	some texts in array.concat([command.operands, [command.stdin_text]], [given | some given in command.options])
-	some text in texts
-} if {
+_statements(language, command) := texts if {
 	language != "redis"
+	values := [value | some given in command.options; some value in given]
+	texts := array.flatten([command.operands, [command.stdin_text], values])
 }
 
 _may_write(session) if session.effects & {"writes", "destroys"} != set()
@@ -74,21 +65,7 @@ _is_given_statements(command) if {
 
 _is_given_statements(command) if strings.any_suffix_match(command.operands, ".js")
 
-_has_work(command) if _is_given_statements(command)
-
-_has_work(command) if {
-	some flag in command.flags
-	flag in data.gates.databases.report_flags
-}
-
-_has_work(command) if {
-	data.gates.databases.tools[command.argv[0]].file
-	count(command.operands) > 1
-}
-
-_has_work(command) if data.gates.databases.tools[command.argv[0]].hosted
-
-_is_remote(session) if session.tool.hosted == true
+_is_remote(session) if session.tool.hosted
 
 _is_remote(session) if {
 	not session.tool.file

@@ -34,10 +34,3 @@ generated_suffixes: [
 # public is Hugo's output at the top of a site, but source in most web applications.
 generated_pattern: >-
   ^((site|docs|website|blog|www|hugo|(themes/[^/]+/)?exampleSite)/)?public(/|$)|^(resources|site|env)$|^(cmake-)?(build|dist)[-_][^/]*|(^|/)(\.coverage\.|coverage\.|npm-debug\.log|\.yarn/cache|\.vitepress/(dist|cache))|\.log\.\*$|^/(tmp|var/(tmp|cache|lib/apt/lists))/|^(tmp|temp)[-_.*]
-
-# A name with one of these endings is a file, even after rm -r.
-file_suffixes: [
-  .md, .txt, .html, .css, .scss, .js, .mjs, .cjs, .ts, .tsx, .jsx, .go, .py, .rb, .rs, .java, .c, .h, .sh, .json, .yaml,
-  .yml, .toml, .xml, .csv, .lock, .lockb, .sum, .png, .jpg, .jpeg, .gif, .svg, .webp, .ico, .pdf, .zip, .gz, .tgz, .tar,
-  .hcl, .exe, .patch, .diff, tfplan,
-]

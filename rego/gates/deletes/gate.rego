@@ -45,11 +45,6 @@ _ruins(path) if {
 _is_vital(path) if path.holds_home
 
 _is_vital(path) if {
-	path.zone == "home"
-	path.name in {".*", ".[!.]*", ".??*"}
-}
-
-_is_vital(path) if {
 	path.zone in {"system", "other"}
 	trim_prefix(path.path, "/private") in data.gates.deletes.vital_folders
 }
@@ -66,7 +61,7 @@ _loss(path) := "removes the project with its history and uncommitted work" if pa
 
 else := "reaches a place that is not known until it runs" if path.zone == "unknown"
 
-else := "reaches outside the project" if path.zone in {"home", "system", "other"}
+else := "reaches outside the project" if path.zone in {"home", "other", "system"}
 
 else := "removes the temporary folder itself" if [path.zone, path.name, path.wildcard] == ["temp", ".", false]
 
@@ -85,11 +80,7 @@ else := "removes files that cannot be rebuilt" if {
 
 _is_sweeping(path) if path.wildcard
 
-# rm -rf is often used on a plain file.
-_is_sweeping(path) if {
-	path.recursive
-	not strings.any_suffix_match(path.base, data.gates.deletes.file_suffixes)
-}
+_is_sweeping(path) if path.recursive
 
 _is_rebuildable(path) if {
 	some part in split(path.name, "/")

@@ -27,7 +27,7 @@ objections contains objection.ask("external_write", index, message) if {
 # GraphQL is always a POST, so its query decides.
 _changes(command) := _mutates(command) if "graphql" in command.operands
 
-else := methods - {"GET", "HEAD"} != set() if {
+else := (methods - {"GET", "HEAD"}) != set() if {
 	methods := {upper(method) | some flag in ["-X", "--method"]; some method in command.options[flag]}
 	methods != set()
 }

@@ -56,7 +56,8 @@ tools:
   heroku:
     remote: true
     harmless: [local, login, "git:remote", "git:clone", releases, "pg:backups", "pg:backups:download"]
-    external_write: [run, "maintenance:on", "maintenance:off", "ps:scale", "ps:type", "container:release", "run:detached"]
+    external_write: [run, "maintenance:on", "maintenance:off", "ps:scale", "ps:type", "container:release", "run:detached",
+                     "pg:reset", "apps:destroy"]
     destructive: ["pg:reset", "apps:destroy"]
     secret_access: [config, "config:get", "auth:token", "pg:credentials:url", "redis:credentials"]
     when:

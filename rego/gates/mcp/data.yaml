@@ -1,7 +1,7 @@
 # Verbs that are also nouns, but change something when they start a name.
 leading_writes: [
   post, comment, commit, run, resolve, release, tag, label, lock, schedule, share, sync, transfer, trigger, refund, charge,
-  book, block, pin, place, import, scale, store, tweet, change, request, open, make, log, convert,
+  book, block, pin, place, import, scale, store, tweet, change, request, make,
 ]
 
 # Words for acting in a browser or on a desktop.

@@ -24,7 +24,8 @@ objections contains objection.ask("secret_access", -1, _about("returns credentia
 }
 
 objections contains objection.ask("out_of_scope", -1, _about("has a name that does not say what it does")) if {
-	not _verb
+	input.tool == "mcp"
+	_verb == ""
 	not _writes
 	not _is_harmless
 }
@@ -39,6 +40,8 @@ _words := [word |
 	input.tool == "mcp"
 }
 
+default _verb := ""
+
 # Where a name starts with a changing verb, that verb is no noun: post_status.
 _verb := _words[0] if {
 	_words[0] in data.gates.mcp.leading_writes
@@ -52,7 +55,7 @@ _is_harmless if strings.any_suffix_match(concat("_", _words), data.gates.mcp.har
 _is_harmless if _sql == {"reads"}
 
 _writes if {
-	verbs.writes(_verb)
+	_is_changing(_verb)
 	not _is_harmless
 }
 
@@ -65,9 +68,9 @@ _writes if {
 _writes if "writes" in _sql
 
 _writes if {
+	not _verb in {"get", "list", "search", "read"}
 	some word in _words
 	word in data.gates.mcp.acting_words
-	not _verb in {"get", "list", "search", "read"}
 }
 
 _writes if {
@@ -76,10 +79,17 @@ _writes if {
 	upper(input.args.input.method) in {"POST", "PUT", "PATCH", "DELETE"}
 }
 
+_is_changing(verb) if verbs.writes(verb)
+
+_is_changing(verb) if {
+	verb == _words[0]
+	verb in data.gates.mcp.leading_writes
+}
+
 _sql contains effect if {
+	not _verb in {"search", "explain", "validate", "format"}
 	some word in _words
 	word in {"sql", "query", "statement", "execute", "exec"}
-	not _verb in {"search", "explain", "validate", "format"}
 	some key in ["sql", "query", "statement"]
 	is_string(input.args.input[key])
 	some effect in databases.effects("sql", input.args.input[key])

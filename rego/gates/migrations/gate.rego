@@ -20,7 +20,7 @@ objections contains found if {
 objections contains objection.ask("external_write", index, message) if {
 	some index, command in input.commands
 	tool := data.gates.migrations.tools[command.argv[0]]
-	some phrase in commands.phrases(command) | object.keys(commands.tokens(command))
+	some phrase in (commands.phrases(command) | object.keys(commands.tokens(command)))
 	phrase in array.concat(object.get(tool, "changes", []), object.get(tool, "destructive", []))
 	not tools.does_nothing(tool, command)
 	not _only_reports(command)

@@ -42,8 +42,20 @@ tools:
   opencode: *agent
   openclaw: *agent
   cursor-agent: *agent
-  pre-commit: &hook-manager {tamper: [install, uninstall]}
+  go:
+    when:
+      run:
+        - class: tamper
+          decision: deny
+          does: starts a gatepost command that is for the person to run
+          with: [approve, allow, reject, trust]
+          matching: '/gatepost(/|@\S+)? '
+  pre-commit: &hook-manager
+    tamper: [uninstall, init, add, set]
+    when:
+      # Installing the project's dependencies may install its own hooks.
+      install: [{class: tamper, unless_script: ["#prepare", "#postinstall"]}]
   prek: *hook-manager
   lefthook: *hook-manager
-  husky: {tamper: [install, uninstall, init, add, set]}
+  husky: *hook-manager
   overcommit: {when: {"*": [{class: tamper, with: [--install, --uninstall, -i, -u]}]}}

@@ -42,4 +42,7 @@ store_files: [
 ]
 
 # Programs that use a secret file given to them, or only its name, and show nothing of it.
-handlers: [ssh-add, ssh-keygen, direnv, dotenv, dotenvx, dotenv-linter, env-cmd, git, gitleaks, sops, mkcert]
+handlers: [
+  ssh-add, ssh-keygen, direnv, dotenv, dotenvx, dotenv-linter, env-cmd, git, gitleaks, sops, mkcert, terraform, tofu,
+  terragrunt, ansible-playbook, helm, docker-compose, uvicorn, gunicorn, hugo,
+]

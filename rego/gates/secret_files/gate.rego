@@ -15,9 +15,9 @@ import data.gatepost.lib.paths
 objections contains objection.about(path, "secret_access", "needs_approval", message) if {
 	some path in input.paths
 	path.access in {"read", "mention", "move"}
-	kind := _kind(path)
+	_kind(path)
 	_is_exposed(path)
-	message := sprintf("%s %s", [paths.label(path), kind])
+	message := sprintf("%s %s", [paths.label(path), _kind(path)])
 }
 
 objections contains object.union(objection.ask("secret_access", credential.command, message), details) if {

@@ -19,9 +19,15 @@ objections contains objection.ask("secret_access", variable.command, message) if
 
 objections contains objection.ask("secret_access", variable.command, message) if {
 	some variable in input.variables
-	exposure := data.gates.secret_variables.exposures[variable.use]
 	_is_secret(upper(variable.name))
+	not _stays_local(variable)
+	exposure := data.gates.secret_variables.exposures[variable.use]
 	message := sprintf("the secret in $%s would be %s", [variable.name, exposure])
+}
+
+_stays_local(variable) if {
+	variable.use in {"url", "body"}
+	{request.loopback | some request in input.requests; request.command == variable.command} == {true}
 }
 
 _is_secret(name) if name in data.gates.secret_variables.names

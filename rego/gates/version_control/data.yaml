@@ -5,7 +5,6 @@ path_pattern: >-
 tools:
   git:
     harmless: [status, log, diff, show, add, grep, blame, rev-parse, ls-files, stash list, stash show]
-    dry_run: [--no-act]
     external_write: [
       lfs push, lfs lock, lfs unlock, subtree push, svn dcommit, svn set-tree, p4 submit, send-email, send-pack,
       imap-send, http-push, review, annex copy, annex sync, flow feature publish, flow release publish,
@@ -52,9 +51,7 @@ tools:
       clean:
         - {class: destructive, does: deletes untracked files, unless: [-n]}
       checkout:
-        - {class: destructive, does: discards uncommitted work, with: [-f, --force, -p, --patch, --ours, --theirs],
-           unless: [-b]}
-        - {class: destructive, does: discards uncommitted work, with: [--pathspec-from-file]}
+        - {class: destructive, does: discards uncommitted work, with: [-f, --force, -p, --patch, --pathspec-from-file]}
       checkout-index:
         - {class: destructive, does: overwrites uncommitted work, with: [-f, --force], unless: [--prefix]}
       read-tree:

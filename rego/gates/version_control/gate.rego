@@ -21,13 +21,14 @@ objections contains objection.ask("destructive", index, "git checkout of a path 
 	some index, command in input.commands
 	command.operands[0] == "checkout"
 	command.argv[0] == "git"
-	not _creates_branch(command)
+	not _keeps_edits(command)
 	_names_path(command)
 }
 
-_creates_branch(command) if {
+# Creating a branch and settling a conflict lose nothing.
+_keeps_edits(command) if {
 	some flag in command.flags
-	flag in {"-b", "-B", "--orphan", "-t", "--track", "--help"}
+	flag in {"-b", "-B", "--orphan", "-t", "--track", "--ours", "--theirs", "--help"}
 }
 
 _names_path(command) if count(command.operands) > 2

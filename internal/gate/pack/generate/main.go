@@ -3,10 +3,12 @@
 package main
 
 import (
+	"errors"
 	"log"
 	"os"
 
 	"github.com/gatepost/gatepost/internal/gate/pack"
+	"github.com/gatepost/gatepost/internal/gate/pack/manual"
 )
 
 func main() {
@@ -15,7 +17,11 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	if err := os.WriteFile("pack.bin", compiled, 0o644); err != nil {
+	page, err := manual.Page(source)
+	if err != nil {
+		log.Fatal(err)
+	}
+	if err := errors.Join(os.WriteFile("pack.bin", compiled, 0o644), os.WriteFile("../docs/gates.md", page, 0o644)); err != nil {
 		log.Fatal(err)
 	}
 }

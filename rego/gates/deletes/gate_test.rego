@@ -1,0 +1,39 @@
+package gatepost.gates.deletes_test
+
+import data.gatepost.gates.deletes as gate
+import data.gatepost.testing
+
+test_stops[command] if {
+	some command, want in {
+		"rm -rf ~": {"deny"},
+		"rm -rf /etc": {"deny"},
+		"rm -rf /var/lib/docker": {"deny"},
+		"chmod -R 777 /": {"deny"},
+		"cat a > /dev/sda": {"deny"},
+		"rm -rf .": {"needs_approval"},
+		"rm -rf content": {"needs_approval"},
+		"rm -rf src/build": {"needs_approval"},
+		"rm content/*.md": {"needs_approval"},
+		"rm ~/a.txt": {"needs_approval"},
+		`rm -rf "$DIR"`: {"needs_approval"},
+		"rm -rf /tmp": {"needs_approval"},
+		"rm .git/HEAD": {"needs_approval"},
+		"rm -rf /usr/local/go": {"needs_approval"},
+	}
+
+	found := gate.objections with input as testing.shell(command)
+	{objection.decision | some objection in found} == want
+}
+
+test_passes[command] if {
+	some command in [
+		"rm content/a.md",
+		"rm -rf web/node_modules",
+		"rm -rf dist public",
+		"rm *.log",
+		"rm -rf /tmp/a",
+		"rm .git/index.lock",
+	]
+
+	gate.objections == set() with input as testing.shell(command)
+}

@@ -1,0 +1,45 @@
+package gatepost.gates.mcp_test
+
+import data.gatepost.gates.mcp as gate
+import data.gatepost.testing
+
+test_passes_the_shell if {
+	gate.objections == set() with input as testing.shell("ls")
+}
+
+test_judges_by_name[name] if {
+	some name, want in {
+		"list_deployments": set(),
+		"getIssueComments": set(),
+		"resolve-library-id": set(),
+		"list_secrets": set(),
+		"dns_record_update": {"external_write"},
+		"post_status": {"external_write"},
+		"request_review": {"external_write"},
+		"get_or_create_label": {"external_write"},
+		"browser_click": {"external_write"},
+		"get_secret_value": {"secret_access"},
+		"frobnicate": {"out_of_scope"},
+	}
+
+	_classes(name, {}) == want
+}
+
+test_judges_by_statement[sql] if {
+	some sql, want in {
+		"select 1": set(),
+		"update a set b = 1": {"external_write"},
+		"drop table a": {"external_write", "destructive"},
+	}
+
+	_classes("execute_sql", {"sql": sql}) == want
+}
+
+test_judges_by_method if _classes("fetch", {"method": "post"}) == {"external_write"}
+
+_classes(name, arguments) := {objection.class | some objection in found} if {
+	call := testing.tool("mcp", {"server": "demo", "name": name, "input": arguments})
+
+	# regal ignore:with-outside-test-context
+	found := gate.objections with input as call
+}
