@@ -8,7 +8,7 @@ rules:
       level: error
       # Regal does not read data files, nor the settings that gatepost supplies.
       except-paths:
-        - data.gates.*
-        - data.lib.*
-        - data.gatepost_settings.*
-        - data.gatepost_facts.*
+        - data.gates**
+        - data.lib.**
+        - data.gatepost_settings**
+        - data.gatepost_facts**

@@ -40,7 +40,7 @@ func (x *exception) lifts(o *objection, in *facts.Input) bool {
 		x.Tool != "" && x.Tool != e.Tool,
 		x.Line != "" && (e.Tool != event.Shell || strings.TrimSpace(x.Line) != strings.TrimSpace(e.Subject())),
 		x.MCP != "" && (e.Tool != event.MCP || !matchStars(withTool(x.MCP), "*", e.Subject())),
-		x.URL != "" && (e.Tool != event.WebFetch || !matchURL(x.URL, e.Subject())),
+		x.URL != "" && (e.Tool != event.WebFetch || !matchURL(x.URL, "*", e.Subject())),
 		x.Path != "" && !x.coversPath(o, in),
 		x.Command != "" && !x.coversCommand(o):
 		return false
@@ -90,14 +90,14 @@ func withTool(pattern string) string {
 }
 
 // matchURL keeps a wildcard in the pattern's host from reaching into the path.
-func matchURL(pattern, address string) bool {
+func matchURL(pattern, star, address string) bool {
 	parsed, err := url.Parse(address)
-	if err != nil || !matchStars(pattern, "*", address) {
+	if err != nil || !matchStars(pattern, star, address) {
 		return false
 	}
 	_, afterScheme, _ := strings.Cut(pattern, "://")
 	host, _, _ := strings.Cut(afterScheme, "/")
-	return pattern == address || matchStars(host, "*", parsed.Host)
+	return pattern == address || matchStars(host, star, parsed.Host)
 }
 
 // matchStars matches text against a pattern in which star stands for any text.

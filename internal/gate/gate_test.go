@@ -44,7 +44,7 @@ func TestVerdictsHoldNoCredentialsOrEscapes(t *testing.T) {
 }
 
 func TestLongVerdictsKeepEveryClass(t *testing.T) {
-	got := mustOpen(t, testRoot, "").Decide(t.Context(), shell("rm ~/a{1..100}; sudo ls"), Run{})
+	got := mustOpen(t, testRoot, "").Decide(t.Context(), shell("rm ~/{a,b,c,d,e}{a,b,c,d,e}; sudo ls"), Run{})
 	if n := len(got.Objections); n != maxObjections+1 || got.Objections[n-1].Class != event.OutOfScope {
 		t.Errorf("got %d objections: %+v", n, got)
 	}

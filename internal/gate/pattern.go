@@ -85,7 +85,7 @@ func matchWord(pattern, word, program string) bool {
 		return false
 	}
 	if strings.Contains(pattern, "://") {
-		return matchURL(strings.ReplaceAll(pattern, wildcard, "*"), word)
+		return matchURL(pattern, wildcard, word)
 	}
 	return matchStars(pattern, wildcard, word)
 }

@@ -113,21 +113,21 @@ _has_subcommands(tool) if {
 	entries != ["*"]
 }
 
-_meets("min_operands", least, command) if count(command.operands) >= least
+_meets("min_operands", wanted, command) if count(command.operands) >= wanted
 
-_meets("max_operands", most, command) if count(command.operands) <= most
+_meets("max_operands", wanted, command) if count(command.operands) <= wanted
 
-_meets("operand_prefixes", prefixes, command) if strings.any_prefix_match(command.operands, prefixes)
+_meets("operand_prefixes", wanted, command) if strings.any_prefix_match(command.operands, wanted)
 
-_meets("matching", pattern, command) if regex.match(pattern, _line(command))
+_meets("matching", wanted, command) if regex.match(wanted, _line(command))
 
-_meets("unless_matching", pattern, command) if not regex.match(pattern, _line(command))
+_meets("unless_matching", wanted, command) if not regex.match(wanted, _line(command))
 
-_meets("unless_script", endings, command) if not strings.any_suffix_match(command.script, endings)
+_meets("unless_script", wanted, command) if not strings.any_suffix_match(command.script, wanted)
 
-_meets("unless_into", names, command) if not _installs_into_scope(command, names)
+_meets("unless_into", wanted, command) if not _installs_into_scope(command, wanted)
 
-_meets("remote_variable", name, command) if regex.match(`^(ssh|tcp)://[^l1]`, command.env[name])
+_meets("remote_variable", wanted, command) if regex.match(`^(ssh|tcp)://[^l1]`, command.env[wanted])
 
 _meets("to_remote", true, command) if _uploads(command)
 
