@@ -92,6 +92,8 @@ type Site struct {
 	Omitted []string
 	// Emptied are the files whose front matter Hugo could not read.
 	Emptied map[string]bool
+	// IdleAdapters are the content adapters that could not add their pages.
+	IdleAdapters []string
 	Index   *output.Index
 
 	// ConfigFiles has the main one first.
@@ -237,3 +239,14 @@ func (s *Site) CountFiles() int { return len(s.byFile) }
 // IsPlainFeed reports whether an output is a feed made by Hugo's own template,
 // which nothing in a page can break.
 func (o *Output) IsPlainFeed() bool { return o.Layout == "" && o.Format == "rss" }
+
+// InContent returns a file's path in its content folder.
+func (s *Site) InContent(file string) string {
+	for _, dir := range s.ContentDirs {
+		if rest, found := strings.CutPrefix(file, dir+"/"); found {
+			return "/" + rest
+		}
+	}
+	return "/" + file
+}
+

@@ -1,6 +1,7 @@
 package build
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -46,7 +47,7 @@ var needs = []struct {
 		Need{What: "its git history, because enableGitInfo is set", Remedy: "run in a git repository that has a commit"}},
 	{regexp.MustCompile(`(?:Could not resolve|Cannot find (?:module|package)|Can't resolve) (["'][@\w][^"']*["'])`),
 		Need{What: "the npm package $1", Remedy: "run `npm install`"}},
-	{regexp.MustCompile(`error calling GetRemote: .*(?:dial tcp|proxyconnect|no such host|timeout)`),
+	{regexp.MustCompile(`GetRemote.*(?:dial tcp|proxyconnect|no such host|timeout|Forbidden|Too Many Requests)`),
 		Need{What: "a remote resource that could not be fetched", Remedy: "run with a network"}},
 	{regexp.MustCompile(`access denied: (".*?") is not whitelisted in policy (".*?")`),
 		Need{What: "$1, which this Hugo's security policy does not allow", Remedy: "add it to $2 in Hugo's configuration, or " + ownHugo, OtherHugo: true}},
@@ -58,6 +59,9 @@ var needs = []struct {
 
 const ownHugo = "install the Hugo that the site is made for, on PATH or as hugo.binary in gatepost.yaml"
 
+// ErrOffline is what Hugo's requests fail with in an offline run.
+var ErrOffline = errors.New("gatepost is offline")
+
 var refusal = regexp.MustCompile(`access denied: (".*?") is not whitelisted in policy "security\.(exec|http)`)
 
 // Need returns what the site needs to be rid of the problem, if it is of that kind.
@@ -68,7 +72,8 @@ func (p Problem) Need(spec Spec) (Need, bool) {
 	switch match := refusal.FindStringSubmatch(p.Text); {
 	case match != nil && !spec.Trusted:
 		return Need{What: match[1], Remedy: "run `gatepost trust` to allow it", HeldBack: true}, true
-	case spec.Offline && (match != nil && match[2] == "http" || strings.Contains(p.Text, "GOPROXY=off")):
+	case spec.Offline && (match != nil && match[2] == "http" || strings.Contains(p.Text, "GOPROXY=off") ||
+		strings.Contains(p.Text, ErrOffline.Error())):
 		return Need{What: "the network", Remedy: "run without --offline", HeldBack: true}, true
 	}
 	for _, known := range needs {

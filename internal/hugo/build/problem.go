@@ -30,7 +30,7 @@ var (
 	noisePattern = regexp.MustCompile(`^(?:(?:error building site|process|assemble|render|renderDeferred|readAndProcessContent|` +
 		`failed to load config|failed to render pages|failed to create page from pageMetaSource [^:]*|` +
 		`execute of template failed|parse of template failed|error calling (?:partial|partialCached|Content|Render|RenderString)|` +
-		`template: [^ ]+|html/template:[^ ]+|render of "[^"]*" failed|"[^"]*:\d+:\d+"): |\[[^\]]*\] )`)
+		`template: [^ ]+|executing "[^"]*" at <partial[^>]*>|executing at <partial[^>]*>|html/template:[^ ]+|render of "[^"]*" failed|"[^"]*:\d+:\d+"): |\[[^\]]*\] )`)
 )
 
 // Problems splits what Hugo joined into one error.
@@ -72,7 +72,7 @@ func (p Problem) Cause(spec Spec) string {
 		}
 		var part string
 		part, rest, _ = strings.Cut(rest, ": ")
-		if _, expression, found := strings.Cut(part, `" at <`); found && strings.HasPrefix(part, "executing ") {
+		if _, expression, found := strings.Cut(part, " at <"); found && strings.HasPrefix(part, "executing ") {
 			part = "at <" + expression
 		}
 		if len(kept) > 0 && strings.HasPrefix(kept[len(kept)-1], "at <") && strings.HasPrefix(part, "at <") {
@@ -83,9 +83,13 @@ func (p Problem) Cause(spec Spec) string {
 	return strings.ReplaceAll(strings.Join(kept, ": "), spec.Abs(".")+string(filepath.Separator), "")
 }
 
-// Fails reports whether the site has an error.
-func (s *Site) Fails() bool {
-	return slices.ContainsFunc(s.Problems, func(p Problem) bool { return !p.Warning })
+// Fails reports whether the site has an error, other than for
+// something that was held back and that Hugo could do without.
+func (s *Site) Fails(spec Spec) bool {
+	return s.Stopped || slices.ContainsFunc(s.Problems, func(p Problem) bool {
+		need, _ := p.Need(spec)
+		return !p.Warning && !need.HeldBack
+	})
 }
 
 // Report records problems that the site does not have yet.

@@ -9,6 +9,8 @@ package embedded
 import (
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 	"strings"
 	"sync"
 
@@ -45,6 +47,8 @@ type Builder struct {
 	bundles []bundle
 	// emptied holds the files that were replaced by an empty page.
 	emptied map[string]bool
+	// adapters holds the content of the content adapters that were left out.
+	adapters map[string][]byte
 	// extras is nil until it is needed.
 	extras *extras
 }
@@ -63,7 +67,7 @@ func Open(spec build.Spec) *Builder {
 		stubbed = append(stubbed, faults...)
 	}
 	b.site.Report(stubbed...)
-	b.site.Emptied = b.emptied
+	b.site.Emptied, b.site.IdleAdapters = b.emptied, slices.Sorted(maps.Keys(b.adapters))
 	return b
 }
 
@@ -80,7 +84,7 @@ func Describe(spec build.Spec) *build.Site {
 }
 
 func newBuilder(spec build.Spec) *Builder {
-	return &Builder{spec: spec, selector: &selector{}, emptied: map[string]bool{}, source: sourcefs.New(sourcefs.Options{
+	return &Builder{spec: spec, selector: &selector{}, emptied: map[string]bool{}, adapters: map[string][]byte{}, source: sourcefs.New(sourcefs.Options{
 		Replaced: replaced(spec),
 		CacheDir: spec.HugoCacheDir(),
 		Shadow:   spec.GeneratedDir(),

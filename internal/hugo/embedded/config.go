@@ -2,6 +2,7 @@ package embedded
 
 import (
 	"cmp"
+	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
@@ -86,6 +87,11 @@ func (b *Builder) configure() (*allconfig.Configs, error) {
 // and work that cannot change a finding.
 func (b *Builder) restrain(configs *allconfig.Configs) {
 	none := security.MustNewWhitelist("none")
+	// Sites that set no policy of their own rely on what Hugo long allowed.
+	formerPrograms := security.MustNewWhitelist("^(dart-)?sass(-embedded)?$", "^go$", "^git$", "^node$", "^postcss$", "^tailwindcss$")
+	if b.spec.Offline {
+		http.DefaultTransport = offline{} // Unlike a policy, this leaves Hugo its cache.
+	}
 	all := []*allconfig.Config{configs.Base}
 	for _, conf := range configs.LanguageConfigMap {
 		all = append(all, conf)
@@ -96,10 +102,11 @@ func (b *Builder) restrain(configs *allconfig.Configs) {
 		conf.Minify.MinifyOutput = false
 		conf.PrintUnusedTemplates = false
 		conf.Segments.Config.SegmentFilter = b.selector
-		if !b.spec.Trusted || b.spec.Offline {
-			conf.Security.HTTP.URLs = none
+		if b.spec.Trusted && conf.Security.Exec.Allow.String() == security.DefaultConfig.Exec.Allow.String() {
+			conf.Security.Exec.Allow = formerPrograms
 		}
 		if !b.spec.Trusted {
+			conf.Security.HTTP.URLs = none
 			conf.Security.Exec.Allow = none
 			if conf.EnableGitInfo {
 				conf.EnableGitInfo = false
@@ -108,6 +115,11 @@ func (b *Builder) restrain(configs *allconfig.Configs) {
 		}
 	}
 }
+
+// offline is a transport that sends nothing.
+type offline struct{}
+
+func (offline) RoundTrip(*http.Request) (*http.Response, error) { return nil, build.ErrOffline }
 
 // describe fills in what the configuration says about the site.
 func (b *Builder) describe(configs *allconfig.Configs) {

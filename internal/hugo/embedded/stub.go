@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"fmt"
 	"io/fs"
+	"path"
 	"path/filepath"
+	"slices"
 
 	"github.com/gohugoio/hugo/parser/pageparser"
 	"github.com/spf13/afero"
@@ -23,7 +25,10 @@ func (b *Builder) stubBrokenPages(earlier []build.Problem) []build.Problem {
 	if !b.site.Stopped || b.hugo == nil {
 		return nil
 	}
-	if earlier == nil {
+	if faults := b.stubAdapter(); faults != nil {
+		return faults
+	}
+	if !slices.ContainsFunc(earlier, func(p build.Problem) bool { return p.Stubbed }) {
 		if faults := b.stubBrokenFrontMatter(); faults != nil {
 			return faults
 		}
@@ -43,6 +48,24 @@ func (b *Builder) stubBrokenPages(earlier []build.Problem) []build.Problem {
 	b.emptied[places[0].File] = len(stub) == 0
 	last.Stubbed = true
 	return []build.Problem{last}
+}
+
+// stubAdapter empties a content adapter that failed for want of something,
+// usually the network, so that the rest of the site can still be checked.
+func (b *Builder) stubAdapter() []build.Problem {
+	problems := b.site.Problems
+	places := problems[len(problems)-1].Places(b.spec)
+	wanting := slices.IndexFunc(problems, func(p build.Problem) bool {
+		_, found := p.Need(b.spec)
+		return found
+	})
+	if wanting < 0 || len(places) == 0 || path.Ext(places[0].File) != ".gotmpl" {
+		return nil
+	}
+	name := places[0].File
+	b.adapters[name] = b.spec.Read(name)
+	b.source.Replace(map[string][]byte{b.spec.Abs(name): {}})
+	return problems[wanting : wanting+1]
 }
 
 // stubBrokenFrontMatter finds all front matter that does not parse in one go.

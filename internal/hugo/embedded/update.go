@@ -1,6 +1,7 @@
 package embedded
 
 import (
+	"bytes"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -32,10 +33,16 @@ func (b *Builder) watchHost() {
 // page stale whose lists have changed. That is harmless as long as no address
 // goes away, so Update accepts only edited and new pages that take none away.
 func (b *Builder) Update(spec build.Spec) (updated, usable bool) {
-	if !b.spec.Watch || b.site.Fails() {
+	if !b.spec.Watch || b.site.Fails(spec) {
 		return false, true
 	}
-	changes, accept := b.source.Changes(replaced(spec))
+	files := replaced(spec)
+	for name, content := range b.adapters {
+		if files[spec.Abs(name)] = []byte{}; !bytes.Equal(content, spec.Read(name)) {
+			return false, true
+		}
+	}
+	changes, accept := b.source.Changes(files)
 	changes = slices.DeleteFunc(changes, b.ignores)
 	if len(changes) > maxEvents {
 		return false, true
@@ -67,12 +74,12 @@ func (b *Builder) rebuild(events []fsnotify.Event) bool {
 	b.site.Problems = slices.DeleteFunc(b.site.Problems, func(warning build.Problem) bool {
 		return slices.ContainsFunc(events, func(e fsnotify.Event) bool { return strings.Contains(warning.Text, e.Name) })
 	})
-	warned := len(b.site.Problems) > 0
+	warned := slices.ContainsFunc(b.site.Problems, build.Problem.IsBrokenRef)
 	b.guard(func() error { return b.assemble(events...) })
 	if warned && len(b.site.Pages) != len(before) {
 		return false // A new page may mend a ref that Hugo warned of.
 	}
-	return !b.site.Fails() && !b.site.Lost(before)
+	return !b.site.Fails(b.spec) && !b.site.Lost(before)
 }
 
 // ignores reports whether a change is nothing to Hugo, such as an editor's

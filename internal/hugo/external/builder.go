@@ -151,7 +151,7 @@ func (c *command) listPages(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("%sread `hugo list all`: %w", build.Crash, err)
 	}
-	if len(rows) == 0 && c.site.Fails() {
+	if len(rows) == 0 && c.site.Fails(c.spec) {
 		c.site.Stopped = true // Without the list, no link can be traced to its source.
 	}
 	var pages []*build.Page

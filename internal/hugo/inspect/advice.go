@@ -137,7 +137,7 @@ func alike(names []string, name string) []string {
 // sourceNamed returns the page whose file, not whose URL, a link names.
 func (a *advisor) sourceNamed(f fault, written string) *build.Page {
 	if makers := a.site.Makers(f.on); makers != nil && output.IsRelative(written) {
-		if source := a.bySource[sourceKey(path.Join(path.Dir(a.inContent(makers[0].Page.File)), written))]; source != nil {
+		if source := a.bySource[sourceKey(path.Join(path.Dir(a.site.InContent(makers[0].Page.File)), written))]; source != nil {
 			return source
 		}
 	}
@@ -153,7 +153,7 @@ func (a *advisor) bySourcePath(source *build.Page, written string) (cause, help 
 	case len(source.Outputs) == 0:
 		return "no layout renders " + source.File, "add a layout for it"
 	case page.IsMarkdown(written):
-		return "Hugo leaves a link to a source file as it is, and publishes no such file", fmt.Sprintf(`write %s, or {{< relref %q >}}`, source.URL, a.inContent(source.File))
+		return "Hugo leaves a link to a source file as it is, and publishes no such file", fmt.Sprintf(`write %s, or {{< relref %q >}}`, source.URL, a.site.InContent(source.File))
 	}
 	return source.File + " is published at " + source.URL + ", not here", "write " + source.URL
 }
@@ -176,16 +176,6 @@ func (a *advisor) translation(target output.Target) string {
 	return ""
 }
 
-// inContent returns a file's path in its content folder.
-func (a *advisor) inContent(file string) string {
-	for _, dir := range a.site.ContentDirs {
-		if rest, found := strings.CutPrefix(file, dir+"/"); found {
-			return "/" + rest
-		}
-	}
-	return "/" + file
-}
-
 func sourceKey(name string) string {
 	name = strings.ToLower(path.Clean(name))
 	if page.IsContent(name) {
@@ -202,7 +192,7 @@ func (a *advisor) index() {
 	a.byName, a.byFolder = map[string][]string{}, map[string][]string{}
 	addresses := a.site.Index.Static()
 	for _, p := range a.site.Pages {
-		if key := sourceKey(a.inContent(p.File)); page.IsContent(p.File) && a.bySource[key] == nil {
+		if key := sourceKey(a.site.InContent(p.File)); page.IsContent(p.File) && a.bySource[key] == nil {
 			a.bySource[key] = p
 		}
 		for _, out := range build.OutputsOf([]*build.Page{p}) {

@@ -52,7 +52,7 @@ func (v *view) obstacle(problems []build.Problem) *hugowire.Obstacle {
 		switch {
 		case !found:
 		case need.HeldBack:
-			return &hugowire.Obstacle{Reason: fmt.Sprintf("the site was not built: it needs %s, which was held back; %s", need.What, need.Remedy)}
+			return &hugowire.Obstacle{Reason: fmt.Sprintf("the site was not built in full: it needs %s, which was held back; %s", need.What, need.Remedy)}
 		default:
 			return &hugowire.Obstacle{Unbuildable: true, Reason: fmt.Sprintf("this site cannot be built here: it needs %s; %s (Hugo %s: %s)",
 				need.What, need.Remedy, v.live().Site().Version, text.Clip(problem.Cause(v.spec), maxCauseBytes))}
@@ -84,7 +84,12 @@ func (v *view) summary(problems []build.Problem) string {
 func (v *view) buildFindings(s *scope) hugowire.Response {
 	problems := v.problems(s)
 	if obstacle := v.obstacle(problems); obstacle != nil {
-		return hugowire.Response{Obstacle: obstacle}
+		// Other errors may follow from what is missing, but not one in a ref or in front matter.
+		findings := slices.DeleteFunc(v.findingsOf(problems), func(f hugowire.Finding) bool {
+			isRef := strings.Contains(f.Message, "REF_NOT_FOUND") && len(v.live().Site().IdleAdapters) == 0
+			return obstacle.Unbuildable || !isRef && (f.Line == 0 || !strings.HasPrefix(f.Key, frontMatterKey))
+		})
+		return hugowire.Response{Obstacle: obstacle, Findings: findings}
 	}
 	response := hugowire.Response{Findings: v.findingsOf(problems)}
 	if len(response.Findings) > 0 {

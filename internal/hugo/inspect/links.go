@@ -2,6 +2,7 @@ package inspect
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -57,9 +58,19 @@ func (v *view) liveFindings(s *scope) []hugowire.Finding {
 	} else {
 		addresses = renderedPages(live.Site(), v.liveOutputs(s))
 	}
-	j := &judge{builder: live, site: live.Site(), ignore: s.Ignore}
+	j := &judge{builder: live, site: live.Site(), ignore: v.ignored(s)}
 	t := v.newTracer(s, j, addresses)
 	return t.findings(t.trace(j.faults(addresses)))
+}
+
+// ignored returns the globs of URL paths that are not judged: the person's,
+// and those where a content adapter would have added pages.
+func (v *view) ignored(s *scope) []string {
+	live, globs := v.live().Site(), slices.Clone(s.Ignore)
+	for _, adapter := range live.IdleAdapters {
+		globs = append(globs, path.Join("**", path.Dir(live.InContent(adapter)), "*", "**"))
+	}
+	return globs
 }
 
 func hasPage(outputs []*build.Output) bool {
@@ -85,7 +96,7 @@ func (v *view) previewFindings(s *scope) []hugowire.Finding {
 	}
 	preview := v.preview()
 	addresses := renderedPages(preview.Site(), outputs)
-	j := &judge{builder: preview, site: preview.Site(), ignore: s.Ignore, available: v.isAvailable}
+	j := &judge{builder: preview, site: preview.Site(), ignore: v.ignored(s), available: v.isAvailable}
 	t := v.newTracer(s, j, addresses)
 	return t.findings(t.trace(j.faults(addresses)))
 }
