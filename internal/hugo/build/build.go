@@ -94,7 +94,7 @@ type Site struct {
 	Emptied map[string]bool
 	// IdleAdapters are the content adapters that could not add their pages.
 	IdleAdapters []string
-	Index   *output.Index
+	Index        *output.Index
 
 	// ConfigFiles has the main one first.
 	ConfigFiles []string
@@ -249,4 +249,3 @@ func (s *Site) InContent(file string) string {
 	}
 	return "/" + file
 }
-

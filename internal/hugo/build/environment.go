@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gatepost/gatepost/checks/page"
 	"github.com/gatepost/gatepost/internal/hugo/output"
 )
 
@@ -105,16 +106,25 @@ func (s *Site) Mount(dir, target string) {
 // TemplateFiles returns the files besides content that can put a link on a
 // page: layouts, data, translations and configuration.
 func (s *Site) TemplateFiles(spec Spec) []string {
+	return append(spec.filesIn(s.TemplateDirs), s.ConfigFiles...)
+}
+
+// ContentFiles returns the files in the content folders that may be pages.
+func (s *Site) ContentFiles(spec Spec) []string {
+	return slices.DeleteFunc(spec.filesIn(s.ContentDirs), func(name string) bool { return !page.IsContent(name) })
+}
+
+func (s Spec) filesIn(dirs []string) []string {
 	var names []string
-	for _, dir := range s.TemplateDirs {
+	for _, dir := range dirs {
 		var found []string
-		_ = filepath.WalkDir(spec.Abs(dir), func(name string, entry fs.DirEntry, err error) error {
+		_ = filepath.WalkDir(s.Abs(dir), func(name string, entry fs.DirEntry, err error) error {
 			if err == nil && !entry.IsDir() {
-				found = append(found, spec.Rel(name))
+				found = append(found, s.Rel(name))
 			}
 			return nil // What cannot be read made no link.
 		})
-		for name := range spec.Overlay {
+		for name := range s.Overlay {
 			if strings.HasPrefix(name, dir+"/") {
 				found = append(found, name)
 			}
@@ -122,7 +132,7 @@ func (s *Site) TemplateFiles(spec Spec) []string {
 		slices.Sort(found)
 		names = append(names, slices.Compact(found)...)
 	}
-	return append(names, s.ConfigFiles...)
+	return names
 }
 
 // NewSite returns a site of which nothing has been read yet but the host's

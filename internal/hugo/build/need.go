@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -39,7 +40,7 @@ var needs = []struct {
 		Need{What: "the program $1$2", Remedy: "install it so that it is on PATH"}},
 	{regexp.MustCompile(`not available in your current Hugo version`),
 		Need{What: "a feature that this Hugo lacks", Remedy: ownHugo, OtherHugo: true}},
-	{regexp.MustCompile(`module (".*?") not found`),
+	{missingModule,
 		Need{What: "the theme or module $1", Remedy: "fetch it with `git submodule update --init --recursive` or `hugo mod get`"}},
 	{regexp.MustCompile(`failed to (?:download|list|get) modules?|failed to load modules: .*(?:go (?:mod|get|list)|failed to get)`),
 		Need{What: "modules that could not be downloaded", Remedy: "run `hugo mod get` with Go installed and a network"}},
@@ -57,6 +58,8 @@ var needs = []struct {
 		Need{What: "another version of Hugo", Remedy: "update the site, or " + ownHugo, OtherHugo: true}},
 }
 
+var missingModule = regexp.MustCompile(`module (".*?") not found`)
+
 const ownHugo = "install the Hugo that the site is made for, on PATH or as hugo.binary in gatepost.yaml"
 
 // ErrOffline is what Hugo's requests fail with in an offline run.
@@ -72,6 +75,8 @@ func (p Problem) Need(spec Spec) (Need, bool) {
 	switch match := refusal.FindStringSubmatch(p.Text); {
 	case match != nil && !spec.Trusted:
 		return Need{What: match[1], Remedy: "run `gatepost trust` to allow it", HeldBack: true}, true
+	case !spec.Trusted && missingModule.MatchString(p.Text) && spec.Read(path.Join(spec.Dir, "go.mod")) != nil:
+		return Need{What: "Go to find its modules", Remedy: "run `gatepost trust` to allow it", HeldBack: true}, true
 	case spec.Offline && (match != nil && match[2] == "http" || strings.Contains(p.Text, "GOPROXY=off") ||
 		strings.Contains(p.Text, ErrOffline.Error())):
 		return Need{What: "the network", Remedy: "run without --offline", HeldBack: true}, true

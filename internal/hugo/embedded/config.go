@@ -47,11 +47,23 @@ func flags(spec build.Spec) config.Provider {
 	return cfg
 }
 
-func (b *Builder) loadConfig(flags config.Provider) (*allconfig.Configs, error) {
+// overrides gives out a new copy of each setting. Hugo applies flags before
+// and after it reads the site's files, and merges those files into the very
+// maps that it was given, so a site could otherwise rewrite the flags.
+type overrides struct {
+	config.Provider
+	fresh func() config.Provider
+}
+
+func (o overrides) Get(key string) any { return o.fresh().Get(key) }
+
+func (b *Builder) loadConfig(flags func() config.Provider) (*allconfig.Configs, error) {
 	return allconfig.LoadConfig(allconfig.ConfigSourceDescriptor{
-		Fs:           b.source,
-		Logger:       b.logger,
-		Flags:        flags,
+		Fs:     b.source,
+		Logger: b.logger,
+		Flags:  overrides{flags(), flags},
+		// Hugo settles these two before it applies the flags again.
+		Environ:      append(os.Environ(), "HUGO_WORKINGDIR="+b.spec.SiteDir(), "HUGO_CACHEDIR="+b.spec.HugoCacheDir()),
 		ConfigDir:    "config",
 		Environment:  b.spec.HugoEnvironment(),
 		SkipNpmCheck: true,
@@ -64,7 +76,7 @@ func (b *Builder) configure() (*allconfig.Configs, error) {
 	var configs *allconfig.Configs
 	err := b.spec.SpareGoMod(func(goFlags string) (err error) {
 		if err = os.Setenv("GOFLAGS", goFlags); err == nil {
-			configs, err = b.loadConfig(flags(b.spec))
+			configs, err = b.loadConfig(func() config.Provider { return flags(b.spec) })
 		}
 		return err
 	})
@@ -74,9 +86,12 @@ func (b *Builder) configure() (*allconfig.Configs, error) {
 		b.site.CheckThemes()
 		return configs, nil
 	}
-	alone := flags(b.spec)
-	alone.Set("theme", []string{})
-	alone.Set("module.imports", []any{})
+	alone := func() config.Provider {
+		cfg := flags(b.spec)
+		cfg.Set("theme", []string{})
+		cfg.Set("module.imports", []any{})
+		return cfg
+	}
 	if configs, err := b.loadConfig(alone); err == nil {
 		b.describe(configs)
 	}

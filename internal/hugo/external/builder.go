@@ -71,6 +71,10 @@ func (c *command) build(ctx context.Context) error {
 		return err
 	}
 	defer os.RemoveAll(scratch)
+	c.published = filepath.Join(scratch, "public")
+	if err := os.Mkdir(c.published, 0o700); err != nil {
+		return err
+	}
 	if c.spec.Overlay != nil {
 		if c.copyRoot, err = copySite(c.spec, c.site, filepath.Join(scratch, "source")); err != nil {
 			return fmt.Errorf("%scopy the site: %w", build.Crash, err)
@@ -91,14 +95,13 @@ func (c *command) build(ctx context.Context) error {
 	if c.site.CheckThemes(); c.site.Stopped {
 		return nil
 	}
-	published := filepath.Join(scratch, "public")
-	if err := c.render(ctx, published); err != nil {
+	if err := c.render(ctx); err != nil {
 		return err
 	}
 	if err := c.listPages(ctx); err != nil {
 		return err
 	}
-	return c.readOutput(published)
+	return c.readOutput()
 }
 
 // configure asks for the settings that the embedded Hugo could not read.
@@ -128,8 +131,8 @@ func (c *command) configure(ctx context.Context) error {
 	return nil
 }
 
-func (c *command) render(ctx context.Context, published string) error {
-	args := []string{"--destination", published, "--noBuildLock"}
+func (c *command) render(ctx context.Context) error {
+	args := []string{"--destination", c.published, "--noBuildLock"}
 	if c.spec.Preview {
 		args = append(args, "--buildDrafts", "--buildFuture", "--buildExpired")
 	}
@@ -170,6 +173,13 @@ func (c *command) listPages(ctx context.Context) error {
 	}
 	slices.Sort(c.site.Omitted)
 	c.site.SetPages(pages)
+	for _, name := range c.site.ContentFiles(c.spec) {
+		// Hugo lists neither resources nor pages that are in no list.
+		if _, omitted := slices.BinarySearch(c.site.Omitted, name); !omitted && c.site.PagesOf(name) == nil {
+			pages = append(pages, &build.Page{ID: name, Page: hugowire.Page{File: name, State: hugowire.Unrendered}})
+		}
+	}
+	c.site.SetPages(pages)
 	return nil
 }
 
@@ -198,8 +208,8 @@ func (c *command) page(cell func(column string) string) *build.Page {
 	return page
 }
 
-func (c *command) readOutput(published string) error {
-	files := os.DirFS(published)
+func (c *command) readOutput() error {
+	files := os.DirFS(c.published)
 	err := fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
@@ -220,10 +230,10 @@ func (c *command) readOutput(published string) error {
 		}
 		return nil
 	})
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil // The site publishes nothing.
+	if err != nil {
+		return fmt.Errorf("%sread what it published: %w", build.Crash, err)
 	}
-	return err
+	return nil
 }
 
 func (c *command) isStatic(name string) bool {

@@ -19,6 +19,8 @@ type command struct {
 	spec    build.Spec
 	program string
 	site    *build.Site
+	// published is the folder that the site is rendered to.
+	published string
 	// copyRoot stands for the root of the disk if the site has been copied.
 	copyRoot string
 }
@@ -51,7 +53,7 @@ func (c *command) environment() []string {
 		"HUGO_CLOCK=" + c.spec.Now.Format(time.RFC3339),
 		"HUGO_CACHEDIR=" + c.spec.HugoCacheDir(),
 		"HUGO_RESOURCEDIR=" + filepath.Join(c.spec.GeneratedDir(), "resources"),
-		"HUGO_PUBLISHDIR=" + filepath.Join(c.spec.GeneratedDir(), "public"),
+		"HUGO_PUBLISHDIR=" + c.published,
 		"HUGO_NOBUILDLOCK=true",
 		"HUGO_BUILD_WRITESTATS=false",
 		"HUGO_BUILD_BUILDSTATS_ENABLE=false",

@@ -97,7 +97,7 @@ func (a *advisor) unpublished(f fault) (cause, help string) {
 func (a *advisor) missing(f fault, url string) (cause, help string) {
 	wanted := f.target.Path
 	cause = "nothing is published at this address"
-	if output.IsRelative(url) || !strings.Contains(url, wanted) {
+	if output.IsRelative(url) || a.site.Index.Resolve(a.site.Index.At(f.on), url).Path != wanted {
 		cause = "this leads to " + wanted + ", where nothing is published"
 	}
 	written, _, _ := strings.Cut(strings.SplitN(url, "#", 2)[0], "?")

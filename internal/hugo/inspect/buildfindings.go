@@ -3,8 +3,6 @@ package inspect
 import (
 	"cmp"
 	"fmt"
-	"io/fs"
-	"os"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -127,7 +125,7 @@ func sorted(findings []hugowire.Finding) []hugowire.Finding {
 func (v *view) removedKeyFindings(key string, problem build.Problem) []hugowire.Finding {
 	live := v.live().Site()
 	var findings []hugowire.Finding
-	for _, name := range v.contentFiles() {
+	for _, name := range live.ContentFiles(v.spec) {
 		if field, found := page.New(name, v.spec.Read(name)).Front().Field(key); found {
 			findings = append(findings, hugowire.Finding{Key: frontMatterKey + key, Finding: checks.Finding{
 				File: name, Line: field.Pos.Line, Column: field.Pos.Column,
@@ -140,19 +138,6 @@ func (v *view) removedKeyFindings(key string, problem build.Problem) []hugowire.
 		return []hugowire.Finding{v.finding(problem)}
 	}
 	return findings
-}
-
-func (v *view) contentFiles() []string {
-	var names []string
-	for _, dir := range v.live().Site().ContentDirs {
-		_ = fs.WalkDir(os.DirFS(v.spec.Root), dir, func(name string, entry fs.DirEntry, err error) error {
-			if err == nil && !entry.IsDir() && page.IsContent(name) {
-				names = append(names, name)
-			}
-			return nil
-		})
-	}
-	return names
 }
 
 // finding puts a problem where it can be mended: in the page if Hugo gives a
@@ -205,7 +190,7 @@ func (v *view) blame(problem build.Problem) (content, template build.Place) {
 	for _, place := range problem.Places(v.spec) {
 		switch {
 		case !live.IsContent(place.File) || !page.IsContent(place.File):
-			template = place
+			template = v.refine(place)
 		case place.Line > 0 || content.File == "":
 			content = place
 		}
@@ -225,6 +210,19 @@ func (v *view) blame(problem build.Problem) (content, template build.Place) {
 		}
 	}
 	return content, template
+}
+
+// refine finds the line of a syntax error in a data file, which Hugo puts at the top.
+func (v *view) refine(place build.Place) build.Place {
+	fence, isData := map[string]string{".toml": "+++\n", ".yaml": "---\n", ".yml": "---\n", ".json": "\n"}[path.Ext(place.File)]
+	if !isData || place.Line > 1 {
+		return place
+	}
+	fenced := slices.Concat([]byte(fence), v.spec.Read(place.File), []byte("\n"+fence))
+	if fault := page.New("data.md", fenced).Front().Fault; fault != nil && fault.Pos.Line > 1 {
+		place.Line, place.Column = fault.Pos.Line-1, fault.Pos.Column
+	}
+	return place
 }
 
 var fieldMention = regexp.MustCompile(`the "(\w+)" front matter field|front matter field "(\w+)"|at <[^>]*\.Params\.(\w+)|(URL)s with protocol|(aliases) not supported|decode (\w+) config in front matter`)

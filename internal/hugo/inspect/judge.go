@@ -1,7 +1,6 @@
 package inspect
 
 import (
-	"net/url"
 	"slices"
 	"strings"
 
@@ -118,7 +117,7 @@ func (j *judge) verdict(target output.Target) verdict {
 	case !found:
 		j.wantPublishers(address)
 		return verdict{noFile, target, address}
-	case !j.hasAnchor(address, target.Fragment):
+	case !j.hasAnchor(address, target):
 		return verdict{noAnchor, target, address}
 	}
 	return verdict{sound, target, address}
@@ -133,8 +132,8 @@ func (j *judge) ignores(target output.Target) bool {
 // maxForwards is how many pages that only forward to another are passed through.
 const maxForwards = 5
 
-func (j *judge) hasAnchor(address, fragment string) bool {
-	fragment, _, _ = strings.Cut(fragment, ":~:") // A text directive needs no id.
+func (j *judge) hasAnchor(address string, target output.Target) bool {
+	fragment, _, _ := strings.Cut(target.Fragment, ":~:") // A text directive needs no id.
 	if fragment == "" || strings.EqualFold(fragment, "top") || fragment[0] == '/' || fragment[0] == '!' {
 		return true // The last two are routes for a script.
 	}
@@ -148,7 +147,7 @@ func (j *judge) hasAnchor(address, fragment string) bool {
 		if document == nil {
 			return false
 		}
-		if document.HasID(fragment) || document.HasID(encodeAnchor(fragment)) {
+		if document.HasID(fragment) || document.HasID(target.RawFragment) {
 			return true
 		}
 		next := index.Resolve(index.BaseOf(address), document.Refresh)
@@ -159,10 +158,6 @@ func (j *judge) hasAnchor(address, fragment string) bool {
 	}
 	return false
 }
-
-// encodeAnchor returns an anchor as a template escapes it in a URL. Browsers
-// also look for that spelling.
-func encodeAnchor(fragment string) string { return strings.ToLower(url.PathEscape(fragment)) }
 
 // want has outputs rendered before the next pass, once for each reason.
 func (j *judge) want(reason string, outputs []*build.Output) {

@@ -51,9 +51,9 @@ type Target struct {
 	Reach Reach
 	// Path is the decoded path on the host, base path included.
 	Path string
-	// Fragment is decoded.
-	Fragment string
-	Host     Host
+	// Fragment is decoded, and RawFragment is as written.
+	Fragment, RawFragment string
+	Host                  Host
 }
 
 // Location returns an internal target's path in the publish folder. Unlike an
@@ -113,7 +113,7 @@ func (x *Index) Resolve(base Target, link string) Target {
 	link, fragment, _ := strings.Cut(link, "#")
 	link, _, _ = strings.Cut(link, "?")
 	link = strings.ReplaceAll(link, `\`, "/")
-	target := Target{Host: base.Host, Fragment: Decode(fragment)}
+	target := Target{Host: base.Host, Fragment: Decode(fragment), RawFragment: fragment}
 
 	if protocol != "" || strings.HasPrefix(link, "//") {
 		authority, rest, _ := strings.Cut(strings.TrimLeft(link[len(protocol):], ":/"), "/")
@@ -200,7 +200,9 @@ func (x *Index) Follow(target Target) Target {
 			break
 		}
 		next := x.Resolve(target, to)
-		next.Fragment = cmp.Or(next.Fragment, target.Fragment)
+		if next.Fragment == "" {
+			next.Fragment, next.RawFragment = target.Fragment, target.RawFragment
+		}
 		if next == target {
 			break
 		}

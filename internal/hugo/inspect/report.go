@@ -1,0 +1,137 @@
+package inspect
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/gatepost/gatepost/checks"
+	"github.com/gatepost/gatepost/internal/hugo/build"
+	"github.com/gatepost/gatepost/internal/hugo/locate"
+	"github.com/gatepost/gatepost/internal/hugo/output"
+	"github.com/gatepost/gatepost/internal/hugowire"
+)
+
+// manyPages is how many pages must share an untraced fault for their layout to be blamed.
+const manyPages = 3
+
+// findings words each place's fault once, and leaves out what is not in scope.
+func (t *tracer) findings(all []traced) []hugowire.Finding {
+	all = append(all, t.witnesses(all)...)
+	groups := map[locate.Place][]traced{}
+	for _, one := range all {
+		groups[one.Place] = append(groups[one.Place], one)
+	}
+	var findings []hugowire.Finding
+	for _, group := range groups {
+		if group[0].origin == untraced && countPages(group) < manyPages {
+			for _, one := range group {
+				findings = append(findings, t.onPage(one)...)
+			}
+		} else if slices.SortStableFunc(group, func(a, b traced) int { return int(a.origin - b.origin) }); t.reports(group) {
+			findings = append(findings, t.word(group))
+		}
+	}
+	return findings
+}
+
+func countPages(group []traced) int {
+	return len(slices.CompactFunc(slices.Clone(group), func(a, b traced) bool { return a.on == b.on }))
+}
+
+// onPage reports an untraced fault of few pages against the page that has it.
+func (t *tracer) onPage(one traced) []hugowire.Finding {
+	if files := t.filesOf(one.on); files != nil {
+		one.Place, one.origin = locate.Place{File: files[0], Line: 1}, ownText
+	}
+	one.Text = t.site.Index.URL(one.link)
+	if !t.reports([]traced{one}) {
+		return nil
+	}
+	return []hugowire.Finding{t.word([]traced{one})}
+}
+
+// witnesses renders a few unchanged pages with the layouts of changed ones,
+// and returns their template faults. A fault that they share is an old one,
+// and knowing so spares building the baseline.
+func (t *tracer) witnesses(all []traced) []traced {
+	layouts := map[string]int{}
+	for _, one := range all {
+		for _, out := range t.site.Makers(one.on) {
+			if one.origin >= template && t.scope.files[out.Page.File] {
+				layouts[out.Layout] = manyPages
+			}
+		}
+	}
+	if t.scope.judgeAll || t.judge.available != nil || len(layouts) == 0 {
+		return nil
+	}
+	var outputs []*build.Output
+	for _, out := range build.OutputsOf(t.site.Pages) {
+		if layouts[out.Layout] > 0 && !t.scope.files[out.Page.File] && output.IsHTML(out.Address) && out.Page.Kind == "page" {
+			layouts[out.Layout]--
+			outputs = append(outputs, out)
+		}
+	}
+	t.judge.builder.Render(outputs)
+	witnessed := t.trace(t.judge.faults(renderedPages(t.site, outputs)))
+	return slices.DeleteFunc(witnessed, func(one traced) bool { return one.origin < template })
+}
+
+// reports says whether the faults that one place made are in scope.
+func (t *tracer) reports(group []traced) bool {
+	first, s := group[0], t.scope
+	onAsked := func(one traced) bool {
+		return slices.ContainsFunc(t.filesOf(one.on), func(file string) bool { return s.files[file] })
+	}
+	switch {
+	case t.judge.available != nil && (first.origin > borrowed || !t.isOmitted(first.File) && first.origin == ownText || first.origin == borrowed && t.hasOwnOutput(first.File)):
+		return false // In the preview, layouts link to pages that will not be there together.
+	case first.origin == borrowed && strings.HasPrefix(t.site.Index.URL(first.link), "#") && t.hasOwnOutput(first.File):
+		return false // A summary's link within its page does no harm.
+	case s.everywhere || slices.ContainsFunc(group, func(one traced) bool { return s.lostIDs[one.target.Fragment] }):
+		return true
+	case first.origin <= borrowed:
+		return s.files[first.File] || first.origin == borrowed && !t.hasOwnOutput(first.File) && slices.ContainsFunc(group, onAsked)
+	case s.isNarrow():
+		return !slices.ContainsFunc(group, func(one traced) bool { return !onAsked(one) && t.isRegular(one.on) }) && slices.ContainsFunc(group, onAsked)
+	}
+	return s.judgeAll || slices.ContainsFunc(group, onAsked)
+}
+
+func (t *tracer) isRegular(address string) bool {
+	makers := t.site.Makers(address)
+	return makers != nil && makers[0].Page.Kind == "page"
+}
+
+// word makes the finding for the faults that one place made.
+func (t *tracer) word(group []traced) hugowire.Finding {
+	first := group[0]
+	url, on := output.Decode(t.site.Index.URL(first.link)), t.site.Index.At(first.on).Path
+	cause, help := t.advisor.explain(first.fault, url)
+	finding := hugowire.Finding{Key: cmp.Or(first.Text, url), Finding: checks.Finding{
+		File: first.File, Line: first.Line, Column: first.Column, Message: url + ": " + cause, Help: help,
+	}}
+	switch {
+	case first.origin == ownText:
+		if first.flaw == notYet && t.site.Makers(first.on)[0].Page.Draft {
+			finding.Severity = checks.Warning // The two may well go out together.
+		}
+	case first.origin == borrowed && t.hasOwnOutput(first.File):
+		finding.Severity = checks.Warning
+		finding.Message = fmt.Sprintf("%s works on this page, but not where %s repeats it", url, on)
+		finding.Help = "start the link with /, or move it out of the summary"
+	default:
+		finding.Message += fmt.Sprintf(" (rendered on %s)", on)
+	}
+	if first.origin == untraced && first.Text == "" {
+		finding.Key = "computed link"
+	}
+	if filepath.IsAbs(finding.File) {
+		finding.Message += fmt.Sprintf("; the link is made by a theme or module, in %s", filepath.Base(finding.File))
+		finding.File, finding.Line, finding.Column = t.configFile(), 0, 0
+	}
+	return finding
+}
