@@ -40,12 +40,12 @@ echo "a b.txt(4,2): fourth"
 printf '    deep.txt:1: fifth\n        more\nFAIL\n'
 exit 3
 -- a b.txt --
-# want "^first$"
-# want warning "^second$"
-# want "^MD001 third$"
-# want "^fourth$"
+# want "^first .sh.$"
+# want warning "^second .sh.$"
+# want "^MD001 third .sh.$"
+# want "^fourth .sh.$"
 -- pkg/deep.txt --
-# want "^fifth\n    more$"
+# want "^fifth\n    more .sh.$"
 `)
 	if result.ExitCode != 3 || result.Findings[0].Column != 5 || !slices.Equal(result.Command, []string{"sh", "tool", "{files}"}) {
 		t.Errorf("outcome: %+v", result.Outcome)
@@ -141,7 +141,7 @@ func TestArgumentsFolderAndEnvironment(t *testing.T) {
 #!/bin/sh
 printf -- '-x.txt:1: '; printf '<%s>' "$@" "$COLOUR" "$GATEPOST_NOW"; exit 1
 -- sub/-x.txt --
-# want "^<../[$].a.; b.txt><./-x.txt><[*]><red><2027-01-15T12:00:00Z>$"
+# want "^<../[$].a.; b.txt><./-x.txt><[*]><red><2027-01-15T12:00:00Z> .tool.$"
 -- $(a); b.txt --
 `, checktest.Options(`{run: [./tool, "{files}", "*"], dir: sub, env: {COLOUR: red}}`), checktest.Match("**/*.txt"))
 }

@@ -2,6 +2,7 @@ package command
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"regexp"
 	"strconv"
@@ -72,6 +73,7 @@ func (r *reader) report(finding checks.Finding) {
 	if r.reported == nil {
 		r.reported = map[checks.Severity]int{}
 	}
+	finding.Rule = cmp.Or(finding.Rule, r.options.Label())
 	r.reported[finding.Severity]++
 	switch n := r.reported[finding.Severity]; {
 	case n <= maxFindings:

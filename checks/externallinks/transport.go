@@ -9,6 +9,7 @@ import (
 	"net/netip"
 	"net/url"
 	"slices"
+	"sync"
 	"syscall"
 	"time"
 )
@@ -43,13 +44,16 @@ type guard struct {
 	network
 	allowPrivate    bool
 	direct, proxied *http.Transport
+	lookupTimeout   time.Duration
+	// vetted holds the result of resolvesPrivately by host.
+	vetted sync.Map
 }
 
 // maxHeaderBytes bounds the head of a response.
 const maxHeaderBytes = 1 << 20
 
 func newGuard(network network, options *Options) *guard {
-	g := &guard{network: network, allowPrivate: options.PrivateHosts}
+	g := &guard{network: network, allowPrivate: options.PrivateHosts, lookupTimeout: time.Duration(options.RequestTimeout) / 4}
 	transport := func(dialer *net.Dialer) *http.Transport {
 		dialer.Resolver, dialer.Timeout = network.resolver, time.Duration(options.RequestTimeout)
 		return &http.Transport{
@@ -81,12 +85,23 @@ func (g *guard) RoundTrip(request *http.Request) (*http.Response, error) {
 	case proxy == nil:
 		return g.direct.RoundTrip(request)
 	}
-	// A name that only the proxy can resolve is left to the proxy.
-	addrs, _ := g.resolver.LookupNetIP(request.Context(), "ip", request.URL.Hostname())
-	if !g.allowPrivate && slices.ContainsFunc(addrs, func(addr netip.Addr) bool { return g.private(netip.AddrPortFrom(addr, 0)) }) {
+	if !g.allowPrivate && g.resolvesPrivately(request.URL.Hostname()) {
 		return nil, errPrivate
 	}
 	return g.proxied.RoundTrip(request)
+}
+
+// resolvesPrivately vets a host that the proxy will connect to. A name that
+// does not resolve here is left to the proxy. Networks with a proxy often have
+// no outside name service, so each name gets one short try.
+func (g *guard) resolvesPrivately(host string) bool {
+	lookup, _ := g.vetted.LoadOrStore(host, sync.OnceValue(func() bool {
+		ctx, cancel := context.WithTimeout(context.Background(), g.lookupTimeout)
+		defer cancel()
+		addrs, _ := g.resolver.LookupNetIP(ctx, "ip", host)
+		return slices.ContainsFunc(addrs, func(addr netip.Addr) bool { return g.private(netip.AddrPortFrom(addr, 0)) })
+	}))
+	return lookup.(func() bool)() //nolint:forcetypeassert // Nothing else is stored.
 }
 
 // vetAddress runs between name resolution and connecting, so that a name
