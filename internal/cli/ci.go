@@ -31,6 +31,9 @@ func (c *ciCmd) Run(ctx context.Context, a *app) error {
 	if failure == nil {
 		req.Trigger, failure = ci.Detect(job)
 	}
+	if req.Trigger.Kind != ci.Local {
+		req.Checks.Progress = nil // Some runners offer a terminal, but what they keep is a log.
+	}
 	var outcome *ci.Outcome
 	if failure == nil {
 		outcome, failure = ci.Run(ctx, req)
