@@ -7,6 +7,7 @@ import (
 
 	"github.com/gatepost/gatepost/internal/config"
 	"github.com/gatepost/gatepost/internal/jsonedit"
+	"github.com/gatepost/gatepost/internal/project"
 )
 
 // Setup describes how gatepost is installed in a client. It only describes:
@@ -73,6 +74,12 @@ func (t Target) Path(inProject, forUser string) string {
 		return filepath.Clean(forUser)
 	}
 	return filepath.Join(t.Root, inProject)
+}
+
+// Within reports whether Root is the folder or lies below it.
+func (t Target) Within(folder string) bool {
+	_, inside := project.Name(project.Resolve(folder), t.Root, t.Root)
+	return inside
 }
 
 // HookArguments returns the arguments with which an installed hook runs Program.

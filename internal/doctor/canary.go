@@ -9,8 +9,10 @@ import (
 	"time"
 
 	"github.com/gatepost/gatepost/internal/agent"
+	"github.com/gatepost/gatepost/internal/event"
 	"github.com/gatepost/gatepost/internal/install"
 	"github.com/gatepost/gatepost/internal/proc"
+	"github.com/gatepost/gatepost/internal/trust"
 )
 
 // The canaries are decided and never run. No setting can let the risky one through.
@@ -32,7 +34,11 @@ func sendCanaries(ctx context.Context, client *agent.Client, installation instal
 	}
 	stopped, said, err := send(ctx, client, installation, harmlessCanary)
 	if err == nil && stopped {
-		return Finding{Level: Fail, Message: "a harmless call was stopped: " + said, Fix: "remove the cause that it names"}
+		finding := Finding{Level: Fail, Message: "a harmless call was stopped: " + said, Fix: "remove the cause that it names"}
+		if settings, err := trust.Load(installation.Target.Root); err == nil && len(settings.Config.Scopes) > 0 && strings.Contains(said, event.OutOfScope) {
+			finding.Level, finding.Fix = Warn, "the project has scopes, so set GATEPOST_SCOPE to one that allows the shell"
+		}
+		return finding
 	}
 	if err == nil {
 		stopped, _, err = send(ctx, client, installation, riskyCanary)
@@ -58,5 +64,6 @@ func send(ctx context.Context, client *agent.Client, installation install.Instal
 	})
 	stdout := strings.TrimSpace(string(result.Stdout))
 	asked := strings.Contains(stdout, `"ask"`)
-	return result.ExitCode != 0 || asked, cmp.Or(strings.TrimSpace(string(result.Stderr)), stdout), err
+	said = strings.Join(strings.Fields(cmp.Or(string(result.Stderr), stdout)), " ")
+	return result.ExitCode != 0 || asked, said, err
 }

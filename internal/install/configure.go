@@ -82,8 +82,8 @@ func (p *Plan) importContext(request Request, found agent.Import, path string, c
 // addSchema keeps the schema that a configuration names for editors up to date.
 func (p *Plan) addSchema(configuration []byte) error {
 	path := filepath.Join(p.target.Root, starter.SchemaFile)
-	if p.target.Scope == agent.User || !bytes.Contains(configuration, []byte(starter.SchemaFile)) || !p.inProject(path) ||
-		p.target.Scope == agent.Personal && p.tracked(path) {
+	named, linked := bytes.Contains(configuration, []byte(starter.SchemaFile)), project.Resolve(path) != path
+	if !named || linked || p.target.Scope == agent.User || p.target.Scope == agent.Personal && p.tracked(path) {
 		return nil
 	}
 	schema, err := config.Schema(builtin.All())

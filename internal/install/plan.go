@@ -8,6 +8,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/gatepost/gatepost/internal/agent"
 	"github.com/gatepost/gatepost/internal/project"
@@ -104,10 +106,10 @@ func (p *Plan) owner() string {
 }
 
 // inProject reports whether writing to path stays within the project's
-// repository. A cloned repository's links must not aim init at other files.
+// working tree. A cloned repository's links must not aim init at other files.
 func (p *Plan) inProject(path string) bool {
-	_, inside := relative(p.repo.top, project.Resolve(path))
-	return inside
+	name, inside := relative(p.repo.top, project.Resolve(path))
+	return inside && !slices.Contains(strings.Split(strings.ToLower(name), "/"), ".git")
 }
 
 // Display returns the short form of a path.

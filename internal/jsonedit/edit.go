@@ -100,14 +100,15 @@ func (d *Document) Remove(path Path) {
 	parent := d.find(parentPath)
 	c, i := childrenOf(parent), indexOf(parent, path[len(path)-1])
 	next := c.end
-	if i+1 < len(c.items) {
+	switch {
+	case i+1 < len(c.items):
 		next = c.items[i+1].before
-	} else if i > 0 && c.items[i].value.AfterExtra == nil {
+	case i > 0 && c.items[i].value.AfterExtra == nil:
 		previous := c.items[i-1].value // It becomes the last, with no comma after it.
 		*c.items[i].before = slices.Concat(previous.AfterExtra, *c.items[i].before)
 		previous.AfterExtra = nil
-	} else if i > 0 && c.items[i-1].value.AfterExtra == nil {
-		c.items[i-1].value.AfterExtra = hujson.Extra{}
+	case i > 0 && c.items[i-1].value.AfterExtra == nil:
+		c.items[i-1].value.AfterExtra = hujson.Extra{} // It takes over the trailing comma.
 	}
 	if comments := bytes.TrimRight(*c.items[i].before, " \t\r\n"); len(comments) > 0 {
 		if !bytes.HasPrefix(bytes.TrimLeft(*next, " \t\r"), []byte("\n")) {

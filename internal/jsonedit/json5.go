@@ -84,7 +84,7 @@ func standardEscape(match string) string {
 		return ""
 	case match[1] == 'x':
 		return `\u00` + match[2:]
-	case strings.Contains(`"\/bfnrtu`, match[1:]):
+	case strings.ContainsAny(match[1:], `"\/bfnrtu`):
 		return match
 	}
 	return match[1:]

@@ -71,7 +71,9 @@ func survey(root string) contents {
 	files := os.DirFS(root)
 	_ = fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
-		case err != nil || name == ".":
+		case err != nil:
+			return fs.SkipDir
+		case name == ".":
 		case entry.IsDir() && (strings.Count(name, "/") >= maxDepth || holdsOthersCode(entry.Name())):
 			return fs.SkipDir
 		case path.Ext(name) == ".tf":

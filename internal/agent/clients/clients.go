@@ -22,6 +22,7 @@ import (
 // All returns every client. The first whose marks a payload bears is its sender.
 func All() []*agent.Client {
 	return []*agent.Client{
+		generic.Client,
 		cursor.Client,
 		gemini.Client,
 		copilot.Client,
@@ -29,7 +30,6 @@ func All() []*agent.Client {
 		opencode.Client,
 		openclaw.Client,
 		claude.Client,
-		generic.Client,
 	}
 }
 

@@ -148,7 +148,7 @@ func TestMoments(t *testing.T) {
 		{"opencode", "", `{"input":{"tool":"bash","args":{"command":"x"}},"output":{"metadata":{"exit":1}}}`, event.AfterTool, "", agent.Failed},
 		{"openclaw", "session_end", `{"event":{"reason":"compaction"}}`, "", "", ""},
 		{"cursor", "stop", `{"status":"aborted"}`, "", "", ""},
-		{"generic", "", `{"event":"agent:session:start","run_id":"r"}`, event.SessionStart, "r", ""},
+		{"generic", "", `{"event":"agent:session:start","run_id":"r","sessionId":"its own"}`, event.SessionStart, "r", ""},
 	} {
 		call, err := clients.Decode(test.client, test.event, []byte(test.payload))
 		if err != nil || call.Client != test.client || call.Kind != test.kind || call.SessionID != test.session || call.Outcome != test.outcome {

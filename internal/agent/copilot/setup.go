@@ -4,10 +4,10 @@ import (
 	"context"
 	"os/exec"
 	"path/filepath"
+	"slices"
 
 	"github.com/gatepost/gatepost/internal/agent"
 	"github.com/gatepost/gatepost/internal/agent/commandhook"
-	"github.com/gatepost/gatepost/internal/project"
 )
 
 const trustStep = "start copilot in this folder, and trust the folder for future sessions"
@@ -55,12 +55,7 @@ func obstacles(_ context.Context, target agent.Target, file agent.File) []agent.
 
 func trusted(target agent.Target) bool {
 	config, _ := agent.ReadSetting(userFile(target, "config.json")).(map[string]any)
-	for _, folder := range agent.Object(config).Texts("trustedFolders") {
-		if _, inside := project.Name(project.Resolve(folder), target.Root, target.Root); inside {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(agent.Object(config).Texts("trustedFolders"), target.Within)
 }
 
 func canary(command, dir string) agent.Object {

@@ -3,6 +3,7 @@ package gemini
 import (
 	"context"
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -16,13 +17,14 @@ var setup = &agent.Setup{
 	Program:   "gemini",
 	Folder:    ".gemini",
 	Files:     files,
-	Step:      "start gemini in this folder and trust the folder if it asks",
+	Step:      trustStep,
 	Obstacles: obstacles,
 	Canary:    canary,
 }
 
 const (
 	settingsFile = ".gemini/settings.json"
+	trustStep    = "start gemini in this folder and trust the folder if it asks"
 	// namePrefix starts each hook's name, by which the person can switch it off.
 	namePrefix = "gatepost-"
 )
@@ -59,7 +61,28 @@ func obstacles(_ context.Context, target agent.Target, _ agent.File) []agent.Obs
 			}
 		}
 	}
+	if target.Scope != agent.User && !trusted(target) {
+		found = append(found, agent.Obstacle{Problem: "Gemini has not been told to trust this folder, and may skip its hooks", Fix: trustStep, Doubt: true})
+	}
 	return found
+}
+
+// trusted goes by the person's own list. An editor can grant trust too.
+func trusted(target agent.Target) bool {
+	settings := userSettings(target)
+	if agent.ReadSetting(settings, "security", "folderTrust", "enabled") == false || os.Getenv("GEMINI_CLI_TRUST_WORKSPACE") == "true" {
+		return true
+	}
+	folders, _ := agent.ReadSetting(filepath.Join(filepath.Dir(settings), "trustedFolders.json")).(map[string]any)
+	for folder, level := range folders {
+		if level == "TRUST_PARENT" {
+			folder = filepath.Dir(folder)
+		}
+		if level != "DO_NOT_TRUST" && target.Within(folder) {
+			return true
+		}
+	}
+	return false
 }
 
 func canary(command, dir string) agent.Object {

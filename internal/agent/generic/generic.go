@@ -41,7 +41,7 @@ var Client = &agent.Client{
 }
 
 func sent(payload agent.Object, configured string) bool {
-	return configured == "" && (eventOf(payload) != "" || payload.Has("tool"))
+	return (configured == "" || configured == "generic") && (eventOf(payload) != "" || payload.Has("tool"))
 }
 
 func eventOf(payload agent.Object) string { return payload.Text("event") }
