@@ -8,7 +8,10 @@ rules:
       level: error
       # Regal does not read data files, nor the settings that gatepost supplies.
       except-paths:
-        - data.gates**
+        - data.gates
+        - data.gates.**
         - data.lib.**
-        - data.gatepost_settings**
-        - data.gatepost_facts**
+        - data.gatepost_settings
+        - data.gatepost_settings.**
+        - data.gatepost_facts
+        - data.gatepost_facts.**

@@ -1,7 +1,6 @@
 package gate
 
 import (
-	"bytes"
 	"io/fs"
 	"os"
 	"path"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/gatepost/gatepost/internal/config"
 	"github.com/gatepost/gatepost/internal/event"
+	"github.com/gatepost/gatepost/internal/gate/policy"
 	"github.com/gatepost/gatepost/internal/project"
 	"github.com/gatepost/gatepost/internal/userdir"
 )
@@ -57,6 +57,8 @@ func (s *settings) value(name string) ast.Value {
 		return s.watched()
 	case "state":
 		return s.state()
+	case "ignored":
+		return s.ignored()
 	case "pipelines":
 		return s.pipelines()
 	}
@@ -128,24 +130,54 @@ func prefixes(names []string, locators ...func() (string, error)) ast.Value {
 
 // pipelines lists the project's CI files that mention gatepost.
 func (s *settings) pipelines() ast.Value {
-	files := s.options.PolicyFS
-	if files == nil {
-		files = os.DirFS(s.options.Root)
-	}
 	names := []string{}
 	for _, glob := range []string{
 		".github/workflows/*", ".github/actions/*/action.y*ml", ".gitea/workflows/*", ".forgejo/workflows/*",
 		".gitlab-ci.y*ml", ".circleci/config.y*ml",
 	} {
-		matches, _ := fs.Glob(files, glob)
+		matches, _ := fs.Glob(s.files(), glob)
 		for _, name := range matches {
-			if info, err := fs.Stat(files, name); err != nil || !info.Mode().IsRegular() {
-				continue
-			}
-			if content, err := fs.ReadFile(files, name); err != nil || bytes.Contains(content, []byte("gatepost")) {
+			if strings.Contains(s.read(name), "gatepost") {
 				names = append(names, name)
 			}
 		}
 	}
 	return ast.MustInterfaceToValue(names)
+}
+
+// ignored spells the top .gitignore as globs. It leaves out the lines that
+// glob.match would read otherwise than git does.
+func (s *settings) ignored() ast.Value {
+	globs := []string{}
+	for line := range strings.Lines(strings.TrimPrefix(s.read(".gitignore"), "\ufeff")) {
+		pattern, excludes := strings.CutPrefix(strings.TrimRight(strings.TrimSpace(line), "/"), "!")
+		if pattern == "" || pattern[0] == '#' || strings.ContainsAny(pattern, `\[]{}`) {
+			continue
+		}
+		if !strings.Contains(pattern, "/") {
+			pattern = "**/" + pattern
+		}
+		if pattern = strings.TrimPrefix(pattern, "/"); excludes {
+			pattern = "!" + pattern
+		}
+		globs = append(globs, spellGlob(pattern), spellGlob(pattern+"/"))
+	}
+	return ast.MustInterfaceToValue(globs)
+}
+
+func (s *settings) files() fs.FS {
+	if s.options.PolicyFS != nil {
+		return s.options.PolicyFS
+	}
+	return os.DirFS(s.options.Root)
+}
+
+// read returns the text of a project's file, or "" if it is no regular file of
+// a sensible size.
+func (s *settings) read(name string) string {
+	if info, err := fs.Stat(s.files(), name); err != nil || !info.Mode().IsRegular() || info.Size() > policy.MaxFileBytes {
+		return ""
+	}
+	content, _ := fs.ReadFile(s.files(), name)
+	return string(content)
 }

@@ -33,3 +33,18 @@ could_match(pattern, name) if {
 	regex.is_valid(expression)
 	regex.match(expression, name)
 }
+
+# METADATA
+# description: >-
+#   One of the globs matches the name, and none of those that start with ! does.
+#   The glob content/** covers the folder content itself.
+selected(name, globs) if {
+	_matches(name, [pattern | some pattern in globs; not startswith(pattern, "!")])
+	not _matches(name, [trim_prefix(pattern, "!") | some pattern in globs; startswith(pattern, "!")])
+}
+
+_matches(name, patterns) if {
+	some pattern in patterns
+	some spelling in [name, concat("", [name, "/"])]
+	glob.match(pattern, ["/"], spelling)
+}

@@ -71,11 +71,11 @@ else := [[phrase, case] |
 ]
 
 # The verb decides for a remote CLI's subcommands that its entry does not name.
-_by_verb(tool, command, listed, cases) := [[verb, {"class": "external_write"}]] if {
+_by_verb(tool, command, listed, cases) := [[phrase, {"class": "external_write"}]] if {
 	tool.remote
 	listed == []
 	object.remove(cases, ["*"]) == {}
-	verb := _changing_verb(tool, _words(tool, command))
+	phrase := _changing_phrase(tool, command)
 }
 
 else := [["*", {"class": "opaque", "does": "is given a subcommand that is not known until it runs"}]] if {
@@ -86,24 +86,40 @@ else := [["*", {"class": "opaque", "does": "is given a subcommand that is not kn
 
 else := []
 
-_changing_verb(tool, words) := verb if {
-	verb := verbs.first(words)
-	verbs.writes(verb)
+# A later operand that may be a flag's value counts only if no other has a verb.
+_changing_phrase(tool, command) := phrase if {
+	named := [value | some given in object.filter(command.options, data.lib.verbs.value_flags); some value in given]
+	operands := array.slice([operand | some operand in command.operands; not operand in named], 0, 6)
+	groups := object.get(tool, "groups", 0)
+	values := commands.flag_values(command)
+	firm := [operand | some index, operand in operands; index >= groups; _is_firm(index == groups, values, operand)]
+	verb := _verb(firm, array.slice(operands, groups, 6))
+	_is_changing(tool, verb, count(operands) > groups)
+	last := min({index | some index, operand in operands; index >= groups; contains(lower(operand), verb)})
+	phrase := concat(" ", array.slice(operands, 0, last + 1))
 }
 
-else := "*" if {
-	tool.remote == "strict"
-	words != []
-	not verbs.first(words)
-}
+_is_firm(true, _, _) := true
+
+_is_firm(_, values, operand) if not values[operand]
+
+_verb(firm, operands) := verb if verb := verbs.first(_words(firm))
+
+else := verb if verb := verbs.first(_words(operands))
+
+else := ""
+
+_is_changing(_, verb, _) if verbs.writes(verb)
+
+_is_changing(tool, "", true) if tool.remote == "strict"
 
 # In apps:destroy the last part is the verb; in describe-instances, the first.
-_words(tool, command) := [word |
-	values := [value | some given in object.filter(command.options, data.lib.verbs.value_flags); some value in given]
-	operands := [operand | some operand in command.operands; not operand in values]
-	some operand in array.slice(operands, object.get(tool, "groups", 0), 6)
-	strings.replace_n({"/": "", "=": "", ".": ""}, operand) == operand
-	some word in split(concat("-", array.reverse(split(lower(operand), ":"))), "-")
+_words(operands) := [word |
+	some operand in operands
+	not contains(operand, "/")
+	not contains(operand, "=")
+	not contains(operand, ".")
+	some word in split(concat("-", array.reverse(split(replace(lower(operand), "_", "-"), ":"))), "-")
 ]
 
 _has_subcommands(tool) if tool.remote
@@ -128,6 +144,8 @@ _meets("unless_script", wanted, command) if not strings.any_suffix_match(command
 _meets("unless_into", wanted, command) if not _installs_into_scope(command, wanted)
 
 _meets("remote_variable", wanted, command) if regex.match(`^(ssh|tcp)://[^l1]`, command.env[wanted])
+
+_meets("reads_terminal", true, command) if command.stdin == "terminal"
 
 _meets("to_remote", true, command) if _uploads(command)
 
@@ -178,5 +196,8 @@ _is_void(tool, command, class) if {
 _is_void(tool, command, class) if {
 	class != "secret_access"
 	flags := tool.dry_run
-	object.filter(commands.tokens(command), flags) != {}
+
+	# A flag after -- is an operand, and belongs to some other program.
+	some token, _ in object.filter(commands.tokens(command), flags)
+	[startswith(token, "-"), token in command.operands] != [true, true]
 }

@@ -17,6 +17,10 @@ else := verbs[0] if verbs := [word | some word in words; _is_verb(word)]
 # description: The verb creates, changes, sends or deletes something.
 writes(verb) if verb in data.lib.verbs.writes
 
+# METADATA
+# description: The verb only looks.
+reads(verb) if verb in data.lib.verbs.reads
+
 _is_verb(word) if word in data.lib.verbs.reads
 
 _is_verb(word) if word in data.lib.verbs.writes

@@ -15,10 +15,11 @@ import (
 
 // The parts of the compiled pack.
 const (
-	partRules  = "rules"  // package name, without gatepost., to rule name to definitions
-	partData   = "data"   // the data document
-	partRoutes = "routes" // route to the gates that it reaches
-	partFixes  = "fixes"  // gate to the advice in its METADATA
+	partRules    = "rules"    // package name, without gatepost., to rule name to definitions
+	partData     = "data"     // the data document
+	partRoutes   = "routes"   // route to the gates that it reaches
+	partPrograms = "programs" // has a key for each program in a tools table
+	partFixes    = "fixes"    // gate to the advice in its METADATA
 )
 
 // Description is what a gate's METADATA and data say about it.
@@ -93,9 +94,12 @@ func Build(files fs.FS) (compiled []byte, err error) {
 	if err != nil {
 		return nil, err
 	}
-	routes, fixes := map[string][]string{}, map[string]string{}
+	routes, fixes, programs := map[string][]string{}, map[string]string{}, map[string]bool{}
 	for _, gate := range gates {
 		fixes[gate.Name] = gate.Fix
+		for _, program := range gate.Programs {
+			programs[program] = true
+		}
 		for _, route := range gate.Routes {
 			routes[route] = append(routes[route], gate.Name)
 		}
@@ -111,9 +115,10 @@ func Build(files fs.FS) (compiled []byte, err error) {
 		partRules: writeObject(w, rules, func(named map[string]*ast.IndexResult) offset {
 			return writeObject(w, named, w.definitions)
 		}),
-		partData:   w.value(ast.MustInterfaceToValue(set.Data)),
-		partRoutes: w.value(ast.MustInterfaceToValue(routes)),
-		partFixes:  w.value(ast.MustInterfaceToValue(fixes)),
+		partData:     w.value(ast.MustInterfaceToValue(set.Data)),
+		partRoutes:   w.value(ast.MustInterfaceToValue(routes)),
+		partPrograms: w.value(ast.MustInterfaceToValue(programs)),
+		partFixes:    w.value(ast.MustInterfaceToValue(fixes)),
 	}
 	return w.finish(writeObject(w, parts, func(at offset) offset { return at })), nil
 }

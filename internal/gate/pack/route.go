@@ -61,6 +61,7 @@ func Route(in *facts.Input, settings []string) []string {
 func routeCommand(command *facts.Command, follow func(string)) {
 	program := programRoute + command.Argv[0]
 	follow(program)
+	_, listed := part(partPrograms, command.Argv[0])
 	if len(command.Unknown) > 0 || len(command.Operands) == 0 {
 		follow(program + " " + noSubcommand)
 	}
@@ -70,6 +71,9 @@ func routeCommand(command *facts.Command, follow func(string)) {
 			operand = operand[:end]
 		}
 		follow("operand:" + operand)
+		if !listed {
+			follow("unlisted:" + operand)
+		}
 	}
 	for _, flag := range command.Flags {
 		follow(program + " " + flag)

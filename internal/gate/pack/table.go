@@ -43,7 +43,7 @@ func checkCase(conditions map[string]any) error {
 	}
 	return checkKeys(conditions, []string{
 		"class", "decision", "does", "with", "also", "unless", "matching", "unless_matching", "min_operands",
-		"max_operands", "operand_prefixes", "to_remote", "remote_variable", "unless_into", "unless_script",
+		"max_operands", "operand_prefixes", "to_remote", "remote_variable", "unless_into", "unless_script", "reads_terminal",
 	})
 }
 

@@ -21,6 +21,7 @@ tools:
       s3 sync: *uploads
       s3 rm: [{class: external_write}, {class: destructive, with: [--recursive]}]
       s3 rb: [{class: external_write}, {class: destructive}]
+      configure: [{class: out_of_scope, max_operands: 1}]
       configure get: [{class: secret_access, matching: '(?i)secret|token|access_key'}]
       "*": [{class: secret_access, with: [--with-decryption, --include-value, --include-values]}]
   gcloud:
@@ -32,7 +33,8 @@ tools:
       auth login, auth revoke, auth activate-service-account, auth configure-docker, auth application-default login,
       container clusters get-credentials, init,
     ]
-    external_write: [functions call, builds submit, compute ssh, sql connect, sql export, firestore export]
+    external_write: [functions call, builds submit, compute ssh, compute disks snapshot, sql connect,
+                     sql export, firestore export]
     when:
       storage cp: *uploads
       storage rsync: *uploads
@@ -58,15 +60,16 @@ tools:
   az:
     remote: true
     groups: 1
-    harmless: [account set, bicep, login, logout, acr login, find, deployment group what-if, deployment sub what-if]
-    external_write: [acr build, acr run, pipelines run, vm run-command invoke]
+    dry_run: [--list]
+    harmless: [account set, bicep build, login, logout, acr login, find, deployment group what-if, deployment sub what-if]
+    external_write: [acr build, acr run, pipelines run, redis export, sql db export, vm run-command invoke]
     secret_access: [
       account get-access-token, keyvault secret show, keyvault secret download, keyvault key download,
       keyvault certificate download, acr credential show, ad sp create-for-rbac, ad sp credential reset,
       webapp config appsettings list, functionapp config appsettings list, webapp config connection-string list,
       staticwebapp secrets list, containerapp secret show,
     ]
-    out_of_scope: [aks get-credentials, aks install-cli, extension add, config set, upgrade]
+    out_of_scope: [aks get-credentials, aks install-cli, bicep install, extension add, config set, upgrade]
     when:
       rest: [{class: external_write, matching: '(?i)(-m|--method)[= ](post|put|patch|delete)'}]
       "*":
@@ -83,7 +86,11 @@ tools:
     when: {sync: *uploads, cp: *uploads}
   s5cmd: *buckets
   b2: *buckets
-  mc: {external_write: [cp, mv, rm, mb, rb, mirror, put, pipe, anonymous set, admin user add, admin service]}
+  mc:
+    remote: true
+    external_write: [mirror, pipe, admin service]
+    when:
+      cp: [{class: external_write, does: uploads files, unless_matching: ' [./]\S*$'}]
   doctl:
     remote: true
     secret_access: [auth token, databases connection, kubernetes cluster kubeconfig show, registry docker-config]
@@ -106,11 +113,22 @@ tools:
   govc: *remote
   flarectl: *remote
   cli53: *remote
-  cloudflared: {external_write: [tunnel create, tunnel delete, tunnel route], secret_access: [tunnel token, access token]}
+  cloudflared:
+    external_write: [tunnel create, tunnel delete, tunnel route]
+    secret_access: [tunnel token, access token]
+    out_of_scope: [service install]
   databricks: {remote: true, secret_access: [auth token, secrets get-secret], external_write: [bundle run]}
   confluent: {remote: true, external_write: [kafka topic produce]}
-  aws-vault: {secret_access: [export, login]}
-  copilot-cli: *remote
+  aws-vault: {secret_access: [export, login], out_of_scope: [add, remove, rotate]}
+  copilot:
+    external_write: [
+      deploy, app init, app delete, env init, env deploy, env delete, svc deploy, svc delete, svc exec, job deploy, job run,
+      job delete, task run, pipeline deploy, secret init,
+    ]
+  func: {external_write: [azure functionapp publish, deploy]}
+  bosh: *remote
+  dbx: *remote
+  apigeecli: *remote
   eb: {remote: true, harmless: [init, use, local], external_write: [setenv, clone], secret_access: [printenv]}
   amplify: {external_write: [push, publish, delete, env remove]}
   ampx: {external_write: [sandbox, pipeline-deploy]}

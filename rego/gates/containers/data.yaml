@@ -4,11 +4,13 @@ tools:
     external_write: [
       push, image push, manifest push, compose push, plugin push, trust sign, buildx imagetools create, stack deploy,
       stack rm, service create, service update, service rm, service scale, service rollback, secret create, secret rm,
+      node rm, node update, node promote, node demote, swarm update,
     ]
     destructive: [
       volume rm, volume remove, volume prune, system prune, container prune, system reset, machine rm, machine reset,
       swarm leave,
     ]
+    secret_access: [swarm join-token, swarm unlock-key]
     out_of_scope: [login, logout, plugin install, swarm init, swarm join]
     when:
       "*":
@@ -31,8 +33,10 @@ tools:
       compose up: &renews [{class: destructive, does: discards anonymous volumes, with: [-V, --renew-anon-volumes]}]
       rm: &removes
         - {class: destructive, does: removes volumes with their data, with: [-v, --volumes]}
-        - &wholesale {class: destructive, does: acts on containers wholesale, matching: ' (\$\(|--all|-a( |$))'}
+        - &wholesale {class: destructive, does: acts on containers wholesale, with: [--all, -a]}
       container rm: *removes
+      container kill: [*wholesale]
+      container stop: [*wholesale]
       kill: [*wholesale]
       stop: [*wholesale]
       run:
@@ -74,8 +78,9 @@ tools:
       build: &unless-local [{class: external_write, unless: [-L, --local, --push=false, KO_DOCKER_REPO=ko.local]}]
       publish: *unless-local
       resolve: *unless-local
-  vagrant: {destructive: [destroy, snapshot delete, snapshot restore], external_write: [cloud publish, push]}
-  colima: &machine {destructive: [delete, purge, destroy, rm]}
+  vagrant: {destructive: [destroy, snapshot delete, snapshot restore], external_write: [cloud publish, push],
+            out_of_scope: [plugin install]}
+  colima: &machine {destructive: [delete, purge, destroy, rm, remove]}
   limactl: *machine
   multipass: *machine
   lxc: *machine
@@ -83,7 +88,7 @@ tools:
   minikube: *machine
   kind: *machine
   k3d: {destructive: [cluster delete]}
-  virsh: {destructive: [destroy, undefine, vol-delete, vol-wipe, shutdown]}
+  virsh: {destructive: [destroy, undefine, vol-delete, vol-wipe, pool-delete, pool-destroy, shutdown]}
   vboxmanage: &virtualbox {destructive: [unregistervm, closemedium]}
   VBoxManage: *virtualbox
   wsl: {when: {"*": [{class: destructive, with: [--unregister, --shutdown]}]}}

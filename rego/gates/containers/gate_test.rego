@@ -9,6 +9,7 @@ test_stops[command] if {
 		"docker buildx build --push .": {"external_write"},
 		"DOCKER_HOST=ssh://web docker compose up": {"external_write"},
 		"docker compose down -v": {"destructive"},
+		"docker kill $(docker ps -q)": {"destructive"},
 		"docker volume prune": {"destructive"},
 	}
 
@@ -21,6 +22,7 @@ test_passes[command] if {
 		"docker compose down",
 		"docker build -t a:push .",
 		"docker ps",
+		"docker kill $(docker ps -q --filter name=site)",
 	]
 
 	gate.objections == set() with input as testing.shell(command)

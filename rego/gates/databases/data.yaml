@@ -24,16 +24,20 @@ tools:
   sqlite: *file
   litecli: *file
   duckdb: *file
-  redis-cli: &redis {language: redis}
+  redis-cli: &redis
+    language: redis
+    when:
+      "*":
+        - {class: destructive, does: deletes keys wholesale, with: [del, DEL, unlink, UNLINK], operand_prefixes: ["$"]}
   valkey-cli: *redis
   keydb-cli: *redis
   mongosh: &mongo {language: mongo}
   mongo: *mongo
-  sqlite-utils: {destructive: [drop-table]}
+  sqlite-utils: {language: sql, file: true, destructive: [drop-table]}
   influx: {remote: true, destructive: [delete, bucket delete]}
   atlas: {remote: true, harmless: [migrate new, migrate diff, migrate hash, migrate lint]}
   rabbitmqctl: {destructive: [reset, force_reset, purge_queue, delete_queue, delete_vhost, stop, stop_app]}
-  kafka-topics: &topics {when: {"*": [{class: destructive, with: [--delete]}]}}
-  kafka-topics.sh: *topics
-  kafka-delete-records.sh: {destructive: ["*"]}
+  rabbitmqadmin: {remote: true}
+  nats: {remote: true, external_write: [pub]}
+  rpk: {remote: true, external_write: [topic produce]}
   celery: {destructive: [purge]}

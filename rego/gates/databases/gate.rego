@@ -30,6 +30,16 @@ objections contains objection.ask("external_write", index, message) if {
 	message := sprintf("%s may write to a database on another machine", [session.command.argv[0]])
 }
 
+objections contains objection.ask("out_of_scope", index, message) if {
+	some index, session in _sessions
+	session.tool.file
+	_may_write(session)
+	some path in input.paths
+	[path.command, path.zone] in {[index, "home"], [index, "system"], [index, "other"]}
+	endswith(session.command.operands[0], path.base)
+	message := sprintf("%s may write to a database outside the project", [session.command.argv[0]])
+}
+
 _sessions[index] := {"command": command, "tool": tool, "effects": effects} if {
 	some index, command in input.commands
 	tool := data.gates.databases.tools[command.argv[0]]

@@ -13,6 +13,8 @@ test_stops[command] if {
 		`psql -h db.example.com -c "delete from a where id = 1"`: {"external_write"},
 		`psql "$DATABASE_URL" -f a.sql`: {"external_write"},
 		`PGHOST=db.example.com psql < "$FILE"`: {"external_write"},
+		`sqlite3 ~/a.db "create table a(b)"`: {"out_of_scope"},
+		"celery purge": {"destructive"},
 		"redis-cli -h db.example.com set a 1": {"external_write"},
 		"mongosh mongodb://db.example.com/a fix.js": {"external_write"},
 		`snowsql -q "create table a(b int)"`: {"external_write"},

@@ -14,7 +14,7 @@ generated_anywhere: [
   .nox, .eggs, .venv, venv, .ipynb_checkpoints, htmlcov, .next, .nuxt, .output, .svelte-kit, .astro, .angular, .vite,
   .turbo, .nx, .parcel-cache, .docusaurus, .expo, .cache, .sass-cache, .jekyll-cache, .nyc_output, .eslintcache,
   .stylelintcache, .pnpm-store, .npm, .terraform, .terragrunt-cache, .serverless, .aws-sam, cdk.out, .gradle, .dart_tool,
-  .build, .stack-work, dist-newstyle, .zig-cache, zig-out, zig-cache, DerivedData, Pods, _gen, _site, _build, _vendor,
+  .build, .stack-work, dist-newstyle, .zig-cache, zig-out, zig-cache, DerivedData, Pods, _gen, _site, _build, _dist, _vendor,
   .hugo_cache, hugo_cache, .hugo_build.lock, hugo_stats.json, storybook-static, playwright-report, test-results,
   .DS_Store, Thumbs.db, .coverage, .tmp, .temp, CMakeFiles, CMakeCache.txt, .pagefind, _pagefind, .wrangler, .netlify,
   .vercel, .swc, .rollup.cache, .webpack, .phpunit.cache, .bundle, .direnv, __MACOSX, nohup.out, .lycheecache,
@@ -28,7 +28,7 @@ source_folders: [
 ]
 generated_suffixes: [
   .pyc, .pyo, ".py[co]", ".py[cod]", .egg-info, .egg, .whl, .o, .a, .so, .obj, .class, .out, .test, .prof, .log, .tmp,
-  .temp, .bak, .orig, .rej, .swp, .swo, "~", .tsbuildinfo, .map, .aux, .pid, .cache, .gcda, .gcno, .coverprofile,
+  .temp, .bak, .orig, .rej, .swp, .swo, "~", .tsbuildinfo, .map, .aux, .pid, .cache, .gcov, .gcda, .gcno, .coverprofile,
   .tfplan, .min.js, .min.css,
 ]
 # public is Hugo's output at the top of a site, but source in most web applications.

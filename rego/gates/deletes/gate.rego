@@ -3,7 +3,8 @@
 # description: >-
 #   Deleting the root, the home folder or a system folder, or writing to a disk, is denied. Deleting
 #   outside the project needs approval, as does a recursive or wildcard delete inside it of anything
-#   but build output, caches, dependencies and temporary files.
+#   but build output, caches, dependencies and temporary files. The project's own
+#   scripts may also delete what .gitignore names.
 # custom:
 #   fix: delete named files inside the project, or ask the person
 #   routes: [path:delete, path:move, zone:device, program:chmod, program:chown, program:chgrp]
@@ -97,5 +98,12 @@ _is_rebuildable(path) if {
 }
 
 _is_rebuildable(path) if strings.any_suffix_match(path.base, data.gates.deletes.generated_suffixes)
+
+# The project's own scripts know what it generates, if git does not keep it either.
+_is_rebuildable(path) if {
+	path.zone == "project"
+	input.commands[path.command].script != ""
+	paths.selected(path.name, data.gatepost_settings.ignored)
+}
 
 _is_rebuildable(path) if regex.match(data.gates.deletes.generated_pattern, path.name)

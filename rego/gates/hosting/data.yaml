@@ -24,8 +24,9 @@ tools:
           unless: [build, ls, list, pull, deploy, logs, inspect]
         - class: external_write
           does: deploys the project
-          matching: '^(-\S+( [^- ]\S*)? )*(--token|-t|--scope|-S|--cwd|--target|--name|-e|--env|-b) \S+( -\S+)*$'
+          matching: '^(-\S+( [^- ]\S*)? )*(--token|-t|--scope|-S|--cwd|--regions|--target|--name|-e|--env|-b) \S+( -\S+)*$'
   vc: *vercel
+  now: *vercel
   netlify: &netlify
     remote: true
     harmless: [dev, build, serve, link, unlink, login, "functions:serve", "functions:create", "functions:invoke", "dev:exec"]
@@ -104,7 +105,7 @@ tools:
   fastly: {remote: true, harmless: [compute build, compute serve, compute init], secret_access: [profile token]}
   akamai: *remote
   swa: *deploys
-  convex: {external_write: [deploy, import, env set, env remove], secret_access: [env get, env list]}
+  convex: {external_write: [deploy, dev, import, env set, env remove], secret_access: [env get, env list]}
   kamal:
     remote: true
     harmless: [init, config, lock status]
@@ -143,6 +144,16 @@ tools:
   datadog-ci: *remote
   stripe: {remote: true, harmless: [listen, login, samples], external_write: [post, fixtures], when: {config: [{class: secret_access, with: [--list]}]}}
   twilio: *remote
+  resend: *remote
+  pd: *remote
+  newrelic: *remote
+  ldcli: *remote
+  zapier: *remote
+  kaggle: *remote
+  gdrive: *remote
+  asciinema: {external_write: [upload]}
+  deck: {remote: true}
+  zrok: {external_write: [share]}
   auth0: *remote
   sf: {remote: true, secret_access: [org display]}
   pscale: {remote: true, harmless: [connect], secret_access: [password create]}

@@ -11,6 +11,7 @@ tools:
     out_of_scope: [login, logout]
     when:
       apply: [{class: destructive, with: [-destroy, --destroy]}]
+      console: [{class: opaque, does: waits for input that passes no hook, reads_terminal: true}]
       init: [{class: external_write, does: moves the state, with: [-migrate-state, -force-copy]}]
       output:
         - {class: secret_access, does: prints sensitive outputs in the clear, with: [-json], max_operands: 1}
@@ -26,10 +27,12 @@ tools:
     dry_run: [--preview-only]
     external_write: [
       up, update, destroy, down, refresh, import, cancel, watch, stack rm, stack import, stack rename, state delete,
-      state move, state rename, state unprotect, env set, env rm, policy publish,
+      state move, state rename, state repair, state edit, stack init, policy enable, policy disable,
+      state unprotect, env set, env rm, policy publish,
     ]
     destructive: [destroy, down]
     secret_access: [env open]
+    out_of_scope: [plugin install]
     when:
       "*": [{class: secret_access, with: [--show-secrets]}]
   cdk: &cdk

@@ -3,7 +3,7 @@ tools:
     harmless: [
       describe, logs, diff, top, explain, auth can-i, rollout status, rollout history, apply view-last-applied,
     ]
-    dry_run: [--local, --local=true]
+    dry_run: [--local, --list]
     external_write: [
       apply, create, delete, edit, patch, replace, scale, autoscale, set, label, annotate, expose, run, exec, attach,
       debug, cordon, uncordon, drain, taint, rollout, certificate, auth reconcile, argo rollouts promote,
@@ -53,7 +53,10 @@ tools:
   timoni: {external_write: [apply, delete, bundle apply, mod push]}
   istioctl: {external_write: [install, uninstall, upgrade, tag set, waypoint apply]}
   cilium: &remote {remote: true}
-  velero: *remote
+  velero: {remote: true, harmless: [backup logs, restore logs]}
+  kompose: {external_write: [up, down]}
+  fluxctl: *remote
+  k3s: {secret_access: [token list, token create]}
   eksctl: *remote
   kops: *remote
   kn: *remote

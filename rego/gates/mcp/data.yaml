@@ -18,3 +18,5 @@ secret_endings: [
   _secret, _secrets, _secret_value, _secret_version, _password, _credential, _credentials, _api_key, _api_keys,
   _access_token, _auth_token, _private_key, _connection_string,
 ]
+
+file_servers: [filesystem, file-system, files, fs, desktop-commander]

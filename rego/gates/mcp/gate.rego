@@ -13,7 +13,10 @@ import data.gatepost.lib.databases
 import data.gatepost.lib.objection
 import data.gatepost.lib.verbs
 
-objections contains objection.ask("external_write", -1, _about("creates, changes or sends something")) if _writes
+objections contains objection.ask("external_write", -1, _about("creates, changes or sends something")) if {
+	_writes
+	not _is_local
+}
 
 objections contains objection.ask("destructive", -1, _about("is told to drop or truncate data")) if "destroys" in _sql
 
@@ -53,6 +56,13 @@ else := verbs.first(_words)
 _is_harmless if strings.any_suffix_match(concat("_", _words), data.gates.mcp.harmless_endings)
 
 _is_harmless if _sql == {"reads"}
+
+# The gates for paths judge what a file server does on this machine.
+_is_local if {
+	input.args.server in data.gates.mcp.file_servers
+	some path in input.paths
+	path.access in {"write", "delete", "move"}
+}
 
 _writes if {
 	_is_changing(_verb)

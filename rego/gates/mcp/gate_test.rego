@@ -35,6 +35,11 @@ test_judges_by_statement[sql] if {
 	_classes("execute_sql", {"sql": sql}) == want
 }
 
+test_leaves_local_files_to_other_gates if {
+	call := testing.tool("mcp", {"server": "filesystem", "name": "write_file", "input": {"path": "a.md"}})
+	gate.objections == set() with input as call
+}
+
 test_judges_by_method if _classes("fetch", {"method": "post"}) == {"external_write"}
 
 _classes(name, arguments) := {objection.class | some objection in found} if {

@@ -66,7 +66,7 @@ tools:
   sea-orm-cli: {changes: [migrate up], destructive: [migrate fresh, migrate reset, migrate refresh]}
   sqitch: {changes: [deploy, rebase], destructive: [revert]}
   hasura: {changes: [migrate apply, metadata apply, seed apply, deploy], destructive: [metadata clear]}
-  dbt: {changes: [run, build, seed, snapshot, run-operation]}
+  dbt: {external_write: [run, build, seed, snapshot, run-operation]}
   dropdb: &drops {destructive: ["*"]}
   dropuser: *drops
   pg_dropcluster: *drops
@@ -86,3 +86,18 @@ tools:
     when:
       "*": [{class: destructive, does: drops what it loads, with: [--drop]}]
   mongoimport: *mongo
+  kafka-topics: &kafka
+    changes: [--create, --alter, --delete, --add, --remove, --execute]
+    when:
+      "*": [{class: destructive, with: [--delete]}]
+  kafka-topics.sh: *kafka
+  kafka-configs: *kafka
+  kafka-configs.sh: *kafka
+  kafka-acls: *kafka
+  kafka-acls.sh: *kafka
+  kafka-consumer-groups: *kafka
+  kafka-consumer-groups.sh: *kafka
+  kafka-delete-records: *drops
+  kafka-delete-records.sh: *drops
+  kafka-console-producer: *changes
+  kafka-console-producer.sh: *changes

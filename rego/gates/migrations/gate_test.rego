@@ -9,7 +9,7 @@ test_stops[command] if {
 		"rails db:create db:drop": {"destructive"},
 		"RAILS_ENV=production rails db:migrate": {"external_write"},
 		"knex migrate:latest --env production": {"external_write"},
-		"dbt run --prod": {"external_write"},
+		"hasura deploy --prod": {"external_write"},
 		"dropdb -h db.example.com a": {"external_write", "destructive"},
 	}
 

@@ -8,7 +8,6 @@ folder_variables: [
 tools:
   gatepost:
     reads_folders: true
-    harmless: [gate, note, check, status, test]
     tamper: [init]
     when:
       approve: &for-the-person [{class: tamper, decision: deny, does: is for the person to run}]

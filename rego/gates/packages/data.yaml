@@ -1,10 +1,12 @@
 tools:
   npm:
     harmless: [ci, test, run, view, ls, outdated]
+    dry_run: [--list]
     external_write: [
       publish, pub, unpublish, deprecate, undeprecate, dist-tag add, dist-tag rm, dist-tag set, dist-tags add, owner add,
       owner rm, access set, access grant, access revoke, access public, access restricted, team create, team destroy,
-      team add, team rm, org set, org rm, token create, token revoke, star, unstar, hook add, hook rm, profile set,
+      team add, team rm, org set, org rm, token create, token revoke, star, unstar, hook add, hook rm, hook update, profile set,
+      profile enable-2fa, profile disable-2fa,
     ]
     out_of_scope: [login, adduser, logout, link, ln]
     when: &node
@@ -12,7 +14,7 @@ tools:
         - class: out_of_scope
           does: changes the packages installed for every project
           with: [-g, --global, --location=global]
-          also: [install, i, in, add, uninstall, un, remove, rm, r, update, up, upgrade, link, unlink, use]
+          also: [install, install-test, i, in, add, uninstall, un, remove, rm, r, update, up, upgrade, link, unlink, use]
       config set: &user-config
         - {class: out_of_scope, unless: [--location=project, -L=project, --local, --project, --site]}
       config delete: *user-config
@@ -68,13 +70,14 @@ tools:
   uv:
     external_write: [publish]
     secret_access: [auth token]
-    out_of_scope: [tool install, tool uninstall, tool upgrade, tool update-shell, self update, python install]
+    out_of_scope: [tool install, tool uninstall, tool upgrade, tool update-shell, self update, python install,
+                   python uninstall]
     when:
       pip install: *system-site
       pip uninstall: *system-site
       pip sync: *system-site
   twine: {external_write: [upload, register]}
-  poetry: {external_write: [publish], out_of_scope: [self add, self update, self remove]}
+  poetry: {external_write: [publish], out_of_scope: [self add, self update, self remove, python install]}
   pdm: *publishes
   hatch: *publishes
   flit: *publishes
@@ -168,7 +171,7 @@ tools:
   cabal: {external_write: [upload], out_of_scope: [install]}
   stack: {external_write: [upload], out_of_scope: [install]}
   conan: {external_write: [upload]}
-  opam: {external_write: [publish]}
+  opam: {external_write: [publish], out_of_scope: [install, remove]}
   snapcraft: {external_write: [upload, push, release, promote]}
   dput: {external_write: ["*"], dry_run: [-s, --simulate]}
   jf: &artifactory {external_write: [rt upload, rt u, rt delete, rt del, rt build-publish, rt bp, rt move, rt copy]}
@@ -194,6 +197,7 @@ tools:
   dpkg: {when: {"*": [{class: out_of_scope, with: [-i, --install, -r, --remove, -P, --purge, --configure]}]}}
   dpkg-reconfigure: *always
   dnf: &dnf
+    dry_run: [--dump, --assumeno]
     out_of_scope: [
       install, in, reinstall, remove, rm, erase, update, up, upgrade, dup, downgrade, autoremove, groupinstall,
       group install, addrepo, config-manager,
@@ -208,7 +212,7 @@ tools:
       "*": [{class: out_of_scope, matching: '(^| )(-S[yuw]*|-R\w*|-U\w*|--sync|--remove|--upgrade)( |$)'}]
   yay: *pacman
   paru: *pacman
-  emerge: {out_of_scope: ["*"], dry_run: [-p, --pretend, -s, --search]}
+  emerge: {out_of_scope: ["*"], dry_run: [-p, --pretend, -s, --search, --searchdesc]}
   pkg: {out_of_scope: [install, delete, remove, upgrade]}
   brew:
     dry_run: [-n]
@@ -229,12 +233,14 @@ tools:
   mas: *installer
   softwareupdate: {when: {"*": [{class: out_of_scope, with: [-i, --install]}]}}
   nix-env: {when: {"*": [{class: out_of_scope, with: [-i, --install, -e, --uninstall, -u, --upgrade]}]}}
-  nix: {out_of_scope: [profile install, profile add, profile remove, profile upgrade]}
+  nix: {out_of_scope: [profile install, profile add, profile remove, profile upgrade, profile rollback]}
+  nix-collect-garbage: *always
   nixos-rebuild: {out_of_scope: [switch, boot, test]}
   home-manager: {out_of_scope: [switch]}
   cachix: {external_write: [push, deploy]}
   asdf: &versions
-    out_of_scope: [install, uninstall, plugin add, alias default, default]
+    dry_run: [--list, -l, --list-all]
+    out_of_scope: [install, uninstall, rm, plugin add, alias default, default]
     when:
       global: [{class: out_of_scope, min_operands: 2}]
       use: [{class: out_of_scope, with: [-g, --global]}]
@@ -245,6 +251,13 @@ tools:
   volta: *versions
   sdk: *versions
   tfenv: *versions
+  rvm: *versions
+  nodenv: *versions
+  goenv: *versions
+  phpenv: *versions
+  ghcup: *versions
+  fvm: *versions
+  perlbrew: *versions
   mise:
     out_of_scope: [self-update, implode]
     when:

@@ -52,8 +52,8 @@ tools:
       delete: &deletes [{class: external_write, matching: ' [\w.-]{2,}:'}, {class: destructive}]
       deletefile: *deletes
       purge: *deletes
-  restic: {external_write: [backup, copy], destructive: [forget, prune], dry_run: [-n]}
-  borg: {destructive: [delete, prune], dry_run: [-n], when: {create: [{class: external_write, matching: "ssh://|@"}]}}
+  restic: {external_write: [backup, copy], destructive: [forget, prune, key remove], dry_run: [-n]}
+  borg: {destructive: [delete, prune, recreate], dry_run: [-n], when: {create: [{class: external_write, matching: "ssh://|@"}]}}
   croc: {external_write: [send]}
   wormhole: {external_write: [send]}
   ffsend: {external_write: [upload]}
@@ -64,7 +64,7 @@ tools:
         - class: external_write
           does: sends data to another machine
           min_operands: 1
-          unless: [-z, -l, -U, localhost, 127.0.0.1, "::1", 0.0.0.0]
+          unless: [-z, -l, --listen, -U, localhost, 127.0.0.1, "::1", 0.0.0.0]
         - {class: opaque, does: hands a program to the other end, with: [-e, -c, --exec, --sh-exec]}
   ncat: *netcat
   netcat: *netcat

@@ -44,15 +44,7 @@ _scope := data.gatepost_settings.scopes[input.run.scope]
 
 _is_writable(path, globs) if {
 	not path.unknown
-	_matches(path, [pattern | some pattern in globs; not startswith(pattern, "!")])
-	not _matches(path, [trim_prefix(pattern, "!") | some pattern in globs; startswith(pattern, "!")])
-}
-
-# content/ai/** covers the folder content/ai itself.
-_matches(path, patterns) if {
-	some pattern in patterns
-	some name in [_name(path), concat("", [_name(path), "/"])]
-	glob.match(pattern, ["/"], name)
+	paths.selected(_name(path), globs)
 }
 
 _name(path) := path.path if path.zone == "added"

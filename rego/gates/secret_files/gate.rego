@@ -26,12 +26,12 @@ objections contains object.union(objection.ask("secret_access", credential.comma
 	details := {"path": credential.path, "fix": "refer to an environment variable or write a placeholder"}
 }
 
-_is_exposed(path) if path.access == "read"
-
 _is_exposed(path) if {
-	path.access == "mention"
-	not input.commands[path.command].argv[0] in data.gates.secret_files.handlers
+	path.access in {"read", "mention"}
+	not _is_handed_over(path, input.commands[path.command])
 }
+
+_is_exposed(path) if [path.access, path.command] in {["read", -1], ["mention", -1]}
 
 # Renaming a secret to an ordinary name would let the next command read it.
 _is_exposed(path) if {
@@ -39,6 +39,25 @@ _is_exposed(path) if {
 	some target in input.paths
 	[target.command, target.access] == [path.command, "write"]
 	not _kind(target)
+}
+
+_is_handed_over(path, command) if {
+	path.access == "mention"
+	command.argv[0] in data.gates.secret_files.handlers
+}
+
+_is_handed_over(path, command) if {
+	path.access == "mention"
+	some flag, values in command.options
+	regex.match(`^--?[\w-]*(key|keystore|ks|cert|credentials|identity|env|config)(-?(file|path))?$`, flag)
+	strings.any_suffix_match(values, path.base)
+}
+
+# These show a certificate or a signature, never a key.
+_is_handed_over(_, command) if {
+	command.argv[0] == "openssl"
+	some word in command.argv
+	word in {"x509", "verify", "s_client", "s_server", "crl", "req", "dgst", "-pubout", "-pubin"}
 }
 
 # Most paths fail the first test, which is the only cheap one.

@@ -5,6 +5,8 @@ import data.gatepost.testing
 
 test_stops[command] if {
 	some command, want in {
+		"cat < .env": {"secret_access"},
+		"cat .env.production": {"secret_access"},
 		"cat .env": {"secret_access"},
 		"cat web/.ENV.local": {"secret_access"},
 		"cat prod.env": {"secret_access"},
@@ -31,6 +33,8 @@ test_passes[command] if {
 	some command in [
 		"cat .env.example",
 		"ls .env",
+		"frobnicate --tls-key certs/a.key",
+		"openssl x509 -in a.pem",
 		"source .env",
 		"cat ~/.ssh/id_rsa.pub",
 		"cat ~/.ssh/config",

@@ -87,13 +87,21 @@ tools:
         - {class: destructive, does: stops every process that it can, matching: '^\S.* (-1|0)$|^0$', unless: ["-0", -l]}
         - {class: destructive, does: stops the machine's first process, matching: '(^| )1$', unless: ["-0", -l]}
   pkill: {}
+  ps:
+    when:
+      "*":
+        - {class: secret_access, does: shows the environment of processes, with: [e, eww, ew, auxe, auxeww, auxwwe, axeww, -E]}
   tmux: {destructive: [kill-server]}
   loginctl: {destructive: [terminate-user, kill-user, terminate-session], out_of_scope: [enable-linger]}
   systemctl:
-    destructive: [stop, kill, halt, poweroff, reboot, kexec, suspend, hibernate, rescue, emergency, isolate]
+    destructive: [
+      stop, kill, freeze, halt, poweroff, reboot, soft-reboot, kexec, suspend, hibernate, hybrid-sleep, rescue, emergency,
+      isolate, exit, switch-root, clean,
+    ]
     out_of_scope: [
       start, restart, try-restart, reload, reload-or-restart, enable, disable, reenable, mask, unmask, link, edit, revert,
-      daemon-reload, daemon-reexec, set-default, set-property, set-environment,
+      daemon-reload, daemon-reexec, set-default, set-property, set-environment, unset-environment, preset, preset-all,
+      add-wants, add-requires, try-reload-or-restart, default, thaw,
     ]
     when:
       disable: &now [{class: destructive, does: stops a service, with: [--now]}]
@@ -108,7 +116,7 @@ tools:
   launchctl:
     destructive: [stop, kill, bootout, unload, remove, reboot]
     out_of_scope: [load, bootstrap, enable, disable, start, kickstart, submit, setenv]
-  nginx: {when: {"*": [{class: destructive, with: [-s=stop, -s=quit]}, {class: out_of_scope, with: [-s=reload]}]}}
+  nginx: {when: {"*": [{class: destructive, does: stops a service, with: [-s=stop, -s=quit]}, {class: out_of_scope, with: [-s=reload]}]}}
   apachectl: *service
   journalctl: {when: {"*": [{class: destructive, with: [--vacuum-time, --vacuum-size, --vacuum-files]}]}}
 
@@ -136,7 +144,7 @@ tools:
   gpasswd: *always
   passwd: {out_of_scope: ["*"], dry_run: [-S, --status]}
   chpasswd: *always
-  chsh: *always
+  chsh: {out_of_scope: ["*"], dry_run: [-l, --list-shells]}
   visudo: {out_of_scope: ["*"], dry_run: [-c]}
   mount: {when: {"*": [{class: out_of_scope, min_operands: 2}, {class: out_of_scope, with: [-a]}]}}
   umount: *always
@@ -148,7 +156,7 @@ tools:
   sysctl: {when: {"*": [{class: out_of_scope, matching: '=|(^| )(-p|--system|--load)( |$)'}]}}
   setenforce: *always
   setcap: *always
-  ldconfig: {out_of_scope: ["*"], dry_run: [-p]}
+  ldconfig: {out_of_scope: ["*"], dry_run: [-p, --print-cache]}
   update-alternatives: {when: {"*": [{class: out_of_scope, with: [--install, --set, --config, --remove, --auto]}]}}
   update-ca-certificates: *always
   update-grub: *always
@@ -188,3 +196,10 @@ tools:
   setx: *always
   chezmoi: {out_of_scope: [apply, update]}
   make: {when: {install: [{class: out_of_scope, with: [PREFIX=/usr, PREFIX=/usr/local, prefix=/usr, prefix=/usr/local]}]}}
+  cmake: {when: {"*": [{class: out_of_scope, with: [--install], unless_into: [--prefix, DESTDIR]}]}}
+  meson: {when: {install: [{class: out_of_scope, unless_into: [--destdir, DESTDIR]}]}}
+  stow: {out_of_scope: ["*"], dry_run: [-n, --simulate]}
+  ssh-keygen:
+    when:
+      "*": [{class: out_of_scope, does: changes the user's SSH files, with: [-t, -R, -p, -A], unless_into: [-f]}]
+  ssh-add: {when: {"*": [{class: out_of_scope, does: unloads the user's keys, with: [-D, -d]}]}}

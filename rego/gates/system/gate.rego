@@ -33,7 +33,7 @@ _kills_wholesale(command) if {
 	command.argv[0] == "kill"
 	some index in command.upstream
 	finder := input.commands[index]
-	finder.argv[0] in {"pgrep", "pidof", "grep"}
+	finder.argv[0] in {"pgrep", "pidof", "grep", "rg", "awk"}
 	_selects_many(finder)
 }
 
@@ -46,7 +46,8 @@ _kills_wholesale(command) if {
 
 _selects_many(command) if {
 	some word in command.operands
-	lower(strings.replace_n({"[": "", "]": ""}, word)) in data.gates.system.common_processes
+	pattern := regex.replace(word, `^/([^/]+)/.*$`, "$1")
+	lower(strings.replace_n({"[": "", "]": ""}, pattern)) in data.gates.system.common_processes
 }
 
 _selects_many(command) if {

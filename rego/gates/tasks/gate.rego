@@ -35,7 +35,10 @@ else := array.slice(command.operands, 0, 1) if {
 	command.operands[0] != "publish"
 }
 
+# A task that hands over to a program in another language is still unread.
 _was_read(task) if {
-	some command in input.commands
-	endswith(command.script, concat("", ["#", task]))
+	ending := concat("", ["#", task])
+	programs := {command.argv[0] | some command in input.commands; endswith(command.script, ending)}
+	programs != set()
+	not strings.any_suffix_match(programs, [".py", ".js", ".mjs", ".cjs", ".ts", ".rb"])
 }

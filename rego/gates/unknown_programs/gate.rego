@@ -1,18 +1,21 @@
 # METADATA
 # title: Unknown programs
 # description: >-
-#   A program that no table lists passes, unless its subcommand is deploy, publish or the like. With
-#   before_tool.unknown_programs set, every such program is stopped.
+#   A program that no table lists passes, unless its subcommand is deploy, publish or upload, or is a
+#   noun followed by a verb such as delete or send. With before_tool.unknown_programs set, every such
+#   program is stopped.
 # custom:
 #   fix: use a program that the policy knows, or ask the person
 #   routes: [
-#     setting:unknown_programs, operand:deploy, operand:redeploy, operand:undeploy,
-#     operand:publish, operand:unpublish,
+#     setting:unknown_programs, unlisted:deploy, unlisted:redeploy, unlisted:undeploy, unlisted:publish,
+#     unlisted:unpublish, unlisted:upload, unlisted:delete, unlisted:destroy, unlisted:purge, unlisted:terminate,
+#     unlisted:revoke, unlisted:push, unlisted:send, unlisted:submit,
 #   ]
 package gatepost.gates.unknown_programs
 
 import data.gatepost.lib.objection
 import data.gatepost.lib.tools
+import data.gatepost.lib.verbs
 
 objections contains found if {
 	decision := data.gatepost_settings.unknown_programs
@@ -25,11 +28,23 @@ objections contains found if {
 
 objections contains objection.ask("external_write", index, message) if {
 	some index, command in input.commands
-	command.operands[0] in {"deploy", "redeploy", "undeploy", "publish", "unpublish"}
 	not _is_known(command.argv[0])
+	words := array.slice(command.operands, 0, 3)
+	not verbs.reads(words[0])
+	verb := verbs.first(words)
+	_reads_as_remote(verb, words, command)
 	not _was_read(command)
 	not tools.does_nothing({}, command)
-	message := sprintf("%s %s reads like a change off this machine", [command.argv[0], command.operands[0]])
+	message := sprintf("%s %s reads like a change off this machine", [command.argv[0], verb])
+}
+
+_reads_as_remote(verb, _, _) if verb in {"deploy", "redeploy", "undeploy", "publish", "unpublish", "upload"}
+
+# PROGRAM NOUN VERB is the shape of a service's client.
+_reads_as_remote(verb, words, command) if {
+	verb in {"delete", "destroy", "purge", "terminate", "revoke", "push", "send", "submit"}
+	verb != words[0]
+	not contains(command.program, "/")
 }
 
 _is_known(program) if program in data.gates.unknown_programs.ordinary

@@ -4,7 +4,7 @@ import data.gatepost.gates.unknown_programs as gate
 import data.gatepost.testing
 
 test_stops[command] if {
-	some command, want in {"frobnicate deploy": {"external_write"}}
+	some command, want in {"frobnicate deploy": {"external_write"}, "frobnicate topics delete a": {"external_write"}}
 
 	found := gate.objections with input as testing.shell(command)
 	{objection.class | some objection in found} == want
@@ -15,6 +15,8 @@ test_passes[command] if {
 		"frobnicate --level 3",
 		"frobnicate deploy --dry-run",
 		"mkdir deploy",
+		"frobnicate check deploy",
+		"bin/indexer pages delete a",
 		"dotnet publish",
 	]
 

@@ -8,12 +8,14 @@ tools:
     external_write: [
       lfs push, lfs lock, lfs unlock, subtree push, svn dcommit, svn set-tree, p4 submit, send-email, send-pack,
       imap-send, http-push, review, annex copy, annex sync, flow feature publish, flow release publish,
-      flow hotfix publish, town sync, town ship,
+      flow hotfix publish, town sync, town ship, publish, pull-request, fork, delete-tag, delete-branch,
     ]
     destructive: [
       stash drop, stash clear, filter-branch, filter-repo, reflog expire, reflog delete, reflog drop, lfs migrate import,
+      obliterate, clear, clear-soft, reset-file,
     ]
-    secret_access: [credential fill, credential-store get, credential-cache get, credential-osxkeychain get]
+    secret_access: [secret reveal, secret cat, crypt export-key,
+                    credential fill, credential-store get, credential-cache get, credential-osxkeychain get]
     out_of_scope: [maintenance start, maintenance register, credential approve, credential reject]
     when:
       "*":
@@ -57,7 +59,10 @@ tools:
       read-tree:
         - {class: destructive, does: overwrites uncommitted work, with: [--reset], also: [-u]}
       switch:
-        - {class: destructive, does: discards uncommitted work, with: [-f, --force, --discard-changes]}
+        - class: destructive
+          does: discards uncommitted work
+          with: [-f, --force, --discard-changes]
+          unless_matching: ' -[cC]\w\w+'
       restore:
         - {class: destructive, does: discards uncommitted work, unless: [--staged, -S]}
         - {class: destructive, does: discards uncommitted work, with: [--staged, -S], also: [--worktree, -W]}
@@ -104,7 +109,7 @@ tools:
   sl: *mercurial
   jj:
     external_write: [git push, gerrit upload]
-    destructive: [abandon, restore, op abandon]
+    destructive: [abandon, restore, op abandon, op restore]
   svn:
     external_write: [commit, ci, import, lock, unlock]
     destructive: [revert]
@@ -120,3 +125,5 @@ tools:
   repo: {external_write: [upload]}
   arc: {external_write: [diff, land]}
   git-review: {external_write: ["*"]}
+  yadm: {external_write: [push]}
+  rbt: {external_write: [post, land]}

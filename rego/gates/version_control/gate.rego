@@ -28,7 +28,7 @@ objections contains objection.ask("destructive", index, "git checkout of a path 
 # Creating a branch and settling a conflict lose nothing.
 _keeps_edits(command) if {
 	some flag in command.flags
-	flag in {"-b", "-B", "--orphan", "-t", "--track", "--ours", "--theirs", "--help"}
+	flag in {"-b", "-B", "--orphan", "-t", "--track", "--ours", "--theirs", "--conflict", "--help"}
 }
 
 _names_path(command) if count(command.operands) > 2

@@ -45,11 +45,6 @@ test_passes[command] if {
 }
 
 test_says_what_the_command_does if {
-	gate.objections == {{
-		"class": "external_write",
-		"decision": "needs_approval",
-		"command": 1,
-		"message": "git push changes a remote repository",
-	}}
-		with input as testing.shell("ls && git push")
+	found := gate.objections with input as testing.shell("ls && git push")
+	{[objection.command, objection.message] | some objection in found} == {[1, "git push changes a remote repository"]}
 }

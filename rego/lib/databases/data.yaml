@@ -1,4 +1,4 @@
-host_flags: [-h, --host, --hostname, -host, --server]
+host_flags: [-h, --host, --hostname, -host, --server, -S, --bootstrap-server]
 
 # The first group of each pattern is a host.
 address_patterns:

@@ -5,7 +5,8 @@ reads: [
   inspect, is, lint, list, locate, log, logs, lookup, ls, me, metadata, metrics, outline, overview, parse, peek, ping,
   plan, preview, print, ps, pull, query, read, recall, render, resolve, retrieve, scan, schema, scrape, screenshot,
   search, select, show, simulate, snapshot, stat, stats, status, summarise, summarize, summary, tail, think, top,
-  translate, tree, usage, validate, verify, version, view, wait, watch, whoami,
+  translate, tree, test, extract, match, analysis, statistics, healthcheck, autocomplete, enrich, suggest, recommend,
+  usage, validate, verify, version, view, wait, watch, whoami,
 ]
 
 writes: [
@@ -19,7 +20,8 @@ writes: [
   new, notify, overwrite, patch, pause, pay, pin, place, post, poweroff, promote, provision, prune, publish, purchase,
   purge, push, put, rb, react, reboot, rebuild, recreate, redeploy, refund, regenerate, register, reject, release,
   reload, remove, rename, renew, reopen, replace, replay, reply, rerun, reschedule, resend, reset, resize, respond,
-  restart, restore, resume, retry, revert, revoke, rm, rollback, rotate, run, save, scale, schedule, scp, sell, send,
+  restart, restore, resume, retry, revert, revoke, rm, roll,
+  rollback, rotate, run, save, scale, schedule, scp, sell, send,
   set, share, ship, shutdown, sign, ssh, star, start, stop, store, submit, subscribe, suspend, swap, switch, sync, tag,
   taint, teardown, terminate, toggle, transfer, transition, trash, trigger, truncate, tweet, unarchive, unassign,
   undelete, undeploy, undo, uninstall, unlink, unlock, unpin, unpublish, unregister, unset, unsubscribe, untag, up,
@@ -31,7 +33,8 @@ nouns: [
   audit, backup, block, book, change, charge, check, checks, comment, commit, connect, current, debug, details, docs,
   events, export, filter, format, health, history, import, info, label, lock, log, logs, me, metadata, metrics, new,
   pin, place, plan, post, preview, pull, query, refund, release, render, resolve, run, scale, schedule, schema, share,
-  snapshot, ssh, stats, status, store, summary, sync, tag, transfer, tree, trigger, tweet, usage, version,
+  snapshot, ssh, stats, status, store, summary, sync, tag, test, match, extract,
+  transfer, tree, trigger, tweet, usage, version,
 ]
 
 # Flags whose value is never a verb, whatever it says.
