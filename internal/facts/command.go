@@ -25,12 +25,18 @@ type call struct {
 }
 
 func (c *call) run() {
-	c.name, c.startDir = programName(c.Words[0]), c.Dir
+	c.name, c.startDir = programName(c.original()), c.Dir
+	if subcommand, ok := strings.CutPrefix(c.name, "git-"); ok && strings.Contains(c.Words[0], "git-core/") {
+		c.name, c.Words = "git", slices.Concat([]string{"git", subcommand}, c.Words[1:])
+	}
+	if c.Traced {
+		c.expose(strings.Join(c.Words, " "), Printed, NoCommand)
+	}
 	if !shell.Known(c.name) || place.HasWildcard(c.name) {
 		c.unknownProgram()
 		return
 	}
-	c.args = usage.Parse(family(c.name), normalize(c.name, c.Words[1:]))
+	c.args = usage.Parse(family(c.name), c.Words[1:])
 	for _, dir := range c.args.Values(usage.Dir) {
 		c.Dir = c.Enter(c.Dir, dir)
 	}
@@ -45,6 +51,16 @@ func (c *call) run() {
 	if !c.startOthers() && !c.runAsScript() {
 		c.print(c.output())
 	}
+}
+
+// original returns the program, or the one that the command line copied it from.
+func (c *call) original() string {
+	if len(c.written) > 0 && strings.Contains(c.Words[0], "/") {
+		if hole, ok := c.session.Sole(c.written[c.places.ResolveParent(c.Dir, c.Words[0])]); ok && hole.File != "" && c.isInstalled(hole.File) {
+			return hole.File
+		}
+	}
+	return c.Words[0]
 }
 
 // onlyWraps reports whether the program does nothing but start something else.
@@ -113,20 +129,10 @@ func family(name string) string {
 	return name
 }
 
-// normalize rewrites tar's old spelling of flags, such as cfz, as a cluster.
-func normalize(name string, args []string) []string {
-	if !strings.HasSuffix(name, "tar") || len(args) == 0 || strings.HasPrefix(args[0], "-") || len(name) > len("bsdtar") {
-		return args
-	}
-	before, after, hasFile := strings.Cut(args[0], "f")
-	cluster := "-" + before + after
-	if hasFile {
-		cluster += "f"
-	}
-	return append([]string{cluster}, args[1:]...)
-}
-
 func (c *call) unknownProgram() {
+	if c.isDefaulted(c.Words[0]) {
+		return
+	}
 	c.args = usage.Parse("", c.Words[1:])
 	c.touchFiles()
 	c.cannotSee(UnknownProgram, c.Words[0])

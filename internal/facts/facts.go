@@ -88,6 +88,7 @@ type finder struct {
 	given map[string]string
 	// written holds the text of the files that the command line has written.
 	written map[string]string
+	moved   []move
 	// fetchers holds the commands whose output is downloaded or decoded.
 	fetchers map[int]bool
 	// lines holds the indexes of the commands that have the same words.

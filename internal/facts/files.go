@@ -1,26 +1,25 @@
 package facts
 
 import (
-	"path"
 	"slices"
 	"strings"
 
-	"github.com/gatepost/gatepost/internal/event"
 	"github.com/gatepost/gatepost/internal/facts/place"
 	"github.com/gatepost/gatepost/internal/facts/usage"
-	"github.com/gatepost/gatepost/internal/patch"
 	"github.com/gatepost/gatepost/internal/shell"
 )
 
 // touchFiles records what a program does to the files among its arguments.
 func (c *call) touchFiles() {
 	before := len(c.found.Paths)
+	c.addWorktree()
 	for _, arg := range c.args.Args {
 		c.touchArgument(arg)
 	}
 	c.copy()
 	c.search()
 	c.gitFiles()
+	c.followEscapes()
 	if c.args.Is("here") && !slices.ContainsFunc(c.found.Paths[before:], func(p Path) bool { return p.Access == Write }) {
 		c.workHere()
 	}
@@ -164,137 +163,6 @@ func (c *call) search() {
 			if !strings.HasPrefix(glob, "!") {
 				c.touchInput(usage.Arg{Role: usage.Read}, c.at(root+"/**/"+strings.TrimPrefix(glob, "**/")))
 			}
-		}
-	}
-}
-
-// copy records a copy, move, link or unpacking.
-func (c *call) copy() {
-	sources, target := c.args.Values(usage.Source), c.args.Value(usage.Target)
-	switch {
-	case c.args.Is("extract") && !c.args.Is("names") && !c.args.Is("lines"):
-		c.change(reach{dir: c.Dir, name: path.Clean(target), command: c.index}, Write)
-		return
-	case c.args.Name == "install" && c.args.Is("create"):
-		for _, dir := range append(sources, target) {
-			c.change(c.at(dir), Write)
-		}
-		return
-	case target == "" && c.args.Is("links"):
-		target = "."
-	case target == "":
-		for _, source := range sources {
-			c.touch(c.at(source), List)
-		}
-		return
-	}
-	for _, source := range sources {
-		for _, destination := range c.destinations(source, target, len(sources) > 1) {
-			c.transfer(c.at(source), destination)
-		}
-	}
-}
-
-// destinations returns where a source ends up. Where the target may or may not
-// be a folder, both places count.
-func (c *call) destinations(source, target string, several bool) []reach {
-	at := c.at(target)
-	file, local := c.resolve(at, Write)
-	contentsOnly := strings.HasSuffix(source, "/.") || source == "." ||
-		c.args.Name == "rsync" && strings.HasSuffix(source, "/") || strings.HasPrefix(c.args.Name, "aws.") && !c.places.IsDir(file)
-	if !local || c.args.Is("exact") || contentsOnly || place.IsStream(file) {
-		return []reach{at}
-	}
-	inside := at
-	inside.name = target + "/" + path.Base(source[strings.LastIndexByte(source, ':')+1:])
-	switch {
-	case several || strings.HasSuffix(target, "/") || c.args.Has("-t", "--target-directory") || c.places.IsDir(file):
-		return []reach{inside}
-	case c.places.Exists(file) || strings.Contains(path.Base(file)[1:], ".") || isEnvFile(file) || !shell.Known(file):
-		return []reach{at}
-	}
-	return []reach{inside, at}
-}
-
-func (c *call) transfer(from, to reach) {
-	file, local := c.resolve(to, Write)
-	if c.args.Is("links") {
-		c.touch(from, List)
-		to.name = c.places.ResolveParent(to.dir, to.name)
-		c.change(to, Write)
-		if local && !c.args.Is("dry") {
-			c.places.Link(to.name, c.linkTarget(from.name))
-		}
-		return
-	}
-	if source, _ := c.resolve(from, Read); c.places.IsFile(source) {
-		to.recursive = false
-	} else if local && to.recursive {
-		c.places.MakeDir(file)
-	}
-	switch {
-	case c.args.Is("moves") && file == "/dev/null":
-		c.change(from, Delete)
-	case c.args.Is("moves"):
-		c.change(from, Move)
-	default:
-		c.change(from, Read)
-	}
-	if c.change(to, Write); file == "/dev/stdout" {
-		c.print(c.content(from))
-	} else if !c.args.Is("dry") {
-		c.written[file] = c.content(from)
-	}
-	if to.recursive = true; c.args.Is("mirrors") {
-		c.change(to, Delete)
-	}
-}
-
-// linkTarget returns what a new link leads to. A hard link's source is taken
-// from the working folder, and a symbolic link's from the link's own.
-func (c *call) linkTarget(source string) string {
-	if c.args.Has("-s", "--symbolic") && !c.args.Has("-r", "--relative") {
-		return source
-	}
-	return c.places.Join(c.Dir, source)
-}
-
-func (c *call) dd() {
-	text, target := c.In.Text(), ""
-	for _, word := range c.Words[1:] {
-		if name, ok := strings.CutPrefix(word, "if="); ok {
-			c.touch(c.at(name), Read)
-			text = c.content(c.at(name))
-		} else if name, ok := strings.CutPrefix(word, "of="); ok {
-			target = name
-		}
-	}
-	if target == "" {
-		c.print(text)
-		return
-	}
-	c.expose(text, Written, c.index)
-	c.write(c.at(target), text, false)
-}
-
-// applyPatch records the changes of Codex's apply_patch command.
-func (c *call) applyPatch() {
-	text := c.In.Text()
-	if len(c.Words) > 1 {
-		text = c.Words[1]
-	}
-	text, ok := c.visible(text)
-	if !ok {
-		return
-	}
-	// A patch that cannot be read is not applied either.
-	changes, _ := patch.Parse(text)
-	for _, change := range changes {
-		at := reach{dir: c.Dir, name: change.Arg("path"), command: c.index, literal: true}
-		if change.Tool == event.Delete {
-			c.touch(at, Delete)
-		} else {
-			c.write(at, change.Arg("content"), change.Tool == event.Edit)
 		}
 	}
 }

@@ -99,6 +99,15 @@ func (f frame) Enter(dir, name string) string {
 	return f.places.Join(dir, f.anchored(name))
 }
 
+// isDefaulted reports whether text starts with ${NAME:-default}. As a program or
+// a place to write, that is judged by its default alone.
+func (f frame) isDefaulted(text string) bool {
+	for hole := range f.session.Holes(text) {
+		return hole.Defaulted && shell.StartsUnknown(text)
+	}
+	return false
+}
+
 // anchored ties a name that starts with a hole to the working folder, if it is
 // known to stay there.
 func (f frame) anchored(name string) string {

@@ -1,9 +1,11 @@
 package facts
 
 import (
+	"path"
 	"slices"
 	"strings"
 
+	"github.com/gatepost/gatepost/internal/facts/place"
 	"github.com/gatepost/gatepost/internal/facts/usage"
 	"github.com/gatepost/gatepost/internal/shell"
 )
@@ -38,41 +40,36 @@ func (c *call) gitFiles() {
 	}
 }
 
-// diffFiles records the files that a unified diff changes.
-func (c *call) diffFiles(diff string) {
-	previous := ""
-	for line := range strings.Lines(diff) {
-		if strings.HasPrefix(previous, "--- ") && strings.HasPrefix(line, "+++ ") {
-			if name := diffName(line, "b/"); name != "/dev/null" {
-				c.change(c.at(name), Write)
-			} else {
-				c.change(c.at(diffName(previous, "a/")), Delete)
-			}
-		}
-		previous = line
+// addWorktree takes a new worktree beside the project for one of its worktrees.
+func (c *call) addWorktree() {
+	if c.args.Name != "git.worktree.add" || c.isRemote() {
+		return
+	}
+	dir := c.places.Resolve(c.Dir, c.args.Value(usage.Write))
+	if path.Dir(dir) == path.Dir(c.places.Root) && !strings.HasPrefix(path.Base(dir), ".") && !c.places.Exists(dir) && !place.HasWildcard(dir) {
+		c.places.AddWorktree(dir)
 	}
 }
 
-func diffName(header, prefix string) string {
-	name, _, _ := strings.Cut(strings.TrimSpace(header[len("+++ "):]), "\t")
-	return strings.TrimPrefix(name, prefix)
-}
-
-// gitAlias returns the command behind an alias that is defined with -c and used
-// at once.
-func (c *call) gitAlias() []string {
-	if c.name != "git" || len(c.args.Operands) == 0 {
-		return nil
+// gitHelpers returns the shell text that settings on the command line make git
+// run: an alias that is used at once, an editor, a pager or a transport.
+func (c *call) gitHelpers() (code []string) {
+	for _, name := range [...]string{"GIT_EDITOR", "GIT_SEQUENCE_EDITOR", "GIT_PAGER", "GIT_SSH_COMMAND", "GIT_EXTERNAL_DIFF"} {
+		code = append(code, c.Env[name])
 	}
-	alias := c.args.Operands[0]
 	for _, setting := range c.args.Options["-c"] {
-		if code, ok := strings.CutPrefix(setting, "alias."+alias+"="); ok {
-			code, isShell := strings.CutPrefix(code, "!")
+		key, value, _ := strings.Cut(setting, "=")
+		alias, isAlias := strings.CutPrefix(key, "alias.")
+		if at := slices.Index(c.Words, alias); isAlias && at > 0 {
+			value, isShell := strings.CutPrefix(value, "!")
 			if !isShell {
-				code = "git " + code
+				value = "git " + value
 			}
-			return []string{code + " " + shell.Quote(c.Words[slices.Index(c.Words, alias)+1:]...)}
+			code = append(code, value+" "+shell.Quote(c.Words[at+1:]...))
+		} else if slices.Contains([]string{"core.pager", "core.editor", "core.sshcommand", "core.fsmonitor", "sequence.editor"}, strings.ToLower(key)) {
+			code = append(code, value)
 		}
 	}
-	return nil
+	// Options for ssh are no command of their own.
+	return slices.DeleteFunc(code, func(text string) bool { return text == "" || strings.HasPrefix(text, "ssh ") })
 }

@@ -84,21 +84,31 @@ func (w world) Variable(name string) string { return w.variable(name) }
 func (w world) Nest(work func())            { w.session.Nest(work) }
 func (w world) Spend(bytes int) bool        { return w.session.Spend(0, bytes) }
 func (w world) Chdir(dir string)            { w.Dir = w.Enter(w.Dir, dir) }
-func (w world) Print(text string)           { w.print(w.result(text)) }
 func (w world) Eval(string)                 { w.unseen(UnknownCode, "code that "+w.name+" computes", w.index, nil) }
+
+func (w world) Print(text string) {
+	if len(w.session.Sources(text).Variables) > 0 {
+		w.print(w.result(text))
+	}
+}
 
 // child returns the call from which the code starts a program.
 func (w world) child(dir string) *call {
 	inner := *w.call
-	inner.In = noInput()
+	if w.In.Kind != shell.Terminal {
+		inner.In = noInput()
+	}
 	if dir != "" {
 		inner.Dir = w.Enter(w.Dir, dir)
 	}
 	return &inner
 }
 
-func (w world) Shell(code, dir string)          { w.child(dir).runCode(code, "sh", []string{}) }
-func (w world) Exec(words []string, dir string) { w.child(dir).start(words, noInput()) }
+func (w world) Shell(code, dir string) { w.child(dir).runCode(code, "sh", []string{}) }
+func (w world) Exec(words []string, dir string) {
+	child := w.child(dir)
+	child.start(words, child.In)
+}
 
 func (w world) Touch(name string, access inline.Access, recursive bool) {
 	at := w.reach(name)

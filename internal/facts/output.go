@@ -1,10 +1,8 @@
 package facts
 
 import (
-	"cmp"
-	"path"
+	"os"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/gatepost/gatepost/internal/facts/place"
@@ -90,6 +88,9 @@ func (c *call) inputs() []string {
 			texts = append(texts, c.content(c.at(name)))
 		}
 	}
+	if texts == nil && c.args.Is("recursive") && c.In.Kind == shell.Terminal {
+		return []string{c.result()}
+	}
 	if texts == nil {
 		return []string{c.In.Text()}
 	}
@@ -98,7 +99,10 @@ func (c *call) inputs() []string {
 
 // filterWords returns what a filter's own arguments put in its output.
 func (c *call) filterWords() []string {
-	words := c.args.Values(usage.Pattern)
+	if c.name == "envsubst" {
+		return []string{os.Expand(c.In.Text(), c.variable)}
+	}
+	words := append(c.args.Values(usage.Pattern), c.args.Values(usage.Body)...)
 	if c.args.Name == "jq" && len(words) > 0 {
 		filter := strings.TrimPrefix(strings.Replace(words[0], "$ENV", "env", 1), "env")
 		if name, ok := strings.CutPrefix(filter, "."); ok && filter != words[0] {
@@ -138,11 +142,15 @@ func (c *call) someLines() string {
 	for i, text := range texts {
 		hole, unknown := c.session.Sole(text)
 		switch {
+		case !unknown && c.args.Name != "cat" && c.args.Name != "tee" && c.args.Name != "sort":
+			texts[i] = c.narrowed(text)
 		case !unknown:
 		case slices.Contains(hole.Variables, shell.Everything) && c.selectedVariable() != "":
 			texts[i] = c.result(c.variable(c.selectedVariable()))
 		case c.args.Name != "cat" && c.args.Name != "tee":
-			hole.File = ""
+			if hole.File = ""; c.startsLinesWithNames() {
+				hole.Relative, hole.Many = true, true
+			}
 			texts[i] = c.produce(hole)
 		case hole.File != "":
 			hole.Producers = append(slices.Clip(hole.Producers), c.index)
@@ -150,6 +158,24 @@ func (c *call) someLines() string {
 		}
 	}
 	return strings.Join(texts, "")
+}
+
+// narrowed turns a list of everything in a folder into a list of some of it.
+func (c *call) narrowed(names string) string {
+	if names != "*\n" && !strings.HasSuffix(names, "/**\n") {
+		return names
+	}
+	some := c.produce(shell.Hole{Relative: true, Many: true}) + "\n"
+	if names == "*\n" {
+		return some
+	}
+	return strings.ReplaceAll(names, "/**\n", "/**/"+some)
+}
+
+// startsLinesWithNames reports whether a search prints file names, all of which
+// are below the working folder.
+func (c *call) startsLinesWithNames() bool {
+	return c.args.Is("recursive") && !c.args.Has("-h", "-I") && c.session.Relative(strings.Join(c.args.Values(usage.Read), " "))
 }
 
 // selectedVariable returns NAME if the command is grep ^NAME=.
@@ -168,7 +194,7 @@ func (c *call) selectedVariable() string {
 // variable returns the value that a program finds in its environment.
 func (c *call) variable(name string) string {
 	if !shell.Known(name) {
-		return c.session.Derive("$" + c.session.Spell(name))
+		name = shell.Everything
 	}
 	if value, ok := c.Env[name]; ok {
 		return value
@@ -180,143 +206,4 @@ func (c *call) variable(name string) string {
 		return value
 	}
 	return c.session.Variable(name)
-}
-
-// knownOutput returns the output of the programs that scripts compute with.
-func (c *call) knownOutput() (string, bool) {
-	operands := c.args.Operands
-	each := func(convert func(string) string) (string, bool) {
-		var lines strings.Builder
-		for _, operand := range operands {
-			lines.WriteString(convert(operand) + "\n")
-		}
-		return lines.String(), len(operands) > 0
-	}
-	switch c.name {
-	case "echo", "printf":
-		return c.echo(), true
-	case "pwd":
-		return c.Dir + "\n", true
-	case "whoami":
-		return c.variable("USER") + "\n", true
-	case "which", "command":
-		return each(func(name string) string { return name })
-	case "realpath", "readlink":
-		return each(func(name string) string { return c.places.Resolve(c.Dir, name) })
-	case "dirname":
-		return each(c.parent)
-	case "basename":
-		if len(operands) == 2 {
-			return strings.TrimSuffix(c.base(operands[0]), operands[1]) + "\n", true
-		}
-		return each(c.base)
-	case "mktemp":
-		return c.makeTemp() + "\n", true
-	case "git":
-		zone, _ := c.places.Locate(c.Dir)
-		return c.places.Root + "\n", c.args.Has("--show-toplevel") && zone == place.Project
-	case "printenv", "declare", "typeset":
-		if len(operands) > 0 && (c.name == "printenv" || c.args.Has("-p")) {
-			return each(c.variable)
-		}
-	}
-	return c.variable(shell.Everything), c.dumpsEnvironment()
-}
-
-func (c *call) dumpsEnvironment() bool {
-	switch c.name {
-	case "env", "printenv":
-		return !c.args.Has("-i") && !c.asksOnly()
-	case "set":
-		return len(c.Words) == 1
-	case "export", "declare", "typeset":
-		return len(c.args.Operands) == 0 && !c.args.Has("-f", "-F")
-	}
-	return false
-}
-
-func (c *call) echo() string {
-	words := c.Words[1:]
-	if c.name == "printf" {
-		if len(words) > 0 && words[0] == "--" {
-			words = words[1:]
-		}
-		if len(words) == 0 || words[0] == "-v" {
-			return ""
-		}
-		return c.session.Printf(words[0], words[1:])
-	}
-	flags := ""
-	for len(words) > 0 && len(words[0]) > 1 && words[0][0] == '-' && strings.Trim(words[0][1:], "neE") == "" {
-		flags, words = flags+words[0], words[1:]
-	}
-	text := strings.Join(words, " ")
-	if strings.Contains(flags, "e") {
-		text = c.session.Printf("%b", []string{text})
-	}
-	if strings.Contains(flags, "n") {
-		return text
-	}
-	return text + "\n"
-}
-
-// parent is dirname, for which a hole may hold any number of folders.
-func (c *call) parent(name string) string {
-	if shell.StartsUnknown(name) && !strings.Contains(name, "/") {
-		return c.session.Derive("$(dirname)", name)
-	}
-	return path.Dir(strings.TrimSuffix(name, "/"))
-}
-
-// base is basename, whose result never leads out of a folder.
-func (c *call) base(name string) string {
-	if name = path.Base(name); !shell.StartsUnknown(name) {
-		return name
-	}
-	hole := c.session.Sources(name)
-	hole.Relative = true
-	return c.produce(hole)
-}
-
-// makeTemp returns a name like the one that mktemp would make.
-func (c *call) makeTemp() string {
-	dir, template := c.Dir, "tmp.XXXXXX"
-	if len(c.args.Operands) > 0 {
-		template = c.args.Operands[0]
-	}
-	if c.args.Value(usage.Dir) == "" && (len(c.args.Operands) == 0 || c.args.Has("-t", "--tmpdir")) {
-		dir = cmp.Or(c.Env["TMPDIR"], c.given["TMPDIR"])
-	}
-	name := c.Enter(dir, template+strconv.Itoa(len(c.found.Paths)))
-	c.touch(c.at(name), Write)
-	if file, local := c.resolve(c.at(name), Write); local {
-		c.places.MakeTemp(file, c.args.Has("-d", "--directory"))
-	}
-	return name
-}
-
-// listedFiles returns patterns for the names that a program lists, or nil.
-func (c *call) listedFiles() []string {
-	roots, below := c.args.Values(usage.List, usage.Read), "/**/"
-	switch name := c.args.Name; {
-	case name == "ls" && !c.args.Has("-l"):
-		if len(roots) > 0 && (c.args.Has("-d") || place.HasWildcard(roots[0])) {
-			return roots
-		}
-		return []string{c.produce(shell.Hole{Relative: true, Many: true})}
-	case c.name == "git" && c.args.Has("--porcelain", "--name-status"):
-		return []string{c.produce(shell.Hole{Relative: true, Many: true})}
-	case name == "git.ls-files" || strings.HasPrefix(name, "git.") && c.args.Has("--name-only", "-l"):
-		return []string{"." + below + c.result()}
-	case name != "grep" && name != "rg" || !c.args.Is("names") && !c.args.Has("--files"):
-		return nil
-	case !c.args.Is("recursive"):
-		return roots
-	case len(roots) == 0:
-		roots = []string{"."}
-	}
-	for i, root := range roots {
-		roots[i] = root + below + c.result()
-	}
-	return roots
 }

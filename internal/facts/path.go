@@ -62,12 +62,15 @@ func (f frame) touch(at reach, access Access) {
 		return
 	}
 	file, local := f.resolve(at, access)
-	if place.IsStream(file) && access != Delete {
+	if access != Delete && (place.IsStream(file) || f.isDefaulted(file)) {
 		return
 	}
 	f.addPath(file, local, at, access)
 	if !local || access == List {
 		return
+	}
+	if access == Delete {
+		f.deleteMoved(file, at)
 	}
 	// A link's own name can matter too: .env stays .env wherever it leads.
 	if written := f.Enter(at.dir, at.name); written != file && !f.isRemote() && !strings.Contains(at.name, "..") {

@@ -21,14 +21,16 @@ func (c *call) startOthers() bool {
 	inner.travel()
 	rest, code := c.args.Rest, c.otherCode()
 	switch {
-	case c.args.RestRole == usage.Script:
-		rest = nil
+	case c.args.Name == "go.run":
+		rest = goProgram(rest)
 	case c.args.Name == "env" && len(code) > 0:
 		code, rest = []string{"env " + code[0] + " " + shell.Quote(rest...)}, nil
 	case c.args.RestRole == usage.Code || c.args.Is("string") && rest != nil:
 		code, rest = append(code, strings.Join(rest, " ")), nil
 	case len(c.args.Options["--entrypoint"]) > 0:
 		rest = slices.Concat(c.args.Options["--entrypoint"][:1], rest)
+	case c.args.Name == "docker.run" && len(rest) > 0:
+		rest = withEntrypoint(inner.container, rest)
 	}
 	if len(rest) > 1 && rest[0] == "--" {
 		rest = rest[1:]
@@ -55,6 +57,33 @@ func (c *call) startOthers() bool {
 	return false
 }
 
+// withEntrypoint puts the program first, for the images that are named after the
+// program they start.
+func withEntrypoint(image string, words []string) []string {
+	name, _, _ := strings.Cut(programName(image), ":")
+	name = strings.TrimPrefix(strings.TrimSuffix(name, "-cli"), "open")
+	if words[0] != name && !isShell(programName(words[0])) &&
+		slices.Contains([]string{"terraform", "tofu", "aws", "kubectl", "helm", "pulumi", "curl", "git", "rclone"}, name) {
+		return append([]string{name}, words...)
+	}
+	return words
+}
+
+// goProgram returns the command that go run amounts to, if it names a package.
+func goProgram(words []string) []string {
+	if len(words) == 0 {
+		return nil
+	}
+	pkg, _, _ := strings.Cut(path.Clean(words[0]), "@")
+	if base := path.Base(pkg); len(base) > 1 && strings.Trim(base[1:], "0123456789") == "" {
+		pkg = path.Dir(pkg)
+	}
+	if strings.Contains(path.Base(pkg), ".") {
+		return nil
+	}
+	return append([]string{path.Base(pkg)}, words[1:]...)
+}
+
 // asksOnly reports whether the program is only asked for its help or version.
 func (c *call) asksOnly() bool {
 	return c.args.Has("--help", "-help", "--version", "-version", "-V", "-?") || len(c.Words) == 2 && c.args.Has("-h", "-v", "-VV")
@@ -76,7 +105,7 @@ func (c *call) otherCode() []string {
 		keys := slices.DeleteFunc(slices.Clone(c.args.Operands[1:]), func(key string) bool { return key == "Enter" || strings.HasPrefix(key, "C-") })
 		code = append(code, strings.Join(keys, " "))
 	}
-	return append(code, c.gitAlias()...)
+	return code
 }
 
 // setVariables applies a wrapper's NAME=value arguments.

@@ -18,11 +18,7 @@ func (sh *Shell) builtin(call Call) {
 	case "read", "mapfile", "readarray":
 		sh.read(call)
 	case "set":
-		if i := slices.Index(args, "--"); i >= 0 {
-			sh.set(argsKey, args[i+1:]...)
-		} else if len(args) > 0 && strings.TrimLeft(args[0], "-+") == args[0] {
-			sh.set(argsKey, args...)
-		}
+		sh.setOptions(args)
 	case "exit":
 		sh.exited = sh.script
 	case "return", "break", "continue":
@@ -42,9 +38,7 @@ func (sh *Shell) builtin(call Call) {
 			sh.set(args[1], sh.session.Printf(args[2], args[3:]))
 		}
 	case "trap":
-		if args = withoutFlags(args); len(args) > 1 {
-			sh.maybe(func() { sh.Run(args[0]) })
-		}
+		sh.trap(withoutFlags(args))
 	case "alias", "export", "declare", "local", "typeset", "readonly":
 		sh.bind(name, args)
 	}
@@ -55,6 +49,30 @@ func withoutFlags(args []string) []string {
 		args = args[1:]
 	}
 	return args
+}
+
+func (sh *Shell) setOptions(args []string) {
+	switch dashes := slices.Index(args, "--"); {
+	case dashes >= 0:
+		sh.set(argsKey, args[dashes+1:]...)
+	case len(args) == 0:
+	case strings.TrimLeft(args[0], "-+") == args[0]:
+		sh.set(argsKey, args...)
+	case strings.Contains(args[0], "x") || slices.Contains(args, "xtrace"):
+		sh.traced = args[0][0] == '-'
+	}
+}
+
+// trap keeps a handler for the end of the script, when the variables that it
+// cleans up after are set. In a function or subshell, it is followed at once.
+func (sh *Shell) trap(args []string) {
+	switch {
+	case len(args) < 2 || args[0] == "-":
+	case sh.traps != nil && sh.locals == nil:
+		*sh.traps = append(*sh.traps, args[0])
+	default:
+		sh.maybe(func() { sh.run(args[0]) })
+	}
 }
 
 // bind applies the NAME=value words that expansion made.

@@ -21,7 +21,7 @@ func (sh *Shell) simple(node *syntax.CallExpr) {
 	}
 	var calls []Call
 	sh.each(func(x *expander) {
-		call := Call{Words: x.fields(node.Args), In: sh.in, Out: sh.out, Shell: sh}
+		call := Call{Words: x.fields(node.Args), In: sh.in, Out: sh.out, Traced: sh.traced, Shell: sh}
 		if len(call.Words) == 0 {
 			return
 		}
@@ -56,7 +56,7 @@ func (sh *Shell) dispatch(call Call) {
 	if expansion, ok := sh.aliases[name]; ok {
 		// A shell that is not interactive ignores aliases, so both readings count.
 		delete(sh.aliases, name)
-		sh.Run(expansion + " " + Quote(call.Words[1:]...))
+		sh.run(expansion + " " + Quote(call.Words[1:]...))
 		sh.aliases[name] = expansion
 	}
 	if bodies := sh.functions[name]; len(bodies) > 0 {
@@ -142,7 +142,7 @@ func (sh *Shell) assign(assignment *syntax.Assign) {
 func (x *expander) assigned(assignment *syntax.Assign) []string {
 	name := assignment.Name.Value
 	var old []string
-	if _, set := x.variables[name]; set && (assignment.Append || assignment.Index != nil) {
+	if _, set := x.variables[name]; (set || x.given[name] != "") && (assignment.Append || assignment.Index != nil) {
 		old = slices.Clone(x.value(name))
 	}
 	if assignment.Array != nil {

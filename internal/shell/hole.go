@@ -31,6 +31,9 @@ type Hole struct {
 	// Relative is set when it is a name or number that, as a path, stays below
 	// the working folder. Many is set when it is a list of such names.
 	Relative, Many bool
+	// Defaulted is set when it is an outside variable that the script gives a
+	// default, so that the script is followed with that default too.
+	Defaulted bool
 	// File is set when it is the content of that file.
 	File string
 	// Pipe is set when it is the name of a process substitution.
@@ -100,11 +103,13 @@ func union[T comparable](set, more []T) []T {
 // Holes yields the holes in text.
 func (s *Session) Holes(text string) iter.Seq[Hole] {
 	return func(yield func(Hole) bool) {
-		if Known(text) {
+		// Looking at a hole costs about as much as this many bytes elsewhere.
+		const weight = 64
+		if Known(text) || !s.Spend(0, len(text)/weight) {
 			return
 		}
 		for _, r := range text {
-			if r >= firstHole && !yield(s.holeAt(r)) {
+			if r >= firstHole && (!s.Spend(0, weight) || !yield(s.holeAt(r))) {
 				return
 			}
 		}
@@ -140,7 +145,11 @@ func (s *Session) Spell(text string) string {
 	var spelled strings.Builder
 	for _, r := range text {
 		if r >= firstHole {
-			spelled.WriteString(s.holeAt(r).Spelling)
+			if spelling := s.holeAt(r).Spelling; s.Spend(0, len(spelling)) {
+				spelled.WriteString(spelling)
+			} else {
+				return spelled.String() + "…"
+			}
 		} else {
 			spelled.WriteRune(r)
 		}

@@ -24,7 +24,7 @@ func (x *expander) parameter(node *syntax.ParamExp) []string {
 	elements := x.elements(name, node.Index)
 	if node.Excl {
 		if name = strings.Join(elements, ""); !Known(name) {
-			return []string{x.session.Derive("${!" + node.Param.Value + "}")}
+			return []string{x.session.Hole(Hole{Spelling: "${!" + node.Param.Value + "}", Variables: []string{Everything}})}
 		}
 		elements = x.elements(name, nil)
 	}
@@ -115,7 +115,10 @@ func (x *expander) fallback(node *syntax.ParamExp, name string, elements []strin
 		return []string{other}
 	}
 	if unknown && other != "" {
-		missing = x.script && text == x.session.Variable(name) || x.choose(node, 2) == 1
+		outside := text == x.session.Variable(name)
+		if missing = x.script && outside || x.choose(node, 2) == 1; outside {
+			elements = []string{x.session.Hole(Hole{Spelling: "$" + name, Variables: []string{name}, Defaulted: true})}
+		}
 	}
 	if !missing {
 		return elements

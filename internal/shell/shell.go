@@ -11,7 +11,6 @@ package shell
 import (
 	"fmt"
 	"maps"
-	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -52,6 +51,8 @@ type Call struct {
 	Env     map[string]string
 	Dir     string
 	In, Out *Stream
+	// Traced is set when the shell prints the command, after set -x.
+	Traced bool
 	// Shell is the shell that runs the command.
 	Shell *Shell
 }
@@ -106,12 +107,15 @@ type Shell struct {
 	*state
 	session *Session
 	host    Host
+	given   map[string]string
 	in, out *Stream
 	// script is set in a script file. There, a branch that the arguments rule
 	// out is skipped, and ${NAME:-default} is taken to be its default.
 	script bool
 	// loops counts the enclosing loops whose passes are not all followed.
 	loops int
+	// traps holds the code to follow when the shell ends. It is nil in a subshell.
+	traps *[]string
 	// calls names the functions being followed.
 	calls []string
 }
@@ -136,11 +140,8 @@ type Start struct {
 
 // Start returns a new shell process.
 func (s *Session) Start(start Start) *Shell {
-	sh := &Shell{state: &state{variables: map[string]variable{}}, session: s, host: start.Host,
+	sh := &Shell{state: &state{variables: make(map[string]variable, len(start.Env)+4)}, session: s, host: start.Host, given: start.Given,
 		in: start.In, out: start.Out, script: start.Script}
-	for name, value := range start.Given {
-		sh.set(name, value)
-	}
 	for name, value := range start.Env {
 		sh.Export(name, value)
 	}
@@ -157,26 +158,23 @@ func (s *Session) Start(start Start) *Shell {
 	return sh
 }
 
-// Run follows a script. The statements before a syntax error are followed too,
-// since a shell runs them.
+// Run follows a script and then its traps. The statements before a syntax error
+// are followed too, since a shell runs them.
 func (sh *Shell) Run(script string) {
-	session := sh.session
-	if !session.Spend(1, len(script)) {
-		return
+	var traps []string
+	sh.traps = &traps
+	sh.run(script)
+	sh.traps = nil
+	for _, trap := range traps {
+		sh.exited = false
+		sh.run(trap)
 	}
-	if session.parser == nil {
-		session.parser = syntax.NewParser()
-	}
-	var statements []*syntax.Stmt
-	source := strings.NewReader(strings.TrimPrefix(script, "\ufeff"))
-	for statement, err := range session.parser.StmtsSeq(source) {
-		if err != nil {
-			sh.host.Unparsed(err)
-			break
-		}
-		if statements = append(statements, statement); !session.Spend(1, 0) {
-			break
-		}
+}
+
+func (sh *Shell) run(script string) {
+	statements, err := sh.session.parse(script)
+	if err != nil {
+		sh.host.Unparsed(err)
 	}
 	sh.statements(statements)
 }
@@ -194,7 +192,7 @@ func (c Call) Eval(host Host, name, code string) {
 		// The line that sources a script is followed to its end regardless.
 		defer func() { sh.exited = false }()
 	}
-	sh.Run(code)
+	sh.run(code)
 }
 
 // Export sets and exports a variable.
@@ -205,6 +203,6 @@ func (sh *Shell) Export(name, value string) {
 // subshell returns a copy of the shell whose changes stay its own.
 func (sh *Shell) subshell(in, out *Stream) *Shell {
 	sub := *sh
-	sub.state, sub.in, sub.out = sh.snapshot(), in, out
+	sub.state, sub.in, sub.out, sub.traps = sh.snapshot(), in, out, nil
 	return &sub
 }

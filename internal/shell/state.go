@@ -34,12 +34,14 @@ type state struct {
 	locals map[string]variable
 	// exited is set once a script file has certainly ended.
 	exited bool
+	// traced is set while set -x is in force.
+	traced bool
 }
 
 func (sh *Shell) snapshot() *state {
 	sh.session.Spend((len(sh.variables)+len(sh.functions)+len(sh.aliases))/32, 0)
 	return &state{variables: maps.Clone(sh.variables), functions: maps.Clone(sh.functions),
-		aliases: maps.Clone(sh.aliases), locals: sh.locals, exited: sh.exited}
+		aliases: maps.Clone(sh.aliases), locals: sh.locals, exited: sh.exited, traced: sh.traced}
 }
 
 func (s *state) set(name string, value ...string) { s.setAny(name, [][]string{value}) }
@@ -53,6 +55,9 @@ func (s *state) setAny(name string, values [][]string) {
 func (sh *Shell) values(name string) [][]string {
 	if values := sh.variables[name].values; len(values) > 0 {
 		return values
+	}
+	if value, ok := sh.given[name]; ok {
+		return [][]string{{value}}
 	}
 	return [][]string{{sh.session.Variable(name)}}
 }
@@ -70,7 +75,7 @@ func (sh *Shell) merge(other *state) {
 		*sh.state = *sh.snapshot()
 		return
 	}
-	theirs := Shell{state: other, session: sh.session}
+	theirs := Shell{state: other, session: sh.session, given: sh.given}
 	sh.session.Spend(len(sh.variables)/16, 0)
 	for name := range other.variables {
 		if _, ok := sh.variables[name]; !ok {

@@ -2,7 +2,6 @@ package inline
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/gatepost/gatepost/internal/shell"
@@ -52,8 +51,17 @@ func (r *reader) binary() value {
 		t := r.peek(0)
 		operator := t.kind == symbol && strings.Contains(" + . / % - * < > <= >= == != === !== =~ && || ?? | & >> ", " "+t.text+" ") ||
 			t.kind == name && slices.Contains([]string{"and", "or", "in", "is", "not"}, t.text)
+		if r.Language == Awk && len(v.texts) > 0 && (t.kind == quoted || t.kind == name && !operator) {
+			v = r.combine(v, r.unary(), concatenate)
+			continue
+		}
 		if !operator {
 			return v
+		}
+		if r.Language == Awk && t.text == "<" && (r.peek(-1).text == "getline" || r.peek(-2).text == "getline") {
+			r.at++
+			r.touch(r.unary(), Read, false)
+			continue
 		}
 		for r.at++; r.peek(0).kind == lineEnd; {
 			r.at++
@@ -254,93 +262,10 @@ func (r *reader) item(args *arguments) {
 		if key.kind == name && r.at == start+1 && r.Language == JavaScript {
 			args.named[key.text] = v // As in {method, body}.
 		}
-		args.positional = append(args.positional, v)
-	}
-}
-
-// postfix reads the members, indexes and calls that follow a value.
-func (r *reader) postfix(v value) value {
-	var receiver value
-	for r.world.Spend(1) {
-		t := r.peek(0)
-		isDot := t.text == "." && r.Language != Perl && r.Language != PHP || t.text == "?." || t.text == "->" || t.text == "::"
-		switch {
-		case t.kind == symbol && isDot && r.peek(1).kind == name:
-			receiver, v = v, r.member(v, r.peek(1).text)
-			r.at += 2
-			r.subject = receiver
-		case t.text == "(":
-			receiver, v = value{}, r.call(v.origin, receiver, r.inside().list())
-		case t.text == "[" || t.text == "{" && v.kind == environment:
-			v = r.index(v, r.inside())
-		case v.origin != "" && r.takesBareArguments():
-			return r.bareCall(v.origin, receiver)
-		case r.Language == Ruby && receiver.kind != plain:
-			receiver, v = value{}, r.call(v.origin, receiver, arguments{})
-		default:
-			return v
+		if key.text == "*" || key.text == "..." {
+			args.positional = append(args.positional, r.spread(v)...)
+		} else {
+			args.positional = append(args.positional, v)
 		}
 	}
-	return v
-}
-
-// takesBareArguments reports whether arguments without parentheses come next.
-func (r *reader) takesBareArguments() bool {
-	t := r.peek(0)
-	if r.Language == Python || r.Language == JavaScript || r.peek(-1).kind != name || strings.HasPrefix(r.peek(-1).text, "$") {
-		return false
-	}
-	keywords := []string{"if", "unless", "do", "end", "and", "or", "for", "foreach", "while", "then", "in", "x", "eq", "ne", "as"}
-	return t.kind == quoted || t.kind == command || t.kind == name && !slices.Contains(keywords, t.text) || t.text == "%" && r.Language == Perl
-}
-
-func (r *reader) bareCall(origin string, receiver value) (result value) {
-	args := arguments{named: map[string]value{}}
-	if r.Language == Awk && strings.HasPrefix(origin, "print") {
-		r.awkPrint()
-		return value{}
-	}
-	for more := true; more; more = r.accept(",") {
-		r.item(&args)
-	}
-	return r.call(origin, receiver, args)
-}
-
-// awkPrint reads a print statement, whose output may go to a file or a command.
-func (r *reader) awkPrint() {
-	var printed []value
-	for t := r.peek(0); t.kind != end && t.kind != lineEnd && t.text != ";"; t = r.peek(0) {
-		start := r.at
-		switch {
-		case r.accept(">", ">>"):
-			r.write(r.binary(), value{items: printed})
-			return
-		case r.accept("|"):
-			r.shell(r.binary(), arguments{})
-		default:
-			r.world.Nest(func() { printed = append(printed, r.unary()) })
-		}
-		r.at = max(r.at, start+1)
-	}
-	r.world.Print(r.flatten(printed...))
-}
-
-func (r *reader) index(v value, inside *reader) value {
-	key := inside.statements()
-	if len(key.texts) == 0 && r.Language == Perl && v.kind == environment && !strings.HasPrefix(key.origin, "$") {
-		key = text(key.origin)
-	}
-	position, err := strconv.Atoi(r.one(key))
-	field, isField := v.fields[r.one(key)]
-	switch {
-	case v.kind == environment:
-		return r.variable(key)
-	case v.kind == sequence && err == nil && position < len(v.items) && position >= 0:
-		return v.items[position]
-	case isField:
-		return field
-	case v.origin != "" && len(v.texts) == 0 && shell.Known(r.one(key)):
-		return r.member(v, r.one(key))
-	}
-	return r.blur(v)
 }

@@ -38,10 +38,12 @@ type lexer struct {
 	indent   int
 }
 
-func lex(language Language, code string) []token {
-	l := &lexer{language: language, rest: code}
-	for l.rest != "" {
-		l.next()
+func (r *run) lex(code string) []token {
+	// A token takes about this much memory.
+	const weight = 128
+	l := &lexer{language: r.Language, rest: code}
+	for paid := 0; l.rest != "" && r.world.Spend((len(l.tokens)-paid)*weight); l.next() {
+		paid = len(l.tokens)
 	}
 	for _, opener := range l.open {
 		l.tokens[opener].closer = len(l.tokens)
@@ -73,6 +75,8 @@ func (l *lexer) next() {
 	case c == '/' && l.language != Python && l.language != PHP && l.expectsOperand():
 		l.delimited(1)
 		l.tokens = append(l.tokens, token{kind: other})
+	case l.language == Perl && c == '<' && l.follows("unlink"):
+		l.quoteLike(0, false)
 	case l.language == Ruby && len(l.rest) > 2 && c == '%' && strings.IndexByte("xqQw", l.rest[1]) >= 0 && wordLength(l.rest[2:]) == 0:
 		l.quoteLike(2, l.rest[1] == 'x')
 	default:
@@ -155,8 +159,8 @@ func (l *lexer) expectsOperand() bool {
 func (l *lexer) delimited(parts int) (first string) {
 	opener := l.rest[0]
 	closer := opener
-	if i := strings.IndexByte("([{", opener); i >= 0 {
-		closer = ")]}"[i]
+	if i := strings.IndexByte("([{<", opener); i >= 0 {
+		closer = ")]}>"[i]
 	}
 	start, i, inClass := 1, 1, false
 	for found := 0; i < len(l.rest) && found < parts && (l.rest[i] != '\n' || closer != '/'); i++ {

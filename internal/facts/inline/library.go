@@ -1,6 +1,7 @@
 package inline
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -48,9 +49,9 @@ func (r *run) member(v value, name string) value {
 	case v.kind == pathLike && name == "parent":
 		return r.convert(v, func(file string) string { return file + "/.." })
 	case r.Language == Ruby && v.kind == plain && isPassThrough(name):
-		return value{texts: r.blur(v).texts, origin: v.origin + "." + name}
+		return value{texts: r.blur(v).texts, origin: cmp.Or(v.origin, "_") + "." + name}
 	}
-	return r.reference(v.origin + "." + name)
+	return r.reference(cmp.Or(v.origin, "_") + "." + name)
 }
 
 func (r *run) variable(name value) value {
@@ -90,12 +91,35 @@ func (r *reader) call(origin string, receiver value, args arguments) value {
 	if r.Language == JavaScript {
 		s.function = strings.TrimSuffix(s.function, "Sync")
 	}
+	if r.applyToEach(s) {
+		return value{}
+	}
 	for _, try := range []func(site) (value, bool){r.methodCall, r.pathCall, r.fileCall, r.processCall, r.networkCall, r.languageCall} {
 		if result, ok := try(s); ok {
 			return result
 		}
 	}
+	r.guessFile(s)
 	return value{origin: origin, fields: receiver.fields}
+}
+
+// applyToEach handles map(f, items) and items.forEach(f) for a function that is
+// passed by name.
+func (r *reader) applyToEach(s site) bool {
+	function, items := s.at(0).origin, s.at(1)
+	switch {
+	case s.function == "array_map":
+		function = r.one(s.at(0))
+	case s.function != "map" && s.function != "forEach":
+		return false
+	case s.receiver.kind == sequence:
+		items = s.receiver
+	}
+	if function == "" || items.kind != sequence {
+		return false
+	}
+	r.world.Nest(func() { r.call(function, value{}, arguments{positional: []value{r.element(items)}}) })
+	return true
 }
 
 // isPassThrough reports whether a function's result shows its input.
@@ -157,6 +181,9 @@ func (r *reader) languageCall(s site) (value, bool) {
 	case bare && f == "compile":
 		return s.at(0), true
 	case slices.Contains([]string{"require", "import", "__import__", "import_module"}, f):
+		if strings.HasSuffix(r.one(s.at(0)), ".json") {
+			r.touch(s.at(0), Read, false)
+		}
 		return r.reference(moduleName(r.one(s.at(0)))), true
 	case f == "getattr" && shell.Known(r.one(s.at(1))):
 		return r.member(s.at(0), r.one(s.at(1))), true
@@ -205,6 +232,9 @@ func (r *reader) pathCall(s site) (value, bool) {
 		return text(r.world.Variable("TMPDIR")), true
 	case slices.Contains([]string{"mkdtemp", "mktmpdir", "TemporaryDirectory"}, f) && (s.from("tempfile", "Dir") || len(s.positional) == 0):
 		return text(r.world.Variable("TMPDIR") + "/tmpXXXXXX"), true
+	case f == "NamedTemporaryFile" || f == "mkstemp":
+		file := text(r.world.Variable("TMPDIR") + "/tmpXXXXXX")
+		return value{kind: sequence, items: []value{{}, file}, fields: map[string]value{"name": file}}, true
 	case !ofPaths && f != "glob":
 		return value{}, false
 	case f == "cwd" || f == "getcwd":

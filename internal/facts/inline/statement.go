@@ -3,6 +3,7 @@ package inline
 import (
 	"maps"
 	"slices"
+	"strings"
 )
 
 // reader walks the tokens of one piece of code.
@@ -49,11 +50,9 @@ func (r *reader) inside() *reader {
 
 // source reads code, and returns the value of its last expression.
 func (r *reader) source(code string) (last value) {
-	// A token costs about as much as this many bytes elsewhere.
-	const weight = 16
-	if r.world.Spend(len(code) * weight) {
+	if r.world.Spend(len(code)) {
 		r.world.Nest(func() {
-			tokens := lex(r.Language, code)
+			tokens := r.lex(code)
 			last = (&reader{run: r.run, tokens: tokens, limit: len(tokens)}).statements()
 		})
 	}
@@ -88,6 +87,12 @@ func (r *reader) statement() value {
 	case (r.peek(0).text == "def" && r.Language == Python || r.peek(0).text == "function") && r.peek(2).text == "(":
 		r.at += 2
 		r.define(r.peek(-1).text)
+		return value{}
+	case r.Language == JavaScript && r.peek(0).text == "{" && r.peek(r.peek(0).closer-r.at+1).text == "=":
+		r.destructure()
+		return value{}
+	case r.peek(1).text == "." && slices.Contains([]string{"append", "push", "extend"}, r.peek(2).text) && r.peek(3).text == "(":
+		r.extend()
 		return value{}
 	case r.accept("const", "let", "var", "my", "our", "local", "async", "with", "if", "elif", "else", "while", "unless", "then", "do", "try"):
 		return value{}
@@ -154,6 +159,32 @@ func (r *reader) assign(target token, v value) {
 	r.names[target.text] = v
 }
 
+// destructure reads {a, b: c} = value.
+func (r *reader) destructure() {
+	pattern := r.inside()
+	r.at++
+	from := r.expression()
+	for ; pattern.at < pattern.limit; pattern.at++ {
+		if key := pattern.peek(0); key.kind == name {
+			if pattern.peek(1).text == ":" {
+				pattern.at += 2
+			}
+			r.names[pattern.peek(0).text] = r.member(from, key.text)
+		}
+	}
+}
+
+// extend reads list.append(…) and its kin.
+func (r *reader) extend() {
+	target := r.peek(0).text
+	r.at += 3
+	for _, added := range r.inside().list().positional {
+		if list := r.names[target]; list.kind == sequence {
+			r.names[target] = r.operate("+", list, added)
+		}
+	}
+}
+
 // parameters reads the names in the parameter list that comes next.
 func (r *reader) parameters() (names []string) {
 	if r.peek(0).kind == name {
@@ -161,7 +192,10 @@ func (r *reader) parameters() (names []string) {
 		return []string{r.peek(-1).text}
 	}
 	for list := r.inside(); list.at < list.limit; list.at++ {
-		if t := list.peek(0); t.kind == name && (len(names) == 0 || list.peek(-1).text == ",") {
+		if t := list.peek(0); t.kind == name && (len(names) == 0 || slices.Contains([]string{",", "*", "..."}, list.peek(-1).text)) {
+			if before := list.peek(-1).text; before == "*" || before == "..." {
+				t.text = "*" + t.text
+			}
 			names = append(names, t.text)
 		}
 	}
@@ -195,8 +229,14 @@ func (r *run) invoke(f *function, args *arguments) (result value) {
 	}
 	outer, outerResult := maps.Clone(r.names), r.result
 	for i, parameter := range f.parameters {
-		if r.names[parameter] = (value{}); args != nil {
-			r.names[parameter] = args.at(i, parameter)
+		name, isRest := strings.CutPrefix(parameter, "*")
+		switch {
+		case args == nil:
+			r.names[name] = value{}
+		case isRest:
+			r.names[name] = value{kind: sequence, items: args.positional[min(i, len(args.positional)):]}
+		default:
+			r.names[name] = args.at(i, name)
 		}
 	}
 	f.running, r.result = true, value{}

@@ -53,11 +53,11 @@ func (m *Map) IsDir(file string) bool {
 		slices.Contains(m.roots, root{Temp, file})
 }
 
-// IsFile reports whether a resolved path is a regular file or, if nothing is
+// IsFile reports whether a resolved path is a file or a link or, if nothing is
 // there, is named like one.
 func (m *Map) IsFile(file string) bool {
 	if found := m.look(path.Dir(file), file); found.exists {
-		return found.regular
+		return found.regular || found.target != ""
 	}
 	const extensions = ".md.mdx.txt.rst.json.jsonl.yaml.yml.toml.ini.xml.csv.tsv.html.css.scss.js.mjs.cjs.ts.tsx.jsx.go.py.rb.rs.sh.sql" +
 		".lock.lockb.sum.log.out.png.jpg.jpeg.gif.svg.webp.ico.pdf.zip.tar.gz.tgz.map.tsbuildinfo."
@@ -157,7 +157,7 @@ func (m *Map) findWorktrees() {
 	common := top + "/.git"
 	if own := m.pointer(common, "gitdir:"); own != "" {
 		if common = m.pointer(own+"/commondir", ""); path.Base(common) == ".git" {
-			m.addWorktree(path.Dir(common) + within)
+			m.AddWorktree(path.Dir(common) + within)
 		}
 	}
 	if !m.Exists(common + "/worktrees") {
@@ -165,12 +165,13 @@ func (m *Map) findWorktrees() {
 	}
 	for _, admin := range m.Glob(common+"/worktrees/*", maxListing) {
 		if link := m.pointer(admin+"/gitdir", ""); link != "" && m.pointer(link, "gitdir:") == admin {
-			m.addWorktree(path.Dir(link) + within)
+			m.AddWorktree(path.Dir(link) + within)
 		}
 	}
 }
 
-func (m *Map) addWorktree(dir string) {
+// AddWorktree records a worktree of the project.
+func (m *Map) AddWorktree(dir string) {
 	if !m.Holds(dir, m.Home) {
 		m.addRoot(Worktree, dir)
 	}

@@ -32,6 +32,9 @@ func Parse(program string, args []string) *Parsed {
 	} else {
 		p.enter(&row{name: program, repeated: -1})
 	}
+	if p.Name == "tar" && len(args) > 0 && !strings.HasPrefix(args[0], "-") {
+		p.words = append([]string{tarCluster(args[0])}, args[1:]...)
+	}
 	for len(p.words) > 0 && p.RestRole == "" {
 		word := p.next()
 		switch {
@@ -47,6 +50,14 @@ func Parse(program string, args []string) *Parsed {
 	}
 	p.assignRoles()
 	return &p.Parsed
+}
+
+// tarCluster rewrites tar's old spelling of flags, such as cfz, as a cluster.
+func tarCluster(letters string) string {
+	if before, after, ok := strings.Cut(letters, "f"); ok {
+		letters = before + after + "f"
+	}
+	return "-" + letters
 }
 
 func (p *parser) enter(r *row) {
@@ -121,7 +132,9 @@ func (p *parser) take(f flag, value string, attached bool) {
 	case len(p.words) == 0 || f.attached:
 		return
 	case f.role != "":
-		value = p.next()
+		if value = p.next(); f.trait == "pair" && len(p.words) > 0 {
+			value = p.next()
+		}
 	default:
 		if next := p.words[0]; f.trait == "" && (next == "-" || !strings.HasPrefix(next, "-")) {
 			p.option(f.name, next)

@@ -81,9 +81,12 @@ func lookup(name string) (*row, bool) {
 		return nil, false
 	}
 	names, rest, _ := strings.Cut(text, ":")
-	r := &row{repeated: -1}
+	r := &row{repeated: -1, flags: make([]flag, 0, strings.Count(rest, " -"))}
 	r.name, _, _ = strings.Cut(names, " ")
-	for item := range strings.FieldsSeq(rest) {
+	for item := range strings.SplitSeq(rest, " ") {
+		if item = strings.TrimRight(item, "\r\n"); item == "" {
+			continue
+		}
 		switch item[0] {
 		case '-':
 			r.flags = append(r.flags, parseFlag(item))

@@ -1,0 +1,77 @@
+package inline
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+func isURL(text string) bool {
+	return strings.HasPrefix(text, "http://") || strings.HasPrefix(text, "https://")
+}
+
+// networkCall handles the functions that make requests.
+func (r *reader) networkCall(s site) (value, bool) {
+	verb := strings.ToUpper(strings.TrimSuffix(strings.TrimSuffix(s.function, "_form"), "_response"))
+	if s.function == "new" {
+		verb = strings.ToUpper(s.owner[strings.LastIndexByte(s.owner, '.')+1:])
+	}
+	client := s.from("requests", "httpx", "aiohttp", "urllib3", "axios", "got", "ky", "superagent", "HTTP", "https", "http", "Faraday", "UserAgent")
+	address, bodyAt, method := s.at(0, "url"), -1, "GET"
+	switch {
+	case s.function == "URI" || s.function == "URL" || s.function == "parse" && s.from("URI"):
+		return address, true
+	case strings.HasSuffix(s.function, "Connection") && strings.HasPrefix(s.function, "HTTP"):
+		return value{origin: "http.connection", fields: map[string]value{"target": address}}, true
+	case client && (strings.HasSuffix(s.function, "Client") || s.function == "create") && len(s.at(-1, "base_url", "baseURL").texts) > 0:
+		return value{origin: s.owner, fields: map[string]value{"target": s.at(-1, "base_url", "baseURL")}}, true
+	case s.from("smtplib") && strings.HasPrefix(s.function, "SMTP"):
+		r.world.Request(Request{Method: "POST", URL: "smtp://" + r.one(s.at(0, "host")), HasBody: true})
+		return value{}, true
+	case slices.Contains([]string{"GET", "HEAD", "DELETE"}, verb) && (client || isURL(r.one(address))):
+		method = verb
+	case slices.Contains([]string{"POST", "PUT", "PATCH"}, verb) && (client || isURL(r.one(address))):
+		method, bodyAt = verb, 1
+	case s.function == "request" && client && r.Language == Python:
+		address, bodyAt, method = s.at(1, "url"), 2, r.one(s.at(0, "method"))
+	case s.function == "urlretrieve":
+		r.touch(s.at(1, "filename"), Write, false)
+	case s.function == "urlopen" && address.origin == "Request":
+		r.send(address.fields["url"], "POST", s, 1, true)
+		return value{}, true
+	case s.function == "urlopen" || s.function == "Request" && r.Language == Python:
+		bodyAt = 1
+	case s.function != "fetch" && s.function != "axios" && (s.function != "request" || !client), s.function == "fetch" && s.owner != "" && !s.from("globalThis"):
+		return value{}, false
+	}
+	if target, ok := s.receiver.fields["target"]; ok && !isURL(r.one(address)) {
+		address = r.combine(target, address, concatenate)
+	} else if given, ok := s.get(-1, "url", "hostname", "host"); ok && address.fields != nil {
+		address = given
+	} else if _, hasPort := address.fields["port"]; hasPort {
+		address = text("localhost")
+	}
+	r.send(address, method, s, bodyAt, false)
+	return value{origin: s.function, fields: map[string]value{"url": address}}, true
+}
+
+// send reports a request. With onlyBody, one without a body is left out.
+func (r *run) send(address value, method string, s site, bodyAt int, onlyBody bool) {
+	body, hasBody := s.get(bodyAt, "body", "data", "json", "files", "content")
+	hasBody = hasBody && !slices.Contains([]string{"None", "null"}, r.one(body))
+	if hasBody && method == "GET" {
+		method = "POST"
+	}
+	if named, ok := s.get(-1, "method"); ok {
+		method = cmp.Or(r.one(named), method)
+	}
+	for _, url := range r.possible(address) {
+		if query := r.blur(s.at(-1, "params")); len(query.texts) > 0 {
+			url += "?" + query.texts[0]
+		}
+		if hasBody || !onlyBody {
+			r.world.Request(Request{Method: method, URL: url, HasBody: hasBody, Body: r.flatten(body),
+				Headers: r.flatten(s.at(-1, "headers"), s.at(-1, "auth"))})
+		}
+	}
+}
