@@ -30,6 +30,9 @@ type Finding struct {
 	// URL. The runner compares keys to tell old faults from new ones. Empty
 	// means Message.
 	Key string `json:"-"`
+	// New says that the check knows the change to have introduced the fault,
+	// so that no baseline is needed to tell.
+	New bool `json:"-"`
 }
 
 // Note is a fact about a file that its author may want to know. It changes no result.

@@ -44,7 +44,7 @@ func (r *run) weighAge(ctx context.Context, jobs []*job, now *checks.Tree) {
 }
 
 func (r *run) mayBeOld(finding checks.Finding) bool {
-	return isError(finding) && r.changed[finding.File].Kind != checks.Added
+	return isError(finding) && !finding.New && r.changed[finding.File].Kind != checks.Added
 }
 
 // touched reports whether a file is part of the change or was asked for by

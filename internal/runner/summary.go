@@ -35,7 +35,7 @@ func (r *run) summarize(jobs []*job, hashes map[string]string) Result {
 	}
 	for i, finding := range result.Findings {
 		finding.Message, finding.Help, finding.Rule = safe(finding.Message), safe(finding.Help), safe(finding.Rule)
-		finding.Key = "" // It has served, and may be a URL with a credential.
+		finding.Key, finding.New = "", false // They have served, and a key may be a URL with a credential.
 		result.Findings[i] = finding
 	}
 	slices.SortFunc(result.Findings, compareFindings)
