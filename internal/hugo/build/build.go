@@ -87,6 +87,9 @@ type Site struct {
 	// HeldBack says what was switched off for lack of trust.
 	HeldBack string
 
+	// Updated lists the files that [Builder.Update] has read anew, in order.
+	Updated []string
+
 	Pages []*Page
 	// Omitted are the content files that Hugo read and left out, sorted.
 	Omitted []string

@@ -33,6 +33,7 @@ func flags(spec build.Spec) config.Provider {
 	for _, cache := range []string{"modules", "modulequeries", "modulegitinfo"} {
 		cfg.Set("caches."+cache+".dir", ":cacheDir/modules")
 	}
+	cfg.Set("caches.images", map[string]any{"dir": ":resourceDir/_gen", "maxAge": -1})
 	if spec.Preview {
 		cfg.Set("buildDrafts", true)
 		cfg.Set("buildFuture", true)

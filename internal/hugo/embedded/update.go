@@ -71,6 +71,9 @@ func (b *Builder) Update(spec build.Spec) (updated, usable bool) {
 // rebuild reads changed pages, and reports whether the result can be trusted.
 func (b *Builder) rebuild(events []fsnotify.Event) bool {
 	before := b.site.Pages
+	for _, event := range events {
+		b.site.Updated = append(b.site.Updated, b.spec.Rel(event.Name))
+	}
 	b.site.Problems = slices.DeleteFunc(b.site.Problems, func(warning build.Problem) bool {
 		return slices.ContainsFunc(events, func(e fsnotify.Event) bool { return strings.Contains(warning.Text, e.Name) })
 	})

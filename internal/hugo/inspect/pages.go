@@ -2,6 +2,7 @@ package inspect
 
 import (
 	"slices"
+	"time"
 
 	"github.com/gatepost/gatepost/internal/hugo/build"
 	"github.com/gatepost/gatepost/internal/hugowire"
@@ -21,6 +22,11 @@ func (v *view) pages(request hugowire.Request) hugowire.Response {
 		}
 		page := pages[0].Page
 		page.State = live.StateAt(&page, v.spec.Now)
+		for _, date := range []*time.Time{&page.Date, &page.PublishDate, &page.Lastmod, &page.ExpiryDate} {
+			if _, err := date.MarshalJSON(); err != nil {
+				*date = time.Time{} // Such as milliseconds read as seconds, past the year 9999.
+			}
+		}
 		page.Inherited = keysWithValue(pages[0].Params)
 		response.Pages = append(response.Pages, page)
 	}

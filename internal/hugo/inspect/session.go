@@ -9,7 +9,6 @@ package inspect
 import (
 	"context"
 	"crypto/sha256"
-	"slices"
 	"time"
 
 	"github.com/gatepost/gatepost/internal/hugo/build"
@@ -26,20 +25,39 @@ type Session struct {
 	run  *run
 
 	// kept holds the live build under false and the preview under true.
-	kept     map[bool]build.Builder
-	builtAt  time.Time
-	calendar calendar
-	outlines map[version]outline
+	kept      map[bool]build.Builder
+	builtAt   time.Time
+	calendar  calendar
+	outlines  map[version]outline
+	baselines map[[sha256.Size]byte]baseline
 }
 
 // NewSession returns a session. A warm one updates its builds from run to run
 // where that gives the same answers as building anew.
 func NewSession(options hugowire.Options, warm bool) *Session {
-	return &Session{options: options, warm: warm, kept: map[bool]build.Builder{}, outlines: map[version]outline{}}
+	return &Session{
+		options: options, warm: warm, kept: map[bool]build.Builder{},
+		outlines: map[version]outline{}, baselines: map[[sha256.Size]byte]baseline{},
+	}
 }
 
 // Answer answers a request.
 func (s *Session) Answer(ctx context.Context, request hugowire.Request) hugowire.Response {
+	if !s.warm || request.Overlay == nil {
+		return s.answer(ctx, request)
+	}
+	key := keyOf(request)
+	if known, found := s.baselines[key]; found && known.holds(s.kept[false], request) {
+		return known.Response
+	}
+	response := s.answer(ctx, request)
+	if live := s.kept[false]; live != nil {
+		s.baselines[key] = baseline{response, live, len(live.Site().Updated)}
+	}
+	return response
+}
+
+func (s *Session) answer(ctx context.Context, request hugowire.Request) hugowire.Response {
 	if s.run == nil || s.run.id != request.Run {
 		s.startRun(ctx, request)
 	}
@@ -93,6 +111,7 @@ func (s *Session) open(spec build.Spec) (builder build.Builder, kept bool) {
 	if !spec.Preview {
 		s.builtAt, s.calendar = spec.Now, calendar{}
 		clear(s.outlines)
+		clear(s.baselines)
 	}
 	spec.Watch = true
 	s.kept[spec.Preview] = embedded.Open(spec)
@@ -118,49 +137,6 @@ func (s *Session) update(spec build.Spec) build.Builder {
 		return nil
 	}
 	return builder
-}
-
-// calendar holds the times at which omitted pages appear or expire.
-type calendar struct {
-	// sum covers the names and content of the omitted files.
-	sum   [sha256.Size]byte
-	times []time.Time
-}
-
-// timeMatters reports whether the live site would be another if it had been
-// built now: templates may ask for the day, and pages come and go.
-func (s *Session) timeMatters(live *build.Site, spec build.Spec) bool {
-	if spec.Now.Format(time.DateOnly) != s.builtAt.Format(time.DateOnly) {
-		return true
-	}
-	passed := func(t time.Time) bool { return t.Compare(s.builtAt) != t.Compare(spec.Now) }
-	return slices.ContainsFunc(s.omittedTimes(live, spec), passed) ||
-		slices.ContainsFunc(live.Pages, func(p *build.Page) bool { return passed(p.PublishDate) || passed(p.ExpiryDate) })
-}
-
-func (s *Session) omittedTimes(live *build.Site, spec build.Spec) []time.Time {
-	if len(live.Omitted) == 0 {
-		return nil
-	}
-	hash := sha256.New()
-	for _, name := range live.Omitted {
-		hash.Write([]byte(name))
-		hash.Write(frontMatter(spec.Read(name)))
-	}
-	if sum := [sha256.Size]byte(hash.Sum(nil)); sum != s.calendar.sum {
-		s.calendar = calendar{sum: sum}
-		spec.Preview = true
-		preview, kept := s.open(spec)
-		if !kept {
-			defer preview.Close()
-		}
-		for _, name := range live.Omitted {
-			for _, page := range preview.Site().PagesOf(name) {
-				s.calendar.times = append(s.calendar.times, page.PublishDate, page.ExpiryDate)
-			}
-		}
-	}
-	return s.calendar.times
 }
 
 // Prepare reads the site and renders one page, so that the first edit finds
