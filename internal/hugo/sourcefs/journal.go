@@ -70,6 +70,9 @@ func (o *overlay) stamp(name string) stamp {
 	if err != nil {
 		return stamp{}
 	}
+	if o.covers(name) { // It may be in memory, which has no times to go by.
+		return stamp{exists: true, isDir: info.IsDir()}
+	}
 	return stamp{true, info.IsDir(), info.Size(), info.ModTime().UnixNano(), filetime.Changed(info).UnixNano()}
 }
 
