@@ -17,7 +17,7 @@ import (
 
 // maxEvents is the number of changed files past which reading the site anew
 // is the quicker way.
-const maxEvents = 50
+const maxEvents = 8
 
 // watchHost makes the source watch the files that matter although Hugo does
 // not read them: the host's redirect rules and git's record of commits.
@@ -78,11 +78,29 @@ func (b *Builder) rebuild(events []fsnotify.Event) bool {
 		return slices.ContainsFunc(events, func(e fsnotify.Event) bool { return strings.Contains(warning.Text, e.Name) })
 	})
 	warned := slices.ContainsFunc(b.site.Problems, build.Problem.IsBrokenRef)
-	b.guard(func() error { return b.assemble(events...) })
+	for len(events) > 0 && !b.site.Stopped {
+		var batch []fsnotify.Event
+		batch, events = onePerFolder(events)
+		b.guard(func() error { return b.assemble(batch...) })
+	}
 	if warned && len(b.site.Pages) != len(before) {
 		return false // A new page may mend a ref that Hugo warned of.
 	}
 	return !b.site.Fails(b.spec) && !b.site.Lost(before)
+}
+
+// onePerFolder splits off the first event in each folder. Hugo visits a folder
+// once in a rebuild, and so misses a second change in it.
+func onePerFolder(events []fsnotify.Event) (batch, rest []fsnotify.Event) {
+	seen := map[string]bool{}
+	for _, event := range events {
+		if dir := filepath.Dir(event.Name); seen[dir] {
+			rest = append(rest, event)
+		} else {
+			seen[dir], batch = true, append(batch, event)
+		}
+	}
+	return batch, rest
 }
 
 // ignores reports whether a change is nothing to Hugo, such as an editor's

@@ -19,6 +19,9 @@ import (
 // frontMatterKey starts the key of a fault that frontmatter.valid also finds.
 const frontMatterKey = "front-matter:"
 
+// maxCauseBytes bounds how much of a message of Hugo's is shown.
+const maxCauseBytes = 500
+
 // problems returns what Hugo said of the live site, and of the unpublished
 // pages in a scope.
 func (v *view) problems(s *scope) []build.Problem {
@@ -38,36 +41,6 @@ func (v *view) problems(s *scope) []build.Problem {
 		}
 	}
 	return problems
-}
-
-// obstacle returns the first of the problems that is not the site's fault.
-func (v *view) obstacle(problems []build.Problem) *hugowire.Obstacle {
-	for _, problem := range problems {
-		if strings.HasPrefix(problem.Text, build.Crash) {
-			return &hugowire.Obstacle{Unbuildable: true, Reason: problem.Text}
-		}
-		need, found := problem.Need(v.spec)
-		switch {
-		case !found:
-		case need.HeldBack:
-			return &hugowire.Obstacle{Reason: fmt.Sprintf("the site was not built in full: it needs %s, which was held back; %s", need.What, need.Remedy)}
-		default:
-			return &hugowire.Obstacle{Unbuildable: true, Reason: fmt.Sprintf("this site cannot be built here: it needs %s; %s (Hugo %s: %s)",
-				need.What, need.Remedy, v.live().Site().Version, text.Clip(problem.Cause(v.spec), maxCauseBytes))}
-		}
-	}
-	return nil
-}
-
-const maxCauseBytes = 500
-
-// obstacleToOthers returns why a site that Hugo gave up on cannot be checked.
-func (v *view) obstacleToOthers() *hugowire.Obstacle {
-	problems := v.live().Site().Problems
-	if obstacle := v.obstacle(problems); obstacle != nil {
-		return obstacle
-	}
-	return &hugowire.Obstacle{Reason: "the site does not build: " + v.summary(problems)}
 }
 
 // summary words the first error of some problems, or returns "".

@@ -26,7 +26,7 @@ func (t *tracer) findings(all []traced) []hugowire.Finding {
 	}
 	var findings []hugowire.Finding
 	for _, group := range groups {
-		if group[0].origin == untraced && countPages(group) < manyPages {
+		if group[0].origin == untraced && countPages(group) < manyPages && !t.isPreview() {
 			for _, one := range group {
 				findings = append(findings, t.onPage(one)...)
 			}
@@ -65,7 +65,7 @@ func (t *tracer) witnesses(all []traced) []traced {
 			}
 		}
 	}
-	if t.scope.judgeAll || t.judge.available != nil || len(layouts) == 0 {
+	if t.scope.judgeAll || t.isPreview() || len(layouts) == 0 {
 		return nil
 	}
 	var outputs []*build.Output
@@ -87,7 +87,7 @@ func (t *tracer) reports(group []traced) bool {
 		return slices.ContainsFunc(t.filesOf(one.on), func(file string) bool { return s.files[file] })
 	}
 	switch {
-	case t.judge.available != nil && (first.origin > borrowed || !t.isOmitted(first.File) && first.origin == ownText || first.origin == borrowed && t.hasOwnOutput(first.File)):
+	case t.isPreview() && (first.origin > borrowed || first.origin == borrowed && t.hasOwnOutput(first.File)):
 		return false // In the preview, layouts link to pages that will not be there together.
 	case first.origin == borrowed && strings.HasPrefix(t.site.Index.URL(first.link), "#") && t.hasOwnOutput(first.File):
 		return false // A summary's link within its page does no harm.
@@ -100,6 +100,8 @@ func (t *tracer) reports(group []traced) bool {
 	}
 	return s.judgeAll || slices.ContainsFunc(group, onAsked)
 }
+
+func (t *tracer) isPreview() bool { return t.judge.available != nil }
 
 func (t *tracer) isRegular(address string) bool {
 	makers := t.site.Makers(address)
