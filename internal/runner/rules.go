@@ -45,7 +45,7 @@ func RulesOf(env checks.Env, cfg *config.Config) Rules {
 		return rules
 	}
 	if folders, ok := rules.site(); ok {
-		rules.list = append(defaultRules(folders), rules.list...)
+		rules.list = append(DefaultRules(folders), rules.list...)
 	}
 	return rules
 }
@@ -65,13 +65,13 @@ func (r Rules) Covers(name string) bool {
 // pages matches the files below a content folder that Hugo reads as pages.
 const pages = "**/*.{md,MD,markdown,mdown,html,htm,adoc,asciidoc,org,pandoc,rst}"
 
-// defaultRules gives a site's content every content check.
-func defaultRules(folders site.Folders) []config.Rule {
+// DefaultRules gives a site's content every content check.
+func DefaultRules(folders site.Folders) []config.Rule {
 	var content config.Match
 	for _, name := range folders.Content {
-		content.Artifact = append(content.Artifact, path.Join(escapeGlob(name), pages))
+		content.Artifact = append(content.Artifact, path.Join(EscapeGlob(name), pages))
 		if page.IsContent(name) { // A single file can be mounted too.
-			content.Artifact = append(content.Artifact, "./"+escapeGlob(name))
+			content.Artifact = append(content.Artifact, "./"+EscapeGlob(name))
 		}
 	}
 	return []config.Rule{
@@ -86,7 +86,8 @@ func defaultRules(folders site.Folders) []config.Rule {
 	}
 }
 
-func escapeGlob(name string) string {
+// EscapeGlob returns a glob that matches only the name.
+func EscapeGlob(name string) string {
 	var escaped strings.Builder
 	for _, c := range name {
 		if strings.ContainsRune(`\*?[]{}!`, c) {
