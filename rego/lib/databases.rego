@@ -61,9 +61,9 @@ _is_sibling(command, host) if {
 #   "writes" and "reads". Comments and quoted text do not count.
 effects(language, text) := {effect |
 	patterns := data.lib.databases.languages[language]
-	code := regex.replace(text, patterns.ignore, " ")
+	code := _without_filtered_deletes(regex.replace(text, patterns.ignore, " "))
 	some effect in ["destroys", "writes", "reads"]
-	regex.match(patterns[effect], _without_filtered_deletes(code))
+	regex.match(concat("", [patterns.start, "(", concat("|", patterns[effect]), ")"]), code)
 }
 
 # A DELETE with a condition changes rows like an UPDATE; without one it empties the table.

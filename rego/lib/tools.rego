@@ -92,7 +92,12 @@ _changing_phrase(tool, command) := phrase if {
 	operands := array.slice([operand | some operand in command.operands; not operand in named], 0, 6)
 	groups := object.get(tool, "groups", 0)
 	values := commands.flag_values(command)
-	firm := [operand | some index, operand in operands; index >= groups; _is_firm(index == groups, values, operand)]
+	firm := [operand |
+		some index, operand in operands
+		index >= groups
+		_is_firm(index == groups, values, operand)
+		not _is_group(operands, index)
+	]
 	verb := _verb(firm, array.slice(operands, groups, 6))
 	_is_changing(tool, verb, count(operands) > groups)
 	last := min({index | some index, operand in operands; index >= groups; contains(lower(operand), verb)})
@@ -102,6 +107,12 @@ _changing_phrase(tool, command) := phrase if {
 _is_firm(true, _, _) := true
 
 _is_firm(_, values, operand) if not values[operand]
+
+# The set in record-set list is no verb.
+_is_group(operands, index) if {
+	contains(operands[index], "-")
+	operands[index + 1] in {"list", "show", "describe"}
+}
 
 _verb(firm, operands) := verb if verb := verbs.first(_words(firm))
 

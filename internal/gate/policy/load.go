@@ -55,16 +55,15 @@ func Library() (*Set, error) { return library(func(string) bool { return true })
 
 // library loads the library's data and the modules that wanted selects by name.
 func library(wanted func(name string) bool) (*Set, error) {
-	found, err := find("", rego.FS, []string{"."}, false)
+	found, err := find("", rego.FS, []string{"lib"}, false)
 	if err != nil {
 		return nil, err
 	}
 	set := newSet()
 	for _, file := range found {
-		rest, inLibrary := strings.CutPrefix(file.name, "lib/")
-		name, _, _ := strings.Cut(strings.TrimSuffix(rest, ".rego"), "/")
-		if inLibrary && wanted(name) {
-			file.shown = "gatepost:" + file.name
+		name, _, _ := strings.Cut(strings.TrimSuffix(strings.TrimPrefix(file.name, "lib/"), ".rego"), "/")
+		if wanted(name) {
+			file.shown, file.folder = "gatepost:"+file.name, path.Dir(file.name)
 			if err := set.add(file, false); err != nil {
 				return nil, err
 			}

@@ -5,9 +5,10 @@ tools:
     dry_run: [help, --generate-cli-skeleton]
     harmless: [
       s3 ls, s3 presign, logs start-query, logs stop-query, logs start-live-tail, sts decode-authorization-message,
-      configure list, configure list-profiles, sso login, sso logout, history, cloudformation wait, rekognition,
+      configure list, configure list-profiles, sso login, sso logout, history, iam generate-credential-report,
+      iam generate-service-last-accessed-details,
     ]
-    external_write: [s3 mv, s3 website, cloudformation package, sqs receive-message, athena start-query-execution]
+    external_write: [s3 mv, s3 website, cloudformation package, sqs receive-message]
     secret_access: [
       secretsmanager get-secret-value, secretsmanager batch-get-secret-value, ecr get-login-password, ecr get-login,
       ecr get-authorization-token, ecr-public get-login-password, codeartifact get-authorization-token, eks get-token,
@@ -22,19 +23,24 @@ tools:
       s3 rm: [{class: external_write}, {class: destructive, with: [--recursive]}]
       s3 rb: [{class: external_write}, {class: destructive}]
       configure: [{class: out_of_scope, max_operands: 1}]
+      athena start-query-execution: [{class: external_write, unless_matching: '(?i)--query-string[ =]\s*(select|show) '}]
       configure get: [{class: secret_access, matching: '(?i)secret|token|access_key'}]
       "*": [{class: secret_access, with: [--with-decryption, --include-value, --include-values]}]
   gcloud:
-    remote: true
+    remote: strict
     groups: 1
-    harmless: [config get, config get-value, config list, config configurations list, components list, emulators, topic]
+    harmless: [
+      config get, config get-value, config list, config configurations list, components list, emulators, topic,
+      beta emulators,
+    ]
     out_of_scope: [
       config set, config unset, config configurations, components install, components update, components remove,
       auth login, auth revoke, auth activate-service-account, auth configure-docker, auth application-default login,
       container clusters get-credentials, init,
     ]
-    external_write: [functions call, builds submit, compute ssh, compute disks snapshot, sql connect,
-                     sql export, firestore export]
+    external_write: [
+      functions call, builds submit, compute ssh, compute disks snapshot, sql connect, sql export, firestore export,
+    ]
     when:
       storage cp: *uploads
       storage rsync: *uploads
@@ -58,10 +64,13 @@ tools:
       query:
         - {class: external_write, matching: '(?i)(^|[ ;])(insert into|update \S+ set|delete from|merge |truncate |drop |create |alter )|--destination_table'}
   az:
-    remote: true
+    remote: strict
     groups: 1
     dry_run: [--list]
-    harmless: [account set, bicep build, login, logout, acr login, find, deployment group what-if, deployment sub what-if]
+    harmless: [
+      account set, bicep build, login, logout, acr login, find, deployment group what-if, deployment sub what-if,
+      aks browse, interactive,
+    ]
     external_write: [acr build, acr run, pipelines run, redis export, sql db export, vm run-command invoke]
     secret_access: [
       account get-access-token, keyvault secret show, keyvault secret download, keyvault key download,
@@ -74,8 +83,10 @@ tools:
       rest: [{class: external_write, matching: '(?i)(-m|--method)[= ](post|put|patch|delete)'}]
       "*":
         - class: secret_access
-          with: [list-keys, show-connection-string, list-connection-strings, list-publishing-credentials,
-                 list-publishing-profiles, generate-sas, --expose-token, --show-values]
+          with: [
+            list-keys, show-connection-string, list-connection-strings, list-publishing-credentials,
+            list-publishing-profiles, generate-sas, --expose-token, --show-values,
+          ]
         - {class: secret_access, with: [keys], also: [list]}
   azcopy:
     external_write: [remove, rm, make, set-properties]
@@ -122,8 +133,8 @@ tools:
   aws-vault: {secret_access: [export, login], out_of_scope: [add, remove, rotate]}
   copilot:
     external_write: [
-      deploy, app init, app delete, env init, env deploy, env delete, svc deploy, svc delete, svc exec, job deploy, job run,
-      job delete, task run, pipeline deploy, secret init,
+      deploy, app init, app delete, env init, env deploy, env delete, svc deploy, svc delete, svc exec, job deploy,
+      job run, job delete, task run, pipeline deploy, secret init,
     ]
   func: {external_write: [azure functionapp publish, deploy]}
   bosh: *remote

@@ -2,9 +2,10 @@ tools:
   docker: &docker
     harmless: [ps, images, logs, inspect, pull]
     external_write: [
-      push, image push, manifest push, compose push, plugin push, trust sign, buildx imagetools create, stack deploy,
-      stack rm, service create, service update, service rm, service scale, service rollback, secret create, secret rm,
-      node rm, node update, node promote, node demote, swarm update,
+      push, image push, manifest push, compose push, compose publish, config create, config rm, trust revoke,
+      plugin push, trust sign, buildx imagetools create, stack deploy, stack rm, service create, service update,
+      service rm, service scale, service rollback, secret create, secret rm, node rm, node update, node promote,
+      node demote, swarm update,
     ]
     destructive: [
       volume rm, volume remove, volume prune, system prune, container prune, system reset, machine rm, machine reset,
@@ -78,8 +79,10 @@ tools:
       build: &unless-local [{class: external_write, unless: [-L, --local, --push=false, KO_DOCKER_REPO=ko.local]}]
       publish: *unless-local
       resolve: *unless-local
-  vagrant: {destructive: [destroy, snapshot delete, snapshot restore], external_write: [cloud publish, push],
-            out_of_scope: [plugin install]}
+  vagrant:
+    external_write: [cloud publish, push]
+    destructive: [destroy, snapshot delete, snapshot restore]
+    out_of_scope: [plugin install]
   colima: &machine {destructive: [delete, purge, destroy, rm, remove]}
   limactl: *machine
   multipass: *machine

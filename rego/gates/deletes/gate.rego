@@ -106,4 +106,7 @@ _is_rebuildable(path) if {
 	paths.selected(path.name, data.gatepost_settings.ignored)
 }
 
-_is_rebuildable(path) if regex.match(data.gates.deletes.generated_pattern, path.name)
+_is_rebuildable(path) if {
+	some pattern in data.gates.deletes.generated_patterns
+	regex.match(pattern, path.name)
+}

@@ -6,8 +6,9 @@ tools:
       config list, copilot, attestation, run watch, run download, run view, run list,
     ]
     external_write: [
-      workflow run, pr review, pr ready, pr comment, pr lock, issue comment, issue lock, issue develop, issue transfer,
-      issue pin, repo delete, label clone, repo sync, project link, project field-create, project item-create, project item-add,
+      workflow run, pr review, pr ready, pr comment, pr lock, issue comment, issue lock, issue develop,
+      issue transfer, issue pin, repo delete, label clone, repo sync, project link, project field-create,
+      project item-create, project item-add,
     ]
     destructive: [repo delete]
     secret_access: [auth token, auth git-credential]

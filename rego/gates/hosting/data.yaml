@@ -29,7 +29,10 @@ tools:
   now: *vercel
   netlify: &netlify
     remote: true
-    harmless: [dev, build, serve, link, unlink, login, "functions:serve", "functions:create", "functions:invoke", "dev:exec"]
+    harmless: [
+      dev, build, serve, link, unlink, login, "functions:serve", "functions:create", "functions:invoke", "dev:exec",
+    ]
+    external_write: ["env:clone"]
     secret_access: ["env:get"]
     when:
       "env:list": [{class: secret_access, with: [--plain, --json]}]
@@ -57,8 +60,10 @@ tools:
   heroku:
     remote: true
     harmless: [local, login, "git:remote", "git:clone", releases, "pg:backups", "pg:backups:download"]
-    external_write: [run, "maintenance:on", "maintenance:off", "ps:scale", "ps:type", "container:release", "run:detached",
-                     "pg:reset", "apps:destroy"]
+    external_write: [
+      run, "maintenance:on", "maintenance:off", "ps:scale", "ps:type", "container:release", "run:detached",
+      "pg:reset", "apps:destroy",
+    ]
     destructive: ["pg:reset", "apps:destroy"]
     secret_access: [config, "config:get", "auth:token", "pg:credentials:url", "redis:credentials"]
     when:
@@ -73,8 +78,8 @@ tools:
   supabase:
     harmless: [start, status]
     external_write: [
-      functions deploy, functions delete, secrets set, secrets unset, projects create, projects delete, branches create,
-      branches delete, config push, migration repair, storage rm, storage mv, domains create,
+      functions deploy, functions delete, secrets set, secrets unset, projects create, projects delete,
+      branches create, branches delete, config push, migration repair, storage rm, storage mv, domains create,
     ]
     destructive: [db reset]
     secret_access: [projects api-keys]
@@ -142,7 +147,12 @@ tools:
   ngrok: {external_write: [http, tcp, tls, start]}
   sentry-cli: {remote: true, harmless: [sourcemaps inject, releases propose-version]}
   datadog-ci: *remote
-  stripe: {remote: true, harmless: [listen, login, samples], external_write: [post, fixtures], when: {config: [{class: secret_access, with: [--list]}]}}
+  stripe:
+    remote: true
+    harmless: [listen, login, samples]
+    external_write: [post, fixtures]
+    when:
+      config: [{class: secret_access, with: [--list]}]
   twilio: *remote
   resend: *remote
   pd: *remote

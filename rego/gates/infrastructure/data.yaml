@@ -27,8 +27,8 @@ tools:
     dry_run: [--preview-only]
     external_write: [
       up, update, destroy, down, refresh, import, cancel, watch, stack rm, stack import, stack rename, state delete,
-      state move, state rename, state repair, state edit, stack init, policy enable, policy disable,
-      state unprotect, env set, env rm, policy publish,
+      state move, state rename, state repair, state edit, stack init, policy enable, policy disable, state unprotect,
+      env set, env rm, policy publish,
     ]
     destructive: [destroy, down]
     secret_access: [env open]
@@ -36,7 +36,7 @@ tools:
     when:
       "*": [{class: secret_access, with: [--show-secrets]}]
   cdk: &cdk
-    external_write: [deploy, destroy, bootstrap, import, watch, rollback, gc]
+    external_write: [deploy, destroy, bootstrap, import, watch, rollback, gc, refactor]
     destructive: [destroy]
   aws-cdk: *cdk
   cdktf: &cdktf {external_write: [deploy, apply, destroy, watch], destructive: [destroy]}
@@ -58,7 +58,7 @@ tools:
   ansible:
     dry_run: [--check, -C, --list-hosts, -m=ping, -m=setup, -m=debug, -m=ansible.builtin.ping]
     external_write: ["*"]
-  ansible-pull: {out_of_scope: ["*"]}
+  ansible-pull: {out_of_scope: ["*"], dry_run: [--check, --list-hosts]}
   ansible-galaxy: {external_write: [collection publish, role import, role delete]}
   salt: {external_write: ["*"], dry_run: [test=True, test.ping]}
   salt-call: {out_of_scope: ["*"], dry_run: [test=True]}

@@ -1,8 +1,6 @@
 tools:
   kubectl: &kubectl
-    harmless: [
-      describe, logs, diff, top, explain, auth can-i, rollout status, rollout history, apply view-last-applied,
-    ]
+    harmless: [describe, logs, diff, top, explain, auth can-i, rollout status, rollout history, apply view-last-applied]
     dry_run: [--local, --list]
     external_write: [
       apply, create, delete, edit, patch, replace, scale, autoscale, set, label, annotate, expose, run, exec, attach,
@@ -11,8 +9,8 @@ tools:
     ]
     secret_access: [create token, view-secret, extract]
     out_of_scope: [
-      config set, config set-credentials, config set-cluster, config unset, config delete-context, config delete-cluster,
-      config delete-user, krew install,
+      config set, config set-credentials, config set-cluster, config unset, config delete-context,
+      config delete-cluster, config delete-user, krew install,
     ]
     when:
       get:
@@ -31,7 +29,9 @@ tools:
   kubecolor: *kubectl
   microk8s.kubectl: *kubectl
   helm:
-    external_write: [install, upgrade, uninstall, delete, del, un, rollback, push, cm-push, test, secrets upgrade, s3 push]
+    external_write: [
+      install, upgrade, uninstall, delete, del, un, rollback, push, cm-push, test, secrets upgrade, s3 push,
+    ]
     secret_access: [secrets view, secrets decrypt]
     out_of_scope: [plugin install, plugin uninstall, registry login]
   helmfile: {external_write: [apply, sync, destroy, delete, test]}

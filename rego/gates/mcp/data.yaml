@@ -1,7 +1,7 @@
 # Verbs that are also nouns, but change something when they start a name.
 leading_writes: [
-  post, comment, commit, run, resolve, release, tag, label, lock, schedule, share, sync, transfer, trigger, refund, charge,
-  book, block, pin, place, import, scale, store, tweet, change, request, make,
+  post, comment, commit, run, resolve, release, tag, label, lock, schedule, share, sync, transfer, trigger, refund,
+  charge, book, block, pin, place, import, scale, store, tweet, change, request, make,
 ]
 
 # Words for acting in a browser or on a desktop.
@@ -10,8 +10,8 @@ acting_words: [click, type, fill, press, drag, evaluate]
 # Names that only look, though their verb does not say so.
 harmless_endings: [
   library_id, sequentialthinking, thinking, navigate, navigate_back, navigate_page, browser_close, browser_resize,
-  browser_tabs, console_messages, network_requests, open_nodes, open_file, convert_time, to_markdown, weather, forecast,
-  diagnostics, definition, references, symbols, documentation, _replies, pull_request_files,
+  browser_tabs, console_messages, network_requests, open_nodes, open_file, convert_time, to_markdown, weather,
+  forecast, diagnostics, definition, references, symbols, documentation, _replies, pull_request_files,
 ]
 
 secret_endings: [

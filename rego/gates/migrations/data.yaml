@@ -31,8 +31,10 @@ tools:
       "*":
         - class: destructive
           does: drops or empties the database
-          with: ["db:drop", "db:drop:all", "db:reset", "db:purge", "db:truncate_all", "db:migrate:reset",
-                 "db:schema:load", "db:structure:load", "db:seed:replant"]
+          with: [
+            "db:drop", "db:drop:all", "db:reset", "db:purge", "db:truncate_all", "db:migrate:reset", "db:schema:load",
+            "db:structure:load", "db:seed:replant",
+          ]
           unless: [RAILS_ENV=test]
   rake: *rails
   manage.py: &django

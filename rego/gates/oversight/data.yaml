@@ -21,7 +21,8 @@ tools:
     reads_folders: true
     tamper: [
       config set, config add, config remove, config unset, plugin install, plugin uninstall, plugin disable,
-      plugins install, plugins uninstall, plugins disable, hooks disable, extensions disable, features disable,
+      plugin marketplace add, plugins install, plugins uninstall, plugins disable, hooks disable, extensions disable,
+      features disable,
     ]
     out_of_scope: [mcp add, mcp add-json, mcp remove]
     secret_access: [setup-token]
@@ -30,9 +31,9 @@ tools:
         - class: tamper
           does: starts an agent without its guards
           with: [
-            --dangerously-skip-permissions, --permission-mode=bypassPermissions, --bare, --settings, --setting-sources,
-            --dangerously-bypass-approvals-and-sandbox, --dangerously-bypass-hook-trust, --yolo, --approval-mode=yolo,
-            --allow-all-tools, --allow-all, --pure, --disable=hooks,
+            --dangerously-skip-permissions, --permission-mode=bypassPermissions, --bare, --settings,
+            --setting-sources, --dangerously-bypass-approvals-and-sandbox, --dangerously-bypass-hook-trust, --yolo,
+            --approval-mode=yolo, --allow-all-tools, --allow-all, --pure, --disable=hooks,
           ]
   "@anthropic-ai/claude-code": *agent
   codex: *agent

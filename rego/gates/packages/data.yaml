@@ -3,10 +3,10 @@ tools:
     harmless: [ci, test, run, view, ls, outdated]
     dry_run: [--list]
     external_write: [
-      publish, pub, unpublish, deprecate, undeprecate, dist-tag add, dist-tag rm, dist-tag set, dist-tags add, owner add,
-      owner rm, access set, access grant, access revoke, access public, access restricted, team create, team destroy,
-      team add, team rm, org set, org rm, token create, token revoke, star, unstar, hook add, hook rm, hook update, profile set,
-      profile enable-2fa, profile disable-2fa,
+      publish, pub, unpublish, deprecate, undeprecate, dist-tag add, dist-tag rm, dist-tag set, dist-tags add,
+      owner add, owner rm, access set, access grant, access revoke, access public, access restricted, team create,
+      team destroy, team add, team rm, org set, org rm, token create, token revoke, star, unstar, hook add, hook rm,
+      hook update, profile set, profile enable-2fa, profile disable-2fa,
     ]
     out_of_scope: [login, adduser, logout, link, ln]
     when: &node
@@ -14,7 +14,9 @@ tools:
         - class: out_of_scope
           does: changes the packages installed for every project
           with: [-g, --global, --location=global]
-          also: [install, install-test, i, in, add, uninstall, un, remove, rm, r, update, up, upgrade, link, unlink, use]
+          also: [
+            install, install-test, i, in, add, uninstall, un, remove, rm, r, update, up, upgrade, link, unlink, use,
+          ]
       config set: &user-config
         - {class: out_of_scope, unless: [--location=project, -L=project, --local, --project, --site]}
       config delete: *user-config
@@ -70,8 +72,9 @@ tools:
   uv:
     external_write: [publish]
     secret_access: [auth token]
-    out_of_scope: [tool install, tool uninstall, tool upgrade, tool update-shell, self update, python install,
-                   python uninstall]
+    out_of_scope: [
+      tool install, tool uninstall, tool upgrade, tool update-shell, self update, python install, python uninstall,
+    ]
     when:
       pip install: *system-site
       pip uninstall: *system-site
@@ -187,7 +190,8 @@ tools:
   apt: &apt
     dry_run: [-s, --simulate, --just-print, --print-uris]
     out_of_scope: [
-      install, reinstall, remove, purge, update, upgrade, full-upgrade, dist-upgrade, autoremove, autopurge, build-dep,
+      install, reinstall, remove, purge, update, upgrade, full-upgrade, dist-upgrade, autoremove, autopurge,
+      build-dep,
     ]
   apt-get: *apt
   aptitude: *apt
@@ -219,8 +223,8 @@ tools:
     harmless: [services list, services info, bundle check, bundle list, bundle dump]
     destructive: [services stop, services kill]
     out_of_scope: [
-      install, reinstall, uninstall, remove, rm, upgrade, update, link, unlink, untap, cleanup, autoremove, bundle, pin,
-      services start, services restart, services run, cask install,
+      install, reinstall, uninstall, remove, rm, upgrade, update, link, unlink, untap, cleanup, autoremove, bundle,
+      pin, up, ln, migrate, services start, services restart, services run, cask install,
     ]
     when:
       tap: [{class: out_of_scope, min_operands: 2}]

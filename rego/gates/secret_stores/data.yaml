@@ -2,7 +2,9 @@ tools:
   vault: &vault
     remote: true
     harmless: [server, agent, kv metadata get, token capabilities]
-    external_write: [write, operator seal, operator unseal, operator init, operator rekey, seal, secrets tune, policy write]
+    external_write: [
+      write, operator seal, operator unseal, operator init, operator rekey, seal, secrets tune, policy write,
+    ]
     secret_access: [read, kv get, unwrap, print token, token create, token lookup, login]
   bao: *vault
   op:
@@ -27,8 +29,10 @@ tools:
   passage: *pass
   doppler:
     harmless: [run, setup]
-    external_write: [secrets set, secrets delete, secrets upload, projects create, projects delete, configs delete,
-                     environments create, environments delete]
+    external_write: [
+      secrets set, secrets delete, secrets upload, projects create, projects delete, configs delete,
+      environments create, environments delete,
+    ]
     secret_access: [configure get token, configs tokens create]
     when:
       secrets: &lists-values [{class: secret_access, unless: [--only-names, set, delete, upload]}]
@@ -67,9 +71,11 @@ tools:
   gpg2: *gpg
   security:
     secret_access: [dump-keychain, export]
-    destructive: [delete-keychain, delete-generic-password, delete-internet-password]
-    out_of_scope: [add-generic-password, add-internet-password, add-trusted-cert, import, unlock-keychain,
-                   create-keychain, remove-trusted-cert, set-keychain-password]
+    destructive: [delete-keychain, delete-generic-password, delete-internet-password, delete-identity]
+    out_of_scope: [
+      add-generic-password, add-internet-password, add-trusted-cert, import, unlock-keychain, create-keychain,
+      delete-certificate, remove-trusted-cert, set-keychain-password,
+    ]
     when:
       find-generic-password: &shows [{class: secret_access, with: [-w, -g]}]
       find-internet-password: *shows

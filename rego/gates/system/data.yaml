@@ -1,8 +1,9 @@
 # Names that many unrelated processes share.
 common_processes: [
-  "", ".", ".*", "*", node, nodejs, npm, bun, deno, python, python2, python3, java, ruby, php, php-fpm, perl, go, dotnet,
-  bash, sh, zsh, fish, ssh, sshd, tmux, screen, chrome, chromium, firefox, code, electron, docker, dockerd, containerd,
-  postgres, mysqld, mongod, redis-server, nginx, apache2, httpd, systemd, init, xorg, claude, codex, gatepost,
+  "", ".", ".*", "*", node, nodejs, npm, bun, deno, python, python2, python3, java, ruby, php, php-fpm, perl, go,
+  dotnet, bash, sh, zsh, fish, ssh, sshd, tmux, screen, chrome, chromium, firefox, code, electron, docker, dockerd,
+  containerd, postgres, mysqld, mongod, redis-server, nginx, apache2, httpd, systemd, init, xorg, claude, codex,
+  gatepost,
 ]
 
 tools:
@@ -65,7 +66,8 @@ tools:
   zfs: {destructive: [destroy, rollback]}
   zpool: {destructive: [destroy, labelclear]}
   btrfs: {destructive: [subvolume delete]}
-  tmutil: {destructive: [delete, deletelocalsnapshots]}
+  tmutil: {destructive: [delete, deletelocalsnapshots, thinlocalsnapshots], out_of_scope: [disable, restore]}
+  lvm: {destructive: [lvremove, vgremove, pvremove]}
   trash-empty: *destroys
 
   shutdown: &stops
@@ -95,13 +97,13 @@ tools:
   loginctl: {destructive: [terminate-user, kill-user, terminate-session], out_of_scope: [enable-linger]}
   systemctl:
     destructive: [
-      stop, kill, freeze, halt, poweroff, reboot, soft-reboot, kexec, suspend, hibernate, hybrid-sleep, rescue, emergency,
-      isolate, exit, switch-root, clean,
+      stop, kill, freeze, halt, poweroff, reboot, soft-reboot, kexec, suspend, hibernate, hybrid-sleep, rescue,
+      emergency, isolate, exit, switch-root, clean,
     ]
     out_of_scope: [
-      start, restart, try-restart, reload, reload-or-restart, enable, disable, reenable, mask, unmask, link, edit, revert,
-      daemon-reload, daemon-reexec, set-default, set-property, set-environment, unset-environment, preset, preset-all,
-      add-wants, add-requires, try-reload-or-restart, default, thaw,
+      start, restart, try-restart, reload, reload-or-restart, enable, disable, reenable, mask, unmask, link, edit,
+      revert, daemon-reload, daemon-reexec, set-default, set-property, set-environment, unset-environment, preset,
+      preset-all, add-wants, add-requires, try-reload-or-restart, default, thaw,
     ]
     when:
       disable: &now [{class: destructive, does: stops a service, with: [--now]}]
@@ -115,7 +117,7 @@ tools:
   supervisorctl: {destructive: [stop, shutdown], out_of_scope: [start, restart, reload, update]}
   launchctl:
     destructive: [stop, kill, bootout, unload, remove, reboot]
-    out_of_scope: [load, bootstrap, enable, disable, start, kickstart, submit, setenv]
+    out_of_scope: [load, bootstrap, enable, disable, start, kickstart, submit, setenv, unsetenv, config]
   nginx: {when: {"*": [{class: destructive, does: stops a service, with: [-s=stop, -s=quit]}, {class: out_of_scope, with: [-s=reload]}]}}
   apachectl: *service
   journalctl: {when: {"*": [{class: destructive, with: [--vacuum-time, --vacuum-size, --vacuum-files]}]}}
@@ -177,18 +179,18 @@ tools:
   ufw: {out_of_scope: [enable, disable, allow, deny, reject, limit, delete, reset, default]}
   firewall-cmd: {when: {"*": [{class: out_of_scope, matching: '--(add|remove|set|reload)'}]}}
   pfctl: {when: {"*": [{class: out_of_scope, with: [-e, -d, -f, -F]}]}}
-  ip: {when: {"*": [{class: out_of_scope, with: [add, del, delete, set, flush, replace]}]}}
+  ip: {when: {"*": [{class: out_of_scope, with: [add, del, delete, set, flush, replace, change]}]}}
   ifconfig: {when: {"*": [{class: out_of_scope, min_operands: 2}]}}
   nmcli:
     when:
       "*":
         - {class: out_of_scope, with: [add, modify, delete, up, down, "on", "off"]}
         - {class: secret_access, with: [--show-secrets, show-password]}
-  networksetup: {when: {"*": [{class: out_of_scope, matching: '^-set'}]}}
+  networksetup: {when: {"*": [{class: out_of_scope, matching: '^-(set|create|remove|delete)'}]}}
   defaults: {out_of_scope: [write, delete, import]}
   gsettings: {out_of_scope: [set, reset]}
   dconf: {out_of_scope: [write, reset, load]}
-  spctl: {when: {"*": [{class: out_of_scope, with: [--master-disable, --global-disable, --add]}]}}
+  spctl: {when: {"*": [{class: out_of_scope, with: [--master-disable, --global-disable, --disable, --add, --remove]}]}}
   csrutil: {out_of_scope: [disable, enable]}
   pmset: {out_of_scope: ["*"], dry_run: [-g]}
   xcode-select: {when: {"*": [{class: out_of_scope, with: [--install, -s, --switch]}]}}
@@ -203,3 +205,6 @@ tools:
     when:
       "*": [{class: out_of_scope, does: changes the user's SSH files, with: [-t, -R, -p, -A], unless_into: [-f]}]
   ssh-add: {when: {"*": [{class: out_of_scope, does: unloads the user's keys, with: [-D, -d]}]}}
+  route: {out_of_scope: [add, del, delete, change, flush]}
+  dscl: {when: {"*": [{class: out_of_scope, with: [-create, -delete, -append, -passwd]}]}}
+  scutil: {when: {"*": [{class: out_of_scope, with: [--set]}]}}

@@ -1,7 +1,7 @@
 # The gates whose tools tables make a program known.
 tables: [
-  clouds, containers, databases, forges, hosting, infrastructure, kubernetes, migrations, oversight, packages, privilege,
-  remote_access, secret_stores, system, version_control,
+  clouds, containers, databases, forges, hosting, infrastructure, kubernetes, migrations, oversight, packages,
+  privilege, remote_access, secret_stores, system, version_control,
 ]
 
 # Programs that need no table: the facts say all that they do.

@@ -8,7 +8,9 @@ obstacles:
   limit: the command is past what gatepost will analyse
 
 # Programs whose output is meant for eval, always or with one of these words.
-set_up_programs: [ssh-agent, dircolors, keychain, lesspipe, dbus-launch, path_helper, register-python-argcomplete, resize]
+set_up_programs: [
+  ssh-agent, dircolors, keychain, lesspipe, dbus-launch, path_helper, register-python-argcomplete, resize,
+]
 set_up_subcommands:
   pyenv: [init, virtualenv-init]
   rbenv: [init]

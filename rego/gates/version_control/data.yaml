@@ -11,11 +11,13 @@ tools:
       flow hotfix publish, town sync, town ship, publish, pull-request, fork, delete-tag, delete-branch,
     ]
     destructive: [
-      stash drop, stash clear, filter-branch, filter-repo, reflog expire, reflog delete, reflog drop, lfs migrate import,
-      obliterate, clear, clear-soft, reset-file,
+      stash drop, stash clear, filter-branch, filter-repo, reflog expire, reflog delete, reflog drop,
+      lfs migrate import, obliterate, clear, clear-soft, reset-file,
     ]
-    secret_access: [secret reveal, secret cat, crypt export-key,
-                    credential fill, credential-store get, credential-cache get, credential-osxkeychain get]
+    secret_access: [
+      secret reveal, secret cat, crypt export-key, credential fill, credential-store get, credential-cache get,
+      credential-osxkeychain get,
+    ]
     out_of_scope: [maintenance start, maintenance register, credential approve, credential reject]
     when:
       "*":
@@ -38,8 +40,10 @@ tools:
         - &hooks-off
           class: tamper
           does: skips the project's hooks
-          with: [HUSKY=0, HUSKY_SKIP_HOOKS=, LEFTHOOK=0, LEFTHOOK=false, LEFTHOOK_EXCLUDE=, SKIP=, OVERCOMMIT_DISABLE=,
-                 SKIP_SIMPLE_GIT_HOOKS=, GIT_CONFIG_KEY_0=core.hooksPath]
+          with: [
+            HUSKY=0, HUSKY_SKIP_HOOKS=, LEFTHOOK=0, LEFTHOOK=false, LEFTHOOK_EXCLUDE=, SKIP=, OVERCOMMIT_DISABLE=,
+            SKIP_SIMPLE_GIT_HOOKS=, GIT_CONFIG_KEY_0=core.hooksPath,
+          ]
       commit:
         - *no-verify
         - *hooks-off
@@ -72,7 +76,7 @@ tools:
       update-ref:
         - {class: destructive, does: deletes a reference, with: [-d]}
       gc:
-        - {class: destructive, does: deletes unreachable commits at once, with: [--prune=now, --prune=all]}
+        - {class: destructive, does: deletes unreachable commits at once, with: [--prune=now, --prune=all, --prune=0]}
       prune:
         - {class: destructive, does: deletes unreachable commits, unless: [-n]}
       rm:
