@@ -62,7 +62,7 @@ func New(options Options) (g *Gate, err error) {
 	if err != nil {
 		return nil, err
 	}
-	g = &Gate{config: cfg, settings: newSettings(options)}
+	g = &Gate{config: cfg, settings: newSettings(options, set.Files)}
 	if g.own, err = policy.Compile(set); err != nil {
 		return nil, err
 	}

@@ -167,3 +167,11 @@ func TestConfiguredPoliciesAreWatchedAndListed(t *testing.T) {
 		t.Errorf("got %q, %v, want %q", got, err, want)
 	}
 }
+
+func TestLinkedPoliciesAreLoadedAndWatched(t *testing.T) {
+	root := newProject(t, "shared/ship.rego", shipGate, ".gatepost/policy/README.md", "")
+	if err := os.Symlink("../../shared/ship.rego", filepath.Join(root, policyFile)); err != nil {
+		t.Skip(err)
+	}
+	expectation{lines("touch shared/a.md"), lines("shipit", "echo > shared/ship.rego")}.check(t, mustOpen(t, root, ""), Run{})
+}

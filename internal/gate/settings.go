@@ -5,6 +5,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
@@ -20,12 +21,14 @@ import (
 // settings is what the built-in gates read as data.gatepost_settings. Each part
 // is worked out when a gate first asks for it.
 type settings struct {
+	// policyFiles may be links to files outside the policy folders.
+	policyFiles            []string
 	options                Options
 	scopes, watched, state func() ast.Value
 }
 
-func newSettings(options Options) *settings {
-	s := &settings{options: options}
+func newSettings(options Options, policyFiles []string) *settings {
+	s := &settings{options: options, policyFiles: policyFiles}
 	s.scopes, s.watched = sync.OnceValue(s.declaredScopes), sync.OnceValue(s.watchedPaths)
 	s.state = sync.OnceValue(func() ast.Value { return prefixes(nil, userdir.State) })
 	return s
@@ -107,7 +110,7 @@ func spellGlob(glob string) string {
 // relies on.
 func (s *settings) watchedPaths() ast.Value {
 	names := []string{filepath.Join(s.options.Root, project.ConfigFile)}
-	for _, location := range s.options.Config.BeforeTool.Policies {
+	for _, location := range slices.Concat(s.options.Config.BeforeTool.Policies, s.policyFiles) {
 		names = append(names, config.Path(s.options.Root, location))
 	}
 	return prefixes(names, userdir.Config, userdir.Cache, os.Executable)
