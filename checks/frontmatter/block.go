@@ -14,14 +14,11 @@ import (
 // readable reports what keeps the block as a whole from being read, and
 // whether its fields are worth judging.
 func (r review) readable() bool {
-	switch {
-	case r.IsUTF16():
-		r.report(page.Pos{Line: 1}, checks.Finding{
-			Message: "the file is saved as UTF-16, so neither its front matter nor its text can be read",
-			Help:    "save it as UTF-8",
-		})
+	if finding, garbled := r.Garbled(); garbled {
+		r.pass.Report(finding)
 		return false
-	case r.FrontIsBroken():
+	}
+	if r.FrontIsBroken() {
 		r.reportFault(r.Front().Fault)
 		return false
 	}

@@ -41,19 +41,6 @@ func (r review) keys() {
 			})
 		}
 	}
-	if field, set := seen["_build"]; set && r.hugoMinor() >= 160 {
-		r.report(field.Pos, checks.Finding{
-			Key:     "key _build",
-			Message: fmt.Sprintf("Hugo %s has removed the key %q, and the build fails", r.Settings.Version, field.Key),
-			Help:    "rename it to build, or set hugo.binary in gatepost.yaml to the older Hugo that the site uses",
-		})
-	}
-}
-
-func (r review) hugoMinor() int {
-	var minor int
-	_, _ = fmt.Sscanf(strings.TrimPrefix(r.Settings.Version, "v"), "0.%d", &minor) // An unknown version counts as old.
-	return minor
 }
 
 func (r review) isDateKey(key string) bool {

@@ -186,7 +186,7 @@ func (d *document) separates(line int) bool {
 	if line < d.firstLine || line > d.LineCount() || d.is(line, inComment) {
 		return true
 	}
-	text := bytes.Trim(d.masked(d.Line(line)), "> \t")
+	text := bytes.Trim(d.masked(d.Line(line)), "> \t\u00a0")
 	return len(text) == 0 || bytes.HasPrefix(text, []byte("<!--")) && bytes.HasSuffix(text, []byte("--")) ||
 		(bytes.HasPrefix(text, []byte("{.")) || bytes.HasPrefix(text, []byte("{#"))) && text[len(text)-1] == '}'
 }

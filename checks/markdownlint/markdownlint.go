@@ -57,8 +57,8 @@ func run(ctx context.Context, pass *checks.Pass) error {
 }
 
 func lint(pass *checks.Pass, p *page.Page, folder *folder) error {
-	if p.IsUTF16() {
-		pass.Incomplete(p.Name + " is saved as UTF-16, so it was not linted; save it as UTF-8")
+	if finding, garbled := p.Garbled(); garbled {
+		pass.Report(finding)
 		return nil
 	}
 	parsed, err := p.Markdown()

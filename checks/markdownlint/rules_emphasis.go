@@ -89,7 +89,9 @@ func (d *document) strayMarks(text page.Span) []page.Span {
 
 func (l *linter) judgeMarks(opener, closer page.Span) {
 	inner := l.Masked[opener.End:closer.Start]
-	before, after := indent(inner) > 0, trailing(inner) > 0 && !bytes.HasSuffix(bytes.TrimRight(inner, " \t"), []byte("\n"))
+	const spaces = " \t\u00a0\u202f\u3000"
+	text := bytes.TrimRight(inner, spaces)
+	before, after := len(bytes.TrimLeft(inner, spaces)) < len(inner), len(text) < len(inner) && !bytes.HasSuffix(text, []byte("\n"))
 	if !before && !after {
 		return
 	}

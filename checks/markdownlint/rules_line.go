@@ -44,7 +44,7 @@ func trailingSpaces(l *linter) {
 		case count == lineBreak && count >= 2 && (breaks == nil || breaks[number]):
 		case len(text) == 0 && l.is(number, inList) && l.params.flag("list_item_empty_lines", false):
 		default:
-			l.reportf(span.Start+len(text), "the line %q ends in %d spaces", l.lineText(number), count)
+			l.reportf(span.Start+len(text), "the line %q ends in white space (length %d)", l.lineText(number), count)
 		}
 	}
 }

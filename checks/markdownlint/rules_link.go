@@ -97,8 +97,11 @@ func bareURLs(l *linter) {
 
 func spaceInLinks(l *linter) {
 	for _, link := range l.nodes[ast.KindLink] {
-		if label := l.masked(l.Label(link)); len(bytes.TrimSpace(label)) != len(label) {
-			l.reportf(l.Start(link), "the text of the link %q starts or ends with a space", l.excerpt(l.Extent(link)))
+		label := l.Label(link)
+		if text := l.masked(label); len(bytes.TrimLeftFunc(text, unicode.IsSpace)) < len(text) {
+			l.reportf(label.Start, "the text of the link %q starts with a space", l.excerpt(l.Extent(link)))
+		} else if end := len(bytes.TrimSpace(text)); end < len(text) {
+			l.reportf(label.Start+end, "the text of the link %q ends with a space", l.excerpt(l.Extent(link)))
 		}
 	}
 }

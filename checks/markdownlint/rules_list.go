@@ -82,7 +82,7 @@ func bulletStyle(l *linter) {
 		}
 		for it := range l.items(list) {
 			if style.differs(names[index]) {
-				l.reportf(it.start, "the bullet of %q is a %s, not a %s", l.itemText(it), names[index], style.want)
+				l.reportf(it.start, "the bullet of %q has the style %s, not %s", l.itemText(it), names[index], style.want)
 			}
 		}
 	}

@@ -10,6 +10,13 @@ import (
 // MaxFrontMatterBytes is the size of the largest front matter that is parsed.
 const MaxFrontMatterBytes = 1 << 20
 
+// maxKeys bounds the YAML and TOML parsers, which take quadratic time in keys.
+const maxKeys = 10_000
+
+func tooManyKeys() string {
+	return fmt.Sprintf("the front matter has more than the limit of %d keys", maxKeys)
+}
+
 // Format is a language of front matter. It is empty when a page has none.
 type Format string
 

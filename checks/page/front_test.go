@@ -80,7 +80,10 @@ func TestFrontFaults(t *testing.T) {
 		{"merges", laughs(40, "{<<: [%s]}"), PastLimit, 2},
 		{"brackets", "---\na: " + strings.Repeat("[", 100_000) + "\n---\n", PastLimit, 2},
 		{"dashes", "---\na:\n" + strings.Repeat("- ", 1000) + "\n---\n", PastLimit, 2},
-		{"keys", "---\n" + numbered("k%d: 1\n", maxYAMLKeys+1) + "---\n", PastLimit, 2},
+		{"keys", "---\n" + numbered("k%d: 1\n", maxKeys+1) + "---\n", PastLimit, 2},
+		{"empty items", "---\na:\n" + strings.Repeat("-\n", maxYAMLValues) + "---\n", PastLimit, 2},
+		{"TOML keys", "+++\n" + numbered("k%d = 1\n", maxKeys+1) + "+++\n", PastLimit, 2},
+		{"dotted TOML key", "+++\na = {" + strings.Repeat("a.", 200_000) + "a = 1}\n+++\n", PastLimit, 2},
 		{"size", "+++\n" + strings.Repeat("\n", MaxFrontMatterBytes+1) + "+++\n", PastLimit, 1},
 	}
 	for _, test := range tests {

@@ -10,6 +10,9 @@ import (
 
 func (p *Page) readTOML(data Span) ([]Field, *Fault) {
 	text := p.Source[data.Start:data.End]
+	if countTOMLKeys(text) > maxKeys {
+		return nil, &Fault{PastLimit, p.Pos(data.Start), tooManyKeys()}
+	}
 	var values map[string]any
 	if err := toml.Unmarshal(text, &values); err != nil {
 		offset := data.Start
@@ -37,4 +40,26 @@ func (p *Page) readTOML(data Span) ([]Field, *Fault) {
 		}
 	}
 	return fields, nil
+}
+
+// countTOMLKeys counts each part of a dotted key, and the keys of inline tables.
+func countTOMLKeys(text []byte) int {
+	var count func(node *unstable.Node) int
+	count = func(node *unstable.Node) int {
+		if node.Kind == unstable.Key {
+			return 1
+		}
+		keys := 0
+		for children := node.Children(); children.Next(); {
+			keys += count(children.Node())
+		}
+		return keys
+	}
+	var parser unstable.Parser
+	parser.Reset(text)
+	keys := 0
+	for parser.NextExpression() {
+		keys += count(parser.Expression())
+	}
+	return keys
 }

@@ -83,8 +83,19 @@ func textStart(source []byte) int {
 	return len(source) - len(bytes.TrimPrefix(source, []byte(byteOrderMark)))
 }
 
-// IsUTF16 reports whether the file was saved in an encoding that neither Hugo
+// FaultKey starts the key of a finding that several checks may make. Where
+// frontmatter.valid has an error in the file, the runner drops the others'.
+const FaultKey = "front-matter:"
+
+// Garbled returns a finding if the file was saved in a form that neither Hugo
 // nor this package reads, as Windows PowerShell does by default.
-func (p *Page) IsUTF16() bool {
-	return bytes.HasPrefix(p.Source, []byte{0xFF, 0xFE}) || bytes.HasPrefix(p.Source, []byte{0xFE, 0xFF})
+func (p *Page) Garbled() (checks.Finding, bool) {
+	finding := checks.Finding{File: p.Name, Line: 1, Key: FaultKey + "garbled", Help: "save it as UTF-8, with LF or CRLF line endings"}
+	switch {
+	case bytes.HasPrefix(p.Source, []byte{0xFF, 0xFE}), bytes.HasPrefix(p.Source, []byte{0xFE, 0xFF}):
+		finding.Message = "the file is saved as UTF-16, so neither its front matter nor its text can be read"
+	case p.LineCount() == 1 && bytes.Count(p.Source, []byte("\r")) > 1:
+		finding.Message = "the file's lines end in CR alone, so all its text is read as one line"
+	}
+	return finding, finding.Message != ""
 }

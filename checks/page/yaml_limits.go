@@ -7,16 +7,18 @@ import (
 	"github.com/goccy/go-yaml/token"
 )
 
-// Limits on YAML, whose parser takes quadratic time in depth and in keys.
+// Limits on YAML, whose parser takes quadratic time in depth and in empty values.
 const (
 	maxYAMLDepth = 100
-	maxYAMLKeys  = 10_000
 	// maxYAMLValues counts a value once for each alias that leads to it.
 	maxYAMLValues = 100_000
 )
 
 // yamlShapeLimit names the limit that the tokens are past, if any.
 func yamlShapeLimit(tokens token.Tokens) string {
+	if len(tokens) > maxYAMLValues {
+		return fmt.Sprintf("the front matter has more than the limit of %d values and marks", maxYAMLValues)
+	}
 	keys, brackets := 0, 0
 	var columns []int
 	for _, t := range tokens {
@@ -40,8 +42,8 @@ func yamlShapeLimit(tokens token.Tokens) string {
 		switch {
 		case brackets+len(columns) > maxYAMLDepth:
 			return fmt.Sprintf("the front matter is nested past the limit of %d levels", maxYAMLDepth)
-		case keys > maxYAMLKeys:
-			return fmt.Sprintf("the front matter has more than the limit of %d keys", maxYAMLKeys)
+		case keys > maxKeys:
+			return tooManyKeys()
 		}
 	}
 	return ""

@@ -17,6 +17,10 @@ func judgeFilename(e entry) error {
 	if match == nil || !e.Hugo && !e.Date.IsSet() {
 		return nil
 	}
+	// With no zone to go by, the name may as well have been made in UTC.
+	if !e.Hugo && e.zone == e.Date.Time.Location() && e.Date.Time.UTC().Format(time.DateOnly) == match[1] {
+		return nil
+	}
 	const source = "the file name says"
 	if e.dated(source, match[1]) && e.day() != match[1] {
 		e.mismatch("filename", source, match[1])

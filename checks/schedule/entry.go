@@ -37,7 +37,12 @@ func (e entry) report(at page.Pos, finding checks.Finding) {
 // readable reports whether the page's date can be known. If not, that is an
 // error, which the runner leaves out when frontmatter.valid reports the cause.
 func (e entry) readable() bool {
-	at, cause := page.Pos{Line: 1}, ""
+	if finding, garbled := e.Garbled(); garbled {
+		e.pass.Report(finding)
+		return false
+	}
+	var at page.Pos
+	var cause string
 	if fault := e.Front().Fault; e.FrontIsBroken() {
 		at, cause = fault.Pos, fault.Message
 	} else if i := slices.IndexFunc(e.BadDates, func(bad pagemeta.BadDate) bool { return !bad.Shadowed }); i >= 0 {
@@ -45,13 +50,11 @@ func (e entry) readable() bool {
 		at, cause = bad.Pos, fmt.Sprintf("%s %q is not written like 2026-01-31", bad.Key, pagemeta.Spell(bad.Value))
 	} else if field, repeated := e.repeatedDate(); repeated {
 		at, cause = field.Pos, "it is set twice, in different letter case"
-	} else if e.IsUTF16() {
-		cause = "the file is saved as UTF-16, not as UTF-8"
 	} else {
 		return true
 	}
 	e.report(at, checks.Finding{
-		Key:     pagemeta.FaultKey + "unreadable date",
+		Key:     page.FaultKey + "unreadable date",
 		Message: "the page's date cannot be read: " + cause,
 		Help:    "correct the front matter; the check frontmatter.valid says how",
 	})
@@ -85,7 +88,7 @@ func (e entry) dated(source, wanted string) bool {
 	}
 	if !e.Date.IsSet() {
 		e.report(page.Pos{Line: 1}, checks.Finding{
-			Key:     pagemeta.FaultKey + "no date",
+			Key:     page.FaultKey + "no date",
 			Message: fmt.Sprintf("the page has no date, but %s %s", source, wanted),
 			Help:    fmt.Sprintf("set the date in the front matter to %s", wanted),
 		})

@@ -22,10 +22,6 @@ import (
 	"github.com/gatepost/gatepost/checks/site"
 )
 
-// FaultKey starts the key of a finding that several checks may make. Where
-// frontmatter.valid has an error in the file, the runner drops the others'.
-const FaultKey = "front-matter:"
-
 // Meta is a page and what its front matter amounts to.
 type Meta struct {
 	*page.Page
