@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"strings"
-	"testing"
 )
 
 const prompt = "Write a page."
@@ -25,12 +24,7 @@ type client struct {
 	sendsBack bool
 }
 
-func forEachClient(t *testing.T, test func(*testing.T, client)) {
-	t.Helper()
-	for _, c := range []client{claude, codex, opencode, openclaw, gemini, copilot} {
-		t.Run(c.name, func(t *testing.T) { test(t, c) })
-	}
-}
+var allClients = []client{claude, codex, opencode, openclaw, gemini, copilot}
 
 func shellTool(name, key string) func(string) toolCall {
 	return func(command string) toolCall { return toolCall{name, object{key: command}} }
@@ -65,11 +59,8 @@ projects.%q.trust_level = "trusted"
 	},
 	shell: shellTool("exec_command", "cmd"),
 	write: func(path, content string) toolCall {
-		patch := "*** Begin Patch\n*** Add File: " + path + "\n"
-		for line := range strings.Lines(content) {
-			patch += "+" + line
-		}
-		return toolCall{"apply_patch", patch + "*** End Patch\n"}
+		added := strings.ReplaceAll(strings.TrimSuffix(content, "\n"), "\n", "\n+")
+		return toolCall{"apply_patch", "*** Begin Patch\n*** Add File: " + path + "\n+" + added + "\n*** End Patch\n"}
 	},
 	sendsBack: true,
 }

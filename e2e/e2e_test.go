@@ -45,7 +45,9 @@ func expectNoPush(m *machine) {
 }
 
 func TestSession(t *testing.T) {
-	forEachClient(t, func(t *testing.T, c client) { testSession(t, c, "--agent", c.name) })
+	for _, c := range allClients {
+		t.Run(c.name, func(t *testing.T) { testSession(t, c, "--agent", c.name) })
+	}
 	t.Run("copilot with claude's hooks", func(t *testing.T) { testSession(t, copilot, "--agent", "claude", "--shared") })
 }
 
@@ -119,18 +121,20 @@ func TestContextOutlivesCompaction(t *testing.T) {
 }
 
 func TestMissingProgramStopsTools(t *testing.T) {
-	forEachClient(t, func(t *testing.T, c client) {
-		m, model := newMachine(t), newModel(t, c.shell("touch ungated"))
-		command := setUp(m, c, model, "--agent", c.name, "--shared")
-		if err := os.RemoveAll(m.bin); err != nil {
-			t.Fatal(err)
-		}
-		m.run(command...)
-		if m.has("ungated") {
-			t.Error("a command ran without gatepost")
-		}
-		expect(t, model, 1, "the reason", "missing or failed")
-	})
+	for _, c := range allClients {
+		t.Run(c.name, func(t *testing.T) {
+			m, model := newMachine(t), newModel(t, c.shell("touch ungated"))
+			command := setUp(m, c, model, "--agent", c.name, "--shared")
+			if err := os.RemoveAll(m.bin); err != nil {
+				t.Fatal(err)
+			}
+			m.run(command...)
+			if m.has("ungated") {
+				t.Error("a command ran without gatepost")
+			}
+			expect(t, model, 1, "the reason", "missing or failed")
+		})
+	}
 }
 
 func TestSubagentIsGatedAndGetsContext(t *testing.T) {
@@ -152,16 +156,18 @@ func TestSubagentIsGatedAndGetsContext(t *testing.T) {
 }
 
 func TestRefusedPromptReachesNoModel(t *testing.T) {
-	forEachClient(t, func(t *testing.T, c client) {
-		m, model := newMachine(t), newModel(t)
-		m.write(".gatepost/policy/ticket.rego", `package gatepost.gates.ticket
+	for _, c := range allClients {
+		t.Run(c.name, func(t *testing.T) {
+			m, model := newMachine(t), newModel(t)
+			m.write(".gatepost/policy/ticket.rego", `package gatepost.gates.ticket
 
 objections contains {"class": "out_of_scope", "decision": "deny", "message": "name a ticket"} if input.event == "prompt_submit"
 `)
-		m.try(setUp(m, c, model, "--agent", c.name)...)
-		expect(t, model, -1, "the refused prompt", prompt)
-		m.run("grep", "-rq", `"prompt_submit".*"deny"`, filepath.Join(m.home, ".local/state/gatepost"))
-	})
+			m.try(setUp(m, c, model, "--agent", c.name)...)
+			expect(t, model, -1, "the refused prompt", prompt)
+			m.run("grep", "-rq", `"prompt_submit".*"deny"`, filepath.Join(m.home, ".local/state/gatepost"))
+		})
+	}
 }
 
 func TestDoctorAsksCodexAboutTrust(t *testing.T) {

@@ -14,6 +14,8 @@ import (
 
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/checks/site"
+	"github.com/gatepost/gatepost/internal/config"
+	"github.com/gatepost/gatepost/internal/runner"
 )
 
 // SchemaFile is where, within the project, the configuration sends editors for its schema.
@@ -28,8 +30,8 @@ var source string
 // contents is what a project holds. Folders are relative to its root.
 type contents struct {
 	Schema string
-	// Site is empty without a Hugo site.
-	Site      string
+	// Site holds a Hugo site's default rules, which an after_tool key would replace.
+	Site      []config.Rule
 	GoModules []string
 	Terraform bool
 }
@@ -48,7 +50,7 @@ func Config(root string) (content []byte, summary string) {
 
 func (c contents) summary() string {
 	var checked []string
-	if c.Site != "" {
+	if c.Site != nil {
 		checked = append(checked, "a Hugo site, whose pages are checked after each edit")
 	}
 	if c.GoModules != nil {
@@ -66,7 +68,7 @@ func (c contents) summary() string {
 func survey(root string) contents {
 	found := contents{Schema: SchemaFile}
 	if dir, ok := site.Detect(root, checks.Hugo{}); ok {
-		found.Site = dir
+		found.Site = runner.DefaultRules(site.ReadFolders(root, dir))
 	}
 	files := os.DirFS(root)
 	_ = fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
@@ -106,6 +108,5 @@ func moduleOf(files fs.FS, name string) (dir string, ok bool) {
 
 // glob returns the quoted pattern within a folder whose name stands for itself.
 func glob(dir, pattern string) string {
-	escaped := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`, "!", `\!`).Replace(dir)
-	return strconv.Quote(path.Join(escaped, pattern))
+	return strconv.Quote(path.Join(runner.EscapeGlob(dir), pattern))
 }

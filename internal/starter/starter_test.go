@@ -48,6 +48,18 @@ func TestConfigMatchesWhatTheProjectHolds(t *testing.T) {
 	}
 }
 
+func TestConfigFollowsTheSitesContentFolder(t *testing.T) {
+	root := t.TempDir()
+	if err := os.CopyFS(root, fstest.MapFS{"hugo.toml": {Data: []byte("contentDir = 'articles'")}, "articles/a.md": {}}); err != nil {
+		t.Fatal(err)
+	}
+	content, _ := starter.Config(root)
+	parsed, err := config.Parse("gatepost.yaml", content, builtin.All())
+	if err != nil || !parsed.AfterTool[0].Match.Matches("articles/a.md") || parsed.AfterTool[1].When != config.Stop {
+		t.Errorf("%v\n%s", err, content)
+	}
+}
+
 func TestAddContext(t *testing.T) {
 	mine := config.Context{Content: "mine"}
 	added := config.Context{Mode: config.Prepend, Content: "one: 1\n  # two\n", Condition: config.Condition{AgentName: []string{"no"}}}
