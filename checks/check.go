@@ -16,7 +16,7 @@ type Check struct {
 	Doc string
 	// Options returns a pointer to a new struct of default options, into which
 	// the rule's settings are decoded by their yaml tags. The struct may
-	// implement [Validator], [Labeler], [Restricter] and [DeletionWatcher].
+	// implement [Validator], [Labeler], [Restricter], [DeletionWatcher] and [Dependent].
 	// Nil means that there are no options.
 	Options func() any
 
@@ -52,3 +52,7 @@ type Restricter interface{ Restricted() any }
 // DeletionWatcher is implemented by options of a check that may have to run,
 // possibly with no files, when a matching file was deleted.
 type DeletionWatcher interface{ RunsOnDeletion() bool }
+
+// Dependent is implemented by options of a check that judges files by another,
+// such as a calendar. A change to that file has all matching files checked.
+type Dependent interface{ DependsOn(name string) bool }

@@ -154,3 +154,29 @@ func TestErrorsAreExactlyTheSurplus(t *testing.T) {
 		}
 	})
 }
+
+// banned makes a check depend on the file that lists the words it refuses.
+type banned struct{}
+
+func (banned) DependsOn(name string) bool { return name == "banned" }
+
+func TestAChangedYardstickHasAllFilesChecked(t *testing.T) {
+	c := check("words", func(pass *checks.Pass) error {
+		list, err := pass.ReadFile("banned")
+		for _, name := range pass.Files {
+			if content, _ := pass.ReadFile(name); strings.Contains(string(list), string(content)) {
+				pass.Report(checks.Finding{File: name, Line: 1, Message: string(content)})
+			}
+		}
+		return err
+	})
+	c.Options = func() any { return banned{} }
+	before := files{"banned": "x", "old.md": "x", "new.md": "y", "fine.md": "z"}
+	after := maps.Clone(before)
+	after["banned"] = "x y"
+	req := changed(t, before, after, nil, rule("*.md", c))
+	expect(t, req, "failed", "words failed", "new.md:1 error", "banned is failed")
+	if !runner.RulesOf(req.Env, req.Config).Covers("banned") {
+		t.Error("a change to the list starts no check")
+	}
+}

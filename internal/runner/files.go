@@ -73,7 +73,30 @@ func (r *run) projectFiles(ctx context.Context) ([]string, error) {
 	if errors.Is(err, git.ErrNoRepository) || err == nil && len(r.project) == 0 {
 		r.project, err = walk(r.Env.Root, ".")
 	}
+	if err != nil {
+		return nil, err
+	}
+	unlisted, err := r.unlistedContent()
+	r.project = append(r.project, unlisted...)
 	return r.project, err
+}
+
+// unlistedContent returns the files of each content folder of which the project
+// lists none, because it is a submodule, a link or ignored.
+func (r *run) unlistedContent() (names []string, err error) {
+	folders, _ := r.rules.site()
+	for _, dir := range folders.Content {
+		listed := slices.ContainsFunc(r.project, func(name string) bool { return strings.HasPrefix(name, dir+"/") })
+		if info, err := r.stat(dir); listed || dir == "." || err != nil || !info.IsDir() {
+			continue
+		}
+		below, err := walk(r.Env.Root, dir)
+		if err != nil {
+			return nil, err
+		}
+		names = append(names, below...)
+	}
+	return names, nil
 }
 
 // walk lists the files below dir, but not those of tools that a repository would ignore.

@@ -45,6 +45,10 @@ type terms struct {
 
 func (j *job) runnable() bool { return !j.absent && !j.waiting && j.held == "" }
 
+func (j *job) covers(name string) bool {
+	return slices.ContainsFunc(j.matches, func(m config.Match) bool { return m.Matches(name) })
+}
+
 func (j *job) title() string { return title(j.Check.Name, label(j.CheckUse)) }
 
 func label(use config.CheckUse) string {
@@ -66,6 +70,9 @@ func (r *run) plan(ctx context.Context) ([]*job, error) {
 	}
 	for _, name := range subjects {
 		r.assign(jobs, name)
+	}
+	if err := r.widen(ctx, jobs, subjects); err != nil {
+		return nil, err
 	}
 	if r.Stage == All {
 		err = r.noteIdleGlobs(ctx, subjects)
@@ -116,7 +123,7 @@ func (r *run) newJob(rule config.Rule, use config.CheckUse) *job {
 func (r *run) assign(jobs []*job, name string) {
 	var exists, examined bool
 	for _, j := range jobs {
-		matched := slices.ContainsFunc(j.matches, func(m config.Match) bool { return m.Matches(name) })
+		matched := j.covers(name)
 		if matched && !examined {
 			exists, examined = r.exists(name), true
 		}
@@ -127,10 +134,33 @@ func (r *run) assign(jobs []*job, name string) {
 			j.files, j.artifacts = append(j.files, name), append(j.artifacts, name)
 		case matched && (watches && watcher.RunsOnDeletion() || wholeSite):
 			j.deleted, j.artifacts = append(j.deleted, name), append(j.artifacts, name)
-		case wholeSite && r.rules.inSite(name):
+		case wholeSite && r.rules.inSite(name), r.Change != nil && dependsOn(j.CheckUse, name):
 			j.artifacts = append(j.artifacts, name)
 		}
 	}
+}
+
+// widen gives a job all the files that it matches if the change touched a file
+// by which it judges them.
+func (r *run) widen(ctx context.Context, jobs []*job, subjects []string) error {
+	for _, j := range jobs {
+		if r.Change == nil || !slices.ContainsFunc(subjects, func(name string) bool { return dependsOn(j.CheckUse, name) }) {
+			continue
+		}
+		all, err := r.projectFiles(ctx)
+		if err != nil {
+			return err
+		}
+		all = slices.DeleteFunc(slices.Concat(all, j.files), func(name string) bool { return !j.covers(name) })
+		slices.Sort(all)
+		j.files = slices.Compact(all)
+	}
+	return nil
+}
+
+func dependsOn(use config.CheckUse, name string) bool {
+	dependent, ok := use.Options.(checks.Dependent)
+	return ok && dependent.DependsOn(name)
 }
 
 func (r *run) selected(use config.CheckUse) bool {

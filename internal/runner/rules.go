@@ -56,20 +56,24 @@ func (r Rules) Empty() bool { return len(r.list) == 0 }
 // Covers reports whether a change to the project-relative file would start any
 // check, now or at the agent's stop.
 func (r Rules) Covers(name string) bool {
-	wholeSite := func(use config.CheckUse) bool { return use.Check.WholeSite }
+	affected := func(use config.CheckUse) bool { return use.Check.WholeSite && r.inSite(name) || dependsOn(use, name) }
 	return slices.ContainsFunc(r.list, func(rule config.Rule) bool {
-		return rule.Match.Matches(name) || slices.ContainsFunc(rule.Checks, wholeSite) && r.inSite(name)
+		return rule.Match.Matches(name) || slices.ContainsFunc(rule.Checks, affected)
 	})
 }
 
-// pages matches the files below a content folder that Hugo reads as pages.
-const pages = "**/*.{md,MD,markdown,mdown,html,htm,adoc,asciidoc,org,pandoc,rst}"
+// Below a content folder, pages matches the files that Hugo makes pages of, and
+// hidden the files and folders that it never reads.
+const (
+	pages  = "**/*.{md,MD,markdown,mdown,html,htm,adoc,asciidoc,org,pandoc,rst,gotmpl}"
+	hidden = "**/[.#]*/**"
+)
 
 // DefaultRules gives a site's content every content check.
 func DefaultRules(folders site.Folders) []config.Rule {
 	var content config.Match
 	for _, name := range folders.Content {
-		content.Artifact = append(content.Artifact, path.Join(EscapeGlob(name), pages))
+		content.Artifact = append(content.Artifact, path.Join(EscapeGlob(name), pages), "!"+path.Join(EscapeGlob(name), hidden))
 		if page.IsContent(name) { // A single file can be mounted too.
 			content.Artifact = append(content.Artifact, "./"+EscapeGlob(name))
 		}
