@@ -69,26 +69,28 @@ func examineProject(root string) (findings []Finding) {
 	case len(settings.HeldBack) > 0:
 		message := "is not trusted as it stands, so hooks hold back " + strings.Join(settings.HeldBack, ", ")
 		findings = append(findings, Finding{Warn, subject, message, "read and accept it with gatepost trust"})
-	case !settings.Programs():
-		findings = append(findings, Finding{Level: OK, Subject: subject, Message: "is valid; the project is not trusted as a whole, so hooks start none of its programs"})
 	default:
-		findings = append(findings, Finding{Level: OK, Subject: subject, Message: "is valid and trusted"})
+		findings = append(findings, Finding{Level: OK, Subject: subject, Message: "is valid, and hooks hold none of it back"})
 	}
 	if settings.Config.Mode == config.Observe {
 		findings = append(findings, Finding{Warn, subject, "has mode: observe, so nothing is stopped", "set mode: enforce"})
 	}
 	if dir, ok := site.Detect(root, settings.Config.Hugo); ok {
-		findings = append(findings, examineHugo(dir))
+		findings = append(findings, examineHugo(dir, settings.Programs()))
 	}
 	return findings
 }
 
-func examineHugo(dir string) Finding {
+func examineHugo(dir string, trusted bool) Finding {
 	path, err := site.Program()
 	if err != nil {
 		return Finding{Fail, "Hugo", fmt.Sprintf("the site in %q cannot be checked: %v", dir, err), "put gatepost-hugo beside gatepost"}
 	}
-	return Finding{Level: OK, Subject: "Hugo", Message: fmt.Sprintf("the site in %q is built by %s", dir, path)}
+	message := fmt.Sprintf("the site in %q is built by %s", dir, path)
+	if !trusted {
+		message += "; tools that it needs, such as PostCSS, wait for gatepost trust"
+	}
+	return Finding{Level: OK, Subject: "Hugo", Message: message}
 }
 
 func examineHooks(ctx context.Context, client *agent.Client, installation install.Installation) (findings []Finding) {
