@@ -75,7 +75,7 @@ func meantKey(field page.Field) string {
 		return "draft"
 	case "titel", "tittle", "tilte":
 		return "title"
-	case "descripton", "desciption", "decription", "discription":
+	case "descripton", "desciption", "decription", "discription": //nolint:misspell // The slips are the point.
 		return "description"
 	case "wieght", "weigth":
 		return "weight"

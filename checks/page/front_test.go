@@ -45,11 +45,11 @@ func TestFrontFields(t *testing.T) {
 }
 
 func laughs(levels int, use string) string {
-	text := "---\na0: &a0 {k: x}\n"
+	var text strings.Builder
 	for i := 1; i <= levels; i++ {
-		text += fmt.Sprintf("a%d: &a%d "+use+"\n", i, i, strings.Repeat(fmt.Sprintf("*a%d, ", i-1), 9))
+		fmt.Fprintf(&text, "a%d: &a%d "+use+"\n", i, i, strings.Repeat(fmt.Sprintf("*a%d, ", i-1), 9))
 	}
-	return text + "---\n"
+	return "---\na0: &a0 {k: x}\n" + text.String() + "---\n"
 }
 
 func numbered(format string, count int) string {

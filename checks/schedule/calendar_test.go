@@ -1,6 +1,7 @@
 package schedule
 
 import (
+	"bytes"
 	"fmt"
 	"testing"
 
@@ -47,9 +48,9 @@ func TestCalendarsAsTheyAreSaved(t *testing.T) {
 }
 
 func TestCalendarsThatCannotBeRead(t *testing.T) {
-	bomb := "a0: &a0 [x]\n"
+	bomb := bytes.NewBufferString("a0: &a0 [x]\n")
 	for i := range 30 {
-		bomb += fmt.Sprintf("a%d: &a%[1]d [*a%d, *a%[2]d, *a%[2]d]\n", i+1, i)
+		fmt.Fprintf(bomb, "a%d: &a%[1]d [*a%d, *a%[2]d, *a%[2]d]\n", i+1, i)
 	}
 	for _, test := range []struct{ name, content, want string }{
 		{"a.csv", "file,date\n\na,03/04/2026", `a\.csv:3: "03/04/2026" can be read in more than one way; .*date_order`},
@@ -59,7 +60,7 @@ func TestCalendarsThatCannotBeRead(t *testing.T) {
 		{"a.csv", "file,date\ncaf\xe9,2026-03-04", "line 2 is not UTF-8"},
 		{"a.xlsx", "PK", "save the sheet as CSV"},
 		{"a.yaml", "a: [", "a.yaml: yaml: line"},
-		{"a.yaml", bomb, "aliases are expanded"},
+		{"a.yaml", bomb.String(), "aliases are expanded"},
 		{"a.yaml", "a: &a [*a]", "aliases are expanded"},
 	} {
 		checktest.RunText(t, Check, "-- a.md --\n---\ndate: 2026-03-04\n---\n-- "+test.name+" --\n"+test.content,
