@@ -180,7 +180,7 @@ func TestRerun(t *testing.T) {
 		"unknown":           {decision: event.NeedsApproval, status: Pending},
 		"failed":            {outcome: agent.Failed, decision: event.Allow},
 		"same session":      {outcome: agent.Succeeded, sameSession: true, decision: event.Allow},
-		"artifacts changed": {outcome: agent.Succeeded, edited: true, decision: event.Allow},
+		"artifacts changed": {outcome: agent.Succeeded, edited: true, decision: event.NeedsApproval, status: Pending},
 		"resumed by hand":   {outcome: agent.Succeeded, ownID: true, decision: event.Allow},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -37,7 +37,7 @@ func maskArgs(e event.Event) map[string]any {
 // command that was made to look like part of a password.
 func maskCommand(command string) string {
 	masked := secret.Redact(command)
-	if !hidesSyntax(command, masked) {
+	if !HidesSyntax(command, masked) {
 		return masked
 	}
 	script, err := syntax.NewParser().Parse(strings.NewReader(command), "")
@@ -59,8 +59,11 @@ func maskCommand(command string) string {
 	return pieces.String()
 }
 
-// hidesSyntax reports whether masking removed something that a shell acts on.
-func hidesSyntax(command, masked string) bool {
+// HiddenSyntax is the warning that goes with text for which [HidesSyntax] holds.
+const HiddenSyntax = "warning: text masked as a credential holds shell syntax, so the command may do more than is shown"
+
+// HidesSyntax reports whether masking removed something that a shell acts on.
+func HidesSyntax(command, masked string) bool {
 	return slices.ContainsFunc([]string{"$(", "`", ";", "|", "&", "<", ">", "\n", " -"}, func(mark string) bool {
 		return strings.Count(masked, mark) < strings.Count(command, mark)
 	})

@@ -54,8 +54,8 @@ func newRequest(run *runs.Run, action Action, verdict event.Verdict, ttl time.Du
 	for _, e := range action.Events {
 		shown := event.Event{Kind: event.BeforeTool, Cwd: cmp.Or(e.Cwd, action.Dir), Tool: e.Tool, Args: maskArgs(e)}
 		request.Events = append(request.Events, shown)
-		if hidesSyntax(e.Arg("command"), shown.Arg("command")) {
-			request.Reasons = append(request.Reasons, "warning: text masked as a credential holds shell syntax, so the command may do more than is shown")
+		if HidesSyntax(e.Arg("command"), shown.Arg("command")) {
+			request.Reasons = append(request.Reasons, HiddenSyntax)
 		}
 	}
 	for _, objection := range verdict.Objections {
@@ -74,7 +74,7 @@ func ground(o event.Objection) string {
 func (r Request) covers(verdict event.Verdict) bool {
 	return !slices.ContainsFunc(verdict.Objections, func(o event.Objection) bool {
 		// An approval that is still unused was given after the last attempt.
-		answered := o.Rule == outcomeUnknown && r.Status == Approved
+		answered := o.Rule == possibleRepeat && r.Status == Approved
 		return !answered && !slices.Contains(r.Grounds, ground(o))
 	})
 }

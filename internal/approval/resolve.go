@@ -31,8 +31,8 @@ const (
 	Done Status = "done"
 )
 
-// outcomeUnknown is the rule that has a rerun ask again.
-const outcomeUnknown = "outcome-unknown"
+// possibleRepeat is the rule that has a rerun ask again.
+const possibleRepeat = "possible-repeat"
 
 // Resolution is what becomes of an action.
 type Resolution struct {
@@ -61,11 +61,14 @@ func Resolve(ctx context.Context, run *runs.Run, cfg *config.Config, action Acti
 		var attempted bool
 		earlier, attempted, unread = run.EarlierWrite(action.Key())
 		switch {
+		case attempted && earlier.Outcome == agent.Succeeded && earlier.Outdated:
+			verdict = object(verdict, event.NeedsApproval, possibleRepeat,
+				"an earlier session of this run completed this external write, and the run's files have changed since", "find out whether it should be made again")
 		case attempted && earlier.Outcome == agent.Succeeded:
 			return Resolution{Status: Done, Verdict: object(verdict, event.Deny, "already-done",
 				"already done: an earlier session of this run completed this external write", "do not repeat it; go on with what is left")}, nil
 		case attempted && earlier.Outcome != agent.Failed, unread != nil:
-			verdict = object(verdict, event.NeedsApproval, outcomeUnknown,
+			verdict = object(verdict, event.NeedsApproval, possibleRepeat,
 				"an earlier session of this run may have made this external write, and its outcome is unknown", "find out whether it took effect")
 		}
 	}

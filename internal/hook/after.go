@@ -15,7 +15,6 @@ import (
 	"github.com/gatepost/gatepost/internal/ledger"
 	"github.com/gatepost/gatepost/internal/project"
 	"github.com/gatepost/gatepost/internal/report"
-	"github.com/gatepost/gatepost/internal/runner"
 	"github.com/gatepost/gatepost/internal/runs"
 )
 
@@ -39,11 +38,11 @@ func (s *session) afterTool(ctx context.Context) (agent.Answer, error) {
 	if err != nil {
 		return agent.Answer{}, err
 	}
-	ctx, cancel := s.checkTime(ctx)
+	ctx, cancel := s.checkTime(ctx, checkDeadline)
 	defer cancel()
 	names := slices.DeleteFunc(edited, func(name string) bool { return !v.covers(name) })
 	if scan && !v.rules.Empty() {
-		found, err := v.tracker.Since(ctx, started)
+		found, err := v.tracker.Since(ctx, started, v.present())
 		if err != nil {
 			return agent.Answer{}, fmt.Errorf("find the files that the command changed: %w", err)
 		}
@@ -85,7 +84,7 @@ func (s *session) conclude(ctx context.Context, events []event.Event, edited []s
 		s.note("close the approval request", approval.Close(ctx, s.run, key))
 	}
 	// If no hook saw the call begin, all that changed in the run may be its work.
-	return cmp.Or(m.Started, s.state.Started, time.Now().Add(-time.Minute)), repeated
+	return cmp.Or(m.Started, s.state.Started), repeated
 }
 
 func (s *session) describeFiles(names []string) (description string) {
@@ -125,21 +124,4 @@ func (s *session) rememberEdited(events []event.Event) {
 			s.note("keep a file's earlier content", v.tracker.Remember(name))
 		}
 	}
-}
-
-// verifyEdit checks files that have just changed. If they pass, the run's failed
-// files get another chance, as one file often mends another.
-func (v *verifier) verifyEdit(ctx context.Context, names []string) (runner.Result, error) {
-	var failed []string
-	for name, artifact := range v.artifacts() {
-		if artifact.State == event.Failed && !slices.Contains(names, name) {
-			failed = append(failed, name)
-		}
-	}
-	result, err := v.verify(ctx, runner.Edit, names)
-	if err != nil || len(failed) == 0 || result.Status == runner.Failed || result.Status == runner.Errored {
-		return result, err
-	}
-	_, err = v.verify(ctx, runner.Edit, failed)
-	return result, err
 }

@@ -40,7 +40,11 @@ func (s *session) decide(ctx context.Context, events []event.Event) (*config.Con
 	if err != nil {
 		return cfg, s.decideRepair(ctx, events, err)
 	}
-	return cfg, s.decideAll(ctx, g, events)
+	verdict := s.decideAll(ctx, g, events, s.artifactStates())
+	if verdict.Decision != event.Deny && runs.WritesExternally(verdict) {
+		verdict = s.decidePublishing(ctx, cfg, g, events, verdict)
+	}
+	return cfg, verdict
 }
 
 func (s *session) gate() (*config.Config, *gate.Gate, error) {
@@ -52,11 +56,11 @@ func (s *session) gate() (*config.Config, *gate.Gate, error) {
 	return settings.Config, g, err
 }
 
-func (s *session) decideAll(ctx context.Context, g *gate.Gate, events []event.Event) event.Verdict {
+func (s *session) decideAll(ctx context.Context, g *gate.Gate, events []event.Event, artifacts map[string]event.ArtifactState) event.Verdict {
 	if len(events) == 0 {
 		return event.Undecided(errors.New("the payload describes no action"))
 	}
-	run := gate.Run{Scope: s.scope, Artifacts: s.artifactStates()}
+	run := gate.Run{Scope: s.scope, Artifacts: artifacts}
 	verdicts := make([]event.Verdict, len(events))
 	for i, e := range events {
 		verdicts[i] = g.Decide(ctx, e, run)
@@ -90,7 +94,7 @@ func (s *session) decideRepair(ctx context.Context, events []event.Event, broken
 	if err != nil || slices.ContainsFunc(events, func(e event.Event) bool { return !s.repairs(e) }) {
 		return event.Undecided(broken)
 	}
-	verdict := s.decideAll(ctx, g, events)
+	verdict := s.decideAll(ctx, g, events, nil)
 	if verdict.Decision == event.Allow && slices.ContainsFunc(events, func(e event.Event) bool { return e.Tool != event.Read }) {
 		return event.Undecided(broken)
 	}

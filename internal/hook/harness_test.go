@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/gatepost/gatepost/internal/git/gittest"
@@ -37,10 +38,17 @@ type workspace struct {
 	calls int
 }
 
+// programs is the folder of the built programs.
+var programs = sync.OnceValues(func() (string, error) { return testbin.Build("gatepost", "gatepost-hugo") })
+
 // newWorkspace commits the files, given as pairs of name and content.
 func newWorkspace(t *testing.T, files ...string) *workspace {
 	t.Helper()
-	w := &workspace{T: t, Repo: gittest.New(t), program: testbin.Path(t, "gatepost"), home: t.TempDir()}
+	bin, err := programs()
+	if err != nil {
+		t.Fatal(err)
+	}
+	w := &workspace{T: t, Repo: gittest.New(t), program: filepath.Join(bin, "gatepost"), home: t.TempDir()}
 	w.Commit(append([]string{"README.md", "# Project\n"}, files...)...)
 	w.cwd = w.Dir
 	return w

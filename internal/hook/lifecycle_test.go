@@ -200,6 +200,30 @@ func TestNothingIsPublishedBeforeItIsChecked(t *testing.T) {
 	w.says(w.ask("git push"), asks)
 }
 
+func TestRulesThatWaitForTheStopRunBeforeAnExceptionPublishes(t *testing.T) {
+	w := newWorkspace(t, "gatepost.yaml", noTODO+"    when: stop\nbefore_tool: {allow: [command: git push]}\n")
+	w.trust()
+	w.silent(w.write("docs/a.md", "TODO\n"))
+	w.says(w.ask("npm publish"), asks)
+	w.expectLines("check", 0)
+	r := w.ask("git push")
+	w.says(r, asks, "once the run's files are verified", "docs/a.md:1")
+	w.omits(r, "gatepost allow")
+
+	w.silent(w.write("docs/a.md", "done\n"))
+	w.silent(w.ask("git add docs/a.md && git commit -m done && git push"))
+	w.says(w.ask("echo TODO > docs/b.md && git add . && git commit -m more && git push"), asks, "not yet verified: docs/b.md")
+}
+
+func TestACommandWhoseStartWasNotSeenOwnsNoCommit(t *testing.T) {
+	w := newWorkspace(t, "gatepost.yaml", noTODO, "docs/old.md", "TODO\n")
+	w.trust()
+	w.Write("docs/new.md", "TODO\n")
+	r := w.send("PostToolUse", w.call("Bash", object{"command": "make docs"}))
+	w.says(r, "docs/new.md:1")
+	w.omits(r, "old.md")
+}
+
 func TestThePromptGateExample(t *testing.T) {
 	w := newWorkspace(t)
 	if err := os.CopyFS(w.Dir, os.DirFS(filepath.Join(testbin.Root(), "fixtures", "prompt-gate"))); err != nil {

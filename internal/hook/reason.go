@@ -63,7 +63,12 @@ func listObjections(verdict event.Verdict) string {
 }
 
 func oneLine(message string) string {
-	return text.Line(text.Clip(secret.Redact(message), maxObjectionBytes))
+	masked := secret.Redact(message)
+	line := text.Line(text.Clip(masked, maxObjectionBytes))
+	if approval.HidesSyntax(message, masked) {
+		line += " (" + approval.HiddenSyntax + ")"
+	}
+	return line
 }
 
 // waysToAllow tells the person how to let a call that needs approval through.
@@ -71,10 +76,10 @@ func (s *session) waysToAllow(resolution approval.Resolution) string {
 	var ways string
 	if id := resolution.ID; id != "" {
 		ways = fmt.Sprintf("In their own terminal, `gatepost approve %s` lets it through once", id)
-		if resolution.Verdict.Reason != event.Tamper {
+		if resolution.Verdict.Reason != event.Tamper && s.heldUp == "" {
 			ways += fmt.Sprintf(" and `gatepost allow %s` from now on", id)
 		}
-		ways += "."
+		ways = lines(s.heldUp, ways+".")
 	} else if objections := resolution.Verdict.Objections; len(objections) > 0 {
 		ways = oneLine(objections[0].Allow)
 	}

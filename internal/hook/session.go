@@ -43,6 +43,8 @@ type session struct {
 	id, root, cwd, scope string
 	settings             func() (*trust.Settings, error)
 
+	// heldUp says why an exception does not let the call through yet.
+	heldUp string
 	// problems are failures that are reported but stop nothing.
 	problems []string
 }

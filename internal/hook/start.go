@@ -45,7 +45,7 @@ func (s *session) prompt(ctx context.Context) (agent.Answer, error) {
 		return agent.Answer{}, err // No tool will run, and the person may be asking for the repair.
 	}
 	e := s.event(event.Event{Prompt: s.call.Prompt})
-	verdict, observed := s.decideAll(ctx, g, []event.Event{e}), cfg.Mode == config.Observe
+	verdict, observed := s.decideAll(ctx, g, []event.Event{e}, s.artifactStates()), cfg.Mode == config.Observe
 	s.record(ctx, runs.Decided(e, verdict, runs.Handling{Observed: observed}))
 	var answer agent.Answer
 	if verdict.Decision == event.Allow || observed {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/gatepost/gatepost/internal/agent"
 	"github.com/gatepost/gatepost/internal/config"
@@ -29,7 +30,7 @@ func (s *session) turnStop(ctx context.Context) (agent.Answer, error) {
 	}
 	defer s.sweepMarks()
 	cfg := s.config()
-	result, err := s.verifyRun(ctx)
+	result, err := s.verifyRun(ctx, checkDeadline)
 	if err != nil || result == nil {
 		s.note("report on the turn", s.run.EndTurn(ctx, cfg))
 		return agent.Answer{}, err
@@ -72,7 +73,7 @@ func (s *session) config() *config.Config {
 
 // verifyRun runs every rule on all the run's files, unless all are verified and
 // unchanged since that was last done. The result is nil if nothing was run.
-func (s *session) verifyRun(ctx context.Context) (*runner.Result, error) {
+func (s *session) verifyRun(ctx context.Context, limit time.Duration) (*runner.Result, error) {
 	if !s.state.HasArtifacts {
 		return nil, nil
 	}
@@ -88,7 +89,7 @@ func (s *session) verifyRun(ctx context.Context) (*runner.Result, error) {
 	if last.covers(v.artifacts(), states) {
 		return nil, nil
 	}
-	ctx, cancel := s.checkTime(ctx)
+	ctx, cancel := s.checkTime(ctx, limit)
 	defer cancel()
 	result, err := v.verify(ctx, runner.Stop, slices.Collect(maps.Keys(states)))
 	if err != nil {
@@ -106,7 +107,7 @@ func (s *session) sessionStop(ctx context.Context) error {
 	}
 	var err error
 	if work, workErr := s.run.Work(); workErr == nil && !lastStop(s.run.Dir()).saw(work.Artifacts) {
-		_, err = s.verifyRun(ctx)
+		_, err = s.verifyRun(ctx, checkDeadline)
 	}
 	return errors.Join(err, s.run.End(ctx, s.config()))
 }
@@ -119,7 +120,7 @@ func Finish(ctx context.Context, runID string) error {
 	if s.state.Started.IsZero() {
 		return errors.New(lines(fmt.Sprintf("there is no run %q", runID), s.problemReport()))
 	}
-	_, err := s.verifyRun(ctx)
+	_, err := s.verifyRun(ctx, checkDeadline)
 	if len(s.problems) > 0 {
 		err = errors.Join(err, errors.New(s.problemReport()))
 	}

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/gatepost/gatepost/checks"
+	"github.com/gatepost/gatepost/internal/event"
 	"github.com/gatepost/gatepost/internal/ledger"
 	"github.com/gatepost/gatepost/internal/record"
 	"github.com/gatepost/gatepost/internal/runner"
@@ -55,9 +56,9 @@ func (v *verifier) covers(name string) bool {
 
 // checkTime gives the hook the time that checks need. The context ends early
 // enough for a check that hangs to be reported as errored.
-func (s *session) checkTime(ctx context.Context) (context.Context, context.CancelFunc) {
-	s.deadline.extend(checkDeadline)
-	return context.WithTimeout(ctx, checkDeadline)
+func (s *session) checkTime(ctx context.Context, limit time.Duration) (context.Context, context.CancelFunc) {
+	s.deadline.extend(limit)
+	return context.WithTimeout(ctx, limit)
 }
 
 // artifacts returns the run's files as last recorded.
@@ -65,6 +66,16 @@ func (v *verifier) artifacts() map[string]runs.Artifact {
 	work, err := v.session.run.Work()
 	v.session.note("read the run's state", err)
 	return work.Artifacts
+}
+
+// present returns the run's files that existed when they were last checked.
+func (v *verifier) present() (names []string) {
+	for name, artifact := range v.artifacts() {
+		if artifact.Hash != "" {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 func (v *verifier) env() checks.Env {
@@ -75,10 +86,18 @@ func (v *verifier) env() checks.Env {
 	}
 }
 
-// verify checks the named files against the run's start. They are on record as
-// unverified first, so a hook that is killed leaves nothing forgotten.
+// verify checks the named files and records the result.
 func (v *verifier) verify(ctx context.Context, stage runner.Stage, names []string) (runner.Result, error) {
-	names = slices.Compact(slices.Sorted(slices.Values(names)))
+	result, err := v.check(ctx, stage, names)
+	if err == nil {
+		v.keep(ctx, result)
+	}
+	return result, err
+}
+
+// check compares the named files with the run's start. They are on record as
+// unverified first, so a hook that is killed leaves nothing forgotten.
+func (v *verifier) check(ctx context.Context, stage runner.Stage, names []string) (runner.Result, error) {
 	known := v.artifacts()
 	change, err := v.tracker.Change(slices.AppendSeq(slices.Clone(names), maps.Keys(known)))
 	if err != nil {
@@ -89,24 +108,46 @@ func (v *verifier) verify(ctx context.Context, stage runner.Stage, names []strin
 		inChange[file.Path] = true
 	}
 	var entries []ledger.Entry
-	for _, name := range names {
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
 		if _, recorded := known[name]; inChange[name] && !recorded {
 			entries = append(entries, runs.Changed(name))
 		} else if !inChange[name] && recorded {
 			entries = append(entries, runs.Dropped(name))
 		}
 	}
+	// A file that came and went is in no change, but the run's others may rest on it.
+	if slices.ContainsFunc(entries, func(e ledger.Entry) bool { return e.Event == ledger.Dropped }) {
+		names = slices.Collect(maps.Keys(inChange))
+	}
 	v.session.record(ctx, entries...)
 
-	names = slices.DeleteFunc(names, func(name string) bool { return !inChange[name] })
+	names = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(names))), func(name string) bool { return !inChange[name] })
 	if len(names) == 0 {
 		return runner.Result{Status: runner.Skipped}, nil
 	}
 	result, err := runner.Run(ctx, runner.Request{Env: v.env(), Config: v.settings.Config, Paths: names, Change: change, Stage: stage})
 	if err == nil {
-		v.session.record(ctx, append(runs.Checked(result), unchecked(names, result)...)...)
+		v.session.record(ctx, unchecked(names, result)...)
 	}
 	return result, err
+}
+
+// keep records a result. An error also fails the run's file that it stands in,
+// whichever file brought it about.
+func (v *verifier) keep(ctx context.Context, result runner.Result) {
+	others := maps.Clone(v.artifacts())
+	for _, artifact := range result.Artifacts {
+		delete(others, artifact.Path)
+	}
+	result.Artifacts = slices.Clone(result.Artifacts)
+	for _, finding := range result.Findings {
+		if other, found := others[finding.File]; found && finding.Severity == checks.Error && other.State != event.Failed {
+			result.Artifacts = append(result.Artifacts, runner.Artifact{Path: finding.File, Hash: other.Hash, State: event.Failed})
+			delete(others, finding.File)
+		}
+	}
+	v.session.record(ctx, runs.Checked(result)...)
+	v.noteStanding(result)
 }
 
 // unchecked takes the files that no check is meant for out of the run.

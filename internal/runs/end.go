@@ -81,7 +81,7 @@ func (r *Run) receipt(ctx context.Context, settings config.Notify) error {
 	if result == Unverified && slices.ContainsFunc(s.Checks, func(e ledger.Entry) bool { return e.Status == string(runner.CheckErrored) }) {
 		result = Failed
 	}
-	if result == NoArtifacts || slices.Contains(s.Receipts, result) {
+	if !r.state.Value.Acted || slices.Contains(s.Receipts, result) {
 		return nil
 	}
 	s.Decisions = nil
@@ -89,7 +89,7 @@ func (r *Run) receipt(ctx context.Context, settings config.Notify) error {
 	if result == Verified {
 		message.Kind = notify.Completed
 	}
-	if result != Unverified {
+	if result == Verified || result == Failed {
 		if err := notify.Queue(settings, message); err != nil {
 			return err
 		}

@@ -39,13 +39,15 @@ type Write struct {
 	Epoch   int           `json:"epoch"`
 	// Content identifies the artifacts as they were at the attempt.
 	Content string `json:"content"`
+	// Outdated says that they have changed since. [Run.EarlierWrite] sets it.
+	Outdated bool `json:"-"`
 }
 
 // Work returns the run's artifacts and external writes as recorded.
 func (r *Run) Work() (Work, error) { return r.work.refresh(r, "work.json", (*Work).apply) }
 
 // EarlierWrite returns the attempt that an earlier session of a run with a fixed
-// id made at the action, unless the artifacts have changed since.
+// id made at the action.
 func (r *Run) EarlierWrite(key string) (Write, bool, error) {
 	if !r.Origin.Fixed {
 		return Write{}, false, nil
@@ -55,7 +57,8 @@ func (r *Run) EarlierWrite(key string) (Write, bool, error) {
 	if !attempted || write.Epoch == work.Epoch && write.Session == r.session() {
 		return Write{}, false, err
 	}
-	return write, write.Content == work.content(), nil
+	write.Outdated = write.Content != work.content()
+	return write, true, nil
 }
 
 func (w *Work) apply(entry ledger.Entry) {

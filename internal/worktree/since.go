@@ -14,16 +14,21 @@ import (
 
 // Since returns, sorted, the covered files that a command which started at the
 // given time created, changed or deleted, and keeps their baselines. start must
-// come from the file system's clock, which is coarser than the process's.
-func (t *Tracker) Since(ctx context.Context, start time.Time) ([]string, error) {
+// come from the file system's clock, which is coarser than the process's. If
+// it is zero, the command is taken to have run for a minute and committed nothing.
+// Present names the run's files that were there before it: no survey may have
+// seen those that a tool wrote.
+func (t *Tracker) Since(ctx context.Context, start time.Time, present []string) ([]string, error) {
 	var changed []string
 	err := t.resurvey(ctx, func(history *history, last, now survey) error {
 		c := comparison{Tracker: t, history: history, last: last, now: now, start: start}
 		var err error
-		if c.bases, err = history.committedSince(ctx, start); err != nil {
+		if start.IsZero() {
+			c.start = time.Now().Add(-time.Minute)
+		} else if c.bases, err = history.committedSince(ctx, start); err != nil {
 			return err
 		}
-		names := slices.Concat(slices.Collect(maps.Keys(now.Files)), slices.Collect(maps.Keys(last.Files)), slices.Collect(maps.Keys(c.bases)))
+		names := slices.Concat(present, slices.Collect(maps.Keys(now.Files)), slices.Collect(maps.Keys(last.Files)), slices.Collect(maps.Keys(c.bases)))
 		slices.Sort(names)
 		changed = slices.DeleteFunc(slices.Compact(names), func(name string) bool { return !t.Covers(name) || !c.byCommand(name) })
 		return c.keepBaselines(changed)
@@ -51,7 +56,7 @@ func (c *comparison) byCommand(name string) bool {
 		return false
 	case isListed && now.familiar && !c.Changed(name):
 		return false // The person's own edit, back from a stash.
-	case !isListed && !wasCommitted && (last.Copy == "" || c.exists(name)):
+	case !isListed && !wasCommitted && !c.Changed(name) && (last.Copy == "" || c.exists(name)):
 		return false // Git put back what a commit holds.
 	}
 	return c.touched(name, isListed && !wasListed)

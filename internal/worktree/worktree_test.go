@@ -67,7 +67,7 @@ func (s *session) agent(script string) {
 		s.Fatal(err)
 	}
 	s.person(script)
-	names, err := s.tracker.Since(s.Context(), info.ModTime())
+	names, err := s.tracker.Since(s.Context(), info.ModTime(), nil)
 	if err != nil {
 		s.Fatal(err)
 	}

@@ -1,0 +1,76 @@
+package hook
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/gatepost/gatepost/internal/config"
+	"github.com/gatepost/gatepost/internal/event"
+	"github.com/gatepost/gatepost/internal/facts"
+	"github.com/gatepost/gatepost/internal/gate"
+	"github.com/gatepost/gatepost/internal/project"
+	"github.com/gatepost/gatepost/internal/report"
+)
+
+// decidePublishing has the last word on an external write, which no exception
+// lets through before the run's files are verified. Agents publish before they
+// stop, so the rules that wait for the stop run now, if nothing else is in the way.
+func (s *session) decidePublishing(ctx context.Context, cfg *config.Config, g *gate.Gate, events []event.Event, verdict event.Verdict) event.Verdict {
+	states := s.artifactStates()
+	hoped := assuming(states, slices.Collect(maps.Keys(states)), event.Verified)
+	if verdict.Decision != event.Allow && (maps.Equal(states, hoped) || s.decideAll(ctx, g, events, hoped).Decision != event.Allow) {
+		return verdict
+	}
+	var feedback string
+	if upcoming := s.aboutToChange(events); len(upcoming) > 0 {
+		verdict = s.decideAll(ctx, g, events, assuming(states, upcoming, event.Unverified))
+	} else if verdict.Decision != event.Allow && s.call.Kind == event.BeforeTool && cfg.Mode != config.Observe && s.onlyWaiting(states) {
+		result, err := s.verifyRun(ctx, checkDeadline-cfg.Approvals.Wait.Or(0))
+		s.note("check the run's files", err)
+		if result != nil {
+			feedback = report.Feedback(*result, maxFeedbackBytes/2)
+		}
+		verdict = s.decideAll(ctx, g, events, s.artifactStates())
+	}
+	if len(verdict.Objections) > 0 {
+		s.heldUp = lines(oneLine(verdict.Objections[0].Allow), feedback)
+	}
+	return verdict
+}
+
+// aboutToChange returns the covered files that the call itself names for a change.
+func (s *session) aboutToChange(events []event.Event) (names []string) {
+	v, err := s.verifier()
+	if err != nil || v.rules.Empty() {
+		return nil
+	}
+	for _, e := range events {
+		for _, path := range facts.Of(e, facts.Env{Root: s.root}).Paths {
+			if name, inside := project.Name(s.root, e.Cwd, path.Path); inside && changes(path) && v.covers(name) {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
+}
+
+// onlyWaiting reports whether no file has failed or changed since its checks,
+// and all rules have yet to run on them.
+func (s *session) onlyWaiting(states map[string]event.ArtifactState) bool {
+	if s.stateLost || slices.Contains(slices.Collect(maps.Values(states)), event.Failed) {
+		return false
+	}
+	work, err := s.run.Work()
+	return err == nil && !lastStop(s.run.Dir()).saw(work.Artifacts) && s.run.Unchanged()
+}
+
+// assuming returns a copy of states in which the named files have another.
+func assuming(states map[string]event.ArtifactState, names []string, state event.ArtifactState) map[string]event.ArtifactState {
+	assumed := map[string]event.ArtifactState{}
+	maps.Copy(assumed, states)
+	for _, name := range names {
+		assumed[name] = state
+	}
+	return assumed
+}
