@@ -42,7 +42,7 @@ func (g *Gate) excuse(ctx context.Context, h *hearing) error {
 func (g *Gate) stops(o *objection) bool {
 	required, class := g.config.BeforeTool.RequireApprovalFor, config.Class(o.Class)
 	return required == nil || slices.Contains(required, class) || !slices.Contains(class.Values(), o.Class) ||
-		!o.own && (o.Rule == scopesGate || o.Rule == "unknown_programs")
+		!o.own && (o.Rule == scopesGate || o.Rule == "unknown_programs") && o.Class == event.OutOfScope
 }
 
 // unsettled returns the sorted names of the run's artifacts that are not verified.

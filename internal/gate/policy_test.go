@@ -101,8 +101,8 @@ func TestBrokenPoliciesNameTheLine(t *testing.T) {
 			t.Errorf("%q: got %v, want %q", source, err, want)
 		}
 	}
-	for location, want := range map[string]string{"absent": "absent: there is no such folder", "a.tar.gz": "a.tar.gz: ", "data": "data/data.json: "} {
-		_, err := open(t, newProject(t, "a.tar.gz", "text", "data/data.json", "[]"), "before_tool: {policies: "+location+"}")
+	for location, want := range map[string]string{"absent": "absent: there is no such folder", "a.tar.gz": "a.tar.gz: ", "data": "data/data.json: ", "empty": "empty/data.yaml: the data file is empty"} {
+		_, err := open(t, newProject(t, "a.tar.gz", "text", "data/data.json", "[]", "empty/data.yaml", ""), "before_tool: {policies: "+location+"}")
 		if err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", location, err, want)
 		}

@@ -74,7 +74,10 @@ func (n node) find(keys ...string) (node, bool) {
 
 // members yields the keys and values of an object.
 func (n node) members(yield func(string, node) bool) {
-	for i := 0; i < n.len() && yield(n.child(i).text(), n.child(i+1)); i += 2 {
+	for i := 0; i < n.len(); i += 2 {
+		if !yield(n.child(i).text(), n.child(i+1)) {
+			return
+		}
 	}
 }
 

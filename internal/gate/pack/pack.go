@@ -112,8 +112,9 @@ func (r *lazyRules) AllRules(ast.ValueResolver) (*ast.IndexResult, error) {
 	r.once.Do(func() { r.all = decodeDefinitions(r.encoded, r.module) })
 	// OPA recycles the result with its slice and map, so those must be copies.
 	result := ast.IndexResultPool.Get()
-	rules := append(result.Rules[:0], r.all.Rules...)
+	rules := result.Rules[:0]
 	*result = *r.all
+	rules = append(rules, r.all.Rules...)
 	result.Rules, result.Else = rules, maps.Clone(r.all.Else)
 	return result, nil
 }

@@ -2,6 +2,7 @@ package pack
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"io/fs"
 	"os"
@@ -102,13 +103,13 @@ func TestBuildRefuses(t *testing.T) {
 		"cannot use":            {header + "objections contains 1 if input.a with input as 1"},
 		"dotted rule name":      {header + "a.b := 1"},
 		"undefined func":        {header + "objections contains http.send({})"},
-		`unknown key "wiht"`:    {header, "tools: {x: {when: {a: [{class: opaque, wiht: [b]}]}}}"},
+		`unknown key "having"`:  {header, "tools: {x: {when: {a: [{class: opaque, having: [b]}]}}}"},
 		`unknown key "harmles"`: {header, "tools: {x: {harmles: [a]}}"},
 		"is not text":           {header, "tools: {x: {opaque: [true]}}"},
 		"missing closing":       {header, "tools: {x: {when: {a: [{class: opaque, matching: '('}]}}}"},
 		"is not a class":        {header, "tools: {x: {when: {a: [{class: risky}]}}}"},
 	} {
-		_, err := Build(fstest.MapFS{"gates/a/gate.rego": {Data: []byte(files[0])}, "gates/a/data.yaml": {Data: []byte(files[1])}})
+		_, err := Build(fstest.MapFS{"gates/a/gate.rego": {Data: []byte(files[0])}, "gates/a/data.yaml": {Data: []byte(cmp.Or(files[1], "{}"))}})
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error with %q", err, want)
 		}

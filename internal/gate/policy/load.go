@@ -115,8 +115,11 @@ func (s *Set) addModule(name string, content []byte) error {
 // addData places a data file in the document under the names of its folders.
 func (s *Set) addData(folder string, content []byte) error {
 	var value any
-	if err := util.Unmarshal(content, &value); err != nil || value == nil {
+	if err := util.Unmarshal(content, &value); err != nil {
 		return err
+	}
+	if value == nil {
+		return errors.New("the data file is empty, so the gates that read it would never object; fill it or write {}")
 	}
 	for ; folder != "."; folder = path.Dir(folder) {
 		value = map[string]any{path.Base(folder): value}

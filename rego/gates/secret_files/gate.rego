@@ -36,9 +36,13 @@ _is_exposed(path) if [path.access, path.command] in {["read", -1], ["mention", -
 # Renaming a secret to an ordinary name would let the next command read it.
 _is_exposed(path) if {
 	path.access == "move"
-	some target in input.paths
-	[target.command, target.access] == [path.command, "write"]
-	not _kind(target)
+	path.command in _writers_of_ordinary_names
+}
+
+_writers_of_ordinary_names contains path.command if {
+	some path in input.paths
+	path.access == "write"
+	not _kind(path)
 }
 
 _is_handed_over(path, command) if {

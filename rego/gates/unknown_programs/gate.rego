@@ -57,7 +57,9 @@ _is_known(program) if {
 _is_known(program) if regex.match(`^(python|pip|ruby|perl|php|gcc|clang)-?[\d.]+$`, program)
 
 # A script of the project is judged by the commands in it.
-_was_read(command) if {
-	some other in input.commands
-	endswith(concat("", ["/", other.script]), concat("", ["/", command.argv[0]]))
+_was_read(command) if command.argv[0] in _scripts
+
+_scripts contains parts[count(parts) - 1] if {
+	some command in input.commands
+	parts := split(command.script, "/")
 }
