@@ -28,6 +28,9 @@ type Options struct {
 	Required []string `yaml:"required"`
 }
 
+// DependsOn implements [checks.Dependent].
+func (*Options) DependsOn(name string) bool { return pagemeta.IsSiteConfig(name) }
+
 func run(ctx context.Context, pass *checks.Pass) error {
 	reader, err := pagemeta.Open(ctx, pass)
 	if err != nil {

@@ -1,22 +1,16 @@
 package frontmatter
 
 import (
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/gatepost/gatepost/checks/checktest"
-	"github.com/gatepost/gatepost/internal/testbin"
+	"github.com/gatepost/gatepost/checks/site/sitetest"
 )
 
-func useHugo(t *testing.T) {
-	t.Helper()
-	t.Setenv("PATH", filepath.Dir(testbin.Path(t, "gatepost-hugo"))+string(os.PathListSeparator)+os.Getenv("PATH"))
-}
+func TestMain(m *testing.M) { sitetest.Main(m) }
 
 func TestArchives(t *testing.T) {
-	useHugo(t)
 	for archive, options := range map[string]string{
 		"clean":    "",
 		"blocks":   "",
@@ -35,7 +29,6 @@ func TestArchives(t *testing.T) {
 }
 
 func TestAsWindowsSavesIt(t *testing.T) {
-	useHugo(t)
 	page := "\uFEFF\r\n---\r\n# A comment\r\nTitle: A\r\ndraft: yes # want `is published`\r\n---\r\n"
 	checktest.RunText(t, Check, "-- hugo.toml --\n-- content/é a.md --\n"+page)
 }
@@ -45,7 +38,6 @@ func TestUTF16(t *testing.T) {
 }
 
 func TestSiteThatDoesNotLoad(t *testing.T) {
-	useHugo(t)
 	result := checktest.RunText(t, Check, "-- hugo.toml --\nbroken =\n-- content/a.md --\n---\ndraft: yes # want `is published`\n---\n")
 	if len(result.Incomplete) != 1 || !strings.Contains(result.Incomplete[0], "default settings") {
 		t.Errorf("incomplete: %q", result.Incomplete)

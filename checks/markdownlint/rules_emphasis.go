@@ -103,8 +103,8 @@ func (l *linter) judgeMarks(opener, closer page.Span) {
 		if mark == "___" || utf8.RuneCount(inner) > maxWidth*len(mark)*len(mark) || !hasWord(inner) {
 			return
 		}
-		// A single mark is often a wildcard, a product or a footnote.
-		if len(mark) == 1 {
+		// A single mark is often a wildcard or a footnote, and any mark may be an operator.
+		if len(mark) == 1 || bytes.ContainsAny(inner, "=$#{") {
 			finding.Severity = checks.Warning
 		}
 	}

@@ -61,6 +61,11 @@ func (o *Options) Validate() error {
 	return err
 }
 
+// DependsOn implements [checks.Dependent].
+func (o *Options) DependsOn(name string) bool {
+	return name == o.calendarName() || pagemeta.IsSiteConfig(name)
+}
+
 func (o *Options) calendarName() string { return path.Clean(strings.ReplaceAll(o.File, `\`, "/")) }
 
 // A schedule reports a page whose date is not the one that it asks for. An

@@ -1,24 +1,18 @@
 package schedule
 
 import (
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/gatepost/gatepost/checks/checktest"
-	"github.com/gatepost/gatepost/internal/testbin"
+	"github.com/gatepost/gatepost/checks/site/sitetest"
 )
 
-func useHugo(t *testing.T) {
-	t.Helper()
-	t.Setenv("PATH", filepath.Dir(testbin.Path(t, "gatepost-hugo"))+string(os.PathListSeparator)+os.Getenv("PATH"))
-}
+func TestMain(m *testing.M) { sitetest.Main(m) }
 
 func TestArchives(t *testing.T) {
-	useHugo(t)
 	for archive, options := range map[string]string{
 		"filename": "",
 		"settings": "",
@@ -34,7 +28,6 @@ func TestArchives(t *testing.T) {
 }
 
 func TestSaysWhyAPageIsNotPublished(t *testing.T) {
-	useHugo(t)
 	got := map[string]string{}
 	for _, note := range checktest.Run(t, Check, "testdata/unpublished.txtar").Notes {
 		got[note.File] = strings.TrimPrefix(note.Text, "not published: ")
@@ -75,6 +68,17 @@ func TestInvalidOptions(t *testing.T) {
 	} {
 		if err := options.Validate(); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%+v: error is %v, want %s", options, err, want)
+		}
+	}
+}
+
+func TestDependsOnCalendarAndSiteConfiguration(t *testing.T) {
+	for name, want := range map[string]bool{
+		"data/plan.csv": true, "site/hugo.toml": true, "config/_default/languages.yaml": true,
+		"data/other.csv": false, "content/config.md": false,
+	} {
+		if got := (&Options{File: "./data/plan.csv"}).DependsOn(name); got != want {
+			t.Errorf("DependsOn(%q) is %v", name, got)
 		}
 	}
 }

@@ -62,9 +62,25 @@ func Open(ctx context.Context, pass *checks.Pass) (*Reader, error) {
 	return &Reader{tree: pass.Tree, site: loaded}, err
 }
 
-// Reads reports whether a file can have front matter.
+// Reads reports whether a file can have front matter. An archetype cannot: it
+// is a template that makes some.
 func (r *Reader) Reads(name string) bool {
-	return page.IsMarkdown(name) || page.IsContent(name) && (r.site == nil || r.site.IsContent(name))
+	if r.site != nil && r.site.IsContent(name) {
+		resolved := r.site.Page(name)
+		return page.IsContent(name) && (resolved == nil || resolved.State != "ignored")
+	}
+	return (page.IsMarkdown(name) || page.IsContent(name) && r.site == nil) && !strings.Contains("/"+name, "/archetypes/")
+}
+
+// IsSiteConfig reports whether a file may hold a site's time zone, date keys
+// or cascade. It goes by the name alone.
+func IsSiteConfig(name string) bool {
+	switch path.Ext(name) {
+	case ".toml", ".yaml", ".yml", ".json":
+		stem := strings.TrimSuffix(path.Base(name), path.Ext(name))
+		return stem == "hugo" || stem == "config" || path.Base(path.Dir(path.Dir(name))) == "config"
+	}
+	return false
 }
 
 type zoneKey string
