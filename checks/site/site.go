@@ -133,7 +133,7 @@ func ask(ctx context.Context, pass *checks.Pass, request hugowire.Request) (hugo
 	request.Files = pass.Files
 	response, err := hugo.ask(ctx, request)
 	for _, finding := range response.Findings {
-		finding.Finding.Key = finding.Key
+		finding.Finding.Key, finding.Finding.New = finding.Key, finding.New
 		pass.Report(finding.Finding)
 	}
 	for _, reason := range response.Incomplete {

@@ -78,10 +78,11 @@ type Obstacle struct {
 
 func (o *Obstacle) Error() string { return o.Reason }
 
-// Finding carries the key that a [checks.Finding] leaves out of its JSON.
+// Finding carries the fields that a [checks.Finding] leaves out of its JSON.
 type Finding struct {
 	checks.Finding
 	Key string
+	New bool `json:",omitempty"`
 }
 
 // Link is a rendered link, at the place in the source that made it.

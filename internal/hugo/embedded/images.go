@@ -1,10 +1,12 @@
 package embedded
 
 import (
+	"bufio"
 	"bytes"
 	"image"
 	"image/color"
 	"image/png"
+	"io"
 	"io/fs"
 	"path/filepath"
 	"regexp"
@@ -80,7 +82,7 @@ func (s *imageSkipper) Open(name string) (afero.File, error) {
 		return s.standIn.Open(standInName)
 	}
 	switch strings.ToLower(filepath.Ext(name)) {
-	case ".jpg", ".jpeg", ".png", ".gif", ".webp", ".tif", ".tiff", ".bmp":
+	case ".jpg", ".jpeg", ".png", ".gif", ".webp", ".avif", ".tif", ".tiff", ".bmp":
 		if err == nil && !processedName.MatchString(name) {
 			s.inspect(name)
 		}
@@ -101,7 +103,16 @@ func (s *imageSkipper) inspect(name string) {
 		return
 	}
 	defer file.Close()
-	_, _, err = image.DecodeConfig(file)
 	others, known := s.sound[stem(name)]
-	s.sound[stem(name)] = err == nil && (others || !known)
+	s.sound[stem(name)] = hasImageHeader(file) && (others || !known)
+}
+
+func hasImageHeader(file io.Reader) bool {
+	reader := bufio.NewReader(file)
+	// Hugo has decoders of its own for these two, unknown to package image.
+	if start, err := reader.Peek(12); err == nil && (string(start[8:]) == "WEBP" || string(start[4:]) == "ftypavif") {
+		return true
+	}
+	_, _, err := image.DecodeConfig(reader)
+	return err == nil
 }

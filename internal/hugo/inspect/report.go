@@ -1,6 +1,7 @@
 package inspect
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"path/filepath"
@@ -118,6 +119,7 @@ func (t *tracer) word(group []traced) hugowire.Finding {
 	}}
 	switch {
 	case first.origin == ownText:
+		finding.New = t.isNewText(first.Place)
 		if first.flaw == notYet && t.site.Makers(first.on)[0].Page.Draft {
 			finding.Severity = checks.Warning // The two may well go out together.
 		}
@@ -136,4 +138,14 @@ func (t *tracer) word(group []traced) hugowire.Finding {
 		finding.File, finding.Line, finding.Column = t.configFile(), 0, 0
 	}
 	return finding
+}
+
+// isNewText reports whether the change wrote the text at a place, so that its
+// fault cannot be an old one.
+func (t *tracer) isNewText(place locate.Place) bool {
+	written := []byte(place.Text)
+	return slices.ContainsFunc(t.scope.Change, func(changed hugowire.Changed) bool {
+		return changed.Path == place.File && isEditedPage(changed) &&
+			!bytes.Contains(changed.Before, written) && bytes.Contains(t.locator.Page(place.File).Source, written)
+	})
 }

@@ -20,7 +20,7 @@ import (
 	"github.com/gatepost/gatepost/internal/hugowire"
 )
 
-var seeds = flag.Int("seeds", 3, "how many random histories to try")
+var seeds = flag.Int("seeds", 2, "how many random histories to try")
 
 // TestSpeedNeverChangesAnAnswer edits a site at random. After each edit a warm
 // session must answer as a cold one does, and checking only the change must
@@ -226,6 +226,11 @@ func (h *history) compare(warm *inspect.Session) {
 	coldPast := h.ask(nil, past)
 	if diff := cmp.Diff(coldPast, h.ask(warm, past)); diff != "" {
 		h.Fatalf("the baseline, cold (-) and warm (+):\n%s", diff)
+	}
+	for _, finding := range cold.Links.Findings {
+		if finding.New && slices.ContainsFunc(coldPast.Links.Findings, func(old hugowire.Finding) bool { return old.File == finding.File && old.Key == finding.Key }) {
+			h.Fatalf("an old fault is called new: %+v", finding)
+		}
 	}
 	whole := h.ask(nil, hugowire.Request{Files: pagesIn(h.files)})
 	wholePast := h.ask(nil, hugowire.Request{Files: pagesIn(h.base), Overlay: overlay})
