@@ -30,7 +30,7 @@ tools:
   netlify: &netlify
     remote: true
     harmless: [
-      dev, build, serve, link, unlink, login, "functions:serve", "functions:create", "functions:invoke", "dev:exec",
+      dev, build, serve, link, unlink, login, "functions:serve", "functions:create", "functions:invoke", "dev:exec", "logs:deploy",
     ]
     external_write: ["env:clone"]
     secret_access: ["env:get"]

@@ -1,6 +1,10 @@
-# An operand of git checkout that is a path and cannot be a branch.
-path_pattern: >-
-  ^\.|^:/|/$|\*|^/|\.[A-Za-z][A-Za-z0-9]{1,4}$|^(content|layouts|src|static|assets|Makefile|Dockerfile)$|^(content|layouts|src|static|assets)/
+# A lone operand of git checkout is a path if it matches one of these and does
+# not start like a branch.
+path_patterns:
+  - '^[./]|^:/|/$|\*'
+  - '\.[A-Za-z][A-Za-z0-9]{1,4}$'
+  - '^(content|layouts|src|static|assets|Makefile|Dockerfile)(/|$)'
+branch_prefixes: [feature/, feat/, fix/, bugfix/, hotfix/, chore/, release/, origin/, upstream/, dependabot/, renovate/]
 
 tools:
   git:

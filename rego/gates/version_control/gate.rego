@@ -37,4 +37,8 @@ _names_path(command) if {
 	"--" in array.slice(command.argv, 0, count(command.argv) - 1)
 }
 
-_names_path(command) if regex.match(data.gates.version_control.path_pattern, command.operands[1])
+_names_path(command) if {
+	not strings.any_prefix_match(command.operands[1], data.gates.version_control.branch_prefixes)
+	some pattern in data.gates.version_control.path_patterns
+	regex.match(pattern, command.operands[1])
+}
