@@ -88,11 +88,11 @@ func (c *call) special() func() {
 		return c.fd
 	case "xargs", "parallel":
 		return c.xargs
-	case "curl", "wget", "aria2c":
+	case "curl", "wget", "aria2c", "lwp-request":
 		return c.curl
 	case "http":
 		return c.httpie
-	case "nc":
+	case "nc", "socat":
 		return c.netcat
 	case "dd":
 		return c.dd
@@ -131,6 +131,12 @@ func family(name string) string {
 
 func (c *call) unknownProgram() {
 	if c.isDefaulted(c.Words[0]) {
+		return
+	}
+	if hole, _ := c.session.Sole(c.Words[0]); hole.Optional && len(c.Words) > 1 && !strings.HasPrefix(c.Words[1], "-") {
+		// A prefix such as ${SUDO:-} leaves the rest to be the command.
+		c.Words = c.Words[1:]
+		c.Run(c.Call)
 		return
 	}
 	c.args = usage.Parse("", c.Words[1:])

@@ -102,7 +102,7 @@ func newFinder(env Env) *finder {
 		env.Home, _ = os.UserHomeDir()
 	}
 	if env.Temp == nil {
-		env.Temp = []string{os.TempDir(), "/tmp", "/var/tmp", "/dev/shm"}
+		env.Temp = []string{os.TempDir(), "/tmp", "/var/tmp", "/dev/shm", "/private/tmp", "/var/folders/*/*/T", "/private/var/folders/*/*/T"}
 	}
 	places := place.New(place.Layout{OS: cmp.Or(env.OS, runtime.GOOS), Root: env.Root, Home: cmp.Or(env.Home, "/nonexistent"),
 		Temp: env.Temp, Added: env.Added, NoDisk: env.NoDisk})
@@ -114,8 +114,8 @@ func newFinder(env Env) *finder {
 		places: places, written: map[string]string{}, fetchers: map[int]bool{}, lines: map[string][]int{}, recorded: map[any]bool{},
 		given: map[string]string{
 			"HOME": home, "USERPROFILE": home, "USER": path.Base(home), "TMPDIR": temp, "TEMP": temp, "TMP": temp,
-			"CLAUDE_PROJECT_DIR": places.Root,
-			"XDG_CONFIG_HOME":    home + "/.config", "XDG_CACHE_HOME": home + "/.cache",
+			"SHELL": "/bin/sh", "CLAUDE_PROJECT_DIR": places.Root,
+			"XDG_CONFIG_HOME": home + "/.config", "XDG_CACHE_HOME": home + "/.cache",
 			"XDG_STATE_HOME": home + "/.local/state", "XDG_DATA_HOME": home + "/.local/share",
 		},
 	}

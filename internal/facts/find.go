@@ -204,6 +204,7 @@ func withMarker(words []string, marker string) []string {
 // xargs follows xargs and parallel.
 func (c *call) xargs() {
 	c.touchFiles()
+	c.travel()
 	words, input, marker := c.args.Rest, c.inputText(), c.args.Value(usage.Replace)
 	if i := slices.Index(words, ":::"); i >= 0 {
 		words, input = words[:i], strings.Join(words[i+1:], "\n")

@@ -106,13 +106,16 @@ func (w world) child(dir string) *call {
 
 func (w world) Shell(code, dir string) { w.child(dir).runCode(code, "sh", []string{}) }
 func (w world) Exec(words []string, dir string) {
+	if len(words) > 1 && words[0] == w.unknown {
+		words[0] = "program" // Scripts look their tools up; the arguments can still be judged.
+	}
 	child := w.child(dir)
 	child.start(words, child.In)
 }
 
 func (w world) Touch(name string, access inline.Access, recursive bool) {
 	at := w.reach(name)
-	if at.recursive = recursive; access == inline.Delete {
+	if at.recursive = recursive; access == inline.Delete && recursive {
 		at.name = name
 	}
 	w.touch(at, Access(access))

@@ -118,6 +118,9 @@ func (c *call) makeTemp() string {
 	if c.args.Value(usage.Dir) == "" && (len(c.args.Operands) == 0 || c.args.Has("-t", "--tmpdir")) {
 		dir = cmp.Or(c.Env["TMPDIR"], c.given["TMPDIR"])
 	}
+	if c.args.Has("-t") {
+		template = "./" + template
+	}
 	name := c.Enter(dir, template+strconv.Itoa(len(c.found.Paths)))
 	c.touch(c.at(name), Write)
 	if file, local := c.resolve(c.at(name), Write); local {

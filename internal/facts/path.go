@@ -134,6 +134,10 @@ func (f frame) write(at reach, text string, appended bool) {
 }
 
 func (f frame) findCredentials(text, file string, command int) {
+	// Scanning is several times dearer than copying.
+	if !f.session.Spend(0, 4*len(text)) {
+		return
+	}
 	for _, match := range secret.Find(f.session.Spell(text)) {
 		if credential := (Credential{Kind: match.Kind, Path: f.session.Spell(file), Command: command}); f.first(credential) {
 			f.found.Credentials = append(f.found.Credentials, credential)

@@ -207,8 +207,12 @@ func (c *call) httpie() {
 
 // netcat finds a raw connection, which counts as a POST if anything is sent.
 func (c *call) netcat() {
-	if len(c.args.Operands) > 0 && !c.args.Is("dry") {
-		r := request{method: "GET", url: "tcp://" + strings.Join(c.args.Operands, ":"), command: c.index, local: c.args.Has("-U")}
+	address := strings.Join(c.args.Operands, ":")
+	if c.name == "socat" {
+		address = socatAddress(c.args.Operands)
+	}
+	if address != "" && !c.args.Is("dry") {
+		r := request{method: "GET", url: "tcp://" + address, command: c.index, local: c.args.Has("-U")}
 		if c.In.Text() != "" || c.args.Value(usage.Code) != "" {
 			r.method = "POST"
 			c.send(&r, "-", true)
@@ -217,4 +221,15 @@ func (c *call) netcat() {
 	}
 	c.startOthers()
 	c.download(nil)
+}
+
+// socatAddress returns the host and port that socat connects to, or "".
+func socatAddress(ends []string) string {
+	for _, end := range ends {
+		kind, address, _ := strings.Cut(strings.ToLower(end), ":")
+		if !strings.Contains(kind, "listen") && (strings.HasPrefix(kind, "tcp") || strings.HasPrefix(kind, "udp") || strings.HasSuffix(kind, "ssl")) {
+			return address
+		}
+	}
+	return ""
 }

@@ -278,7 +278,7 @@ func (f frame) isInstalled(file string) bool {
 		return true
 	}
 	for part := range strings.SplitSeq(name, "/") {
-		if slices.Contains([]string{"node_modules", ".venv", "venv", "vendor", "gradlew", "mvnw", "configure"}, part) {
+		if slices.Contains([]string{"node_modules", ".venv", "venv", "vendor", "third_party", "gradlew", "mvnw", "configure"}, part) {
 			return true
 		}
 	}

@@ -103,7 +103,13 @@ func (c *call) recipeRun(file string) recipe.Run {
 		variables[name] = value
 	}
 	return recipe.Run{
-		Words: c.args.Operands, Variables: variables, Dir: c.Dir, Environment: c.variable, Unknown: c.session.Derive("$(…)"),
+		Words: c.args.Operands, Variables: variables, Dir: c.Dir, Unknown: c.session.Derive("$(…)"),
+		Environment: func(name string) string {
+			if value := c.variable(name); value != c.session.Variable(name) {
+				return value
+			}
+			return c.session.Optional(name)
+		},
 		Output: func(code string) string {
 			capturing := *c
 			capturing.Out = shell.NewStream(shell.Capture, "")

@@ -103,7 +103,10 @@ func (c *call) otherCode() []string {
 		}
 	case "tmux.send-keys":
 		keys := slices.DeleteFunc(slices.Clone(c.args.Operands[1:]), func(key string) bool { return key == "Enter" || strings.HasPrefix(key, "C-") })
-		code = append(code, strings.Join(keys, " "))
+		// Single keys are for whatever program is running; a line is for a shell.
+		if len(keys) < len(c.args.Operands)-1 || len(keys) == 1 && strings.Contains(keys[0], " ") {
+			code = append(code, strings.Join(keys, " "))
+		}
 	}
 	return code
 }

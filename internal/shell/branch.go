@@ -45,7 +45,26 @@ func (sh *Shell) ifClause(node *syntax.IfClause) {
 		otherwise()
 	default:
 		sh.branches(then, otherwise)
+		sh.takeDefault(node.Cond[0])
 	}
+}
+
+// takeDefault treats a script's [ -z "$NAME" ] && NAME=… like ${NAME:-…}.
+func (sh *Shell) takeDefault(test *syntax.Stmt) {
+	words := testWords(test.Cmd)
+	if !sh.script || test.Negated || len(words) != 2 || words[0].Lit() != "-z" {
+		return
+	}
+	syntax.Walk(words[1], func(node syntax.Node) bool {
+		if parameter, ok := node.(*syntax.ParamExp); ok && parameter.Param != nil {
+			name := parameter.Param.Value
+			outside := []string{sh.session.Variable(name)}
+			if values := sh.values(name); len(values) > 1 {
+				sh.setAny(name, slices.DeleteFunc(slices.Clone(values), func(value []string) bool { return slices.Equal(value, outside) }))
+			}
+		}
+		return true
+	})
 }
 
 func (sh *Shell) caseClause(node *syntax.CaseClause) {

@@ -34,6 +34,9 @@ type Hole struct {
 	// Defaulted is set when it is an outside variable that the script gives a
 	// default, so that the script is followed with that default too.
 	Defaulted bool
+	// Optional is set when it is an outside variable that the script expects may
+	// be empty.
+	Optional bool
 	// File is set when it is the content of that file.
 	File string
 	// Pipe is set when it is the name of a process substitution.
@@ -65,6 +68,11 @@ func (s *Session) Variable(name string) string {
 		s.outside[name] = s.Hole(Hole{Spelling: "$" + name, Variables: []string{name}, Relative: name == "$" || name == "RANDOM"})
 	}
 	return s.outside[name]
+}
+
+// Optional returns a hole for an outside variable that is expected to be unset.
+func (s *Session) Optional(name string) string {
+	return s.Hole(Hole{Spelling: "$" + name, Variables: []string{name}, Optional: true})
 }
 
 // Derive returns a new hole for something computed from the texts.

@@ -114,6 +114,9 @@ func (x *expander) fallback(node *syntax.ParamExp, name string, elements []strin
 		}
 		return []string{other}
 	}
+	if other == "" && text == x.session.Variable(name) {
+		return []string{x.session.Optional(name)}
+	}
 	if unknown && other != "" {
 		outside := text == x.session.Variable(name)
 		if missing = x.script && outside || x.choose(node, 2) == 1; outside {

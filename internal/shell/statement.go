@@ -94,6 +94,7 @@ func (sh *Shell) binary(node *syntax.BinaryCmd) {
 	switch node.Op {
 	case syntax.AndStmt:
 		sh.andChain(chain)
+		sh.takeDefault(chain[0])
 	case syntax.OrStmt:
 		sh.orChain(chain)
 	default:

@@ -138,7 +138,7 @@ func (m *Map) below(r root, file string) (rest string, ok bool) {
 	for want := range strings.SplitSeq(r.path, "/") {
 		var part string
 		part, rest, _ = strings.Cut(rest, "/")
-		if !m.same(want, part) && (r.zone != Added || want != "*" || part == "") {
+		if !m.same(want, part) && (r.zone != Added && r.zone != Temp || want != "*" || part == "") {
 			return "", false
 		}
 	}

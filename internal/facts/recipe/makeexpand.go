@@ -68,6 +68,9 @@ func (m *makefile) function(name, rest string) string {
 	case name == "if" && len(args) > 1:
 		m.expand(args[0])
 		return m.expand(m.choose(append(args[1:], "")[:2]))
+	case name == "eval" && strings.Contains(rest, "="):
+		m.declare(rest, false)
+		return ""
 	case name == "or":
 		return m.expand(args[len(args)-1])
 	case name == "subst" && len(args) == 3:

@@ -97,7 +97,7 @@ func (p *parser) flag(word string) {
 		p.take(f, value, attached)
 		return
 	}
-	if len(word) > 2 {
+	if len(word) > 2 || word == "-?" {
 		p.note(name)
 	}
 	for i := 1; i < len(word) && i <= maxCluster; i++ {
@@ -179,6 +179,9 @@ func (p *parser) operand(word string) {
 		if word == "+o" && len(p.words) > 0 {
 			p.next()
 		}
+		return
+	}
+	if word == "-" && p.Name == "env" {
 		return
 	}
 	if p.Is("assigns") && strings.Contains(word, "=") && (len(p.positions) == 0 || !p.Is("peel")) {
