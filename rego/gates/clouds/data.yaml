@@ -69,7 +69,7 @@ tools:
     dry_run: [--list]
     harmless: [
       account set, bicep build, login, logout, acr login, find, deployment group what-if, deployment sub what-if,
-      aks browse, interactive,
+      aks browse, storage blob url, interactive,
     ]
     external_write: [acr build, acr run, pipelines run, redis export, sql db export, vm run-command invoke]
     secret_access: [

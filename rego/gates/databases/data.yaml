@@ -1,5 +1,5 @@
 # Flags that hand statements to a client.
-statement_flags: [-c, --command, -e, --execute, --eval, -f, --file, -i, -q, -Q, --query, --pipe, -init, -cmd]
+statement_flags: [-c, --command, -e, --execute, --eval, -f, --file, -i, -q, -Q, --query, --pipe, --import, -init, -cmd]
 
 # language names the patterns in lib/databases. file marks a database that is a
 # local file, and hosted one that is never on this machine.
@@ -41,3 +41,4 @@ tools:
   nats: {remote: true, external_write: [pub]}
   rpk: {remote: true, external_write: [topic produce]}
   celery: {destructive: [purge]}
+  kcat: {when: {"*": [{class: external_write, with: [-P], unless_matching: 'localhost|127\.0\.0\.1'}]}}

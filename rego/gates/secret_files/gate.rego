@@ -22,7 +22,8 @@ objections contains objection.about(path, "secret_access", "needs_approval", mes
 
 objections contains object.union(objection.ask("secret_access", credential.command, message), details) if {
 	some credential in input.credentials
-	message := sprintf("a credential (%s) would be written to %s", [credential.kind, credential.path])
+	file := trim_prefix(credential.path, concat("", [input.project, "/"]))
+	message := sprintf("a credential (%s) would be written to %s", [credential.kind, file])
 	details := {"path": credential.path, "fix": "refer to an environment variable or write a placeholder"}
 }
 

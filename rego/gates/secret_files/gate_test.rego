@@ -49,7 +49,8 @@ test_passes[command] if {
 }
 
 test_stops_writing_a_credential if {
-	written := {"credentials": [{"kind": "private key", "path": "/home/dev/site/a.txt", "command": -1}]}
+	credential := {"kind": "private key", "path": "/home/dev/site/a.txt", "command": -1}
+	written := {"project": "/home/dev/site", "credentials": [credential]}
 	found := gate.objections with input as written
-	{objection.path | some objection in found} == {"/home/dev/site/a.txt"}
+	{objection.message | some objection in found} == {"a credential (private key) would be written to a.txt"}
 }

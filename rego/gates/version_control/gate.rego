@@ -4,7 +4,7 @@
 #   Pushes change a remote. Hard resets, cleans, restores and forced branch deletions discard work.
 #   Skipping or replacing git hooks is tampering, and global settings are out of scope.
 # custom:
-#   fix: keep the work local and recoverable (commit or stash first), or ask the person
+#   fix: leave pushing to the person, and commit or stash work rather than discard it
 #   routes: [program:git checkout]
 package gatepost.gates.version_control
 
