@@ -40,6 +40,9 @@ func (c *finishCmd) Run(ctx context.Context, a *app) error {
 	if a.reportUnsent(kept); err != nil {
 		fmt.Fprintln(a.stderr, "gatepost:", err)
 	}
+	if len(kept) > 0 {
+		_ = notify.Dispatch(summary.Project) // What is kept has just been reported.
+	}
 	switch {
 	case !summary.Ended:
 		return undecided

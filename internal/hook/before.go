@@ -149,6 +149,9 @@ func (s *session) settle(ctx context.Context, cfg *config.Config, events []event
 func (s *session) resolve(ctx context.Context, cfg *config.Config, action approval.Action, verdict event.Verdict, mayWait bool) approval.Resolution {
 	resolution, err := approval.Resolve(ctx, s.run, cfg, action, verdict)
 	s.note("handle the approval", err)
+	if resolution.Status == approval.Pending && cfg.Notify != (config.Notify{}) {
+		s.dispatch()
+	}
 	if mayWait && !s.call.CanAsk {
 		resolution, err = approval.Await(ctx, s.run, cfg, action, resolution)
 		s.note("wait for the approval", err)

@@ -3,6 +3,7 @@
 package hook_test
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -168,6 +169,25 @@ func TestAFailingLedgerStopsOnlyRiskyCalls(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestAnEditThatTheLedgerMissedStillCounts(t *testing.T) {
+	w := newWorkspace(t, "gatepost.yaml", noTODO+"before_tool: {allow: [command: git push]}\n")
+	w.trust()
+	w.silent(w.ask("ls"))
+	heads, _ := filepath.Glob(filepath.Join(w.stateDir(), "runs", "*", "head"))
+	if err := errors.Join(os.Remove(heads[0]), os.Mkdir(heads[0], 0o700)); err != nil {
+		t.Fatal(err)
+	}
+	w.Write("docs/a.md", "TODO\n")
+	w.says(w.send("PostToolUse", w.call("Write", object{"file_path": "docs/a.md", "content": "TODO\n"})), "docs/a.md:1", "could not write the ledger")
+	w.says(w.ask("git push"), asks)
+
+	if err := os.Remove(heads[0]); err != nil {
+		t.Fatal(err)
+	}
+	w.says(w.ask("git push"), asks)
+	w.says(w.send("Stop", nil), blocks, "docs/a.md:1")
 }
 
 func TestAnswersRightlyUnderLoad(t *testing.T) {

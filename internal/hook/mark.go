@@ -4,8 +4,8 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/json"
-	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,7 +13,6 @@ import (
 
 	"github.com/gatepost/gatepost/internal/agent"
 	"github.com/gatepost/gatepost/internal/store"
-	"github.com/gatepost/gatepost/internal/userdir"
 )
 
 const (
@@ -23,6 +22,10 @@ const (
 	markLifetime = 24 * time.Hour
 	// markPatience is how long a hook waits for another that handles the same call.
 	markPatience = 2 * time.Second
+	// markOffset is where a mark starts in its file, which is also its lock: Windows
+	// lets no one read the locked first byte. The file is overwritten in place, as
+	// truncating costs a flush, so the end of a longer mark may follow.
+	markOffset = 1
 )
 
 // mark is what the hooks of one call tell each other. It lets a call be handled
@@ -59,22 +62,26 @@ func (s *session) claim(ctx context.Context, wait time.Duration, identity ...any
 	if json.NewEncoder(hash).Encode(append(identity, s.call.SessionID, s.call.CallID)) != nil {
 		return m
 	}
-	file := filepath.Join(s.marksDir(), fmt.Sprintf("%x", hash.Sum(nil)[:16]))
-	unlock, err := store.TryLock(file + ".lock")
-	for giveUp := time.Now().Add(wait); errors.Is(err, store.ErrHeld) && ctx.Err() == nil && time.Now().Before(giveUp); {
-		unlock, err = store.Lock(ctx, file+".lock", file)
-	}
+	name := filepath.Join(s.marksDir(), fmt.Sprintf("%x", hash.Sum(nil)[:16]))
+	patient, cancel := context.WithTimeout(ctx, wait)
+	defer cancel()
+	unlock, err := store.Await(patient, name)
 	if err != nil {
 		return m
 	}
-	if stored, err := os.ReadFile(file); err == nil && json.Unmarshal(stored, m) == nil {
-		m.saved = store.Modified(file)
+	file, err := os.OpenFile(name, os.O_RDWR, 0)
+	if err != nil {
+		unlock()
+		return m
+	}
+	if info, err := file.Stat(); err == nil && info.Size() > markOffset &&
+		json.NewDecoder(io.NewSectionReader(file, markOffset, info.Size())).Decode(m) == nil {
+		m.saved = info.ModTime()
 	}
 	m.release = func() {
 		defer unlock()
-		if encoded, err := json.Marshal(m); err == nil {
-			_ = os.WriteFile(file, encoded, userdir.FileMode)
-		}
+		defer file.Close()
+		_ = json.NewEncoder(io.NewOffsetWriter(file, markOffset)).Encode(m)
 	}
 	return m
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/gatepost/gatepost/internal/agent"
 	"github.com/gatepost/gatepost/internal/config"
 	"github.com/gatepost/gatepost/internal/event"
+	"github.com/gatepost/gatepost/internal/notify"
 	"github.com/gatepost/gatepost/internal/report"
 	"github.com/gatepost/gatepost/internal/runner"
 	"github.com/gatepost/gatepost/internal/runs"
@@ -29,6 +30,7 @@ func (s *session) turnStop(ctx context.Context) (agent.Answer, error) {
 		return agent.Answer{}, nil
 	}
 	defer s.sweepMarks()
+	defer s.dispatch()
 	cfg := s.config()
 	result, err := s.verifyRun(ctx, checkDeadline)
 	if err != nil || result == nil {
@@ -74,7 +76,7 @@ func (s *session) config() *config.Config {
 // verifyRun runs every rule on all the run's files, unless all are verified and
 // unchanged since that was last done. The result is nil if nothing was run.
 func (s *session) verifyRun(ctx context.Context, limit time.Duration) (*runner.Result, error) {
-	if !s.state.HasArtifacts {
+	if s.catchUp(ctx); !s.state.HasArtifacts {
 		return nil, nil
 	}
 	v, err := s.verifier()
@@ -105,12 +107,16 @@ func (s *session) sessionStop(ctx context.Context) error {
 	if s.run == nil {
 		return nil
 	}
+	defer s.dispatch()
 	var err error
 	if work, workErr := s.run.Work(); workErr == nil && !lastStop(s.run.Dir()).saw(work.Artifacts) {
 		_, err = s.verifyRun(ctx, checkDeadline)
 	}
 	return errors.Join(err, s.run.End(ctx, s.config()))
 }
+
+// dispatch has the project's waiting notifications sent.
+func (s *session) dispatch() { s.note("notify", notify.Dispatch(s.root)) }
 
 // Finish verifies what a run left unverified and ends it, for clients that never
 // say that a run is over.

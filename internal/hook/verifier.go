@@ -119,7 +119,7 @@ func (v *verifier) check(ctx context.Context, stage runner.Stage, names []string
 	if slices.ContainsFunc(entries, func(e ledger.Entry) bool { return e.Event == ledger.Dropped }) {
 		names = slices.Collect(maps.Keys(inChange))
 	}
-	v.session.record(ctx, entries...)
+	v.session.recordChanges(ctx, entries)
 
 	names = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(names))), func(name string) bool { return !inChange[name] })
 	if len(names) == 0 {

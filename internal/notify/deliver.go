@@ -36,10 +36,7 @@ func Deliver(ctx context.Context, settings Settings) (sent int, kept []Parcel, e
 	if err != nil {
 		return 0, nil, err
 	}
-	unlock, err := store.Lock(ctx, filepath.Join(dir, "lock"), dir)
-	for errors.Is(err, store.ErrHeld) && ctx.Err() == nil {
-		unlock, err = store.Lock(ctx, filepath.Join(dir, "lock"), dir)
-	}
+	unlock, err := store.Await(ctx, filepath.Join(dir, "lock"))
 	if err != nil {
 		return 0, nil, err
 	}

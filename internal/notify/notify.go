@@ -13,7 +13,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"testing"
 	"time"
 
 	"github.com/gatepost/gatepost/internal/config"
@@ -67,13 +66,12 @@ func (p Parcel) String() string {
 	return fmt.Sprintf("%s of run %s has not reached %s: %s", p.Message.Kind, p.Message.RunID, p.Channel, p.Error)
 }
 
-// Queue puts the message in the outbox for each configured channel and starts
-// a sender. It sets the message's ID and Time.
+// Queue puts the message in the outbox for each configured channel, where it
+// waits for [Dispatch]. It sets the message's ID and Time.
 func Queue(settings config.Notify, message Message) error {
 	message.Time = time.Now().UTC()
 	sum := sha256.Sum256(fmt.Appendln(nil, message.RunID, message.Kind, message.Approval, message.Time))
 	message.ID = fmt.Sprintf("%x", sum[:8])
-	queued := false
 	for _, channel := range channels() {
 		if channel.address(settings) == "" {
 			continue
@@ -85,17 +83,15 @@ func Queue(settings config.Notify, message Message) error {
 		if err != nil {
 			return fmt.Errorf("queue the notification: %w", err)
 		}
-		queued = true
 	}
-	if !queued {
-		return nil
-	}
-	return startSender()
+	return nil
 }
 
-// Retry starts a sender if a message of the project is waiting. Its error
+// Dispatch starts a sender if a message of the project is waiting. Its error
 // reports the latest one that has failed before.
-func Retry(project string) error {
+func Dispatch(project string) error { return dispatch(project, startSender) }
+
+func dispatch(project string, start func() error) error {
 	parcels, err := Waiting()
 	parcels = slices.DeleteFunc(parcels, func(p Parcel) bool { return p.Message.Project != project })
 	if len(parcels) == 0 {
@@ -107,7 +103,7 @@ func Retry(project string) error {
 			break
 		}
 	}
-	return errors.Join(err, startSender())
+	return errors.Join(err, start())
 }
 
 // Waiting returns the outbox, oldest first. It goes on past a file that it
@@ -139,9 +135,6 @@ func Waiting() ([]Parcel, error) {
 }
 
 func startSender() error {
-	if testing.Testing() { // This program is then a test, not gatepost.
-		return nil
-	}
 	self, err := os.Executable()
 	if err == nil {
 		err = proc.Detach(proc.Spec{Argv: []string{self, "send", "--linger"}, Dir: filepath.Dir(self)})

@@ -75,7 +75,9 @@ func TestFailedMessageIsKeptAndSentOnce(t *testing.T) {
 	if sent, kept := o.deliver(); sent != 0 || !strings.Contains(kept, "502") || strings.Contains(kept, o.server.Token[8:]) {
 		t.Errorf("sent %d, kept %q", sent, kept)
 	}
-	if err := Retry("p"); err == nil || !strings.Contains(err.Error(), "completed of run r has not reached telegram") {
+	started := 0
+	start := func() error { started++; return nil }
+	if err := dispatch("p", start); err == nil || !strings.Contains(err.Error(), "completed of run r has not reached telegram") {
 		t.Errorf("the failure is reported as %v", err)
 	}
 	var senders sync.WaitGroup
@@ -83,8 +85,8 @@ func TestFailedMessageIsKeptAndSentOnce(t *testing.T) {
 		senders.Go(func() { o.deliver() })
 	}
 	senders.Wait()
-	if got := o.server.Calls("sendMessage"); len(got) != 1 || Retry("p") != nil {
-		t.Errorf("%d messages, then %v", len(got), Retry("p"))
+	if got := o.server.Calls("sendMessage"); len(got) != 1 || dispatch("p", start) != nil || started != 1 {
+		t.Errorf("%d messages, and %d senders were started", len(got), started)
 	}
 }
 

@@ -46,7 +46,6 @@ func (r *Run) stop(ctx context.Context, cfg *config.Config, entry ledger.Entry) 
 		return err
 	}
 	return errors.Join(
-		notify.Retry(state.Project),
 		r.publish(ctx, cfg, entry.Event != event.TurnStop),
 		sweep(ctx, state.Project, cfg.Vault.TTL.Or(DefaultTTL), r),
 	)

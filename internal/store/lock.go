@@ -72,6 +72,15 @@ func Lock(ctx context.Context, name, witness string) (unlock func(), err error) 
 	}
 }
 
+// Await is [Lock] for holders that may take long. It waits until ctx ends.
+func Await(ctx context.Context, name string) (unlock func(), err error) {
+	for {
+		if unlock, err = Lock(ctx, name, name); !errors.Is(err, ErrHeld) || ctx.Err() != nil {
+			return unlock, err
+		}
+	}
+}
+
 // Modified returns when the file last changed, or zero if that is unknown.
 func Modified(name string) time.Time {
 	info, err := os.Stat(name)

@@ -100,5 +100,11 @@ func (r *restriction) rules(own config.List[config.Rule]) config.List[config.Rul
 			r.holds("the "+use.Check.Name+" check", use.Check.StartsProgram)
 		}
 	}
+	r.holds("an empty after_tool", own != nil && len(own) == 0)
 	return safe
+}
+
+// runsUntrusted reports whether the rule has a check that needs no trust.
+func runsUntrusted(rule config.Rule) bool {
+	return slices.ContainsFunc(rule.Checks, func(use config.CheckUse) bool { return !use.Check.StartsProgram })
 }

@@ -44,6 +44,9 @@ func Load(root string) (*Settings, error) {
 		}
 	}
 	settings.Config, settings.HeldBack = config.Merge(personal, effective), heldBack
+	if len(heldBack) > 0 && !slices.ContainsFunc(own.AfterTool, runsUntrusted) {
+		settings.Config.OwnRules = false // Or a stranger could switch all checks off.
+	}
 	return settings, nil
 }
 

@@ -153,3 +153,15 @@ func TestOpensVersion1AndRefusesALaterOne(t *testing.T) {
 		t.Errorf("a version 2 record was read: %v", err)
 	}
 }
+
+func TestOnlyATrustedProjectSwitchesAllChecksOff(t *testing.T) {
+	for _, own := range []string{"after_tool: []", "after_tool: {match: {artifact: a}, checks: terraform.plan}"} {
+		f := setUp(t, "", own)
+		if f.load().Config.OwnRules {
+			t.Errorf("%s replaces the default rules without trust", own)
+		}
+		if f.accept(); !f.load().Config.OwnRules {
+			t.Errorf("%s does not replace the default rules with trust", own)
+		}
+	}
+}

@@ -43,10 +43,7 @@ func (t *Tracker) Survey(ctx context.Context) error {
 // resurvey takes a new survey and shows it to compare beside the last one.
 func (t *Tracker) resurvey(ctx context.Context, compare func(history *history, last, now survey) error) error {
 	file := filepath.Join(t.Dir, "survey.json")
-	unlock, err := store.Lock(ctx, file+".lock", file)
-	for errors.Is(err, store.ErrHeld) && ctx.Err() == nil {
-		unlock, err = store.Lock(ctx, file+".lock", file) // The survey of a large project takes a while.
-	}
+	unlock, err := store.Await(ctx, file+".lock")
 	if err != nil {
 		return err
 	}
