@@ -205,18 +205,24 @@ func (c *call) spellAll(words []string) []string {
 
 // inputText returns the command's input, with the text of SQL files read in.
 func (c *call) inputText() string {
-	text := c.In.Text()
-	for _, name := range c.args.Values(usage.Input) {
-		if name != "-" {
-			text += c.content(c.at(name))
-		}
-	}
+	text := c.inputWith(usage.Input)
 	if hole, ok := c.session.Sole(text); ok && strings.HasSuffix(hole.File, ".sql") {
 		if sql, _ := c.places.ReadFile(hole.File, MaxScriptBytes); sql != "" {
 			return sql
 		}
 	}
 	return text
+}
+
+// inputWith returns the command's input, followed by the files that have a role.
+func (c *call) inputWith(role usage.Role) string {
+	texts := []string{c.In.Text()}
+	for _, name := range c.args.Values(role) {
+		if text := c.content(c.at(name)); name != "-" && c.session.Spend(0, len(text)) {
+			texts = append(texts, text)
+		}
+	}
+	return strings.Join(texts, "")
 }
 
 // start follows a command that this one starts.

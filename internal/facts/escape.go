@@ -14,9 +14,7 @@ func (c *call) followEscapes() {
 	var code []string
 	switch c.args.Name {
 	case "sed":
-		for _, script := range c.args.Values(usage.Pattern) {
-			code = append(code, c.sedScript(script)...)
-		}
+		code = c.sedScript(strings.Join(c.args.Values(usage.Pattern), "\n"))
 	case "vi":
 		code = escaped(c.args.Values(usage.Text), "!", ":!")
 	case "psql":
@@ -69,6 +67,9 @@ func (c *call) sedScript(script string) (code []string) {
 		}
 		var argument string
 		argument, script, _ = strings.Cut(script, "\n")
+		for more := argument; strings.HasSuffix(more, `\`); {
+			more, script, _ = strings.Cut(script, "\n") // The text of a, i or c goes on.
+		}
 		switch argument = strings.TrimSpace(argument); command {
 		case 'r', 'R':
 			c.touch(c.at(argument), Read)

@@ -32,11 +32,7 @@ func (c *call) gitFiles() {
 			}
 		}
 	case "git.apply", "patch":
-		text := c.In.Text()
-		for _, name := range c.args.Values(usage.Read) {
-			text += c.content(c.at(name))
-		}
-		c.diffFiles(text)
+		c.diffFiles(c.inputWith(usage.Read))
 	}
 }
 

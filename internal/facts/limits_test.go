@@ -91,6 +91,17 @@ func wellFormed(t *testing.T, input facts.Input) {
 	}
 }
 
+// TestDamagedCommands leaves each character out of each case in turn, and cuts
+// each quoted program short at every point.
+func TestDamagedCommands(t *testing.T) {
+	for command := range cases(t) {
+		for i := range len(command) {
+			wellFormed(t, ofCommand(command[:i]+command[i+1:], sealed()))
+			wellFormed(t, ofCommand(command[:i]+"'", sealed()))
+		}
+	}
+}
+
 func FuzzCommandLine(f *testing.F) {
 	for command := range cases(f) {
 		f.Add(command)

@@ -82,10 +82,12 @@ func (c *call) output() string {
 func (c *call) inputs() []string {
 	var texts []string
 	for _, name := range c.args.Values(usage.Read) {
-		if namesInput(name) {
-			texts = append(texts, c.In.Text())
-		} else {
-			texts = append(texts, c.content(c.at(name)))
+		text := c.In.Text()
+		if !namesInput(name) {
+			text = c.content(c.at(name))
+		}
+		if c.session.Spend(0, len(text)/2) {
+			texts = append(texts, text)
 		}
 	}
 	if texts == nil && c.args.Is("recursive") && c.In.Kind == shell.Terminal {

@@ -182,27 +182,27 @@ func (x *expander) named(name, text string) string {
 func (sh *Shell) declare(node *syntax.DeclClause) {
 	variant := node.Variant.Value
 	words := []string{variant}
-	flags := ""
+	var flags []rune
 	for _, arg := range node.Args {
 		if arg.Name == nil {
 			sh.each(func(x *expander) { words = append(words, x.fields([]*syntax.Word{arg.Value})...) })
 			if last := words[len(words)-1]; strings.HasPrefix(last, "-") {
-				flags += last
+				flags = union(flags, []rune(last))
 			}
 			continue
 		}
 		name := arg.Name.Value
 		words = append(words, name)
-		if variant != "export" && variant != "readonly" && !strings.Contains(flags, "g") {
+		if variant != "export" && variant != "readonly" && !slices.Contains(flags, 'g') {
 			sh.localize(name)
 		}
 		if !arg.Naked {
 			sh.assign(arg)
 		}
-		if strings.Contains(flags, "n") && variant != "export" {
+		if slices.Contains(flags, 'n') && variant != "export" {
 			sh.setAny(name, sh.values(strings.Join(sh.values(name)[0], "")))
 		}
-		if (variant == "export" || strings.Contains(flags, "x")) && !strings.Contains(flags, "f") {
+		if (variant == "export" || slices.Contains(flags, 'x')) && !slices.Contains(flags, 'f') {
 			sh.variables[name] = variable{values: sh.values(name), exported: true}
 		}
 	}

@@ -48,11 +48,11 @@ func (sh *Shell) each(use func(*expander)) {
 
 // advance moves to the next combination, and reports whether there is one.
 func (x *expander) advance() bool {
-	for last := len(x.choices) - 1; last >= 0; last-- {
-		if x.choices[last].index++; x.choices[last].index < x.choices[last].count {
+	for ; len(x.choices) > 0; x.choices = x.choices[:len(x.choices)-1] {
+		last := &x.choices[len(x.choices)-1]
+		if last.index++; last.index < last.count {
 			return true
 		}
-		x.choices = x.choices[:last]
 	}
 	return false
 }

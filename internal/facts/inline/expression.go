@@ -46,10 +46,11 @@ func (r *reader) assignment() value {
 }
 
 func (r *reader) binary() value {
+	const operators = " + . / % - * < > <= >= == != === !== =~ && || ?? | & >> "
 	v := r.unary()
 	for {
 		t := r.peek(0)
-		operator := t.kind == symbol && strings.Contains(" + . / % - * < > <= >= == != === !== =~ && || ?? | & >> ", " "+t.text+" ") ||
+		operator := t.kind == symbol && strings.Contains(operators, " "+t.text+" ") ||
 			t.kind == name && slices.Contains([]string{"and", "or", "in", "is", "not"}, t.text)
 		if r.Language == Awk && len(v.texts) > 0 && (t.kind == quoted || t.kind == name && !operator) {
 			v = r.combine(v, r.unary(), concatenate)

@@ -41,14 +41,7 @@ func (r *reader) fileCall(s site) (value, bool) {
 		}
 	case is("readFile", "readTextFile", "createReadStream", "read_text", "read_bytes", "load_file", "dotenv_values", "file_get_contents", "readfile", "slurp"),
 		ofFiles && is("read", "readlines", "foreach", "file"):
-		if s.function == "dotenv_values" && len(s.positional) == 0 {
-			file = text(".env")
-		}
-		if url := r.one(file); isURL(url) {
-			r.world.Request(Request{Method: "GET", URL: url})
-		} else if url != "0" {
-			r.touch(file, Read, false)
-		}
+		r.read(s, file)
 	case is("writeFile", "writeTextFile", "appendFile", "outputFile", "write_text", "write_bytes", "file_put_contents"), ofFiles && is("write"):
 		r.write(file, s.at(1))
 	case is("createWriteStream"), ofFiles && is("mkdir", "makedirs", "mkdir_p", "touch", "truncate", "chmod", "chown", "symlink_to"):
@@ -70,6 +63,18 @@ func (r *reader) fileCall(s site) (value, bool) {
 		return value{}, false
 	}
 	return value{}, true
+}
+
+// read handles a function that returns the content of a file or an address.
+func (r *reader) read(s site, file value) {
+	switch name := r.one(file); {
+	case s.function == "dotenv_values" && len(s.positional) == 0:
+		r.touch(text(".env"), Read, false)
+	case isURL(name):
+		r.world.Request(Request{Method: "GET", URL: name})
+	case name != "0": // Standard input.
+		r.touch(file, Read, false)
+	}
 }
 
 // guessFile handles a function of any library whose name says that it loads or

@@ -51,7 +51,7 @@ func TestWindows(t *testing.T) {
 	locate(t, place.Layout{OS: "windows", Root: `C:\Users\dev\site`, Home: `c:\Users\dev`, Temp: []string{`C:\Users\dev\AppData\Local\Temp`, "/tmp"}},
 		map[string]string{
 			`a\b`: "project:a/b", `..\x`: "home:x", `~\.ssh`: "home:.ssh", "/c/users/DEV/site/a": "project:a", `\\?\C:\Users\dev\site\a`: "project:a",
-			"gatepost.yaml. ": "project:gatepost.yaml", ".env::$DATA": "project:.env", `~\AppData\Local\Temp\a`: "temp:a", "/tmp/a": "temp:a",
+			"gatepost.yaml .": "project:gatepost.yaml", ".env::$DATA": "project:.env", `~\AppData\Local\Temp\a`: "temp:a", "/tmp/a": "temp:a",
 			`\windows\x`: "system:C:/windows/x", `C:\..`: "system:C:/", "/d": "system:D:/", `D:\Users\dev\site`: "other:D:/Users/dev/site",
 			`\\server\share\a`: "other://server/share/a", `\\.\PhysicalDrive0`: "device://./PhysicalDrive0",
 		})

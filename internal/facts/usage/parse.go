@@ -129,6 +129,8 @@ func (p *parser) take(f flag, value string, attached bool) {
 	p.set(f)
 	switch {
 	case attached:
+	case len(p.words) > 0 && p.Name == "sed" && f.attached && slices.Contains([]string{"", ".bak", ".orig"}, p.words[0]):
+		value = p.next() // BSD sed takes the backup suffix as a word of its own.
 	case len(p.words) == 0 || f.attached:
 		return
 	case f.role != "":
