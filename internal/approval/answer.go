@@ -84,6 +84,17 @@ func (r Request) checkExpiry() error {
 	return nil
 }
 
+// AwaitsChecks reports whether the request is for an external write while its
+// run has files that are not verified, so that no exception covers it yet.
+func (r Request) AwaitsChecks() bool {
+	run, err := runs.Open(r.RunID)
+	if err != nil || !r.External {
+		return r.External
+	}
+	summary, err := run.Summary()
+	return err != nil || summary.Status == runs.Failed || summary.Status == runs.Unverified
+}
+
 // Accepts says why the request cannot take the answer, if it cannot. A rejection
 // is final, and an approval can be taken back until it is used.
 func (r Request) Accepts(answer Status) error {

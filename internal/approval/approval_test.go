@@ -203,6 +203,24 @@ func TestRerun(t *testing.T) {
 	}
 }
 
+func TestAnExceptionLeavesNoApprovalBehind(t *testing.T) {
+	d := newDesk(t)
+	d.check(d.answer(d.try(push, stopped).ID, Approved))
+	d.expect(d.try(push, excused), event.Allow, "")
+	d.expect(d.try(push, stopped), event.NeedsApproval, Pending)
+}
+
+func TestARequestAwaitsChecksWhileAFileIsUnverified(t *testing.T) {
+	d := newDesk(t)
+	request, err := Find(d.try(push, stopped).ID)
+	d.check(err)
+	before := request.AwaitsChecks()
+	d.check(d.run("r").Append(t.Context(), runs.Changed("a.md")))
+	if after := request.AwaitsChecks(); before || !after {
+		t.Errorf("awaits checks: %v with no file, %v with an unverified one", before, after)
+	}
+}
+
 func TestFailedRepeatDoesNotUndoASuccess(t *testing.T) {
 	d := newDesk(t)
 	d.origin.Fixed, d.origin.Session = true, "first"

@@ -35,6 +35,8 @@ type Request struct {
 	Created time.Time     `json:"created"`
 	Expires time.Time     `json:"expires"`
 	TTL     time.Duration `json:"ttl"`
+	// External marks an external write.
+	External bool `json:"external,omitempty"`
 	// Events are the call's events, each with its folder.
 	Events []event.Event `json:"events"`
 	// Reasons are the objections in words, and Grounds their hashes.
@@ -50,6 +52,7 @@ func newRequest(run *runs.Run, action Action, verdict event.Verdict, ttl time.Du
 	request := Request{
 		ID: hex.EncodeToString(id[:]), Key: action.Key(), Status: Pending, RunID: run.ID(),
 		Project: cmp.Or(state.Project, run.Origin.Project), Created: now, Expires: now.Add(ttl), TTL: ttl,
+		External: runs.WritesExternally(verdict),
 	}
 	for _, e := range action.Events {
 		shown := event.Event{Kind: event.BeforeTool, Cwd: cmp.Or(e.Cwd, action.Dir), Tool: e.Tool, Args: maskArgs(e)}

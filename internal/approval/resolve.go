@@ -48,7 +48,7 @@ type Resolution struct {
 
 // Resolve applies approvals and the rerun rule to the gate's verdict on a whole
 // tool call. Call it for every enforced verdict: it touches no file unless the
-// action needs approval or is an external write of a run with a fixed id. A new
+// gate objected to the action, be the objection excused or not. A new
 // request is notified once. The resolution is safe to act on also with an error,
 // which is then to be reported.
 func Resolve(ctx context.Context, run *runs.Run, cfg *config.Config, action Action, verdict event.Verdict) (Resolution, error) {
@@ -73,7 +73,10 @@ func Resolve(ctx context.Context, run *runs.Run, cfg *config.Config, action Acti
 		}
 	}
 	if verdict.Decision != event.NeedsApproval {
-		return Resolution{Verdict: verdict}, nil
+		if len(verdict.Excused) > 0 { // An approval left over would cover a later call.
+			unread = closeRequest(ctx, run, action.Key(), "an exception")
+		}
+		return Resolution{Verdict: verdict}, unread
 	}
 	resolution, err := settle(ctx, run, cfg, action, verdict)
 	return resolution, errors.Join(unread, err)
@@ -150,6 +153,10 @@ func Await(ctx context.Context, run *runs.Run, cfg *config.Config, action Action
 // Close ends the request for the action with the key, because the call ran
 // after the client's own prompt. With no such request it costs one failed open.
 func Close(ctx context.Context, run *runs.Run, key string) error {
+	return closeRequest(ctx, run, key, "the client's prompt")
+}
+
+func closeRequest(ctx context.Context, run *runs.Run, key, by string) error {
 	if _, err := store.Read[Request](requestFile(run, key)); errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
@@ -164,5 +171,5 @@ func Close(ctx context.Context, run *runs.Run, key string) error {
 	} else if err != nil {
 		return err
 	}
-	return errors.Join(os.Remove(requestFile(run, key)), run.Append(ctx, request.step("closed", "the client's prompt")))
+	return errors.Join(os.Remove(requestFile(run, key)), run.Append(ctx, request.step("closed", by)))
 }

@@ -47,6 +47,10 @@ func (c *allowCmd) Run(ctx context.Context, a *app) error {
 	} else {
 		fmt.Fprintln(a.stdout, "Added. The file has content that you have not accepted: run gatepost trust for hooks to use it.")
 	}
+	if request.AwaitsChecks() {
+		fmt.Fprintf(a.stdout, "It applies once the run's files are verified. gatepost approve %s does not wait for that.\n", request.ID)
+		return nil
+	}
 	if request.Status != approval.Pending {
 		return nil
 	}

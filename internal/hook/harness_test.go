@@ -44,6 +44,7 @@ var programs = sync.OnceValues(func() (string, error) { return testbin.Build("ga
 // newWorkspace commits the files, given as pairs of name and content.
 func newWorkspace(t *testing.T, files ...string) *workspace {
 	t.Helper()
+	t.Parallel()
 	bin, err := programs()
 	if err != nil {
 		t.Fatal(err)

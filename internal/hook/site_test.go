@@ -13,7 +13,6 @@ import (
 // newSite commits the demo site, which gets the default rules, and starts a run.
 func newSite(t *testing.T, files ...string) *workspace {
 	t.Helper()
-	t.Parallel()
 	w := newWorkspace(t)
 	if err := os.CopyFS(w.Dir, os.DirFS(filepath.Join(testbin.Root(), "fixtures", "demo-site"))); err != nil {
 		t.Fatal(err)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/gatepost/gatepost/internal/agent"
@@ -38,6 +39,7 @@ func (s *session) turnStop(ctx context.Context) (agent.Answer, error) {
 		return agent.Answer{}, err
 	}
 	answer, feedback := agent.Answer{Result: result}, report.Feedback(*result, maxFeedbackBytes)
+	_, findings, _ := strings.Cut(feedback, "\n") // Without their own headline.
 	rounds := defaultStopRounds
 	if cfg.StopRounds != nil {
 		rounds = *cfg.StopRounds
@@ -49,9 +51,9 @@ func (s *session) turnStop(ctx context.Context) (agent.Answer, error) {
 		}
 		s.note("report on the turn", s.run.EndTurn(ctx, cfg))
 	case cfg.Mode != config.Observe && s.state.Rounds < rounds && s.countRound(ctx):
-		answer.Continue = fmt.Sprintf("%s (round %d of %d). Fix this, then finish.\n%s", sentBack, s.state.Rounds+1, rounds, feedback)
+		answer.Continue = fmt.Sprintf("%s (round %d of %d). Fix this, then finish.\n%s", sentBack, s.state.Rounds+1, rounds, findings)
 	default:
-		answer.Notice = "gatepost: the run ends as failed, because its checks still fail.\n" + feedback
+		answer.Notice = "gatepost: the run ends as failed, because its checks still fail.\n" + findings
 		s.note("report on the turn", s.run.GiveUp(ctx, cfg, fmt.Sprintf("checks still fail after %d rounds", s.state.Rounds)))
 	}
 	return answer, nil

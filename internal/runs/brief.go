@@ -44,8 +44,8 @@ func (r *Run) Brief() (string, error) {
 		head = append(head, "Goal, decisions, blockers and next step: none noted yet.")
 		if earlier, found := r.lastUnfinished(s.Project); found {
 			s = earlier
-			head[2] = fmt.Sprintf("This project's last unfinished run is %s (%s, %s). For information, it left:",
-				s.RunID, s.Status, s.Updated.Format(time.DateOnly))
+			head[2] = fmt.Sprintf("This project's last unfinished run is %s (%s). For information, it left:",
+				s.RunID, s.Updated.Format(time.DateOnly))
 		}
 	}
 	var body []string

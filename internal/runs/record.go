@@ -42,6 +42,7 @@ func document(s Summary) record.Document {
 	next := each(s.Waiting, func(e ledger.Entry) string {
 		return fmt.Sprintf("%s waits for %s", text.Code(e.Subject), text.Code("gatepost approve "+e.Approval))
 	})
+	s.Waiting = nil // Each request has its line.
 	return record.Document{
 		Fields: []record.Field{
 			{Name: "run_id", Value: s.RunID},

@@ -57,6 +57,7 @@ func (s *Story) apply(entry ledger.Entry) {
 			s.Waiting = keepLast(s.Waiting, entry, maxNotes)
 		}
 	case ledger.Receipt:
+		entry.Result = "" // The files and checks are told in full beside the events.
 		if status := Status(entry.Status); !slices.Contains(s.Receipts, status) {
 			s.Receipts = append(s.Receipts, status)
 		}
