@@ -30,7 +30,7 @@ func actions(use *tool.Use, mcpServer string) []event.Event {
 	case "NotebookRead":
 		return use.Read("notebook_path")
 	case "NotebookEdit":
-		return tool.Edit(use.Required("notebook_path"), use.Optional("new_source"))
+		return use.Edit("notebook_path", "new_source")
 	case "Grep":
 		return use.Search("path", "pattern", "glob")
 	case "Glob", "LS":

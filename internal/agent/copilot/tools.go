@@ -58,7 +58,7 @@ func change(use *tool.Use) []event.Event {
 			return use.Write("path", "file_text")
 		}
 	}
-	return tool.Edit(use.Required("path|file_path"), use.Optional("new_str|new_string"))
+	return use.Edit("path|file_path", "new_str|new_string")
 }
 
 // mcpServer finds the server in "server-tool", where both may hold hyphens. A tool

@@ -24,9 +24,6 @@ func actions(use *tool.Use) []event.Event {
 	case "write":
 		return plainPaths(use.Write(path, "content"))
 	case "edit":
-		if use.Args().Has("newText") && !use.Args().Has("edits") {
-			return plainPaths(use.Edit(path, "newText"))
-		}
 		return plainPaths(use.Edits(path, "edits", "newText"))
 	case "apply_patch":
 		return plainPaths(use.Patch("input"))

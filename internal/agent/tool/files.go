@@ -17,30 +17,35 @@ func (u *Use) Read(path string) []event.Event {
 
 // Write replaces a file's content.
 func (u *Use) Write(path, content string) []event.Event {
-	return one(event.Write, agent.Object{"path": u.Required(path), "content": u.content(u.Args(), content)})
+	name := u.Required(path)
+	return one(event.Write, agent.Object{"path": name, "content": u.content(u.Args(), content, name)})
 }
 
 // Edit puts new text into a file.
 func (u *Use) Edit(path, content string) []event.Event {
-	return Edit(u.Required(path), u.content(u.Args(), content))
+	name := u.Required(path)
+	return edit(name, u.content(u.Args(), content, name))
 }
 
-// Edit is a change to the named file.
-func Edit(path, content string) []event.Event {
+func edit(path, content string) []event.Event {
 	return one(event.Edit, agent.Object{"path": path, "content": content})
 }
 
-// Edits makes a list of changes to one file. content names the new text in each.
+// Edits makes a list of changes to one file. content names the new text in each,
+// or in the arguments themselves if there is no list.
 func (u *Use) Edits(path, list, content string) []event.Event {
+	if !u.Args().Has(list) {
+		return u.Edit(path, content)
+	}
 	var texts []string
 	for _, item := range u.Args().List(list) {
-		edit, _ := item.(map[string]any)
-		texts = append(texts, u.content(edit, content))
+		change, _ := item.(map[string]any)
+		texts = append(texts, u.content(change, content, ""))
 	}
 	if texts == nil {
 		u.Failf("the argument %q is not a list of edits", list)
 	}
-	return Edit(u.Required(path), strings.Join(texts, "\n"))
+	return edit(u.Required(path), strings.Join(texts, "\n"))
 }
 
 // Delete removes a file.
@@ -64,7 +69,7 @@ func (u *Use) Patch(key string) []event.Event {
 // Search looks for text under one path or several, in all files or in those that
 // match a glob.
 func (u *Use) Search(paths, pattern, glob string) []event.Event {
-	return u.search(paths, agent.Object{"pattern": u.content(u.Args(), pattern)}.Put("glob", u.Optional(glob)))
+	return u.search(paths, agent.Object{"pattern": u.Optional(pattern)}.Put("glob", u.Optional(glob)))
 }
 
 // List is a search that shows the names of files and nothing of their content.

@@ -1,12 +1,14 @@
 // Package tool turns one use of a client's tool into neutral events. Each
 // method of [Use] is a kind of tool and takes the names of its arguments, so
-// that an adapter's tool table is a switch with a line for each tool. An
-// argument that is missing or of the wrong type is an error, never empty text.
+// that an adapter's tool table is a switch with a line for each tool. It is
+// an error if what the tool acts on is missing, or an argument has the wrong type.
 package tool
 
 import (
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/gatepost/gatepost/internal/agent"
@@ -79,13 +81,29 @@ func (u *Use) Several(key string) []string {
 	return texts
 }
 
-// content returns a member that must be text, and may be empty.
-func (u *Use) content(args agent.Object, key string) string {
-	text, found := u.lookUp(args, key)
-	if !found {
-		u.Failf("the argument %q is missing", key)
+// content returns the new text of the file at path. Where it is not under key,
+// every other text in args stands in, so a renamed argument hides nothing.
+func (u *Use) content(args agent.Object, key, path string) string {
+	if text, found := u.lookUp(args, key); found {
+		return text
 	}
-	return text
+	return strings.Join(slices.DeleteFunc(textsIn(map[string]any(args)), func(text string) bool { return text == path }), "\n")
+}
+
+func textsIn(value any) (texts []string) {
+	switch value := value.(type) {
+	case string:
+		return []string{value}
+	case []any:
+		for _, item := range value {
+			texts = append(texts, textsIn(item)...)
+		}
+	case map[string]any:
+		for _, key := range slices.Sorted(maps.Keys(value)) {
+			texts = append(texts, textsIn(value[key])...)
+		}
+	}
+	return texts
 }
 
 func (u *Use) lookUp(args agent.Object, key string) (text string, found bool) {
