@@ -55,7 +55,7 @@ func Examine(ctx context.Context, target agent.Target, chosen []*agent.Client) [
 		}
 	}
 	if !installed && absent != Fail {
-		findings = append(findings, Finding{Fail, "hooks", "none are installed, so nothing is gated", "run gatepost init"})
+		findings = append(findings, Finding{Fail, "hooks", "none are installed by gatepost init, so no call is known to be gated", "run gatepost init"})
 	}
 	return findings
 }
@@ -88,7 +88,7 @@ func examineHugo(dir string, trusted bool) Finding {
 	}
 	message := fmt.Sprintf("the site in %q is built by %s", dir, path)
 	if !trusted {
-		message += "; tools that it needs, such as PostCSS, wait for gatepost trust"
+		message += "; if it needs other programs, such as PostCSS, run gatepost trust"
 	}
 	return Finding{Level: OK, Subject: "Hugo", Message: message}
 }
@@ -101,7 +101,7 @@ func examineHooks(ctx context.Context, client *agent.Client, installation instal
 		reinstall += " --" + string(target.Scope)
 	}
 	if !installation.Intact {
-		return []Finding{{Fail, client.Title, where + ": the hooks are not as init writes them here, so they were not run", reinstall}}
+		return []Finding{{Fail, client.Title, where + ": the hooks are not as init writes them here, so doctor did not try them", reinstall}}
 	}
 	obstacles := installation.File.Rejected()
 	if obstacles == nil && client.Setup.Obstacles != nil {

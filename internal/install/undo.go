@@ -62,10 +62,14 @@ func (p *Plan) unhook(client *agent.Client) error {
 func (p *Plan) take(part part) error {
 	path := part.file.Path
 	entry := p.journal[path]
-	entry.Owners = slices.DeleteFunc(entry.Owners, func(owner string) bool { return owner == p.owner() })
+	entry.Owners = slices.DeleteFunc(slices.Clone(entry.Owners), func(owner string) bool { return owner == p.owner() })
 	if len(entry.Owners) > 0 && p.target.Scope != agent.User {
 		p.journal[path] = entry
 		p.note("%s stays, as other projects rely on it; gatepost init --user --undo removes it", p.Display(path))
+		return nil
+	}
+	if part.Client == "" && entry.Created && p.target.Scope == agent.Personal && p.tracked(path) {
+		p.note("%s stays, as git tracks it and others may rely on it; --undo --shared removes it", p.Display(path))
 		return nil
 	}
 	current, err := readFile(path)
