@@ -74,7 +74,7 @@ func (h history) ofProposal(ctx context.Context) (base, error) {
 // ofPush falls back on the default branch for a first or forced push, and then
 // on the whole project.
 func (h history) ofPush(ctx context.Context) base {
-	for _, ref := range []string{h.Base, onOrigin(h.DefaultBranch)} {
+	for _, ref := range []string{h.Base, onOrigin(h.DefaultBranch), h.DefaultBranch} {
 		if ref == "" {
 			continue
 		}
@@ -116,8 +116,9 @@ func (h history) against(ctx context.Context, ref string) (base, error) {
 }
 
 func noBase(ref string, cause error) error {
-	return fmt.Errorf("cannot find the base %s, so the change is unknown: %w; fetch it first, as actions/checkout does with fetch-depth: 0",
-		strings.TrimPrefix(ref, "refs/remotes/"), cause)
+	why, _, _ := strings.Cut(cause.Error(), "\n") // git goes on with general advice.
+	return fmt.Errorf("cannot find the base %s, so the change is unknown: %s; fetch it first, as actions/checkout does with fetch-depth: 0",
+		strings.TrimPrefix(ref, "refs/remotes/"), why)
 }
 
 // fetch never makes a complete clone shallow.

@@ -48,6 +48,11 @@ func TestPush(t *testing.T) {
 	ownFault(f.run(f.checkout("topic"), "push", github.Event{Before: zeros}))
 	ownFault(f.run(f.checkout("topic"), "push", github.Event{Before: f.id("topic~"), Forced: true}))
 	ownFault(f.run(f.checkout("topic"), "push", github.Event{Before: strings.Repeat("1", 40)}))
+
+	cutOff := f.Clone("--branch=main")
+	cutOff.Git("checkout", "--quiet", "topic")
+	cutOff.Git("remote", "remove", "origin")
+	ownFault(f.run(cutOff, "push", github.Event{Before: zeros}))
 }
 
 func TestRunsWithNoChangeCheckEverything(t *testing.T) {

@@ -47,7 +47,7 @@ type Trigger struct {
 // Detect describes the run from the environment. job is nil outside GitHub.
 func Detect(job *github.Job) (Trigger, error) {
 	switch {
-	case job != nil:
+	case job != nil && job.EventName != "":
 		return onGitHub(job)
 	case os.Getenv("GITLAB_CI") != "":
 		return onGitLab(), nil

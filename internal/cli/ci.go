@@ -4,7 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
+
+	"github.com/alecthomas/kong"
 
 	"github.com/gatepost/gatepost/internal/ci"
 	"github.com/gatepost/gatepost/internal/github"
@@ -24,7 +27,11 @@ type ciCmd struct {
 	Flags checkFlags `embed:""`
 }
 
-func (c *ciCmd) Run(ctx context.Context, a *app) error {
+func (c *ciCmd) Run(ctx context.Context, a *app, parsed *kong.Context) error {
+	chosen := slices.ContainsFunc(parsed.Path, func(given *kong.Path) bool { return given.Flag != nil && given.Flag.Name == "format" })
+	if !chosen && github.InActions() {
+		c.Flags.Format = report.GitHub
+	}
 	req := ci.Request{Dir: a.dir, Base: c.Base, Approved: c.Approved, Checks: c.Flags.request(a, project.Find(a.dir))}
 	req.Checks.Env.CacheDir = c.CacheDir
 	job, failure := github.CurrentJob()

@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -68,18 +69,20 @@ func commenters(comments []comment, reviews []review, head string) []string {
 	return logins
 }
 
-// approves reports whether a line of body is the [ApprovalLine]. One that is
-// quoted or set as code, as in gatepost's own comment, only mentions it.
+// approves reports whether a line of body is the [ApprovalLine], or says no more
+// than "Approved COMMIT". One that is quoted or set as code, as in gatepost's own
+// comment, only mentions it.
 func approves(body, head string) bool {
 	if head == "" || strings.HasPrefix(body, commentMark) {
 		return false
 	}
+	approval := regexp.MustCompile(`(?i)^[/@]?(gatepost:? )?approved?:? \x60?` + regexp.QuoteMeta(head) + `\x60?\.?$`)
 	fenced := false
 	for line := range strings.Lines(body) {
 		line = strings.Join(strings.Fields(line), " ")
 		if strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~") {
 			fenced = !fenced
-		} else if !fenced && strings.EqualFold(line, ApprovalLine(head)) {
+		} else if !fenced && approval.MatchString(line) {
 			return true
 		}
 	}

@@ -58,6 +58,8 @@ func TestApprover(t *testing.T) {
 		"an owner":               {reviews: reviews{review("reader", "APPROVED")}, owners: []string{"@Reader"}, want: "reader"},
 		"not an owner":           {reviews: reviews{approved}, comments: comment("writer", line), owners: []string{"reader"}},
 		"a comment":              {comments: comment("writer", "Fine.\r\n "+line+" \r\n"), want: "writer"},
+		"in plain words":         {comments: comment("writer", "Approved `"+head+"`."), want: "writer"},
+		"not an approval":        {comments: comment("writer", "Not approved "+head+"\nApprove "+head+"?\n"+head)},
 		"a review's comment":     {reviews: reviews{own}, want: "writer"},
 		"a reader's comment":     {comments: comment("reader", line)},
 		"an abbreviation":        {comments: comment("writer", github.ApprovalLine(head[:12]))},

@@ -59,15 +59,19 @@ func (g *MergeGroup) Number() int {
 	return number
 }
 
+// InActions reports whether this process is a step of a workflow.
+func InActions() bool {
+	return os.Getenv("GITHUB_ACTIONS") == "true" || os.Getenv("GITHUB_EVENT_NAME") != ""
+}
+
 // CurrentJob returns nil outside GitHub Actions. Otherwise it returns a job,
 // even beside an error, so that the error can be reported. It takes the Action's
 // token out of the environment, which the project's programs inherit.
 func CurrentJob() (*Job, error) {
-	name := os.Getenv("GITHUB_EVENT_NAME")
-	if name == "" {
+	if !InActions() {
 		return nil, nil
 	}
-	repository := os.Getenv("GITHUB_REPOSITORY")
+	name, repository := os.Getenv("GITHUB_EVENT_NAME"), os.Getenv("GITHUB_REPOSITORY")
 	job := &Job{EventName: name, API: &Client{
 		URL:        strings.TrimSuffix(cmp.Or(os.Getenv("GITHUB_API_URL"), "https://api.github.com"), "/"),
 		Repository: repository,
