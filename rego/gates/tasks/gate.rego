@@ -14,8 +14,9 @@ import data.gatepost.lib.tools
 objections contains objection.ask("external_write", index, message) if {
 	some index, command in input.commands
 	some task in _tasks(command)
-	strings.any_prefix_match(task, ["deploy", "publish", "release"])
-	regex.match(`^(deploy|publish|release)([:_-](prod|production|staging|live|site|docs|all|latest|next|beta|canary|patch|minor|major))?$`, task)
+	parts := regex.split(`[:_-]`, task)
+	parts[0] in {"deploy", "publish", "release"}
+	concat("-", array.slice(parts, 1, count(parts))) in data.gates.tasks.targets
 	not _was_read(task)
 	not tools.does_nothing({"dry_run": ["-n", "--just-print", "--dry", "--show", "--summary"]}, command)
 	message := sprintf("the task %s could not be read, and its name says that it ships something", [task])
