@@ -131,6 +131,12 @@ expiryDate: 2020-01-01
 ---
 {{< ref "nope" >}}
 `,
+		"an image that is none": `-- layouts/page.html --
+{{ range .Resources }}{{ (.Resize "10x").RelPermalink }}{{ end }}
+-- content/a/index.md --
+-- content/a/photo.png --
+Text. # want "unknown format.*content/a/index.md"
+`,
 		"a removed key": `-- content/a.md --
 ---
 title: x
@@ -177,15 +183,17 @@ func TestWhatTheMachineLacksIsAnError(t *testing.T) {
 	bin, _, _ := strings.Cut(os.Getenv("PATH"), string(os.PathListSeparator))
 	t.Setenv("PATH", bin)
 	for want, files := range map[string]string{
-		"needs PostCSS; .*npm install":            pipeline("css.PostCSS"),
-		"needs Tailwind CSS":                      pipeline("css.TailwindCSS"),
-		"needs Dart Sass":                         pipeline(`css.Sass (dict "transpiler" "dartsass")`),
-		"needs LibSass.*hugo.binary":              pipeline("css.Sass"),
-		"(?i)needs .*asciidoctor":                 "-- hugo.toml --\n[security.exec]\nallow = ['asciidoctor']\n-- content/a.adoc --\n---\ntitle: x\n---\nText.\n",
-		`needs the theme or module "x"`:           "-- hugo.toml --\ntheme = 'x'\n",
-		"needs the program go":                    "-- go.mod --\nmodule x\n-- hugo.toml --\ntheme = 'modules.example/x'\n",
-		"needs (its git history|the program git)": "-- hugo.toml --\nenableGitInfo = true\n-- content/a.md --\n",
-		"needs another version of Hugo":           "-- layouts/home.html --\n{{ getJSON \"x\" }}\n",
+		"needs PostCSS; .*npm install":                pipeline("css.PostCSS"),
+		"needs Tailwind CSS":                          pipeline("css.TailwindCSS"),
+		"needs Dart Sass":                             pipeline(`css.Sass (dict "transpiler" "dartsass")`),
+		"needs LibSass.*hugo.binary":                  pipeline("css.Sass"),
+		"(?i)needs .*asciidoctor":                     "-- hugo.toml --\n[security.exec]\nallow = ['asciidoctor']\n-- content/a.adoc --\n---\ntitle: x\n---\nText.\n",
+		`needs the theme or module "x"`:               "-- hugo.toml --\ntheme = 'x'\n",
+		"needs the program go":                        "-- go.mod --\nmodule x\n-- hugo.toml --\ntheme = 'modules.example/x'\n",
+		"needs (its git history|the program git)":     "-- hugo.toml --\nenableGitInfo = true\n-- content/a.md --\n",
+		"needs another version of Hugo .*9.0":         "-- hugo.toml --\n[module.hugoVersion]\nmin = '9.0.0'\n-- layouts/home.html --\n{{ novel }}\n",
+		"needs another version of Hugo; .*deprecated": "-- hugo.toml --\nminifyOutput = true\n",
+		"needs another version of Hugo":               "-- layouts/home.html --\n{{ getJSON \"x\" }}\n",
 	} {
 		t.Run(want, func(t *testing.T) { run(t, files, checktest.WantError("cannot be built here: it "+want)) })
 	}

@@ -1,6 +1,7 @@
 package site
 
 import (
+	"bytes"
 	"os"
 	"path"
 	"path/filepath"
@@ -12,7 +13,7 @@ import (
 
 // Detect returns the folder of the project's Hugo site, relative to root with
 // forward slashes, and "." for root itself. Unless settings name the folder,
-// it is the root or else the first site one or two levels below. Detect only
+// it is the root or else the first site one or two levels below. Detect mostly
 // lists folders, so it is cheap enough for every hook.
 func Detect(root string, settings checks.Hugo) (dir string, ok bool) {
 	if settings.Dir != "" {
@@ -52,7 +53,8 @@ func mayHoldSite(name string) bool {
 }
 
 // isSite tells a Hugo site by its configuration file. Many tools read a file
-// called config, so that name counts only beside folders of Hugo's.
+// called config, so that name counts only beside folders of Hugo's and with
+// some further sign.
 func isSite(dir string, entries []os.DirEntry) bool {
 	has := func(names ...string) bool {
 		return slices.ContainsFunc(entries, func(e os.DirEntry) bool { return slices.Contains(names, e.Name()) })
@@ -64,11 +66,22 @@ func isSite(dir string, entries []os.DirEntry) bool {
 		return true
 	case has("config") && exists(filepath.Join(dir, "config", "_default")):
 		return true
-	case has("templates") && !has("layouts", "archetypes"): // Zola
+	case !has("content", "layouts", "themes", "archetypes"):
 		return false
 	}
-	return has("config.toml", "config.yaml", "config.yml", "config.json") &&
-		has("content") && has("layouts", "themes", "archetypes", "go.mod", "_vendor")
+	for _, name := range []string{"config.toml", "config.yaml", "config.yml", "config.json"} {
+		if !has(name) {
+			continue
+		}
+		config, _ := os.ReadFile(filepath.Join(dir, name))
+		if bytes.Contains(bytes.ToLower(config), []byte("baseurl")) {
+			return true
+		}
+		if has("content") && has("layouts", "archetypes", "themes") && !bytes.Contains(config, []byte("base_url")) { // As Zola spells it.
+			return true
+		}
+	}
+	return false
 }
 
 func exists(name string) bool {

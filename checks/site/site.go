@@ -45,6 +45,7 @@ type (
 // The states of a page.
 const (
 	Published  = hugowire.Published
+	Ignored    = hugowire.Ignored
 	Resource   = hugowire.Resource
 	Unrendered = hugowire.Unrendered
 	Draft      = hugowire.Draft

@@ -73,6 +73,8 @@ type State string
 // The states of a page. Of several reasons, the first here is given.
 const (
 	Published State = "published"
+	// Ignored is a file in a content folder that Hugo is set not to read.
+	Ignored State = "ignored"
 	// Resource is a content file inside a leaf bundle, which has no URL.
 	Resource State = "resource"
 	// Unrendered is a headless page, or one whose build.render is not always.

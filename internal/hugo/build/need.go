@@ -52,7 +52,7 @@ var needs = []struct {
 		Need{What: "a remote resource that could not be fetched", Remedy: "run with a network"}},
 	{regexp.MustCompile(`access denied: (".*?") is not whitelisted in policy (".*?")`),
 		Need{What: "$1, which this Hugo's security policy does not allow", Remedy: "add it to $2 in Hugo's configuration, or " + ownHugo, OtherHugo: true}},
-	{regexp.MustCompile(`was deprecated in Hugo|was removed in Hugo|not compatible with this Hugo version|` +
+	{regexp.MustCompile(`was deprecated in Hugo|was removed in Hugo|` +
 		`function "(?:getJSON|getCSV)" not defined|no such template "_internal/|` +
 		`can't evaluate field (?:Authors?|Social|IsServer|IsMultiLingual|GoogleAnalytics|DisqusShortname|LastChange|RSSLink|Hugo|ToCSS|PostCSS) in type (?:page\.Site|\*?hugolib\.|interface)`),
 		Need{What: "another version of Hugo", Remedy: "update the site, or " + ownHugo, OtherHugo: true}},
@@ -93,6 +93,24 @@ func (p Problem) Need(spec Spec) (Need, bool) {
 }
 
 var versionDependent = regexp.MustCompile(`deprecated|function ".*" not defined|can't evaluate field \w+ in type (?:page\.|\*?hugolib\.)`)
+
+// wrongVersion matches Hugo's warning about module.hugoVersion.
+var wrongVersion = regexp.MustCompile(`Module ".*" is not compatible with this Hugo version: ([^;]*)`)
+
+// NeedOf is like [Problem.Need], but also knows the versions of Hugo that the
+// site says it is made for.
+func (s *Site) NeedOf(problem Problem, spec Spec) (Need, bool) {
+	need, found := problem.Need(spec)
+	if found || problem.Warning || !versionDependent.MatchString(problem.Text) {
+		return need, found
+	}
+	for _, warning := range s.Problems {
+		if match := wrongVersion.FindStringSubmatch(warning.Text); match != nil && strings.ContainsAny(match[1], "0123456789") {
+			return Need{What: "another version of Hugo (" + match[1] + ")", Remedy: ownHugo, OtherHugo: true}, true
+		}
+	}
+	return Need{}, false
+}
 
 // WantsOtherHugo reports whether another Hugo may build what this one did not.
 func (s *Site) WantsOtherHugo(spec Spec) bool {

@@ -124,3 +124,8 @@ func (p Problem) RemovedKey() string {
 func (s *Site) HasStubs() bool {
 	return slices.ContainsFunc(s.Problems, func(p Problem) bool { return p.Stubbed })
 }
+
+// Matters reports whether the problem is an error, or a warning that bears on a check.
+func (p Problem) Matters() bool {
+	return !p.Warning || p.IsBrokenRef() || wrongVersion.MatchString(p.Text)
+}

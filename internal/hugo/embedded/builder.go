@@ -175,7 +175,7 @@ func (b *Builder) startLog(ignored map[string]bool) {
 			}
 			b.logMu.Lock()
 			defer b.logMu.Unlock()
-			if !problem.Warning || problem.IsBrokenRef() {
+			if problem.Matters() {
 				b.site.Report(problem)
 			}
 			return nil

@@ -186,7 +186,7 @@ func (s *stock) relate(it *item) {
 func (s *stock) findOmitted() {
 	s.site.Omitted = nil
 	for _, name := range s.source.Opened() {
-		if name = s.spec.Rel(name); s.site.PagesOf(name) == nil && page.IsContent(name) && s.site.IsContent(name) {
+		if name = s.spec.Rel(name); s.site.PagesOf(name) == nil && page.IsContent(name) && s.site.IsContent(name) && s.isMounted(s.spec.Abs(name)) {
 			s.site.Omitted = append(s.site.Omitted, name)
 		}
 	}

@@ -35,7 +35,7 @@ func (b *Builder) stubBrokenPages(earlier []build.Problem) []build.Problem {
 	}
 	last := b.site.Problems[len(b.site.Problems)-1]
 	places := last.Places(b.spec)
-	if len(places) == 0 || !page.IsContent(places[0].File) || !b.site.IsContent(places[0].File) {
+	if _, wanting := last.Need(b.spec); wanting || len(places) == 0 || !page.IsContent(places[0].File) || !b.site.IsContent(places[0].File) {
 		return nil
 	}
 	name := b.spec.Abs(places[0].File)

@@ -119,7 +119,7 @@ func parseLog(log string) []build.Problem {
 		if problem.IsBrokenRef() {
 			problem.Text, _, _ = strings.Cut(problem.Text, "\n")
 		}
-		if !problem.Warning || problem.IsBrokenRef() {
+		if problem.Matters() {
 			problems = append(problems, problem)
 		}
 	}

@@ -1,16 +1,11 @@
 package inspect
 
 import (
-	"fmt"
 	"path"
 	"slices"
-	"strings"
 	"time"
 
-	"github.com/gatepost/gatepost/checks"
-	"github.com/gatepost/gatepost/checks/page"
 	"github.com/gatepost/gatepost/internal/hugo/build"
-	"github.com/gatepost/gatepost/internal/hugo/output"
 	"github.com/gatepost/gatepost/internal/hugowire"
 )
 
@@ -23,7 +18,7 @@ func (v *view) linkFindings(s *scope) hugowire.Response {
 		return hugowire.Response{Obstacle: obstacle}
 	}
 	findings = append(findings, v.refFindings(s)...)
-	findings = append(findings, v.sharedAddresses(s)...)
+	findings = append(findings, v.clashes(s)...)
 	return hugowire.Response{Findings: sorted(findings), Incomplete: v.gaps(s)}
 }
 
@@ -60,7 +55,7 @@ func (v *view) liveFindings(s *scope) []hugowire.Finding {
 	}
 	j := &judge{builder: live, site: live.Site(), ignore: v.ignored(s)}
 	t := v.newTracer(s, j, addresses)
-	return t.findings(t.trace(j.faults(addresses)))
+	return append(t.findings(t.trace(j.faults(addresses))), t.emptied(addresses)...)
 }
 
 // ignored returns the globs of URL paths that are not judged: the person's,
@@ -98,7 +93,7 @@ func (v *view) previewFindings(s *scope) []hugowire.Finding {
 	addresses := renderedPages(preview.Site(), outputs)
 	j := &judge{builder: preview, site: preview.Site(), ignore: v.ignored(s), available: v.isAvailable}
 	t := v.newTracer(s, j, addresses)
-	return t.findings(t.trace(j.faults(addresses)))
+	return append(t.findings(t.trace(j.faults(addresses))), t.emptied(addresses)...)
 }
 
 // isAvailable reports whether a file of the preview is published when the
@@ -144,7 +139,7 @@ func (v *view) omittedIn(list *build.Page) []*build.Page {
 func (v *view) refFindings(s *scope) []hugowire.Finding {
 	var findings []hugowire.Finding
 	for _, problem := range v.problems(s) {
-		if !problem.Warning {
+		if !problem.Warning || !problem.IsBrokenRef() {
 			continue
 		}
 		if finding := v.finding(problem); s.files[finding.File] || s.everywhere {
@@ -152,48 +147,4 @@ func (v *view) refFindings(s *scope) []hugowire.Finding {
 		}
 	}
 	return findings
-}
-
-// sharedAddresses warns of pages that overwrite each other.
-func (v *view) sharedAddresses(s *scope) []hugowire.Finding {
-	live := v.live().Site()
-	var findings []hugowire.Finding
-	for name := range s.files {
-		for _, p := range live.PagesOf(name) {
-			for _, out := range p.Outputs {
-				var others []string
-				for _, other := range live.OutputsAt(out.Address) {
-					if other.Page.File != name && other.Page.File != "" && output.IsHTML(out.Address) {
-						others = append(others, other.Page.File)
-					}
-				}
-				if others == nil {
-					continue
-				}
-				url := live.Index.At(out.Address).Path
-				finding := hugowire.Finding{Key: "address " + url, Finding: checks.Finding{
-					Severity: checks.Warning, File: name, Line: addressLine(v.spec, out),
-					Message: fmt.Sprintf("%s is also the address of %s, so one overwrites the other", url, strings.Join(slices.Compact(others[:min(3, len(others))]), ", ")),
-					Help:    "change the url, slug or alias of one of them",
-				}}
-				findings = append(findings, finding)
-			}
-		}
-	}
-	return findings
-}
-
-// addressLine returns the line of the front matter that sets an output's address.
-func addressLine(spec build.Spec, out *build.Output) int {
-	keys := []string{"url", "slug"}
-	if out.Alias {
-		keys = []string{"aliases"}
-	}
-	front := page.New(out.Page.File, spec.Read(out.Page.File)).Front()
-	for _, key := range keys {
-		if field, found := front.Field(key); found {
-			return field.Pos.Line
-		}
-	}
-	return 1
 }

@@ -18,7 +18,7 @@ func (v *view) obstacle(problems []build.Problem) *hugowire.Obstacle {
 		if strings.HasPrefix(problem.Text, build.Crash) {
 			return &hugowire.Obstacle{Unbuildable: true, Reason: problem.Text}
 		}
-		switch need, found := problem.Need(v.spec); {
+		switch need, found := live.NeedOf(problem, v.spec); {
 		case found && !need.HeldBack:
 			return &hugowire.Obstacle{Unbuildable: true, Reason: fmt.Sprintf("this site cannot be built here: it needs %s; %s (Hugo %s: %s)",
 				need.What, need.Remedy, live.Version, text.Clip(problem.Cause(v.spec), maxCauseBytes))}

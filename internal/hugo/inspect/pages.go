@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/gatepost/gatepost/checks/page"
 	"github.com/gatepost/gatepost/internal/hugo/build"
 	"github.com/gatepost/gatepost/internal/hugowire"
 )
@@ -17,18 +18,21 @@ func (v *view) pages(request hugowire.Request) hugowire.Response {
 	response := hugowire.Response{Settings: live.Settings}
 	for _, name := range request.Files {
 		pages := v.pagesOf(name)
+		if len(pages) == 0 && !live.Stopped && !v.isOmitted(name) && live.IsContent(name) && page.IsContent(name) {
+			response.Pages = append(response.Pages, hugowire.Page{File: name, State: hugowire.Ignored})
+		}
 		if len(pages) == 0 || live.Emptied[name] {
 			continue
 		}
-		page := pages[0].Page
-		page.State = live.StateAt(&page, v.spec.Now)
-		for _, date := range []*time.Time{&page.Date, &page.PublishDate, &page.Lastmod, &page.ExpiryDate} {
+		resolved := pages[0].Page
+		resolved.State = live.StateAt(&resolved, v.spec.Now)
+		for _, date := range []*time.Time{&resolved.Date, &resolved.PublishDate, &resolved.Lastmod, &resolved.ExpiryDate} {
 			if _, err := date.MarshalJSON(); err != nil {
 				*date = time.Time{} // Such as milliseconds read as seconds, past the year 9999.
 			}
 		}
-		page.Inherited = keysWithValue(pages[0].Params)
-		response.Pages = append(response.Pages, page)
+		resolved.Inherited = keysWithValue(pages[0].Params)
+		response.Pages = append(response.Pages, resolved)
 	}
 	return response
 }

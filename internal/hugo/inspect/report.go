@@ -149,3 +149,38 @@ func (t *tracer) isNewText(place locate.Place) bool {
 			!bytes.Contains(changed.Before, written) && bytes.Contains(t.locator.Page(place.File).Source, written)
 	})
 }
+
+// emptied reports the links that have a URL in the source and none on the
+// page, as when a hook asks for the address of a page that has none.
+func (t *tracer) emptied(addresses []string) []hugowire.Finding {
+	var findings []hugowire.Finding
+	for _, address := range addresses {
+		for _, label := range t.site.Index.Document(address).EmptyLinks {
+			for _, file := range t.filesOf(address) {
+				for _, place := range t.locator.Labelled(file, label) {
+					if (t.scope.files[file] || t.scope.everywhere) && !t.hasLinkLike(address, place.Text) && !t.hasBrokenRef(place) {
+						findings = append(findings, hugowire.Finding{Key: place.Text, Finding: checks.Finding{
+							File: file, Line: place.Line, Column: place.Column,
+							Message: place.Text + ": the link is rendered with an empty URL, so the link hook found no published page for it",
+							Help:    "name a page that exists and is rendered",
+						}})
+					}
+				}
+			}
+		}
+	}
+	return findings
+}
+
+func (t *tracer) hasLinkLike(address, written string) bool {
+	return slices.ContainsFunc(t.site.Index.Document(address).Links, func(link output.URLNumber) bool {
+		return locate.Compare(written, t.site.Index.URL(link)) >= locate.Named
+	})
+}
+
+// hasBrokenRef reports whether Hugo has already complained of a ref on the line of a place.
+func (t *tracer) hasBrokenRef(place locate.Place) bool {
+	return slices.ContainsFunc(t.site.Problems, func(p build.Problem) bool {
+		return p.IsBrokenRef() && strings.Contains(p.Text, fmt.Sprintf("%s:%d:", t.spec.Abs(place.File), place.Line))
+	})
+}

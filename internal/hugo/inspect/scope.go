@@ -59,6 +59,11 @@ func (v *view) scope(request hugowire.Request) *scope {
 		// request is about most of the site.
 		s.judgeAll = 2*len(request.Files) >= live.CountFiles()
 		s.renderAll = true
+		for _, p := range live.Pages {
+			if s.judgeAll && path.Ext(p.File) == ".gotmpl" {
+				s.files[p.File] = true
+			}
+		}
 	}
 	return s
 }

@@ -104,10 +104,8 @@ func (t *tracer) filesOf(address string) []string {
 
 // inOwnText returns the places most like a link in the source of the page at an address.
 func (t *tracer) inOwnText(address, url string) (places []locate.Place, best locate.Likeness) {
-	document := t.site.Index.Document(address)
 	rendered := func(written string) bool {
-		number, known := t.site.Index.Number(written)
-		return known && document.HasLink(number)
+		return t.isRendered(address, written) || strings.HasPrefix(written, "/") && t.isPrefixed(address, written, url)
 	}
 	for _, file := range t.filesOf(address) {
 		if found, likeness := t.locator.InPage(file, url, rendered); likeness > best {
@@ -115,6 +113,22 @@ func (t *tracer) inOwnText(address, url string) (places []locate.Place, best loc
 		}
 	}
 	return places, best
+}
+
+// isRendered reports whether the page at an address has a URL as it is written.
+func (t *tracer) isRendered(address, written string) bool {
+	number, known := t.site.Index.Number(written)
+	return known && t.site.Index.Document(address).HasLink(number)
+}
+
+// isPrefixed reports whether a path was rendered, as another link than url,
+// with the base URL or a way up to it in front.
+func (t *tracer) isPrefixed(address, written, url string) bool {
+	index := t.site.Index
+	return t.pathOf(address, url) != written && slices.ContainsFunc(index.Document(address).Links, func(link output.URLNumber) bool {
+		other := index.URL(link)
+		return other != url && strings.HasSuffix(other, written) && t.pathOf(address, other) == written
+	})
 }
 
 // sourceOf finds what made a link, trying the surest evidence first.

@@ -81,6 +81,9 @@ const (
 	Exact
 )
 
+// Compare returns how like a rendered link a written URL is.
+func Compare(written, link string) Likeness { return compare(split(written), split(link)) }
+
 func compare(written, link parts) Likeness {
 	sameAnchor := written.fragment == link.fragment
 	switch {

@@ -2,6 +2,7 @@ package locate
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"strings"
 
@@ -24,6 +25,8 @@ type written struct {
 	Place
 	parts
 	kind writtenKind
+	// label is the text of an inline link.
+	label string
 }
 
 type writtenKind int
@@ -69,11 +72,38 @@ func (s *source) add(kind writtenKind, pos page.Pos, text string) {
 	if text == "" {
 		return
 	}
-	w := written{placeAt(s.Page, pos, text), split(text), kind}
+	w := written{placeAt(s.Page, pos, text), split(text), kind, s.labelBefore(pos.Offset)}
 	s.written = append(s.written, w)
 	if kind == inLink {
 		s.exact[w.whole] = append(s.exact[w.whole], w.Place)
 	}
+}
+
+// labelBefore returns the text of the inline link whose URL starts at an offset.
+func (s *source) labelBefore(offset int) string {
+	before, isInline := bytes.CutSuffix(s.Source[max(0, offset-maxLabelBytes):offset], []byte("]("))
+	if !isInline {
+		return ""
+	}
+	return strings.Trim(string(before[bytes.LastIndexByte(before, '[')+1:]), "*_` ")
+}
+
+const maxLabelBytes = 256
+
+// Labelled returns the inline links of a content file that have the given text.
+func (l *Locator) Labelled(file, label string) []Place {
+	s := l.source(file)
+	if label == "" || !bytes.Contains(s.Source, []byte(label)) {
+		return nil
+	}
+	s.parse()
+	var places []Place
+	for _, w := range s.written {
+		if w.label == label {
+			places = append(places, w.Place)
+		}
+	}
+	return places
 }
 
 // withoutCalls returns a link's URL with the page that a ref names in place
@@ -149,6 +179,8 @@ func (l *Locator) likeness(w written, link parts) Likeness {
 	switch {
 	case w.kind == inShortcode && likeness == Unlike && len(w.whole) > 2 && strings.Contains(link.whole, w.whole):
 		return Related
+	case w.kind == inLink && likeness == Unlike && isRewritten(w, link):
+		return Related
 	case w.kind == inShortcode && bare:
 		return min(likeness, Named)
 	case w.kind == inFrontMatter && (likeness < Named || bare && !l.hasSiblings(link)):
@@ -157,6 +189,14 @@ func (l *Locator) likeness(w written, link parts) Likeness {
 		return Related
 	}
 	return likeness
+}
+
+// isRewritten reports whether a hook may have made a link out of the last word
+// of a URL, as in (wiki:tea), or out of the link's text, as in [tea](g).
+func isRewritten(w written, link parts) bool {
+	name := cmp.Or(link.fragment, link.stem)
+	lastWord := w.whole[strings.LastIndexAny(w.whole, ":=@!$~")+1:]
+	return name != "" && !w.absolute && (split(lastWord).stem == name || split(w.label).stem == name)
 }
 
 // hasSiblings reports whether the folder that a link leads into is a page. A

@@ -39,6 +39,8 @@ type Document struct {
 	Links []URLNumber
 	// IDs are the page's anchors, sorted.
 	IDs []string
+	// EmptyLinks holds the text of each link whose URL is empty.
+	EmptyLinks []string
 	// Base is the URL of a base element, and Refresh the URL that the page
 	// forwards to at once.
 	Base, Refresh string
@@ -172,7 +174,7 @@ func (x *Index) Number(url string) (URLNumber, bool) {
 
 func (x *Index) parse(content []byte) *Document {
 	found := scan(content)
-	document := &Document{IDs: found.ids, Base: found.base, Refresh: found.refresh}
+	document := &Document{IDs: found.ids, EmptyLinks: found.emptyLinks, Base: found.base, Refresh: found.refresh}
 	links := make([]URLNumber, len(found.links))
 	x.mu.Lock()
 	for i, url := range found.links {

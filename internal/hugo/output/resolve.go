@@ -188,6 +188,9 @@ func (x *Index) File(target Target) (address string, found bool) {
 // maxRedirects is how many redirects are followed.
 const maxRedirects = 10
 
+// maxURLBytes stops rules that make a URL longer each time they apply.
+const maxURLBytes = 8 << 10
+
 // Follow applies the site's redirect rules to a target, and returns where it ends.
 func (x *Index) Follow(target Target) Target {
 	for range maxRedirects {
@@ -196,7 +199,7 @@ func (x *Index) Follow(target Target) Target {
 		}
 		_, exists := x.File(target)
 		to, found := x.redirect(target, exists && target.Reach == Internal)
-		if !found {
+		if !found || len(to) > maxURLBytes {
 			break
 		}
 		next := x.Resolve(target, to)

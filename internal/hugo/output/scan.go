@@ -10,7 +10,9 @@ import (
 
 // scanned is what one pass over a page finds.
 type scanned struct {
-	links, ids    []string
+	links, ids, emptyLinks []string
+	// inEmptyLink says that the next text is that of a link to nothing.
+	inEmptyLink   bool
 	base, refresh string
 }
 
@@ -26,6 +28,13 @@ func scan(content []byte) scanned {
 			found.tag(tokens)
 		case html.StartTagToken:
 			found.tag(tokens)
+		case html.TextToken:
+			if found.inEmptyLink {
+				found.emptyLinks = append(found.emptyLinks, string(bytes.TrimSpace(tokens.Text())))
+			}
+			found.inEmptyLink = false
+		case html.EndTagToken:
+			found.inEmptyLink = false
 		}
 	}
 }
@@ -48,6 +57,8 @@ func (s *scanned) tag(tokens *html.Tokenizer) {
 			s.ids = append(s.ids, string(value))
 		case attribute == atom.Srcset && (element == atom.Img || element == atom.Source):
 			s.links = append(s.links, splitSrcset(string(value))...)
+		case element == atom.A && attribute == atom.Href && len(value) == 0:
+			s.inEmptyLink = true
 		case isLink(element, attribute):
 			s.links = append(s.links, string(value))
 		}
