@@ -67,7 +67,7 @@ func Open(ctx context.Context, pass *checks.Pass) (*Reader, error) {
 func (r *Reader) Reads(name string) bool {
 	if r.site != nil && r.site.IsContent(name) {
 		resolved := r.site.Page(name)
-		return page.IsContent(name) && (resolved == nil || resolved.State != "ignored")
+		return page.IsContent(name) && (resolved == nil || resolved.State != site.Ignored)
 	}
 	return (page.IsMarkdown(name) || page.IsContent(name) && r.site == nil) && !strings.Contains("/"+name, "/archetypes/")
 }
