@@ -35,6 +35,13 @@ func TestLargeOrdinaryInput(t *testing.T) {
 	}
 }
 
+func TestColoursDoNotMultiply(t *testing.T) {
+	env := project(t, map[string]string{"a.sh": `if [ -t 1 ]; then R='\033[0;31m' N=$(tput sgr0); else R= N=; fi; echo "$R" a "$N"`})
+	if lines := strings.Join(describe(ofCommand("sh a.sh", env)), "\n"); strings.Count(lines, "run echo") != 1 {
+		t.Error(lines)
+	}
+}
+
 func TestLimits(t *testing.T) {
 	env := project(t, map[string]string{
 		"huge.sh":  strings.Repeat("# filler\n", facts.MaxScriptBytes/8),

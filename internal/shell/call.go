@@ -40,11 +40,31 @@ func (sh *Shell) simple(node *syntax.CallExpr) {
 		sh.dispatch(calls[0])
 		return
 	}
+	if sh.functionOnce(calls) {
+		return
+	}
 	var arms []func()
 	for _, call := range calls {
 		arms = append(arms, func() { sh.dispatch(call) })
 	}
 	sh.branches(arms...)
+}
+
+// functionOnce follows a function a single time for all the forms of a call, so
+// that forms do not multiply down a chain of functions. It reports whether the
+// forms are those of one function.
+func (sh *Shell) functionOnce(calls []Call) bool {
+	var args [][]string
+	for _, call := range calls {
+		if call.Words[0] != calls[0].Words[0] || len(call.Env) > 0 || len(sh.functions[call.Words[0]]) != 1 || sh.aliases[call.Words[0]] != "" {
+			return false
+		}
+		args = sh.either(args, [][]string{call.Words[1:]})
+	}
+	if len(calls) > 0 {
+		sh.function(calls[0], sh.functions[calls[0].Words[0]][0], args)
+	}
+	return true
 }
 
 func (c Call) equal(other Call) bool {
@@ -61,7 +81,7 @@ func (sh *Shell) dispatch(call Call) {
 	}
 	if bodies := sh.functions[name]; len(bodies) > 0 {
 		for _, body := range bodies {
-			sh.function(call, body)
+			sh.function(call, body, [][]string{call.Words[1:]})
 		}
 		return
 	}
@@ -72,7 +92,7 @@ func (sh *Shell) dispatch(call Call) {
 	sh.builtin(call)
 }
 
-func (sh *Shell) function(call Call, body *syntax.Stmt) {
+func (sh *Shell) function(call Call, body *syntax.Stmt, args [][]string) {
 	name := call.Words[0]
 	entered := 0
 	for _, caller := range sh.calls {
@@ -91,7 +111,7 @@ func (sh *Shell) function(call Call, body *syntax.Stmt) {
 	outer := sh.locals
 	sh.locals = map[string]variable{}
 	sh.localize(argsKey)
-	sh.set(argsKey, call.Words[1:]...)
+	sh.setAny(argsKey, args)
 	for key, value := range call.Env {
 		sh.localize(key)
 		sh.Export(key, value)
@@ -154,6 +174,9 @@ func (x *expander) assigned(assignment *syntax.Assign) []string {
 		return old
 	}
 	text := x.named(name, x.text(assignment.Value))
+	if x.script && isColour(text) {
+		text = ""
+	}
 	switch {
 	case assignment.Index != nil:
 		// The element's place is not kept, so the array's order is marked unknown.
@@ -165,6 +188,13 @@ func (x *expander) assigned(assignment *syntax.Assign) []string {
 		return old
 	}
 	return []string{text}
+}
+
+// isColour recognises a terminal's colour code. Scripts set each colour to a code
+// or to nothing, and keeping both would multiply the forms of every message.
+func isColour(text string) bool {
+	escape, code, _ := strings.Cut(text, "[")
+	return slices.Contains([]string{"\x1b", `\033`, `\e`, `\x1b`}, escape) && strings.TrimLeft(code, "0123456789;") == "m"
 }
 
 // named marks a command's output with the name of the variable that receives

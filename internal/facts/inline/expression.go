@@ -218,13 +218,18 @@ func (r *reader) braces() value {
 		}
 		return value{items: members.positional, fields: members.named}
 	}
-	if inner.accept("|") {
-		for ; inner.peek(0).kind != end && !inner.accept("|"); inner.at++ {
-			inner.callback([]string{inner.peek(0).text})
-		}
-	}
+	inner.blockParameters()
 	inner.nested = true
 	return inner.statements()
+}
+
+// blockParameters reads the |a, b| that starts a Ruby block.
+func (r *reader) blockParameters() {
+	if r.accept("|") {
+		for ; r.peek(0).kind != end && !r.accept("|"); r.at++ {
+			r.callback([]string{r.peek(0).text})
+		}
+	}
 }
 
 // list reads arguments or members up to the reader's limit.

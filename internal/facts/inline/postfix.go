@@ -86,6 +86,8 @@ func (r *reader) index(v value, inside *reader) value {
 		return r.variable(key)
 	case v.kind == sequence && err == nil && position < len(v.items) && position >= 0:
 		return v.items[position]
+	case v.origin == "Dir":
+		return value{kind: sequence, items: []value{key}}
 	case isField:
 		return field
 	case v.origin != "" && len(v.texts) == 0 && shell.Known(r.one(key)):

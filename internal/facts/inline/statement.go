@@ -81,6 +81,9 @@ func (r *reader) statement() value {
 	case r.accept("for", "foreach"):
 		r.loop()
 		return value{}
+	case r.accept("do"):
+		r.blockParameters()
+		return value{}
 	case r.accept("return"):
 		r.result = r.either(r.expression(), r.result)
 		return value{}
@@ -94,7 +97,7 @@ func (r *reader) statement() value {
 	case r.peek(1).text == "." && slices.Contains([]string{"append", "push", "extend"}, r.peek(2).text) && r.peek(3).text == "(":
 		r.extend()
 		return value{}
-	case r.accept("const", "let", "var", "my", "our", "local", "async", "with", "if", "elif", "else", "while", "unless", "then", "do", "try"):
+	case r.accept("const", "let", "var", "my", "our", "local", "async", "with", "if", "elif", "else", "while", "unless", "then", "try"):
 		return value{}
 	}
 	return r.expression()
