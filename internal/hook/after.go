@@ -42,7 +42,7 @@ func (s *session) afterTool(ctx context.Context) (agent.Answer, error) {
 	defer cancel()
 	names := slices.DeleteFunc(edited, func(name string) bool { return !v.covers(name) })
 	if scan && !v.rules.Empty() {
-		found, err := v.tracker.Since(ctx, started, v.present())
+		found, err := v.tracker.Since(ctx, started, v.watched())
 		if err != nil {
 			return agent.Answer{}, fmt.Errorf("find the files that the command changed: %w", err)
 		}

@@ -40,11 +40,22 @@ func (s *session) decide(ctx context.Context, events []event.Event) (*config.Con
 	if err != nil {
 		return cfg, s.decideRepair(ctx, events, err)
 	}
-	verdict := s.decideAll(ctx, g, events, s.artifactStates())
+	// The files' state costs time to find, and the built-in gates need it only for
+	// an external write.
+	var states map[string]event.ArtifactState
+	if (s.state.HasArtifacts || s.stateLost) && s.hasPolicies(cfg) {
+		states = s.artifactStates()
+	}
+	verdict := s.decideAll(ctx, g, events, states)
 	if verdict.Decision != event.Deny && runs.WritesExternally(verdict) {
 		verdict = s.decidePublishing(ctx, cfg, g, events, verdict)
 	}
 	return cfg, verdict
+}
+
+func (s *session) hasPolicies(cfg *config.Config) bool {
+	files, err := gate.PolicyFiles(s.root, cfg)
+	return err != nil || len(files) > 0
 }
 
 func (s *session) gate() (*config.Config, *gate.Gate, error) {

@@ -67,6 +67,29 @@ func TestAFailingFileThatIsRemovedAgainNoLongerCounts(t *testing.T) {
 	w.silent(w.send("Stop", nil))
 }
 
+func TestAFailingFileCountsAgainWhenGitBringsItBack(t *testing.T) {
+	w := newWorkspace(t, "gatepost.yaml", noTODO)
+	w.trust()
+	w.says(w.shell("mkdir docs && echo TODO > docs/a.md"), "docs/a.md:1")
+	const git = "git -c user.name=test -c user.email=test@example.com "
+	w.silent(w.shell(git + "stash -qu"))
+	w.says(w.shell("git stash pop -q"), "docs/a.md:1")
+	w.shell("git switch -qc side && git add . && " + git + "commit -qm side")
+	w.silent(w.shell("git switch -q main"))
+	w.says(w.shell("git switch -q side"), "docs/a.md:1")
+}
+
+func TestAProjectsGateSeesTheStateOfTheFiles(t *testing.T) {
+	w := newWorkspace(t, "gatepost.yaml", noTODO, ".gatepost/policy/p.rego", `package gatepost.gates.p
+objections contains {"class": "unchecked", "decision": "deny", "message": name} if {
+	input.tool == "shell"
+	some name, "failed" in input.run.artifacts
+}`)
+	w.trust()
+	w.write("docs/a.md", "TODO\n")
+	w.says(w.ask("ls"), denies, "docs/a.md")
+}
+
 func TestStopRulesRunOnlyAtAStopThatFollowsAChange(t *testing.T) {
 	w := newWorkspace(t, "gatepost.yaml", `after_tool:
   match: {artifact: "*.go"}

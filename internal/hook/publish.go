@@ -17,12 +17,15 @@ import (
 // lets through before the run's files are verified. Agents publish before they
 // stop, so the rules that wait for the stop run now, if nothing else is in the way.
 func (s *session) decidePublishing(ctx context.Context, cfg *config.Config, g *gate.Gate, events []event.Event, verdict event.Verdict) event.Verdict {
-	if s.catchUp(ctx) {
-		verdict = s.decideAll(ctx, g, events, s.artifactStates())
-	}
+	s.catchUp(ctx)
 	states := s.artifactStates()
 	hoped := assuming(states, slices.Collect(maps.Keys(states)), event.Verified)
-	if verdict.Decision != event.Allow && (maps.Equal(states, hoped) || s.decideAll(ctx, g, events, hoped).Decision != event.Allow) {
+	excusable := verdict.Decision == event.Allow
+	if !maps.Equal(states, hoped) {
+		excusable = excusable || s.decideAll(ctx, g, events, hoped).Decision == event.Allow
+		verdict = s.decideAll(ctx, g, events, states)
+	}
+	if !excusable {
 		return verdict
 	}
 	var feedback string

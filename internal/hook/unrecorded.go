@@ -29,11 +29,10 @@ func (s *session) recordChanges(ctx context.Context, entries []ledger.Entry) {
 	s.note("note the changed files", store.Write(filepath.Join(s.unrecordedDir(), rand.Text()+".json"), names))
 }
 
-// catchUp enters the files that were set aside, before the run's state is relied
-// on. It reports whether there were any.
-func (s *session) catchUp(ctx context.Context) bool {
+// catchUp enters the files that were set aside, before the run's state is relied on.
+func (s *session) catchUp(ctx context.Context) {
 	if s.run == nil {
-		return false
+		return
 	}
 	files, _ := fs.Glob(os.DirFS(s.unrecordedDir()), "*.json")
 	for _, file := range files {
@@ -51,5 +50,4 @@ func (s *session) catchUp(ctx context.Context) bool {
 		s.state.HasArtifacts = true
 		_ = os.Remove(file) // Entering them again does no harm.
 	}
-	return len(files) > 0
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -38,10 +39,10 @@ func (s *session) verifier() (*verifier, error) {
 		return nil, errors.New("there is no state folder")
 	}
 	v := &verifier{session: s, settings: settings, rules: runner.RulesOf(checks.Env{Root: s.root}, settings.Config)}
-	known := sync.OnceValue(v.artifacts)
+	work := sync.OnceValue(v.work)
 	v.tracker = &worktree.Tracker{Root: s.root, Dir: s.run.Dir(), Covers: v.covers, Changed: func(name string) bool {
-		_, changed := known()[name]
-		return changed
+		_, changed := work().Artifacts[name]
+		return changed || work().Dropped[name]
 	}}
 	return v, nil
 }
@@ -61,17 +62,25 @@ func (s *session) checkTime(ctx context.Context, limit time.Duration) (context.C
 	return context.WithTimeout(ctx, limit)
 }
 
-// artifacts returns the run's files as last recorded.
-func (v *verifier) artifacts() map[string]runs.Artifact {
+func (v *verifier) work() runs.Work {
 	work, err := v.session.run.Work()
 	v.session.note("read the run's state", err)
-	return work.Artifacts
+	return work
 }
 
-// present returns the run's files that existed when they were last checked.
-func (v *verifier) present() (names []string) {
-	for name, artifact := range v.artifacts() {
+// artifacts returns the run's files as last recorded.
+func (v *verifier) artifacts() map[string]runs.Artifact { return v.work().Artifacts }
+
+// watched returns the run's files that a command may have taken away or brought back.
+func (v *verifier) watched() (names []string) {
+	work := v.work()
+	for name, artifact := range work.Artifacts {
 		if artifact.Hash != "" {
+			names = append(names, name)
+		}
+	}
+	for name := range work.Dropped {
+		if _, err := os.Stat(filepath.Join(v.settings.Root, name)); err == nil {
 			names = append(names, name)
 		}
 	}

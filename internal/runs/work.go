@@ -15,6 +15,8 @@ import (
 type Work struct {
 	// Artifacts holds each changed file as last recorded, by its name in the project.
 	Artifacts map[string]Artifact `json:"artifacts"`
+	// Dropped holds the files that left the run. A stash or a branch may bring them back.
+	Dropped map[string]bool `json:"dropped"`
 	// Writes holds the external writes that may have run, by action key.
 	Writes map[string]Write `json:"writes"`
 	// Epoch counts the starts and ends of sessions.
@@ -65,13 +67,18 @@ func (w *Work) apply(entry ledger.Entry) {
 	if w.Artifacts == nil || w.Writes == nil {
 		w.Artifacts, w.Writes = map[string]Artifact{}, map[string]Write{}
 	}
+	if w.Dropped == nil {
+		w.Dropped = map[string]bool{}
+	}
 	switch entry.Event {
 	case event.SessionStart, event.SessionStop:
 		w.Epoch++
 	case ledger.Artifact:
 		w.Artifacts[entry.Subject] = Artifact{Hash: entry.SHA256, State: event.ArtifactState(entry.Status), Finding: entry.Result}
+		delete(w.Dropped, entry.Subject)
 	case ledger.Dropped:
 		delete(w.Artifacts, entry.Subject)
+		w.Dropped[entry.Subject] = true
 	case event.BeforeTool, event.PermissionRequest:
 		if entry.External {
 			w.attempt(entry)

@@ -16,9 +16,8 @@ import (
 // given time created, changed or deleted, and keeps their baselines. start must
 // come from the file system's clock, which is coarser than the process's. If
 // it is zero, the command is taken to have run for a minute and committed nothing.
-// Present names the run's files that were there before it: no survey may have
-// seen those that a tool wrote.
-func (t *Tracker) Since(ctx context.Context, start time.Time, present []string) ([]string, error) {
+// The watched files are looked at too, though no survey may have listed them.
+func (t *Tracker) Since(ctx context.Context, start time.Time, watched []string) ([]string, error) {
 	var changed []string
 	err := t.resurvey(ctx, func(history *history, last, now survey) error {
 		c := comparison{Tracker: t, history: history, last: last, now: now, start: start}
@@ -28,7 +27,7 @@ func (t *Tracker) Since(ctx context.Context, start time.Time, present []string) 
 		} else if c.bases, err = history.committedSince(ctx, start); err != nil {
 			return err
 		}
-		names := slices.Concat(present, slices.Collect(maps.Keys(now.Files)), slices.Collect(maps.Keys(last.Files)), slices.Collect(maps.Keys(c.bases)))
+		names := slices.Concat(watched, slices.Collect(maps.Keys(now.Files)), slices.Collect(maps.Keys(last.Files)), slices.Collect(maps.Keys(c.bases)))
 		slices.Sort(names)
 		changed = slices.DeleteFunc(slices.Compact(names), func(name string) bool { return !t.Covers(name) || !c.byCommand(name) })
 		return c.keepBaselines(changed)

@@ -1,0 +1,17 @@
+package hook
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/gatepost/gatepost/internal/approval"
+)
+
+func TestAReasonHidesNoCodeInSilence(t *testing.T) {
+	if line := oneLine(`runs TOKEN="x$(evil)" make`); !strings.Contains(line, "$(evil)") && !strings.Contains(line, approval.HiddenSyntax) {
+		t.Errorf("the code is hidden in %q", line)
+	}
+	if line, want := oneLine("runs TOKEN=hunter"+"2Xq9 make; ls"), "runs TOKEN=[redacted] make; ls"; line != want {
+		t.Errorf("got %q, want %q", line, want)
+	}
+}
