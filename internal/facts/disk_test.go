@@ -82,6 +82,7 @@ case "$1" in test) go test ;; ship) git push ;; esac
 		"bin/lib.sh":  "usage() { echo usage; exit 1; }",
 		"bin/opts.sh": `D=dist; while getopts vd: o; do case $o in d) D=$OPTARG ;; esac; done; rm -r "$D"`,
 		"bin/early":   "f() { if ask; then return; fi; exit; }\r\nf\r\nask && exit\r\ngit push\r\n",
+		"bin/both":    `if [ -f a ] && [ "$1" = ship ]; then git push; fi`,
 		"bin/default": `if [ -z "$A" ]; then A=dist; fi; if ask; then B=dist; fi; rm -r "$A" "$B"`,
 		"bin/self":    "bin/self; git push",
 		"bin/binary":  "\x7fELF\x00 git push (",
@@ -90,6 +91,8 @@ case "$1" in test) go test ;; ship) git push ;; esac
 		".env":        "TOKEN=known",
 	}), map[string]string{
 		"bin/default":                  "delete unknown:$B -r ; no delete unknown:$A",
+		"bin/both test":                "no run git",
+		"bin/both ship":                "run git push",
 		"bin/ci test":                  "run go test ; no run git ; delete project:dist -r",
 		"cd bin; bash ci ship":         "run git push",
 		`bin/ci "$X"`:                  "run go test ; run git push",

@@ -138,6 +138,9 @@ func (sh *Shell) truth(statement *syntax.Stmt) answer {
 	if !sh.script || statement.Negated || statement.Background {
 		return unsure
 	}
+	if pair, ok := statement.Cmd.(*syntax.BinaryCmd); ok {
+		return sh.truthOfPair(pair)
+	}
 	var words []string
 	for _, word := range testWords(statement.Cmd) {
 		text, ok := sh.certain(word)
@@ -153,6 +156,21 @@ func (sh *Shell) truth(statement *syntax.Stmt) answer {
 		return answerOf((words[0] == words[2]) == (words[1] != "!="))
 	case len(words) == 3:
 		return compare(words[0], words[1], words[2])
+	}
+	return unsure
+}
+
+// truthOfPair decides two tests joined by && or ||.
+func (sh *Shell) truthOfPair(pair *syntax.BinaryCmd) answer {
+	if testWords(pair.X.Cmd) == nil || testWords(pair.Y.Cmd) == nil || pair.Op != syntax.AndStmt && pair.Op != syntax.OrStmt {
+		return unsure
+	}
+	left, right, decisive := sh.truth(pair.X), sh.truth(pair.Y), answerOf(pair.Op == syntax.OrStmt)
+	switch {
+	case left == decisive || right == decisive:
+		return decisive
+	case left == right:
+		return left
 	}
 	return unsure
 }
