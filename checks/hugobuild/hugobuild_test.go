@@ -366,3 +366,12 @@ dir = '%[1]s/modules'
 		t.Errorf("wrote %v where the configuration says (%v)", entries, err)
 	}
 }
+
+func TestFrontMatterThatWouldExpandForEver(t *testing.T) {
+	var page strings.Builder
+	page.WriteString("-- content/a.md --\n---\nk0: &k0 {a: 1} # want \"limit\"\n")
+	for i := 1; i < 30; i++ {
+		fmt.Fprintf(&page, "k%d: &k%[1]d {<<: [*k%d, *k%[2]d, *k%[2]d]}\n", i, i-1)
+	}
+	run(t, page.String()+"---\n")
+}

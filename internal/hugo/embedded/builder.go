@@ -111,7 +111,7 @@ func (b *Builder) read() {
 			return err
 		}
 		b.startLog(configs.GetFirstLanguageConfig().IgnoredLogs())
-		files := hugofs.NewFromSourceAndDestination(newImageSkipper(b.source), nil, flags(b.spec))
+		files := hugofs.NewFromSourceAndDestination(&screen{imageSkipper: newImageSkipper(b.source)}, nil, flags(b.spec))
 		files.PublishDir = newPublisher(b.site.Index)
 		b.hugo, err = hugolib.NewHugoSites(deps.DepsCfg{Configs: configs, Fs: files, TestLogger: b.logger})
 		if err != nil {

@@ -82,7 +82,7 @@ func (b *Builder) stubBrokenFrontMatter() []build.Problem {
 			if fault == nil {
 				return nil
 			}
-			if _, err := pageparser.ParseFrontMatterAndContent(bytes.NewReader(source)); err != nil {
+			if isIntricate(name, source) || !hugoParses(source) {
 				place := fmt.Sprintf("%s:%d:%d", name, fault.Pos.Line, fault.Pos.Column)
 				faults = append(faults, build.Problem{Text: fmt.Sprintf(`"%s": %s`, place, fault.Message), Stubbed: true})
 				stubs[name], b.emptied[b.spec.Rel(name)] = []byte{}, true
@@ -92,6 +92,11 @@ func (b *Builder) stubBrokenFrontMatter() []build.Problem {
 	}
 	b.source.Replace(stubs)
 	return faults
+}
+
+func hugoParses(source []byte) bool {
+	_, err := pageparser.ParseFrontMatterAndContent(bytes.NewReader(source))
+	return err == nil
 }
 
 // isMounted reports whether Hugo reads a file that lies in a content folder.

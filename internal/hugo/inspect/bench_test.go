@@ -1,0 +1,61 @@
+package inspect_test
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/gatepost/gatepost/checks"
+	"github.com/gatepost/gatepost/internal/hugo/inspect"
+	"github.com/gatepost/gatepost/internal/hugowire"
+)
+
+var siteDir = flag.String("site", "", "a copy of a site for the benchmarks, which edit it")
+
+// BenchmarkEdit checks an edit of one page after another. Use it to profile;
+// `make bench` times whole processes.
+func BenchmarkEdit(b *testing.B) {
+	pages, _ := filepath.Glob(filepath.Join(*siteDir, "content", "*", "[^_]*.md"))
+	if len(pages) == 0 {
+		b.Skip("name a site with -site")
+	}
+	options := hugowire.Options{Root: *siteDir, Dir: ".", CacheDir: b.TempDir(), Trusted: true, Offline: true}
+	for _, warm := range []bool{false, true} {
+		b.Run(fmt.Sprint("warm=", warm), func(b *testing.B) {
+			session := inspect.NewSession(options, warm)
+			if warm {
+				session.Prepare(time.Now())
+			}
+			for i := 0; b.Loop(); i++ {
+				if !warm {
+					session = inspect.NewSession(options, false)
+				}
+				checkEdit(b, session, pages[i*7919%len(pages)])
+			}
+		})
+	}
+}
+
+func checkEdit(b *testing.B, session *inspect.Session, file string) {
+	b.Helper()
+	before, err := os.ReadFile(file)
+	if err == nil {
+		err = os.WriteFile(file, append(before, "\n[x](/nope/)\n"...), 0o644)
+	}
+	if err != nil {
+		b.Fatal(err)
+	}
+	name := filepath.ToSlash(file[len(*siteDir)+1:])
+	request := hugowire.Request{
+		Run: time.Now().String(), Now: time.Now(), Files: []string{name},
+		Change: []hugowire.Changed{{Path: name, Kind: checks.Modified, Before: before}},
+	}
+	for _, request.Question = range []hugowire.Question{hugowire.AskPages, hugowire.AskBuild, hugowire.AskLinks} {
+		if response := session.Answer(b.Context(), request); request.Question == hugowire.AskLinks && len(response.Findings) == 0 {
+			b.Fatalf("the broken link was missed: %+v", response)
+		}
+	}
+}
