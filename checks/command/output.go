@@ -61,6 +61,9 @@ func (r *reader) read(result proc.Result) error {
 	}
 	if result.ExitCode != 0 && (!explained || r.reported[checks.Error] == errorsBefore) {
 		finding := checks.Finding{Message: fmt.Sprintf("%s exited with status %d%s", r.options.Label(), result.ExitCode, excerpt(output))}
+		if len(stdout) == 0 && strings.TrimSpace(output) == "" {
+			finding.Message += " and printed nothing"
+		}
 		if r.options.takesFiles() && len(r.pass.Files) == 1 {
 			finding.File = r.pass.Files[0]
 		}
@@ -93,6 +96,9 @@ func (r *reader) readLines(output string, failed bool) (allPlaced bool) {
 	allPlaced = true
 	lines := strings.Split(strings.ReplaceAll(output, "\r\n", "\n"), "\n")
 	for i, line := range lines {
+		if r.reported[checks.Error] > maxFindings {
+			break
+		}
 		finding, ok := parseLine(line)
 		if !ok {
 			continue
@@ -158,7 +164,7 @@ func details(line string, following []string) string {
 func excerpt(output string) string {
 	lines := strings.Split(strings.TrimSpace(output), "\n")
 	if lines[0] == "" {
-		return " and printed nothing"
+		return ""
 	}
 	if left := len(lines) - maxExcerptLines; left > 0 {
 		const head = maxExcerptLines / 3

@@ -43,6 +43,9 @@ func (r *Rule) Validate() error {
 	return nil
 }
 
+// maxGlobGroups bounds a glob's alternatives, whose cost multiplies.
+const maxGlobGroups = 8
+
 // Match selects files.
 type Match struct {
 	// Artifact holds doublestar globs. One that starts with ! excludes.
@@ -55,6 +58,9 @@ func (m *Match) Validate() error {
 		pattern := normalGlob(strings.TrimPrefix(glob, "!"))
 		if pattern == "" || !doublestar.ValidatePattern(pattern) {
 			return fmt.Errorf("%q is not a valid glob", glob)
+		}
+		if strings.Count(pattern, "{") > maxGlobGroups {
+			return fmt.Errorf("%q has more than the limit of %d {…} groups; write it as a list of globs", glob, maxGlobGroups)
 		}
 	}
 	if len(m.Artifact) > 0 && len(m.Includes()) == 0 {

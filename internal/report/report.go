@@ -103,7 +103,11 @@ func Summary(result runner.Result) string {
 		clauses = append(clauses, strings.Join(parts, ", "))
 	}
 	if len(ended) > 0 {
-		clauses = append(clauses, strings.Join(ended, ", ")+" on "+count(len(result.Artifacts), "file"))
+		clause := strings.Join(ended, ", ")
+		if len(result.Artifacts) > 0 {
+			clause += " on " + count(len(result.Artifacts), "file")
+		}
+		clauses = append(clauses, clause)
 	}
 	if len(clauses) == 0 {
 		return string(result.Status)

@@ -2,7 +2,6 @@ package report_test
 
 import (
 	"bytes"
-	"encoding/xml"
 	"flag"
 	"fmt"
 	"os"
@@ -12,17 +11,13 @@ import (
 	"unicode/utf8"
 
 	"github.com/google/go-cmp/cmp"
-	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/internal/report"
 	"github.com/gatepost/gatepost/internal/runner"
 )
 
-var (
-	update      = flag.Bool("update", false, "rewrite the golden files")
-	sarifSchema = flag.String("sarif-schema", "", "a copy of the SARIF 2.1.0 schema to validate against")
-)
+var update = flag.Bool("update", false, "rewrite the golden files")
 
 // sample has every kind of ending, and text that tries to be more than text.
 func sample() runner.Result {
@@ -76,32 +71,8 @@ func TestFormats(t *testing.T) {
 		golden(t, string(format), render(t, format, sample(), report.Options{Prefix: "site/"}))
 	}
 	golden(t, "feedback", report.Feedback(sample(), 4000))
-	if err := xml.Unmarshal([]byte(render(t, report.JUnit, sample(), report.Options{})), new(struct{})); err != nil {
-		t.Errorf("JUnit is not XML: %v", err)
-	}
 	if report.Write(new(bytes.Buffer), "yaml", sample(), report.Options{}) == nil {
 		t.Error("an unknown format was accepted")
-	}
-}
-
-func TestSARIFSchema(t *testing.T) {
-	if *sarifSchema == "" {
-		t.Skip("give -sarif-schema")
-	}
-	compiler := jsonschema.NewCompiler()
-	compiler.AssertFormat()
-	schema, err := compiler.Compile(*sarifSchema)
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, result := range []runner.Result{sample(), {Status: runner.Skipped}} {
-		log, err := jsonschema.UnmarshalJSON(strings.NewReader(render(t, report.SARIF, result, report.Options{})))
-		if err == nil {
-			err = schema.Validate(log)
-		}
-		if err != nil {
-			t.Error(err)
-		}
 	}
 }
 

@@ -15,6 +15,7 @@ import (
 
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/checks/frontmatter"
+	"github.com/gatepost/gatepost/checks/page"
 	"github.com/gatepost/gatepost/internal/config"
 	"github.com/gatepost/gatepost/internal/runner"
 )
@@ -255,7 +256,7 @@ func TestDefaultRules(t *testing.T) {
 
 func TestUnreadableFrontMatterIsReportedOnce(t *testing.T) {
 	build := check("build", func(pass *checks.Pass) error {
-		pass.Report(checks.Finding{File: "a.md", Line: 9, Key: "front-matter", Message: "cannot parse"})
+		pass.Report(checks.Finding{File: "a.md", Line: 9, Key: page.FaultKey, Message: "cannot parse"})
 		return nil
 	})
 	tree := files{"a.md": "---\ntitle: a\n"}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/checks/frontmatter"
+	"github.com/gatepost/gatepost/checks/page"
 	"github.com/gatepost/gatepost/internal/secret"
 	"github.com/gatepost/gatepost/internal/text"
 )
@@ -68,10 +69,7 @@ func (j *job) applyOnFailure() {
 	}
 }
 
-// frontMatterKey starts the key of a finding about front matter that cannot be read.
-const frontMatterKey = "front-matter"
-
-// dropRepeats leaves such front matter to the check that says most about it.
+// dropRepeats leaves unreadable front matter to the check that says most about it.
 // The other checks that stumble on it still count as failed.
 func dropRepeats(jobs []*job) {
 	reported := map[string]bool{}
@@ -84,7 +82,7 @@ func dropRepeats(jobs []*job) {
 	}
 	for _, j := range jobs {
 		j.outcome.Findings = slices.DeleteFunc(j.outcome.Findings, func(finding checks.Finding) bool {
-			repeat := j.Check != frontmatter.Check && isError(finding) && reported[finding.File] && strings.HasPrefix(finding.Key, frontMatterKey)
+			repeat := j.Check != frontmatter.Check && isError(finding) && reported[finding.File] && strings.HasPrefix(finding.Key, page.FaultKey)
 			if repeat {
 				j.outcome.elsewhere = append(j.outcome.elsewhere, finding)
 			}
