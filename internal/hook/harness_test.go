@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -91,9 +92,7 @@ func encode(value any) string {
 func (w *workspace) send(event string, fields object, flags ...string) reply {
 	w.Helper()
 	payload := object{"session_id": "s1", "cwd": w.cwd, "hook_event_name": event}
-	for key, value := range fields {
-		payload[key] = value
-	}
+	maps.Copy(payload, fields)
 	return w.gatepost(encode(payload), append([]string{"hook", "--agent", "claude"}, flags...)...)
 }
 

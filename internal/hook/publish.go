@@ -7,9 +7,7 @@ import (
 
 	"github.com/gatepost/gatepost/internal/config"
 	"github.com/gatepost/gatepost/internal/event"
-	"github.com/gatepost/gatepost/internal/facts"
 	"github.com/gatepost/gatepost/internal/gate"
-	"github.com/gatepost/gatepost/internal/project"
 	"github.com/gatepost/gatepost/internal/report"
 )
 
@@ -43,22 +41,6 @@ func (s *session) decidePublishing(ctx context.Context, cfg *config.Config, g *g
 		s.heldUp = lines(oneLine(verdict.Objections[0].Allow), feedback)
 	}
 	return verdict
-}
-
-// aboutToChange returns the covered files that the call itself names for a change.
-func (s *session) aboutToChange(events []event.Event) (names []string) {
-	v, err := s.verifier()
-	if err != nil || v.rules.Empty() {
-		return nil
-	}
-	for _, e := range events {
-		for _, path := range facts.Of(e, facts.Env{Root: s.root}).Paths {
-			if name, inside := project.Name(s.root, e.Cwd, path.Path); inside && changes(path) && v.covers(name) {
-				names = append(names, name)
-			}
-		}
-	}
-	return names
 }
 
 // onlyWaiting reports whether no file has failed or changed since its checks,

@@ -3,6 +3,7 @@
 package hook_test
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"testing"
@@ -45,6 +46,14 @@ func TestTakingAwayWhatTheRunAddedReportsTheLinksToIt(t *testing.T) {
 	w.says(w.write("content/b.md", page("## Section")), "content/a.md:5", "no such anchor")
 	w.says(w.gatepost("", "status", "s1"), "a.md is failed")
 	w.says(w.shell("rm content/b.md"), "content/a.md:5", "nothing is published")
+}
+
+func TestAClientThatReportsNoStartNeedsNoGit(t *testing.T) {
+	w := newSite(t)
+	if err := errors.Join(os.RemoveAll(w.Path(".git")), os.RemoveAll(w.stateDir())); err != nil {
+		t.Fatal(err)
+	}
+	w.says(w.shell("rm content/brewing.md"), "content/_index.md:5")
 }
 
 func TestRenamingAPageReportsTheLinksItBroke(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/gatepost/gatepost/internal/event"
 	"github.com/gatepost/gatepost/internal/facts"
+	"github.com/gatepost/gatepost/internal/project"
 )
 
 // mayChangeUnnamedFiles reports whether the project must be surveyed after an
@@ -21,6 +22,22 @@ func (s *session) mayChangeUnnamedFiles(e event.Event) bool {
 	default:
 		return true // An MCP tool may write, and a deleted path may be a folder.
 	}
+}
+
+// aboutToChange returns the covered files that the events name for a change.
+func (s *session) aboutToChange(events []event.Event) (names []string) {
+	for _, e := range events {
+		for _, path := range slices.DeleteFunc(facts.Of(e, facts.Env{Root: s.root}).Paths, func(p facts.Path) bool { return !changes(p) }) {
+			if name, inside := project.Name(s.root, e.Cwd, path.Path); inside {
+				names = append(names, name)
+			}
+		}
+	}
+	if len(names) == 0 {
+		return nil
+	}
+	v, err := s.verifier()
+	return slices.DeleteFunc(names, func(name string) bool { return err != nil || !v.covers(name) })
 }
 
 func changes(path facts.Path) bool {
