@@ -2,6 +2,7 @@ package site
 
 import (
 	"bytes"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -19,12 +20,17 @@ func Detect(root string, settings checks.Hugo) (dir string, ok bool) {
 	if settings.Dir != "" {
 		return path.Clean(filepath.ToSlash(settings.Dir)), true
 	}
+	return DetectFS(os.DirFS(root))
+}
+
+// DetectFS searches for a site as [Detect] does, in any tree of files, such as a commit's.
+func DetectFS(files fs.FS) (dir string, ok bool) {
 	level := []string{"."}
 	for range searchDepth + 1 {
 		var below []string
 		for _, dir := range level[:min(len(level), searchWidth)] {
-			entries, _ := os.ReadDir(filepath.Join(root, dir)) // An unreadable folder holds no site.
-			if isSite(filepath.Join(root, dir), entries) {
+			entries, _ := fs.ReadDir(files, dir) // An unreadable folder holds no site.
+			if isSite(files, dir, entries) {
 				return dir, true
 			}
 			for _, entry := range entries {
@@ -55,16 +61,16 @@ func mayHoldSite(name string) bool {
 // isSite tells a Hugo site by its configuration file. Many tools read a file
 // called config, so that name counts only beside folders of Hugo's and with
 // some further sign.
-func isSite(dir string, entries []os.DirEntry) bool {
+func isSite(files fs.FS, dir string, entries []fs.DirEntry) bool {
 	has := func(names ...string) bool {
-		return slices.ContainsFunc(entries, func(e os.DirEntry) bool { return slices.Contains(names, e.Name()) })
+		return slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return slices.Contains(names, e.Name()) })
 	}
 	switch {
 	case has("theme.toml") && !has("content"):
 		return false
 	case has("hugo.toml", "hugo.yaml", "hugo.yml", "hugo.json"):
 		return true
-	case has("config") && exists(filepath.Join(dir, "config", "_default")):
+	case has("config") && isDir(files, path.Join(dir, "config", "_default")):
 		return true
 	case !has("content", "layouts", "themes", "archetypes"):
 		return false
@@ -73,7 +79,7 @@ func isSite(dir string, entries []os.DirEntry) bool {
 		if !has(name) {
 			continue
 		}
-		config, _ := os.ReadFile(filepath.Join(dir, name))
+		config, _ := fs.ReadFile(files, path.Join(dir, name))
 		if bytes.Contains(bytes.ToLower(config), []byte("baseurl")) {
 			return true
 		}
@@ -82,6 +88,11 @@ func isSite(dir string, entries []os.DirEntry) bool {
 		}
 	}
 	return false
+}
+
+func isDir(files fs.FS, name string) bool {
+	info, err := fs.Stat(files, name)
+	return err == nil && info.IsDir()
 }
 
 func exists(name string) bool {

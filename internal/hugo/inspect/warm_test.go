@@ -105,14 +105,14 @@ func (h *history) frontMatter() string {
 }
 
 func (h *history) body() string {
-	text := h.pick("## One\n", "## Two\n", "## One\n## Two\n")
+	parts := []string{h.pick("## One\n", "## Two\n", "## One\n## Two\n")}
 	for range 3 {
 		name := strings.TrimSuffix(h.pick(pageNames...), "/index")
 		link := h.pick("/"+name+"/", "/"+name+"/#one", "/"+name+"/#two", "/"+name+".md", "/"+name+"/#foot", "#one",
 			h.pick("/tags/y/", "/logo.svg", "/docs/e/i.svg", "/moved", "/blog/page/2/", "/tags/x/page/2/", "/blog/index.xml"))
-		text += "\n[x](" + link + ")\n"
+		parts = append(parts, "[x]("+link+")\n")
 	}
-	return text
+	return strings.Join(parts, "\n")
 }
 
 // write writes a file, or removes it if content is empty.

@@ -20,7 +20,7 @@ func TestResolve(t *testing.T) {
 	for link, want := range map[string]string{
 		"b/":                                 "/docs/a/b/index.html",
 		"..":                                 "/docs/index.html",
-		" ../b%20c.txt?q=1#x ":               "/docs/b c.txt",
+		"../b%20c\n.txt?q=1#x":               "/docs/b c.txt",
 		`..\b`:                               "/docs/b",
 		"100%.txt":                           "/docs/a/100%.txt",
 		"#x":                                 "/docs/a/index.html",

@@ -3,6 +3,7 @@ package sourcefs
 import (
 	"crypto/sha256"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -121,9 +122,7 @@ func (f *FS) Changes(replaced map[string][]byte) (changes []Change, accept func(
 	changes = slices.CompactFunc(changes, func(a, b Change) bool { return a.Name == b.Name })
 	return changes, func() {
 		f.overlay = next
-		for name, after := range updates {
-			f.journal.entries[name] = after
-		}
+		maps.Copy(f.journal.entries, updates)
 		for _, change := range changes {
 			for dir := filepath.Dir(change.Name); change.Kind == checks.Added && f.journal.entries[dir] == nil; dir = filepath.Dir(dir) {
 				f.note(dir, true) // Hugo may read a new file without listing its new folder.
