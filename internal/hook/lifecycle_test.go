@@ -200,6 +200,14 @@ func TestInjectsContextInOrder(t *testing.T) {
 	w.says(w.send("SessionStart", object{"source": "resume"}), "tokens")
 }
 
+func TestEachNameOfAStartGetsTheContext(t *testing.T) {
+	w := newWorkspace(t, "gatepost.yaml", "context: {content: Be brief.}\n")
+	w.trust()
+	for _, name := range []string{"agent:session:start", "agent:bootstrap"} {
+		w.says(w.gatepost(encode(object{"event": name, "run_id": "r"}), "hook", "--agent", "generic"), "Be brief.")
+	}
+}
+
 func TestObserveModeStopsNothing(t *testing.T) {
 	w := newWorkspace(t, "gatepost.yaml", noTODO+"mode: observe\n")
 	w.says(w.ask("git push"), asks, "gatepost trust")

@@ -50,7 +50,12 @@ type session struct {
 }
 
 func newSession(invocation Invocation, call agent.Call, deadline *deadline) *session {
-	s := &session{call: call, deadline: deadline, source: invocation.Agent + " " + call.Native + " " + invocation.From}
+	s := &session{call: call, deadline: deadline, source: invocation.Agent + " " + invocation.From}
+	// A client may report one moment under two names. At a start each gets its
+	// answer, as the client may be able to inject only one of them.
+	if call.Kind != event.SessionStart {
+		s.source += " " + call.Native
+	}
 	start := cmp.Or(call.Root, call.Cwd, invocation.Dir)
 	fixedID := os.Getenv(runs.IDVariable)
 	s.id = cmp.Or(fixedID, call.SessionID)
