@@ -13,9 +13,11 @@ import (
 	"io/fs"
 	"path"
 	"strings"
+	"sync"
 
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/checks/page"
+	"github.com/gatepost/gatepost/checks/site"
 )
 
 //go:embed doc.md
@@ -47,13 +49,33 @@ func (o *Options) Validate() error {
 func (o *Options) configName() string { return path.Clean(strings.ReplaceAll(o.Config, `\`, "/")) }
 
 func run(ctx context.Context, pass *checks.Pass) error {
+	hugo := sync.OnceValues(func() (*site.Site, error) { return site.Load(ctx, pass) })
 	return page.Each(ctx, pass, page.IsMarkdown, func(p *page.Page) error {
 		folder, err := loadFolder(pass, path.Dir(p.Name))
 		if err != nil || folder.ignored.match(p.Name) {
 			return err
 		}
-		return lint(pass, p, folder.overridden(p.Name))
+		trial := &checks.Pass{Tree: pass.Tree, Check: pass.Check}
+		err = lint(trial, p, folder.overridden(p.Name))
+		found := trial.Outcome()
+		// Hugo is asked only about a page with faults, and never in a baseline.
+		if len(found.Findings) > 0 && pass.Overlay == nil && isIgnored(hugo, p.Name) {
+			return err
+		}
+		for _, finding := range found.Findings {
+			pass.Report(finding)
+		}
+		for _, reason := range found.Incomplete {
+			pass.Incomplete(reason)
+		}
+		return err
 	})
+}
+
+// isIgnored reports whether the file lies in a site that is set not to read it.
+func isIgnored(hugo func() (*site.Site, error), name string) bool {
+	loaded, err := hugo()
+	return err == nil && loaded.Page(name) != nil && loaded.Page(name).State == site.Ignored
 }
 
 func lint(pass *checks.Pass, p *page.Page, folder *folder) error {

@@ -114,6 +114,8 @@ func TestParseNamesTheLineAndTheCause(t *testing.T) {
 		"scopes:\n  a:\n    write:\n    - !x/**": `:4: YAML reads !x/** as a tag`,
 		"vault: &v {<<: *v}":                     `once aliases are expanded`,
 		strings.Repeat("#", config.MaxBytes+1):   `larger than the limit of 1 MiB`,
+
+		"after_tool: {match: {artifact: '" + strings.Repeat("{a,*}", 9) + "'}}": `limit of 8 {…} groups`,
 	} {
 		_, err := config.Parse("gatepost.yaml", []byte(text), catalog)
 		if err == nil || !strings.HasPrefix(err.Error(), "gatepost.yaml") || !strings.Contains(err.Error(), want) {
