@@ -10,6 +10,7 @@ package ci
 import (
 	"context"
 	"fmt"
+	"os"
 	"slices"
 
 	"github.com/gatepost/gatepost/checks"
@@ -111,7 +112,7 @@ func runWhole(ctx context.Context, req Request, note string) (*Outcome, error) {
 		return nil, own.err
 	}
 	out := &Outcome{Notes: []string{note}}
-	if err := out.check(ctx, req.Checks, root, own, nil); err != nil {
+	if err := out.check(ctx, req, root, own, nil); err != nil {
 		return nil, err
 	}
 	out.add(testPolicies(ctx, root, own.config))
@@ -138,6 +139,7 @@ func runChange(ctx context.Context, req Request, c *change) (*Outcome, error) {
 	if err != nil {
 		return nil, err
 	}
+	verdicts = append(verdicts, c.lostSite(judging, req.Dir)...)
 	leave := seekApproval(ctx, req, c.head, judging.config, verdicts)
 
 	if judging.absent && !proposed.absent || judging.err != nil {
@@ -151,7 +153,7 @@ func runChange(ctx context.Context, req Request, c *change) (*Outcome, error) {
 	if changesSettings {
 		validation = validate(ctx, c.root, proposed)
 	}
-	if err := out.check(ctx, req.Checks, c.root, judging, c.Change); err != nil {
+	if err := out.check(ctx, req, c.root, judging, c.Change); err != nil {
 		return nil, err
 	}
 	out.add(validation, leave.report(verdicts, c.credentialLines))
@@ -160,10 +162,13 @@ func runChange(ctx context.Context, req Request, c *change) (*Outcome, error) {
 }
 
 // check runs the checks and takes over their result.
-func (o *Outcome) check(ctx context.Context, req runner.Request, root string, s *settings, change *checks.Change) (err error) {
-	req.Env.Root, req.Env.Settings, req.Config, req.Change = root, s.files, s.config, change
-	o.Checked = req
-	o.Result, err = runner.Run(ctx, req)
+func (o *Outcome) check(ctx context.Context, req Request, root string, s *settings, change *checks.Change) (err error) {
+	if s.config.Hugo.Dir == "" {
+		s.config.Hugo.Dir = findSite(os.DirFS(root), root, req.Dir)
+	}
+	o.Checked = req.Checks
+	o.Checked.Env.Root, o.Checked.Env.Settings, o.Checked.Config, o.Checked.Change = root, s.files, s.config, change
+	o.Result, err = runner.Run(ctx, o.Checked)
 	o.Decisions = []event.Answered{}
 	if o.Observe = s.config.Mode == config.Observe; o.Observe {
 		o.Notes = append(o.Notes, "The mode is observe, so nothing fails the job.")

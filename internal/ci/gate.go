@@ -38,7 +38,7 @@ func decide(ctx context.Context, c *change, judge *gate.Gate, governing []string
 		}
 		governs := affects(file.Path, governing) || c.ranGatepost(fork, file.Path)
 		if governs {
-			requireApproval(&answer.Verdict, file.Path)
+			requireApproval(&answer.Verdict, file.Path+" decides how later changes are checked")
 		}
 		if inside || governs {
 			answers = append(answers, redacted(answer))
@@ -116,13 +116,12 @@ func (c *change) ranGatepost(fork fs.FS, name string) bool {
 }
 
 // requireApproval objects to a change of the rules, unless the gate already has.
-func requireApproval(verdict *event.Verdict, name string) {
+func requireApproval(verdict *event.Verdict, message string) {
 	if slices.ContainsFunc(verdict.Objections, func(o event.Objection) bool { return o.Class == event.Tamper }) {
 		return
 	}
 	verdict.Objections = append(verdict.Objections, event.Objection{
-		Rule: "ci-settings", Class: event.Tamper, Decision: event.NeedsApproval,
-		Message: name + " decides how later changes are checked",
+		Rule: "ci-settings", Class: event.Tamper, Decision: event.NeedsApproval, Message: message,
 	})
 	verdict.Decision, verdict.Reason = event.Stricter(verdict.Decision, event.NeedsApproval), cmp.Or(verdict.Reason, event.Tamper)
 }
