@@ -78,6 +78,18 @@ func testSession(t *testing.T, c client, initArgs ...string) {
 	}
 }
 
+func TestMendedPageIsVerified(t *testing.T) {
+	m := newMachine(t)
+	page, mended := m.path("content/tea.md"), strings.Replace(brokenPage, "/no-such-kettle/", "/", 1)
+	model := newModel(t, claude.write(page, brokenPage), toolCall{}, claude.write(page, mended))
+	command := setUp(m, claude, model, "--agent", "claude")
+	m.run("gatepost", "doctor", "--agent", "claude")
+	m.run(command...)
+	expect(t, model, 2, "the refusal to stop", "round 1 of 3")
+	expect(t, model, -1, "a refusal after the repair", "round 2 of 3")
+	m.run("grep", "-rq", "^status: verified$", ".gatepost/runs")
+}
+
 // TestOpenCodeServerIsSentBack uses a server, which unlike opencode run outlives the answer.
 func TestOpenCodeServerIsSentBack(t *testing.T) {
 	m := newMachine(t)
