@@ -375,3 +375,17 @@ func TestFrontMatterThatWouldExpandForEver(t *testing.T) {
 	}
 	run(t, page.String()+"---\n")
 }
+
+func TestMarkdownThatWouldNestForEver(t *testing.T) {
+	run(t, "-- content/a.md --\nText. <!-- want \"limit\" -->\n\n"+strings.Repeat(">", 50000)+"\n")
+}
+
+func TestExampleSiteOfATheme(t *testing.T) {
+	checktest.RunText(t, hugobuild.Check, `-- tidy/theme.toml --
+-- tidy/layouts/_shortcodes/hello.html --
+-- tidy/exampleSite/hugo.toml --
+theme = "tidy"
+-- tidy/exampleSite/content/a.md --
+Text {{< hello >}}.
+`, checktest.Match("**/*.md"))
+}

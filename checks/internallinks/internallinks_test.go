@@ -85,14 +85,11 @@ Text.
 `, content, checktest.WantSkip(`does not build: content/a.md: .*"unknown"`))
 }
 
-func TestNeverCompleteWhenHugoLogsAnError(t *testing.T) {
-	result := checktest.RunText(t, internallinks.Check, sitetest.Base+`-- content/a.md --
+func TestNeverPassesWhenHugoLogsAnError(t *testing.T) {
+	checktest.RunText(t, internallinks.Check, sitetest.Base+`-- content/a.md --
 [x]({{< ref "nope" >}})
 [x](/other/) <!-- want "/other/" -->
-`, content)
-	if len(result.Incomplete) == 0 {
-		t.Error("the check is complete although the build fails")
-	}
+`, content, checktest.WantSkip("does not build"))
 }
 
 func TestSiteInSubfolder(t *testing.T) {

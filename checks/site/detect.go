@@ -52,7 +52,7 @@ const (
 
 func mayHoldSite(name string) bool {
 	switch name {
-	case "node_modules", "vendor", "themes", "testdata", "fixtures", "test", "tests", "examples", "exampleSite":
+	case "node_modules", "vendor", "themes", "testdata", "fixtures", "test", "tests", "examples":
 		return false
 	}
 	return name[0] != '.' && name[0] != '_'

@@ -57,7 +57,7 @@ type Changed struct {
 
 // Response answers a [Request].
 type Response struct {
-	// Obstacle is set if the question could not be answered.
+	// Obstacle is set if the question could not be answered in full.
 	Obstacle *Obstacle
 	// Incomplete holds the reasons why the answer may lack something.
 	Incomplete []string

@@ -104,6 +104,8 @@ type Site struct {
 	// TemplateDirs are the layout, data and i18n folders, the project's first.
 	TemplateDirs []string
 	StaticDirs   []string
+	// IsExample says that the site is a theme's example, whose themesDir is two folders up.
+	IsExample bool
 	// ThemeDirs are the absolute paths of the themes and modules.
 	ThemeDirs []string
 	// Mounts are all the files and folders that Hugo reads the site from.

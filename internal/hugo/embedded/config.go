@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"net/http"
 	"os"
+	"path"
 	"path/filepath"
 	"strings"
 
@@ -58,42 +59,51 @@ type overrides struct {
 
 func (o overrides) Get(key string) any { return o.fresh().Get(key) }
 
-func (b *Builder) loadConfig(flags func() config.Provider) (*allconfig.Configs, error) {
-	return allconfig.LoadConfig(allconfig.ConfigSourceDescriptor{
-		Fs:     b.source,
-		Logger: b.logger,
-		Flags:  overrides{flags(), flags},
-		// Hugo settles these two before it applies the flags again.
-		Environ:      append(os.Environ(), "HUGO_WORKINGDIR="+b.spec.SiteDir(), "HUGO_CACHEDIR="+b.spec.HugoCacheDir()),
-		ConfigDir:    "config",
-		Environment:  b.spec.HugoEnvironment(),
-		SkipNpmCheck: true,
+// loadConfig loads the configuration with further flags.
+func (b *Builder) loadConfig(more map[string]any) (configs *allconfig.Configs, err error) {
+	fresh := func() config.Provider {
+		cfg := flags(b.spec)
+		for key, value := range more {
+			cfg.Set(key, value)
+		}
+		return cfg
+	}
+	err = b.spec.SpareGoMod(func(goFlags string) error {
+		if err := os.Setenv("GOFLAGS", goFlags); err != nil {
+			return err
+		}
+		configs, err = allconfig.LoadConfig(allconfig.ConfigSourceDescriptor{
+			Fs:     b.source,
+			Logger: b.logger,
+			Flags:  overrides{fresh(), fresh},
+			// Hugo settles these two before it applies the flags again.
+			Environ:      append(os.Environ(), "HUGO_WORKINGDIR="+b.spec.SiteDir(), "HUGO_CACHEDIR="+b.spec.HugoCacheDir()),
+			ConfigDir:    "config",
+			Environment:  b.spec.HugoEnvironment(),
+			SkipNpmCheck: true,
+		})
+		return err
 	})
+	return configs, err
 }
 
 // configure loads the configuration. If only its themes and modules fail, it
 // still learns the site's own settings, which the front matter checks need.
 func (b *Builder) configure() (*allconfig.Configs, error) {
-	var configs *allconfig.Configs
-	err := b.spec.SpareGoMod(func(goFlags string) (err error) {
-		if err = os.Setenv("GOFLAGS", goFlags); err == nil {
-			configs, err = b.loadConfig(func() config.Provider { return flags(b.spec) })
+	configs, err := b.loadConfig(nil)
+	if err != nil && path.Base(b.spec.Dir) == "exampleSite" {
+		// By custom, a theme's example site is built with this flag.
+		if example, exampleErr := b.loadConfig(map[string]any{"themesDir": "../.."}); exampleErr == nil {
+			configs, err, b.site.IsExample = example, nil, true
 		}
-		return err
-	})
+	}
 	if err == nil {
 		b.describe(configs)
 		b.restrain(configs)
 		b.site.CheckThemes()
 		return configs, nil
 	}
-	alone := func() config.Provider {
-		cfg := flags(b.spec)
-		cfg.Set("theme", []string{})
-		cfg.Set("module.imports", []any{})
-		return cfg
-	}
-	if configs, err := b.loadConfig(alone); err == nil {
+	if configs, err := b.loadConfig(map[string]any{"theme": []string{}, "module.imports": []any{}}); err == nil {
 		b.describe(configs)
 	}
 	return nil, err

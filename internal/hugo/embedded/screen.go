@@ -3,12 +3,13 @@ package embedded
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
-	"math"
 	"sync"
 
 	"github.com/spf13/afero"
 
+	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/checks/page"
 )
 
@@ -18,16 +19,28 @@ type screen struct {
 	buffers sync.Pool
 }
 
-var errIntricate = errors.New("the front matter is past a limit")
+// largeBodyBytes is the size from which a page's Markdown is screened. Less
+// cannot keep the parser busy for long, however it is nested.
+const largeBodyBytes = 32 << 10
 
-// isIntricate reports whether a page's front matter nests YAML merge keys so
-// deeply that expanding them takes for ever. Hugo bounds other aliases itself.
-func isIntricate(name string, source []byte) bool {
-	if !bytes.Contains(source, []byte("<<")) {
-		return false
+// pastLimit returns why a page would keep Hugo busy for ever, or nil.
+func pastLimit(name string, source []byte) *page.Fault {
+	content := page.New(name, source)
+	if len(source) > checks.MaxFileBytes {
+		return &page.Fault{Pos: content.Pos(0), Message: fmt.Sprintf("the file is larger than the limit of %d MiB", checks.MaxFileBytes>>20)}
 	}
-	fault := page.New(name, source).Front().Fault
-	return fault != nil && fault.Kind == page.PastLimit
+	// Hugo bounds the expansion of YAML aliases, but not that of merge keys.
+	if bytes.Contains(source, []byte("<<")) {
+		if fault := content.Front().Fault; fault != nil && fault.Kind == page.PastLimit {
+			return fault
+		}
+	}
+	if len(source) > largeBodyBytes && page.IsMarkdown(name) {
+		if _, err := content.Markdown(); err != nil {
+			return &page.Fault{Pos: content.Pos(content.BodyStart()), Message: err.Error()}
+		}
+	}
+	return nil
 }
 
 func (s *screen) Open(name string) (afero.File, error) {
@@ -41,9 +54,9 @@ func (s *screen) Open(name string) (afero.File, error) {
 	}
 	defer s.buffers.Put(buffer)
 	buffer.Reset()
-	_, _ = buffer.ReadFrom(io.NewSectionReader(file, 0, math.MaxInt64)) // Hugo meets the same error.
-	if isIntricate(name, buffer.Bytes()) {
-		return nil, errors.Join(errIntricate, file.Close())
+	_, _ = buffer.ReadFrom(io.NewSectionReader(file, 0, checks.MaxFileBytes+1)) // Hugo meets the same error.
+	if fault := pastLimit(name, buffer.Bytes()); fault != nil {
+		return nil, errors.Join(errors.New(fault.Message), file.Close())
 	}
 	return file, nil
 }

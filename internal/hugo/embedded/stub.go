@@ -29,7 +29,7 @@ func (b *Builder) stubBrokenPages(earlier []build.Problem) []build.Problem {
 		return faults
 	}
 	if !slices.ContainsFunc(earlier, func(p build.Problem) bool { return p.Stubbed }) {
-		if faults := b.stubBrokenFrontMatter(); faults != nil {
+		if faults := b.stubUnreadablePages(); faults != nil {
 			return faults
 		}
 	}
@@ -68,8 +68,8 @@ func (b *Builder) stubAdapter() []build.Problem {
 	return problems[wanting : wanting+1]
 }
 
-// stubBrokenFrontMatter finds all front matter that does not parse in one go.
-func (b *Builder) stubBrokenFrontMatter() []build.Problem {
+// stubUnreadablePages finds all pages that do not parse in one go.
+func (b *Builder) stubUnreadablePages() []build.Problem {
 	var faults []build.Problem
 	stubs := map[string][]byte{}
 	for _, dir := range b.site.ContentDirs {
@@ -78,11 +78,7 @@ func (b *Builder) stubBrokenFrontMatter() []build.Problem {
 				return nil //nolint:nilerr // Hugo reports what it cannot read.
 			}
 			source, _ := afero.ReadFile(b.source, name)
-			fault := page.New(b.spec.Rel(name), source).Front().Fault
-			if fault == nil {
-				return nil
-			}
-			if isIntricate(name, source) || !hugoParses(source) {
+			if fault := unreadable(name, source); fault != nil {
 				place := fmt.Sprintf("%s:%d:%d", name, fault.Pos.Line, fault.Pos.Column)
 				faults = append(faults, build.Problem{Text: fmt.Sprintf(`"%s": %s`, place, fault.Message), Stubbed: true})
 				stubs[name], b.emptied[b.spec.Rel(name)] = []byte{}, true
@@ -94,9 +90,15 @@ func (b *Builder) stubBrokenFrontMatter() []build.Problem {
 	return faults
 }
 
-func hugoParses(source []byte) bool {
-	_, err := pageparser.ParseFrontMatterAndContent(bytes.NewReader(source))
-	return err == nil
+// unreadable returns why Hugo cannot read a page, or nil.
+func unreadable(name string, source []byte) *page.Fault {
+	if fault := pastLimit(name, source); fault != nil {
+		return fault
+	}
+	if _, err := pageparser.ParseFrontMatterAndContent(bytes.NewReader(source)); err == nil {
+		return nil
+	}
+	return page.New(name, source).Front().Fault
 }
 
 // isMounted reports whether Hugo reads a file that lies in a content folder.

@@ -63,6 +63,9 @@ func (c *command) environment() []string {
 	if c.spec.Offline {
 		env = append(env, "HUGO_SECURITY_HTTP_URLS=none", "HUGO_MODULE_PROXY=off")
 	}
+	if c.site.IsExample {
+		env = append(env, "HUGO_THEMESDIR=../..")
+	}
 	if c.copyRoot != "" {
 		env = append(env, "HUGO_ENABLEGITINFO=false")
 	}

@@ -101,6 +101,9 @@ func (a *advisor) missing(f fault, url string) (cause, help string) {
 		cause = "this leads to " + wanted + ", where nothing is published"
 	}
 	written, _, _ := strings.Cut(strings.SplitN(url, "#", 2)[0], "?")
+	if a.site.OutputsAt(f.address) != nil {
+		return "the page's layout prints nothing, so Hugo publishes no file for it", "give the page content, or remove the link"
+	}
 	if right, found := a.byLower[strings.ToLower(path.Clean(wanted))]; found && path.Clean(right) != path.Clean(wanted) {
 		return "the letter case differs from that of " + right, "write " + right
 	}

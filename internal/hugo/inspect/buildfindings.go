@@ -16,9 +16,6 @@ import (
 	"github.com/gatepost/gatepost/internal/text"
 )
 
-// frontMatterKey starts the key of a fault that frontmatter.valid also finds.
-const frontMatterKey = "front-matter:"
-
 // maxCauseBytes bounds how much of a message of Hugo's is shown.
 const maxCauseBytes = 500
 
@@ -58,7 +55,7 @@ func (v *view) buildFindings(s *scope) hugowire.Response {
 		// Other errors may follow from what is missing, but not one in a ref or in front matter.
 		findings := slices.DeleteFunc(v.findingsOf(problems), func(f hugowire.Finding) bool {
 			isRef := strings.Contains(f.Message, "REF_NOT_FOUND") && len(v.live().Site().IdleAdapters) == 0
-			return obstacle.Unbuildable || !isRef && (f.Line == 0 || !strings.HasPrefix(f.Key, frontMatterKey))
+			return obstacle.Unbuildable || !isRef && (f.Line == 0 || !strings.HasPrefix(f.Key, page.FaultKey))
 		})
 		return hugowire.Response{Obstacle: obstacle, Findings: findings}
 	}
@@ -100,7 +97,7 @@ func (v *view) removedKeyFindings(key string, problem build.Problem) []hugowire.
 	var findings []hugowire.Finding
 	for _, name := range live.ContentFiles(v.spec) {
 		if field, found := page.New(name, v.spec.Read(name)).Front().Field(key); found {
-			findings = append(findings, hugowire.Finding{Key: frontMatterKey + key, Finding: checks.Finding{
+			findings = append(findings, hugowire.Finding{Key: page.FaultKey + key, Finding: checks.Finding{
 				File: name, Line: field.Pos.Line, Column: field.Pos.Column,
 				Message: fmt.Sprintf("Hugo %s no longer accepts the front matter key %q", live.Version, key),
 				Help:    "rename or remove it; if the site is made for an older Hugo, set hugo.binary in gatepost.yaml",
@@ -126,7 +123,7 @@ func (v *view) finding(problem build.Problem) hugowire.Finding {
 			content.Line, content.Column = field.Pos.Line, field.Pos.Column
 		}
 		if template.File == "" && (source.Front().Fault != nil || content.Line < source.LineAt(source.BodyStart())) {
-			finding.Key = frontMatterKey + cause
+			finding.Key = page.FaultKey + cause
 		}
 	}
 	place := content

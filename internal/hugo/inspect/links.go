@@ -19,7 +19,11 @@ func (v *view) linkFindings(s *scope) hugowire.Response {
 	}
 	findings = append(findings, v.refFindings(s)...)
 	findings = append(findings, v.clashes(s)...)
-	return hugowire.Response{Findings: sorted(findings), Incomplete: v.gaps(s)}
+	response := hugowire.Response{Findings: sorted(findings)}
+	if gaps := v.gaps(s); gaps != nil {
+		response.Obstacle = &hugowire.Obstacle{Reason: gaps[0]} // What was found stands, but nothing has passed.
+	}
+	return response
 }
 
 // outputObstacle returns why there is no rendered site to look at, if so.

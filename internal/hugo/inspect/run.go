@@ -81,7 +81,7 @@ func (r *run) answer(request hugowire.Request) hugowire.Response {
 		if !r.embedded.live().Site().WantsOtherHugo(r.spec) {
 			return response
 		}
-		if _, err := exec.LookPath("hugo"); err != nil || !r.spec.Trusted && response.Obstacle == nil {
+		if _, err := exec.LookPath("hugo"); err != nil || !r.spec.Trusted && (response.Obstacle == nil || !response.Obstacle.Unbuildable) {
 			return response
 		}
 		program = "hugo"
