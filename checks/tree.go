@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
+	"strings"
 	"sync"
 	"time"
 )
@@ -61,6 +63,10 @@ type Hugo struct {
 	// Binary is a hugo program to use in place of the embedded one.
 	Binary string `yaml:"binary"`
 }
+
+// CleanName returns the project-relative name for a path written in an option,
+// with either separator.
+func CleanName(written string) string { return path.Clean(strings.ReplaceAll(written, `\`, "/")) }
 
 // Abs returns the path on disk of a project-relative name.
 func (t *Tree) Abs(name string) string {

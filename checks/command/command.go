@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"maps"
 	"os/exec"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -83,7 +82,7 @@ func (o *Options) RunsOnDeletion() bool { return !o.takesFiles() }
 
 func (o *Options) takesFiles() bool { return slices.Contains(o.Run, filesArg) }
 
-func (o *Options) dir() string { return path.Clean(strings.ReplaceAll(o.Dir, `\`, "/")) }
+func (o *Options) dir() string { return checks.CleanName(o.Dir) }
 
 func run(ctx context.Context, pass *checks.Pass) error {
 	options := checks.OptionsOf[Options](pass)

@@ -12,7 +12,6 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
-	"strings"
 	"sync"
 
 	"github.com/gatepost/gatepost/checks"
@@ -46,7 +45,7 @@ func (o *Options) Validate() error {
 	return nil
 }
 
-func (o *Options) configName() string { return path.Clean(strings.ReplaceAll(o.Config, `\`, "/")) }
+func (o *Options) configName() string { return checks.CleanName(o.Config) }
 
 func run(ctx context.Context, pass *checks.Pass) error {
 	hugo := sync.OnceValues(func() (*site.Site, error) { return site.Load(ctx, pass) })

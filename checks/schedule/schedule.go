@@ -7,8 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"path"
-	"strings"
 	"time"
 
 	"github.com/gatepost/gatepost/checks"
@@ -66,7 +64,7 @@ func (o *Options) DependsOn(name string) bool {
 	return name == o.calendarName() || pagemeta.IsSiteConfig(name)
 }
 
-func (o *Options) calendarName() string { return path.Clean(strings.ReplaceAll(o.File, `\`, "/")) }
+func (o *Options) calendarName() string { return checks.CleanName(o.File) }
 
 // A schedule reports a page whose date is not the one that it asks for. An
 // error means that the schedule itself cannot be read.

@@ -125,11 +125,11 @@ func TestParseNamesTheLineAndTheCause(t *testing.T) {
 }
 
 func TestParseRefusesAnAliasBomb(t *testing.T) {
-	text := "scopes:\n  s0: &s0 {tools: [read]}\n"
+	text := []byte("scopes:\n  s0: &s0 {tools: [read]}\n")
 	for i := 1; i < 30; i++ {
-		text += fmt.Sprintf("  s%d: &s%d {<<: [*s%d, *s%[3]d, *s%[3]d]}\n", i, i, i-1)
+		text = fmt.Appendf(text, "  s%d: &s%d {<<: [*s%d, *s%[3]d, *s%[3]d]}\n", i, i, i-1)
 	}
-	if _, err := config.Parse("gatepost.yaml", []byte(text), catalog); err == nil || !strings.Contains(err.Error(), "aliases") {
+	if _, err := config.Parse("gatepost.yaml", text, catalog); err == nil || !strings.Contains(err.Error(), "aliases") {
 		t.Errorf("got %v, want a refusal", err)
 	}
 }

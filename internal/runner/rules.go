@@ -65,7 +65,7 @@ func (r Rules) Covers(name string) bool {
 // Below a content folder, pages matches the files that Hugo makes pages of, and
 // hidden the files and folders that it never reads.
 const (
-	pages  = "**/*.{md,MD,markdown,mdown,html,htm,adoc,asciidoc,org,pandoc,rst,gotmpl}"
+	pages  = "**/*.{md,MD,markdown,mdown,html,htm,adoc,asciidoc,ad,org,pandoc,pdc,rst,gotmpl}"
 	hidden = "**/[.#]*/**"
 )
 

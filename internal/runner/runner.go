@@ -60,7 +60,7 @@ func Run(ctx context.Context, req Request) (Result, error) {
 	if r.Change != nil {
 		r.weighAge(ctx, jobs, tree)
 	}
-	return r.summarize(jobs, hashes), nil
+	return r.summarize(jobs, tree, hashes), nil
 }
 
 // run is the state of one call of [Run].

@@ -264,3 +264,15 @@ func TestUnreadableFrontMatterIsReportedOnce(t *testing.T) {
 	expect(t, request(t, tree, rule("*", frontmatter.Check, build)),
 		"failed", "frontmatter.valid failed", "build failed", "a.md:1 error", "a.md is failed")
 }
+
+func TestAnExcerptShowsNoPartOfACredential(t *testing.T) {
+	line := "see " + "ghp" + "_" + "q7Zk2LmX9vRt4BnY" + "c8WdJ3hF6sGp1AeU5oIx"
+	quote := check("quote", func(pass *checks.Pass) error {
+		pass.Report(checks.Finding{File: "a", Line: 1, Message: line[:20] + "…", Help: "…" + line[20:] + " goes"})
+		return nil
+	})
+	got := run(t, request(t, files{"a": line}, rule("*", quote))).Findings[0]
+	if got.Message != "see [redacted]…" || got.Help != "…[redacted] goes" {
+		t.Errorf("got %q and %q", got.Message, got.Help)
+	}
+}

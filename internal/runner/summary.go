@@ -15,7 +15,7 @@ import (
 // maxText bounds a message, a help text or a reason.
 const maxText = 8 << 10
 
-func (r *run) summarize(jobs []*job, hashes map[string]string) Result {
+func (r *run) summarize(jobs []*job, tree *checks.Tree, hashes map[string]string) Result {
 	result := Result{Status: Skipped, Checks: []CheckResult{}, Findings: append([]checks.Finding{}, r.remarks...)}
 	for _, j := range jobs {
 		j.applyOnFailure()
@@ -35,14 +35,27 @@ func (r *run) summarize(jobs []*job, hashes map[string]string) Result {
 		result.Silenced += j.outcome.silenced
 	}
 	for i, finding := range result.Findings {
-		finding.Message, finding.Help, finding.Rule = safe(finding.Message), safe(finding.Help), safe(finding.Rule)
-		finding.Key, finding.New = "", false // They have served, and a key may be a URL with a credential.
-		result.Findings[i] = finding
+		result.Findings[i] = safeFinding(tree, finding)
 	}
 	slices.SortFunc(result.Findings, compareFindings)
 	result.Findings = slices.Compact(result.Findings)
 	result.Artifacts = r.artifacts(jobs, hashes)
 	return result
+}
+
+type piecesKey string
+
+// safeFinding hides credentials, and what an excerpt of the file shows of one.
+func safeFinding(tree *checks.Tree, finding checks.Finding) checks.Finding {
+	pieces, _ := checks.Shared(tree, piecesKey(finding.File), func() (secret.Pieces, error) {
+		content, err := tree.ReadFile(finding.File) // What cannot be read was not quoted.
+		return secret.PiecesOf(string(content)), err
+	})
+	for _, field := range []*string{&finding.Message, &finding.Help, &finding.Rule} {
+		*field = text.Clip(pieces.Redact(*field), maxText)
+	}
+	finding.Key, finding.New = "", false // They have served, and a key may be a URL with a credential.
+	return finding
 }
 
 func safe(s string) string { return text.Clip(secret.Redact(s), maxText) }
