@@ -113,3 +113,9 @@ Now.
 		}))
 	}
 }
+
+func TestPageOfAnotherSiteDoesNotPass(t *testing.T) {
+	const sites = "-- README.md --\n-- blog/hugo.toml --\n-- blog/content/a.md --\n-- docs/hugo.toml --\n-- docs/content/b.md --\n"
+	checktest.RunText(t, internallinks.Check, sites, checktest.Match("README.md", "blog/**"))
+	checktest.RunText(t, internallinks.Check, sites, checktest.WantSkip("docs/content/b.md is not part of the site in blog"))
+}

@@ -21,6 +21,7 @@ import (
 // client asks gatepost-hugo about one tree, one request at a time.
 type client struct {
 	options hugowire.Options
+	folders Folders
 	// base holds what all requests about the tree have in common.
 	base hugowire.Request
 
@@ -50,10 +51,10 @@ func clientOf(tree *checks.Tree) (*client, error) {
 		if err != nil {
 			return nil, err
 		}
-		c := &client{options: options, warm: allowsWarm(tree.Env)}
+		c := &client{options: options, folders: ReadFolders(tree.Root, options.Dir), warm: allowsWarm(tree.Env)}
 		c.base = hugowire.Request{Run: rand.Text(), Now: tree.Now, Overlay: tree.Overlay}
 		if tree.Change != nil {
-			c.base.Change = changedInSite(tree.Change, ReadFolders(tree.Root, options.Dir))
+			c.base.Change = changedInSite(tree.Change, c.folders)
 		}
 		tree.OnClose(c.close)
 		if options.CacheDir == "" {

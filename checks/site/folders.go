@@ -2,6 +2,7 @@ package site
 
 import (
 	"bytes"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -110,4 +111,22 @@ func within(dir, name string) bool {
 func (f Folders) Holds(name string) bool {
 	holds := func(dir string) bool { return within(dir, name) }
 	return Holds(f.Dir, name) || slices.ContainsFunc(f.Content, holds) || slices.ContainsFunc(f.others, holds)
+}
+
+// firstInOtherSite returns the first of some files that belongs to another
+// site of the project, and so is not checked.
+func (f Folders) firstInOtherSite(root string, names []string) (name string, found bool) {
+	files, tried := os.DirFS(root), map[string]bool{}
+	for _, name := range names {
+		for dir := name; dir != "." && !f.Holds(name); {
+			if dir = path.Dir(dir); tried[dir] || !Holds(dir, name) {
+				continue
+			}
+			tried[dir] = true
+			if entries, _ := fs.ReadDir(files, dir); isSite(files, dir, entries) {
+				return name, true
+			}
+		}
+	}
+	return "", false
 }

@@ -10,6 +10,7 @@ package site
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 	"time"
 
@@ -130,6 +131,9 @@ func ask(ctx context.Context, pass *checks.Pass, request hugowire.Request) (hugo
 	hugo, err := clientOf(pass.Tree)
 	if err != nil {
 		return hugowire.Response{}, err
+	}
+	if name, found := hugo.folders.firstInOtherSite(pass.Root, pass.Files); found {
+		pass.Skip(fmt.Sprintf("%s is not part of the site in %s; set hugo.dir, or give its site a gatepost.yaml of its own", name, hugo.folders.Dir))
 	}
 	request.Files = pass.Files
 	response, err := hugo.ask(ctx, request)

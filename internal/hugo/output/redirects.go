@@ -22,6 +22,8 @@ type redirect struct {
 	Status   int
 	// Force applies the rule even where a file exists.
 	Force bool
+	// A rule with these applies only to some visitors, so the file still counts.
+	Conditions, Query map[string]any
 }
 
 // SetRedirects reads the rules in one of the known files. A file that does
@@ -63,6 +65,8 @@ func parseRedirects(text string) []redirect {
 				rule.Status, rule.Force = code, forced
 			} else if rule.To == "" && !IsRelative(field) {
 				rule.To = field
+			} else if key, value, isCondition := strings.Cut(field, "="); isCondition {
+				rule.Conditions = map[string]any{key: value}
 			}
 		}
 		rules = append(rules, rule)
@@ -74,7 +78,7 @@ func parseRedirects(text string) []redirect {
 func (x *Index) redirect(target Target, exists bool) (to string, found bool) {
 	for _, file := range []string{RedirectsFile, NetlifyFile, VercelFile} {
 		for _, rule := range x.redirects[file] {
-			if exists && !rule.Force {
+			if exists && (!rule.Force || len(rule.Conditions)+len(rule.Query) > 0) {
 				continue
 			}
 			if to, found := rule.apply(target); found {
@@ -86,7 +90,7 @@ func (x *Index) redirect(target Target, exists bool) (to string, found bool) {
 }
 
 // apply matches the rule against a target, with :name for one segment and
-// * or :name* for the rest, and fills in the destination.
+// * or :name* for any number, and fills in the destination.
 func (r redirect) apply(target Target) (to string, matched bool) {
 	from := r.From
 	if _, rest, absolute := strings.Cut(from, "://"); absolute {
@@ -96,17 +100,24 @@ func (r redirect) apply(target Target) (to string, matched bool) {
 		}
 	}
 	to = r.To
-	from, rest := strings.Trim(Decode(from), "/"), strings.TrimPrefix(target.Path, "/")
-	for pattern := range strings.SplitSeq(from, "/") {
+	from, ending, splat := strings.Cut(strings.Trim(Decode(from), "/"), "*")
+	rest := strings.TrimPrefix(target.Path, "/")
+	if ending != "" {
+		if rest, matched = strings.CutSuffix(strings.TrimSuffix(rest, "/"), ending); !matched {
+			return "", false
+		}
+	}
+	patterns := strings.Split(from, "/")
+	for i, pattern := range patterns {
 		segment, below, _ := strings.Cut(rest, "/")
-		prefix, splat := strings.CutSuffix(pattern, "*")
+		isName := strings.HasPrefix(pattern, ":")
 		switch {
-		case splat && strings.HasPrefix(pattern, ":"):
-			return strings.NewReplacer(pattern, rest, prefix, rest).Replace(to), true
-		case splat:
-			tail, matched := strings.CutPrefix(rest, prefix)
+		case splat && i == len(patterns)-1 && isName:
+			return strings.NewReplacer(pattern+"*", rest, pattern, rest).Replace(to), true
+		case splat && i == len(patterns)-1:
+			tail, matched := strings.CutPrefix(rest, pattern)
 			return strings.ReplaceAll(to, ":splat", tail), matched
-		case strings.HasPrefix(pattern, ":") && segment != "":
+		case isName && segment != "":
 			to = strings.ReplaceAll(to, pattern, segment)
 		case pattern != segment:
 			return "", false
