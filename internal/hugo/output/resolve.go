@@ -182,6 +182,12 @@ func (x *Index) File(target Target) (address string, found bool) {
 			return address + suffix, true
 		}
 	}
+	if _, onNetlify := x.redirects[NetlifyFile]; onNetlify {
+		// Unlike most hosts, Netlify also serves a.html for a/.
+		if page := strings.TrimSuffix(address, "/index.html") + ".html"; x.Has(page) {
+			return page, true
+		}
+	}
 	return address, false
 }
 
