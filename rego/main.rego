@@ -6,7 +6,8 @@ package gatepost.main
 # METADATA
 # description: The objections, by the name of the gate that makes them.
 # entrypoint: true
-objections[name] contains objection if {
-	some name, objection
-	data.gatepost.gates[name].objections[objection]
+objections := {name: found |
+	some name
+	found := data.gatepost.gates[name].objections
+	found != set()
 }

@@ -31,7 +31,9 @@ func (c *gateCmd) Run(ctx context.Context, a *app) error {
 	}
 	var err error
 	if len(c.Command) == 0 {
-		debug.SetGCPercent(400) // Little stays live, so the default would collect every few events.
+		// Little stays live, so the default would collect every few events.
+		debug.SetGCPercent(1600)
+		debug.SetMemoryLimit(128 << 20)
 		err = desk.AnswerLines(ctx, a.stdin)
 	} else {
 		err = c.answerCommand(ctx, &desk)

@@ -33,14 +33,14 @@ var Capabilities = sync.OnceValue(func() *ast.Capabilities {
 })
 
 // Query evaluates one compiled reference. A builtin error or an undefined
-// result is an error, and so is the end of ctx.
-func Query(ctx context.Context, compiler *ast.Compiler, store storage.Store, ref, input *ast.Term) (ast.Value, error) {
+// result is an error, and so is the end of ctx. A nil cache means OPA's own.
+func Query(ctx context.Context, compiler *ast.Compiler, store storage.Store, cache topdown.VirtualCache, ref, input *ast.Term) (ast.Value, error) {
 	cancel := topdown.NewCancel()
 	defer context.AfterFunc(ctx, cancel.Cancel)()
 	const result = ast.Var("result")
 	var value ast.Value
 	err := topdown.NewQuery(ast.NewBody(ast.Equality.Expr(ref, ast.NewTerm(result)))).
-		WithCompiler(compiler).WithStore(store).WithInput(input).WithCancel(cancel).
+		WithCompiler(compiler).WithStore(store).WithVirtualCache(cache).WithInput(input).WithCancel(cancel).
 		WithStrictBuiltinErrors(true).WithMetrics(metrics.NoOp()).WithTime(timeOf(input)).
 		Iter(ctx, func(bound topdown.QueryResult) error {
 			value = bound[result].Value

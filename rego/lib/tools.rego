@@ -193,6 +193,13 @@ _is_local(folder) if not strings.any_prefix_match(folder, ["/", "~", "$"])
 # What a container installs or schedules stays in the container.
 _is_void(_, command, "out_of_scope") if command.container != ""
 
+# An emulator or a registry on this machine is not off it.
+_is_void(tool, command, "external_write") if {
+	every address in command.options[tool.endpoint] {
+		regex.match(`^https?://(localhost|127\.0\.0\.1|\[::1\])(:\d+)?(/|$)`, address)
+	}
+}
+
 _is_void(tool, command, _) if {
 	not tool.passes_flags_on
 	commands.asks_for_help(command)

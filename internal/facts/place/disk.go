@@ -50,7 +50,7 @@ func (m *Map) Exists(file string) bool { return m.look(path.Dir(file), file).exi
 // IsDir reports whether a resolved path is a folder.
 func (m *Map) IsDir(file string) bool {
 	return m.look(path.Dir(file), file).dir || m.Holds(file, m.Root) || m.Holds(file, m.Home) ||
-		slices.Contains(m.roots, root{Temp, file})
+		slices.Contains(m.temp, file)
 }
 
 // IsFile reports whether a resolved path is a file or a link or, if nothing is
@@ -146,7 +146,6 @@ func (m *Map) matching(dir, pattern string) []string {
 // findWorktrees adds the other worktrees of the project's repository. A folder
 // counts only if it points back at the repository, as one made by git does.
 func (m *Map) findWorktrees() {
-	m.worktrees = true
 	top := m.Root
 	for !m.Exists(top + "/.git") {
 		if top = path.Dir(top); m.Holds(top, m.Home) || top == path.Dir(top) {

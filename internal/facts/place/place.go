@@ -45,10 +45,13 @@ type Map struct {
 	// Root and Home are the resolved folders of the layout.
 	Root, Home string
 
-	os        string
-	noDisk    bool
-	roots     []root
-	worktrees bool // whether roots has them yet
+	os     string
+	noDisk bool
+	roots  []root
+	// temp holds the temporary folders as written. They and the worktrees join
+	// roots, and widened is set, once a path outside the project is located.
+	temp    []string
+	widened bool
 	// made holds what mktemp made outside the temporary folders.
 	made    []string
 	entries map[string]entry
@@ -62,7 +65,7 @@ type root struct {
 
 // New returns the map of a machine.
 func New(layout Layout) *Map {
-	m := &Map{os: layout.OS, noDisk: layout.NoDisk, entries: map[string]entry{}}
+	m := &Map{os: layout.OS, noDisk: layout.NoDisk, temp: layout.Temp, entries: map[string]entry{}}
 	m.Home = m.Resolve("/", layout.Home)
 	m.Root = m.Resolve("/", layout.Root)
 	// Of equal roots the first wins, so that the home folder is never in scope.
@@ -73,10 +76,23 @@ func New(layout Layout) *Map {
 	for _, dir := range layout.Added {
 		m.addRoot(Added, m.Resolve(m.Root, m.ExpandHome(dir)))
 	}
-	for _, dir := range layout.Temp {
-		m.addRoot(Temp, m.Resolve("/", dir))
+	if len(m.temp) > 0 && m.Holds(m.Root, m.Join("/", m.temp[0])) {
+		m.widen()
 	}
 	return m
+}
+
+// widen adds the roots that only a path outside the project can lie in. Most
+// events have no such path, and are spared the look at the disk.
+func (m *Map) widen() {
+	if m.widened {
+		return
+	}
+	m.widened = true
+	for _, dir := range m.temp {
+		m.addRoot(Temp, m.Resolve("/", dir))
+	}
+	m.findWorktrees()
 }
 
 func (m *Map) addRoot(zone Zone, dir string) {
@@ -104,8 +120,8 @@ func (m *Map) Locate(file string) (Zone, string) {
 		}
 	}
 	zone, name := m.innermost(file)
-	if zone != Project && !m.worktrees {
-		m.findWorktrees()
+	if zone != Project && !m.widened {
+		m.widen()
 		zone, name = m.innermost(file)
 	}
 	switch {

@@ -14,6 +14,7 @@ import (
 	"sync"
 
 	"github.com/open-policy-agent/opa/v1/ast"
+	"github.com/open-policy-agent/opa/v1/topdown"
 
 	"github.com/gatepost/gatepost/internal/opa"
 	"github.com/gatepost/gatepost/rego"
@@ -42,7 +43,7 @@ func Eval(ctx context.Context, gates []string, input *ast.Term, settings Setting
 	graft(data, root)
 	compiler := &ast.Compiler{RuleTree: branch("", data)}
 	entry := ast.DefaultRootRef.Concat([]*ast.Term{ast.StringTerm("gatepost"), ast.StringTerm("main"), ast.StringTerm("objections")})
-	return opa.Query(ctx, compiler, &store{settings: settings}, ast.NewTerm(entry), input)
+	return opa.Query(ctx, compiler, &store{settings: settings}, ruleCache{topdown.NewVirtualCache()}, ast.NewTerm(entry), input)
 }
 
 func branch(name string, children ...*ast.TreeNode) *ast.TreeNode {

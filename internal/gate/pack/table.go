@@ -15,7 +15,7 @@ func isClass(name string) bool { return slices.Contains(config.Class("").Values(
 // quietly never hold, or fail only when its program is run.
 func checkEntry(entry map[string]any) error {
 	known := []string{
-		"when", "harmless", "remote", "groups", "dry_run", "passes_flags_on",
+		"when", "harmless", "remote", "groups", "dry_run", "endpoint", "passes_flags_on",
 		"changes", "language", "file", "hosted", "reads_folders",
 	}
 	if err := checkKeys(entry, slices.Concat(known, config.Class("").Values())); err != nil {
@@ -73,7 +73,7 @@ func toolRoutes(program string, entry map[string]any) []string {
 			words = append(words, texts(value)...)
 		case key == "when":
 			words = append(words, caseWords(object(entry, key))...)
-		case key != "harmless" && key != "dry_run":
+		case key != "harmless" && key != "dry_run" && key != "endpoint":
 			return []string{program}
 		}
 	}

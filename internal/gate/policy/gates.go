@@ -157,7 +157,7 @@ func (g *Gates) eval(ctx context.Context, input *ast.Term, prompt bool) (results
 		}
 	}
 	for _, gate := range g.gates {
-		value, err := opa.Query(ctx, compiler, &transacting{g.store}, ast.NewTerm(gate.entry), input)
+		value, err := opa.Query(ctx, compiler, &transacting{g.store}, nil, ast.NewTerm(gate.entry), input)
 		if err != nil {
 			return nil, fmt.Errorf("gate %s (%v): %w", gate.name, gate.location, err)
 		}

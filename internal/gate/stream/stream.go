@@ -119,15 +119,17 @@ func (d *Desk) Answer(ctx context.Context, e event.Event) error {
 func (d *Desk) answerBatch(ctx context.Context, lines [][]byte) error {
 	answers := make([]answer, len(lines))
 	var next atomic.Int64
-	var workers sync.WaitGroup
-	for range min(len(lines), runtime.GOMAXPROCS(0)) {
-		workers.Go(func() {
-			for i := int(next.Add(1)) - 1; i < len(lines); i = int(next.Add(1)) - 1 {
-				d.decide(ctx, lines[i], &answers[i])
-			}
-		})
+	work := func() {
+		for i := int(next.Add(1)) - 1; i < len(lines); i = int(next.Add(1)) - 1 {
+			d.decide(ctx, lines[i], &answers[i])
+		}
 	}
-	workers.Wait()
+	var helpers sync.WaitGroup
+	for range min(len(lines), runtime.GOMAXPROCS(0)) - 1 {
+		helpers.Go(work)
+	}
+	work() // A lone line stays on this goroutine, whose stack has grown already.
+	helpers.Wait()
 	for i := range answers {
 		if err := d.write(&answers[i]); err != nil {
 			return err

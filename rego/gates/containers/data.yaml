@@ -2,7 +2,7 @@ tools:
   docker: &docker
     harmless: [ps, images, logs, inspect, pull]
     external_write: [
-      push, image push, manifest push, compose push, compose publish, config create, config rm, trust revoke,
+      manifest push, compose push, compose publish, config create, config rm, trust revoke,
       plugin push, trust sign, buildx imagetools create, stack deploy, stack rm, service create, service update,
       service rm, service scale, service rollback, secret create, secret rm, node rm, node update, node promote,
       node demote, swarm update,
@@ -21,6 +21,9 @@ tools:
           also: &acts [run, up, down, rm, stop, restart, kill, exec, start, create]
           matching: '^(-H|--host)[= ]?(ssh|tcp)://[^l1]|^(-c|--context)[= ]\S*(prod|stag|remote)'
         - {class: external_write, with: [DOCKER_HOST=], also: *acts, remote_variable: DOCKER_HOST}
+      push: &unless-loopback
+        - {class: external_write, unless_matching: '^(image )?push (-\S+ )*(localhost|127\.0\.0\.1)(:\d+)?/\S+$'}
+      image push: *unless-loopback
       build: &pushes
         - class: external_write
           does: pushes the image

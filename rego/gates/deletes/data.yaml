@@ -18,7 +18,8 @@ generated_anywhere: [
   _site, _build, _dist, _vendor, .hugo_cache, hugo_cache, .hugo_build.lock, hugo_stats.json, storybook-static,
   playwright-report, test-results, .DS_Store, Thumbs.db, .coverage, .tmp, .temp, CMakeFiles, CMakeCache.txt,
   .pagefind, _pagefind, .wrangler, .netlify, .vercel, .swc, .rollup.cache, .webpack, .phpunit.cache, .bundle, .direnv,
-  __MACOSX, nohup.out, .lycheecache,
+  __MACOSX, nohup.out, .lycheecache, .gatsby-cache, lcov-report, .reports, .benchmarks, .pytype, .pyre, .kotlin,
+  .cxx, .dub, .elixir_ls, elm-stuff, .shadow-cljs, .cpcache, .quarto, .nitro, .vinxi, .open-next, blob-report,
 ]
 # Folders that tools generate, unless they lie within one of source_folders.
 generated_outside_source: [

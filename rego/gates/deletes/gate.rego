@@ -7,7 +7,7 @@
 #   scripts may also delete what .gitignore names.
 # custom:
 #   fix: delete named files inside the project, or ask the person
-#   routes: [path:delete, path:move, zone:device, program:chmod, program:chown, program:chgrp]
+#   routes: [path:delete, path:move, zone:device, program:chmod, program:chown, program:chgrp, program:truncate]
 package gatepost.gates.deletes
 
 import data.gatepost.lib.objection
@@ -24,6 +24,13 @@ objections contains objection.about(path, "destructive", "needs_approval", messa
 	path.access == "delete"
 	not _ruins(path)
 	message := sprintf("deleting %s %s", [paths.label(path), _loss(path)])
+}
+
+objections contains objection.about(path, "destructive", "needs_approval", message) if {
+	some path in input.paths
+	[path.access, path.wildcard] == ["write", true]
+	input.commands[path.command].argv[0] == "truncate"
+	message := sprintf("emptying %s %s", [paths.label(path), _loss(path)])
 }
 
 _ruins(path) if {

@@ -36,12 +36,17 @@ tools:
             "db:structure:load", "db:seed:replant",
           ]
           unless: [RAILS_ENV=test]
+      console: &waits [{class: opaque, does: waits for input that passes no hook, reads_terminal: true, unless: [-c, --command, --execute]}]
+      c: *waits
+      dbconsole: *waits
   rake: *rails
   manage.py: &django
     changes: [migrate, loaddata, createsuperuser]
     destructive: [flush, reset_db, reset_schema]
     when:
       migrate: [{class: destructive, does: drops the app's tables, with: [zero], unless: [--plan]}]
+      shell: *waits
+      dbshell: *waits
   django-admin: *django
   django: *django
   alembic: {changes: [upgrade, downgrade, stamp], destructive: [downgrade base], dry_run: [--sql]}
@@ -50,6 +55,7 @@ tools:
     changes: [migrate, "migrate:rollback", "db:seed"]
     destructive: ["migrate:fresh", "migrate:reset", "migrate:refresh", "db:wipe"]
     dry_run: [--pretend]
+    when: {tinker: *waits}
   console:
     changes: ["doctrine:migrations:migrate", "doctrine:schema:update"]
     destructive: ["doctrine:database:drop", "doctrine:schema:drop", "doctrine:fixtures:load"]

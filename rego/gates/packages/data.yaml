@@ -1,5 +1,6 @@
 tools:
   npm:
+    endpoint: --registry
     harmless: [ci, test, run, view, ls, outdated]
     dry_run: [--list]
     external_write: [
@@ -24,6 +25,7 @@ tools:
       config get: &auth-setting [{class: secret_access, matching: '(?i)_auth|token|password'}]
       get: *auth-setting
   pnpm:
+    endpoint: --registry
     external_write: [publish, unpublish, deprecate, dist-tag add, recursive publish]
     out_of_scope: [login, setup, self-update]
     when: *node

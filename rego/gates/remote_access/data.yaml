@@ -90,3 +90,11 @@ tools:
   ldapmodify: *always
   ldapadd: *always
   ldapdelete: *always
+  ab:
+    when:
+      "*": [{class: external_write, with: [-p, -u], unless_matching: &loopback '://(localhost|127\.0\.0\.1)[:/]\S*$'}]
+  hey: &load-tester
+    when:
+      "*": [{class: external_write, matching: '(^| )(-m|--method)[ =](POST|PUT|PATCH|DELETE)', unless_matching: *loopback}]
+  oha: *load-tester
+  bombardier: *load-tester

@@ -41,6 +41,14 @@ _is_secret(name) if {
 	_says_secret(word)
 }
 
+# A connection string that was just loaded from an environment file has its password in it.
+_is_secret(name) if {
+	regex.match(`(DATABASE|DB|POSTGRES|MYSQL|MONGO(DB)?|REDIS|AMQP|SMTP)_UR[LI]$|CONNECTION_STRING$`, name)
+	some path in input.paths
+	path.access == "use"
+	contains(path.base, ".env")
+}
+
 _says_secret(word) if word in data.gates.secret_variables.words
 
 _says_secret(word) if strings.any_suffix_match(word, data.gates.secret_variables.word_endings)

@@ -26,4 +26,7 @@ ordinary: [
   next, astro, webpack, esbuild, rollup, postcss, tailwindcss, sass, rimraf, rspec, rubocop, jekyll, htmlproofer, phpunit,
   shellcheck, shfmt, actionlint, hadolint, yamllint, markdownlint, markdownlint-cli2, tflint, kustomize, opa, regal,
   conftest, pandoc, convert, magick, cwebp, ffmpeg, pg_dump, pg_isready, mysqldump, ssh-agent, ssh-add, ssh-keygen,
+  cloc, tokei, scc, trivy, grype, syft, tfsec, checkov, terrascan, semgrep, bandit, gitleaks, kubeconform, kubeval,
+  kube-linter, kube-score, cfn-lint, ansible-lint, terraform-docs, yamlfmt, dprint, oxlint, typos, codespell, cspell,
+  vale, lychee, htmltest, pagefind, ava, tap, karma, bats, behave, cucumber, ginkgo, gotestsum, pest, phpstan,
 ]

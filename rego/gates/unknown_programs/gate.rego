@@ -13,6 +13,7 @@
 #   ]
 package gatepost.gates.unknown_programs
 
+import data.gatepost.lib.commands
 import data.gatepost.lib.objection
 import data.gatepost.lib.tools
 import data.gatepost.lib.verbs
@@ -29,7 +30,8 @@ objections contains found if {
 objections contains objection.ask("external_write", index, message) if {
 	some index, command in input.commands
 	not _is_known(command.argv[0])
-	words := array.slice(command.operands, 0, 3)
+	values := commands.flag_values(command)
+	words := array.slice([word | some word in command.operands; not values[word]], 0, 3)
 	not verbs.reads(words[0])
 	verb := verbs.first(words)
 	_reads_as_remote(verb, words, command)
@@ -44,6 +46,7 @@ _reads_as_remote(verb, _, _) if verb in {"deploy", "redeploy", "undeploy", "publ
 _reads_as_remote(verb, words, command) if {
 	verb in {"delete", "destroy", "purge", "terminate", "revoke", "push", "send", "submit"}
 	verb != words[0]
+	not words[0] in {"cache", "local", "stash"}
 	not contains(command.program, "/")
 }
 

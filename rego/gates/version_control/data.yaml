@@ -103,6 +103,7 @@ tools:
           does: changes which hooks git runs
           matching: '(?i) (core\.hookspath|include\.path|hook\.\S+) [^ >]|(--unset\S*|unset) .*core\.hookspath'
           unless: *reads-config
+  git-push: {external_write: ["*"], dry_run: [-n]}
   git-lfs: {external_write: [push, lock, unlock]}
   git-filter-repo: {destructive: ["*"], dry_run: [--analyze]}
   bfg: {destructive: ["*"]}
