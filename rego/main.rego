@@ -6,7 +6,7 @@ package gatepost.main
 # METADATA
 # description: The objections, by the name of the gate that makes them.
 # entrypoint: true
-objections := {name: found |
+objections[name] := found if {
 	some name
 	found := data.gatepost.gates[name].objections
 	found != set()

@@ -24,6 +24,10 @@ func (c *call) followEscapes() {
 		c.databaseFile()
 	case "tar":
 		code = escaped(c.args.Options["--checkpoint-action"], "exec=")
+	case "rsync":
+		code = slices.Concat(c.args.Options["-e"], c.args.Options["--rsh"])
+	case "ssh", "scp", "sftp":
+		code = escaped(c.args.Options["-o"], "ProxyCommand=", "LocalCommand=")
 	case "ssh-keygen":
 		if !c.args.Has("-f") && (len(c.Words) == 1 || c.args.Has("-t", "-R")) {
 			c.change(c.at(c.variable("HOME")+"/.ssh"), Write)
@@ -33,10 +37,19 @@ func (c *call) followEscapes() {
 		code = c.gitHelpers()
 	}
 	for _, text := range code {
-		helper := *c
-		helper.In, helper.Env = noInput(), map[string]string{}
-		helper.runCode(text, "sh", []string{})
+		if text != "" && !isTransport(text) {
+			helper := *c
+			helper.In, helper.Env = noInput(), map[string]string{}
+			helper.runCode(text, "sh", []string{})
+		}
 	}
+}
+
+// isTransport reports whether a helper is only ssh with options, which is no
+// command of its own.
+func isTransport(code string) bool {
+	program, _, _ := strings.Cut(code, " ")
+	return programName(program) == "ssh" && !strings.ContainsAny(code, ";&|`(\n")
 }
 
 // escaped returns the rest of each line that starts with one of the prefixes.

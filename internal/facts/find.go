@@ -215,11 +215,14 @@ func (c *call) xargs() {
 	if c.args.Is("braces") || c.args.Name == "parallel" {
 		marker = cmp.Or(marker, "{}")
 	}
+	if c.args.Name == "parallel" {
+		words = withMarker(words, marker)
+	}
 	switch {
 	case c.args.Is("dry") || c.asksOnly():
-	case c.args.Name == "parallel":
+	case c.args.Name == "parallel" && !c.args.Has("-q", "--quote"):
 		for _, item := range shell.Split(input, "\n\x00") {
-			c.runCode(strings.ReplaceAll(strings.Join(withMarker(words, marker), " "), marker, item), "sh", []string{})
+			c.runCode(strings.ReplaceAll(strings.Join(words, " "), marker, item), "sh", []string{})
 		}
 	case len(words) == 0:
 		c.print(input)

@@ -50,7 +50,9 @@ func (c *call) addWorktree() {
 // gitHelpers returns the shell text that settings on the command line make git
 // run: an alias that is used at once, an editor, a pager or a transport.
 func (c *call) gitHelpers() (code []string) {
-	for _, name := range [...]string{"GIT_EDITOR", "GIT_SEQUENCE_EDITOR", "GIT_PAGER", "GIT_SSH_COMMAND", "GIT_EXTERNAL_DIFF"} {
+	for _, name := range [...]string{
+		"GIT_EDITOR", "GIT_SEQUENCE_EDITOR", "GIT_PAGER", "GIT_SSH_COMMAND", "GIT_EXTERNAL_DIFF", "EDITOR", "VISUAL", "PAGER",
+	} {
 		code = append(code, c.Env[name])
 	}
 	for _, setting := range c.args.Options["-c"] {
@@ -66,6 +68,5 @@ func (c *call) gitHelpers() (code []string) {
 			code = append(code, value)
 		}
 	}
-	// Options for ssh are no command of their own.
-	return slices.DeleteFunc(code, func(text string) bool { return text == "" || strings.HasPrefix(text, "ssh ") })
+	return code
 }

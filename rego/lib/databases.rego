@@ -38,7 +38,7 @@ _words(command) := array.concat(command.argv, [value |
 
 _hosts(command) := union({
 	{_without_port(host) | some flag in data.lib.databases.host_flags; some host in command.options[flag]},
-	{host | command.argv[0] == "cqlsh"; host := command.argv[1]; not startswith(host, "-")},
+	{command.argv[1] | command.argv[0] == "cqlsh"; not startswith(command.argv[1], "-")},
 	{host | some name, host in command.env; regex.match(`^(PG|(DB|DATABASE|MYSQL|POSTGRES|REDIS)_)HOST`, name)},
 	{match[1] |
 		some word in _words(command)
