@@ -389,3 +389,24 @@ theme = "tidy"
 Text {{< hello >}}.
 `, checktest.Match("**/*.md"))
 }
+
+func TestModuleIsResolvedWithoutEditingGoMod(t *testing.T) {
+	const goMod = "module site.example/site\n\nreplace modules.example/theme => ./local\n"
+	if runtime.GOOS == "windows" {
+		t.Skip("go runs as it is there")
+	}
+	for _, binary := range []string{"", sitetest.OwnHugo} {
+		result := run(t, "-- go.mod --\n"+goMod+`-- hugo.toml --
+[[module.imports]]
+path = "modules.example/theme"
+-- local/go.mod --
+module modules.example/theme
+-- local/layouts/_shortcodes/hello.html --
+-- content/a.md --
+Text {{< hello >}}.
+`, offline, checktest.Env(func(env *checks.Env) { env.Hugo.Binary = binary }))
+		if after, err := os.ReadFile(filepath.Join(result.Root, "go.mod")); err != nil || string(after) != goMod {
+			t.Errorf("go.mod is now %q (%v)", after, err)
+		}
+	}
+}

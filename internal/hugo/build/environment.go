@@ -15,9 +15,6 @@ import (
 	"github.com/gatepost/gatepost/internal/hugo/output"
 )
 
-// goFlags is the person's own GOFLAGS.
-var goFlags = os.Getenv("GOFLAGS")
-
 // HugoEnvironment returns the name of Hugo's build environment.
 func (s Spec) HugoEnvironment() string {
 	return cmp.Or(s.Environment, os.Getenv("HUGO_ENVIRONMENT"), os.Getenv("HUGO_ENV"), "production")
@@ -42,30 +39,6 @@ func (s Spec) HugoCacheDir() string {
 func (s Spec) GeneratedDir() string {
 	sum := sha256.Sum256([]byte(s.SiteDir()))
 	return filepath.Join(s.CacheDir, "hugo", "generated", hex.EncodeToString(sum[:8]))
-}
-
-// SpareGoMod calls run with a GOFLAGS under which the go command, when Hugo
-// resolves modules, edits copies of go.mod and go.sum. In a workspace go
-// refuses that flag, and run is called again without it.
-func (s Spec) SpareGoMod(run func(goFlags string) error) error {
-	if !s.Trusted || s.Read(path.Join(s.Dir, "go.mod")) == nil {
-		return run(goFlags)
-	}
-	dir, err := os.MkdirTemp("", "gatepost-mod")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(dir)
-	for _, name := range []string{"go.mod", "go.sum"} {
-		if err := os.WriteFile(filepath.Join(dir, name), s.Read(path.Join(s.Dir, name)), 0o600); err != nil {
-			return err
-		}
-	}
-	err = run(goFlags + ` "-modfile=` + filepath.Join(dir, "go.mod") + `"`)
-	if err != nil && strings.Contains(err.Error(), "-modfile") {
-		return run(goFlags)
-	}
-	return err
 }
 
 // ConfigFiles returns the site's configuration files, the main one first.

@@ -68,8 +68,9 @@ func (b *Builder) loadConfig(more map[string]any) (configs *allconfig.Configs, e
 		}
 		return cfg
 	}
-	err = b.spec.SpareGoMod(func(goFlags string) error {
-		if err := os.Setenv("GOFLAGS", goFlags); err != nil {
+	err = b.spec.SpareGoMod(func(searchPath string) error {
+		defer os.Setenv("PATH", os.Getenv("PATH"))
+		if err := os.Setenv("PATH", searchPath); err != nil {
 			return err
 		}
 		configs, err = allconfig.LoadConfig(allconfig.ConfigSourceDescriptor{

@@ -38,8 +38,8 @@ func (c *command) runOnSite(ctx context.Context, args ...string) (stdout string,
 	if _, err := os.Lstat(stats); err != nil {
 		defer os.Remove(stats)
 	}
-	err = c.spec.SpareGoMod(func(goFlags string) (err error) {
-		stdout, err = c.runWith(ctx, append(c.environment(), "GOFLAGS="+goFlags), args)
+	err = c.spec.SpareGoMod(func(searchPath string) (err error) {
+		stdout, err = c.runWith(ctx, append(c.environment(), "PATH="+searchPath), args)
 		return err
 	})
 	return stdout, err
