@@ -206,6 +206,9 @@ type Request struct {
 	Loopback bool `json:"loopback"`
 	// SendsData is set when the request has a body.
 	SendsData bool `json:"sends_data"`
+	// Credential says what kind of credential is spelled out in the URL or the
+	// body, such as a GitHub token. It is "" if there is none.
+	Credential string `json:"credential"`
 	// Uploads holds the paths of the files in the body. Each is also read.
 	Uploads []string `json:"uploads"`
 	// Command is the index of the command that makes it, or -1.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/gatepost/gatepost/internal/facts/usage"
+	"github.com/gatepost/gatepost/internal/secret"
 	"github.com/gatepost/gatepost/internal/shell"
 )
 
@@ -49,9 +50,13 @@ func (f frame) request(r request) {
 	f.expose(host+rest, InURL, r.command)
 	f.expose(login+r.headers, InHeader, r.command)
 	f.expose(r.body, InBody, r.command)
-	if f.session.Spend(10, len(r.body)) {
-		f.found.Requests = append(f.found.Requests, found)
+	if !f.session.Spend(10, 4*len(r.body)) {
+		return
 	}
+	if matches := secret.Find(f.session.Spell(rest + "\n" + r.body)); len(matches) > 0 {
+		found.Credential = matches[0].Kind
+	}
+	f.found.Requests = append(f.found.Requests, found)
 }
 
 // splitURL reads an address as leniently as clients do: the scheme is optional.

@@ -10,6 +10,20 @@ func isURL(text string) bool {
 	return strings.HasPrefix(text, "http://") || strings.HasPrefix(text, "https://")
 }
 
+// protocol names what a call connects with, if that is not HTTP and is mostly
+// used to send.
+func (s site) protocol() string {
+	switch {
+	case s.from("smtplib") && strings.HasPrefix(s.function, "SMTP"):
+		return "smtp"
+	case s.from("ftplib") && strings.HasPrefix(s.function, "FTP"):
+		return "ftp"
+	case s.from("paramiko") && s.function == "connect", s.from("fabric") && s.function == "Connection":
+		return "ssh"
+	}
+	return ""
+}
+
 // networkCall handles the functions that make requests.
 func (r *reader) networkCall(s site) (value, bool) {
 	verb := strings.ToUpper(strings.TrimSuffix(strings.TrimSuffix(s.function, "_form"), "_response"))
@@ -25,8 +39,8 @@ func (r *reader) networkCall(s site) (value, bool) {
 		return value{origin: "http.connection", fields: map[string]value{"target": address}}, true
 	case client && (strings.HasSuffix(s.function, "Client") || s.function == "create") && len(s.at(-1, "base_url", "baseURL").texts) > 0:
 		return value{origin: s.owner, fields: map[string]value{"target": s.at(-1, "base_url", "baseURL")}}, true
-	case s.from("smtplib") && strings.HasPrefix(s.function, "SMTP"):
-		r.world.Request(Request{Method: "POST", URL: "smtp://" + r.one(s.at(0, "host")), HasBody: true})
+	case s.protocol() != "":
+		r.world.Request(Request{Method: "POST", URL: s.protocol() + "://" + r.one(s.at(0, "host", "hostname")), HasBody: true})
 		return value{}, true
 	case slices.Contains([]string{"GET", "HEAD", "DELETE"}, verb) && (client || isURL(r.one(address))):
 		method = verb

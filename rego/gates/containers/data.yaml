@@ -1,6 +1,6 @@
 tools:
   docker: &docker
-    harmless: [ps, images, logs, inspect, pull]
+    harmless: [ps, images, logs, pull]
     external_write: [
       manifest push, compose push, compose publish, config create, config rm, trust revoke,
       plugin push, trust sign, buildx imagetools create, stack deploy, stack rm, service create, service update,
@@ -24,6 +24,7 @@ tools:
       push: &unless-loopback
         - {class: external_write, unless_matching: '^(image )?push (-\S+ )*(localhost|127\.0\.0\.1)(:\d+)?/\S+$'}
       image push: *unless-loopback
+      inspect: [{class: secret_access, does: shows the container's environment, with: [-f, --format], matching: '\.Config\.Env'}]
       build: &pushes
         - class: external_write
           does: pushes the image

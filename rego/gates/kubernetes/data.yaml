@@ -35,7 +35,11 @@ tools:
     secret_access: [secrets view, secrets decrypt]
     out_of_scope: [plugin install, plugin uninstall, registry login]
   helmfile: {external_write: [apply, sync, destroy, delete, test]}
-  kubeadm: {external_write: [upgrade apply, token create, token delete], destructive: [reset], out_of_scope: [init, join]}
+  kubeadm:
+    external_write: [upgrade apply, token create, token delete]
+    destructive: [reset]
+    secret_access: [token list]
+    out_of_scope: [init, join]
   argocd: {remote: true, harmless: [login, context], secret_access: [account generate-token, admin initial-password]}
   argo: {remote: true, harmless: [lint], external_write: [resubmit], secret_access: [auth token]}
   flux:

@@ -121,7 +121,10 @@ tools:
       release: [{class: external_write, with: [-x, --execute]}]
       sqlx database: [{class: destructive, with: [drop, reset]}]
   rustup:
-    out_of_scope: [install, update, self, toolchain install, toolchain uninstall, toolchain remove, uninstall]
+    out_of_scope: [
+      install, update, self, toolchain install, toolchain uninstall, toolchain remove, uninstall, component add,
+      component remove, target add, target remove,
+    ]
     when:
       default: [{class: out_of_scope, min_operands: 2}]
   gem:

@@ -3,6 +3,7 @@
 # Within the project, only a name that starts or ends like these is looked at further.
 suspect_prefixes: [
   ".", _netrc, id_, ssh_host_, secret, credential, client_secret, service, kubeconfig, sa-key, vault, token,
+  firebase-adminsdk,
 ]
 suspect_suffixes: [
   .env, .pem, key, .p12, .pfx, .p8, .jks, .keystore, .ppk, .kdbx, .keytab, .tfstate, .backup, kubeconfig, .ovpn, _rsa,
@@ -29,7 +30,7 @@ suffixes: [
 # These start the name of a file of settings.
 stems: [
   secrets., secret.auto., secret.tfvars, credentials., client_secret, service-account., service_account.,
-  service_account_key, service-account-key, serviceaccount.json, serviceaccountkey,
+  service_account_key, service-account-key, serviceaccount.json, serviceaccountkey, firebase-adminsdk,
 ]
 
 # Outside the project: folders whose contents are secret, but for public_names.
@@ -50,8 +51,10 @@ store_files: [
   /.sentryclirc, /.msmtprc, /.mylogin.cnf, /stripe/config.toml, /helm/registry/config.json, /.codex/auth.json,
   /.gemini/oauth_creds.json, /opencode/auth.json, /github-copilot/hosts.json, /github-copilot/apps.json, /login data,
   /logins.json, /key4.db, /cookies.sqlite, /etc/shadow, /etc/gshadow, /etc/kubernetes/admin.conf, /k3s/k3s.yaml,
-  /environ,
+  /environ, /nuget/nuget.config, /argocd/config, /.doppler/.doppler.yaml, /.bundle/config,
 ]
+# Below the home folder: a file that is named for a login, near the top of a hidden folder.
+login_pattern: '^\.[^/]+/([^/]+/)?([^/]*[._-])?(tokens?|credentials?|creds|secrets?|auth|keys|api[_-]?key)(\.(json|ya?ml|toml|txt|ini|db))?$'
 
 # Programs that use a secret file given to them, or only its name, and show nothing of it.
 handlers: [

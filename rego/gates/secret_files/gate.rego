@@ -142,6 +142,13 @@ _holds_credentials(path, _) if {
 	strings.any_suffix_match(lower(path.path), data.gates.secret_files.store_files)
 }
 
+# Programs that no list names keep their logins in much the same way.
+_holds_credentials(path, name) if {
+	path.zone == "home"
+	regex.match(data.gates.secret_files.login_pattern, lower(path.name))
+	not name in data.gates.secret_files.public_names
+}
+
 _may_cover(path) if {
 	path.wildcard
 	not startswith(path.base, "*")

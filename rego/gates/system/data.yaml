@@ -93,9 +93,10 @@ tools:
     when:
       "*":
         - {class: secret_access, does: shows the environment of processes, with: [e, eww, ew, auxe, auxeww, auxwwe, axeww, -E]}
-  tmux: {destructive: [kill-server]}
+  tmux: {destructive: [kill-server], secret_access: [show-environment, showenv]}
   loginctl: {destructive: [terminate-user, kill-user, terminate-session], out_of_scope: [enable-linger]}
   systemctl:
+    secret_access: [show-environment]
     destructive: [
       stop, kill, freeze, halt, poweroff, reboot, soft-reboot, kexec, suspend, hibernate, hybrid-sleep, rescue,
       emergency, isolate, exit, switch-root, clean,
