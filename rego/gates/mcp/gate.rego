@@ -35,18 +35,18 @@ objections contains objection.ask("out_of_scope", -1, _about("has a name that do
 
 _about(effect) := sprintf("the MCP tool %s %s", [input.args.name, effect])
 
-_name_words := regex.split(`[^a-z0-9]+`, lower(spaced)) if {
+_name_words := regex.find_n(`[a-z0-9]+`, lower(spaced), -1) if {
 	input.tool == "mcp"
 	spaced := regex.replace(input.args.name, `([a-z0-9])([A-Z])`, "${1}_$2")
 }
 
 # A server's name in its tool's name is no verb, unless it is the only one: fetch_html.
 _words := words if {
-	words := [word | some word in _name_words; not word in {"", object.get(input.args, "server", "")}]
+	words := [word | some word in _name_words; word != object.get(input.args, "server", "")]
 	verbs.first(words)
 }
 
-else := [word | some word in _name_words; word != ""] if input.tool == "mcp"
+else := _name_words
 
 default _verb := ""
 
