@@ -25,8 +25,9 @@ demo: build
 # All linters, and all tests that need no agent client or GitHub runner.
 test: lint cross test-rego test-go
 
+# Go's test cache cannot see changes to the programs that the tests run.
 test-go: $(TOOLS)/linters $(TOOLS)/test
-	go test -timeout 30m ./...
+	go test -count=1 -timeout 30m ./...
 
 test-rego: $(TOOLS)/linters
 	opa check --strict --schema schema/input.json --ignore '*_test.rego' rego
