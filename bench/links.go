@@ -44,7 +44,7 @@ func (b *bench) links() {
 	lychee := process{dir: dir, argv: strings.Fields("lychee --no-progress --host-request-interval 0s --host-concurrency " + perHost + " docs")}
 
 	var cold, cached, peer samples
-	for range siteRounds {
+	for range b.rounds {
 		b.freshHome()
 		cold = append(cold, b.time(check))
 		cached = append(cached, b.time(check))

@@ -19,19 +19,20 @@ func main() {
 	log.SetFlags(0)
 	only := flag.String("only", "gate,sites,links", "the groups to run")
 	sizes := flag.String("pages", "100,2000,20000", "the sizes of the generated sites")
+	rounds := flag.Int("rounds", 3, "how often sites and links are timed")
 	flag.Parse()
-	if err := run(strings.Split(*only, ","), strings.FieldsFunc(*sizes, func(r rune) bool { return r == ',' }), flag.Args()); err != nil {
+	if err := run(*rounds, strings.Split(*only, ","), strings.FieldsFunc(*sizes, func(r rune) bool { return r == ',' }), flag.Args()); err != nil {
 		log.Fatal("bench: ", err)
 	}
 }
 
-func run(groups, sizes, folders []string) error {
+func run(rounds int, groups, sizes, folders []string) error {
 	scratch, err := os.MkdirTemp("", "bench")
 	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(scratch)
-	b := &bench{scratch: scratch}
+	b := &bench{scratch: scratch, rounds: rounds}
 
 	fmt.Printf("%s/%s, %d cores. Times are medians.\n\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
 	fmt.Println("| Work | gatepost | Peer | Peer's time | Speed-up | Notes |\n|---|--:|---|--:|--:|---|")

@@ -16,6 +16,8 @@ import (
 // prints nothing more, so that a program that failed is never timed as fast.
 type bench struct {
 	scratch string
+	// rounds is how often sites and links are timed.
+	rounds int
 	// home is the HOME of the programs, which gives each group a clean state.
 	home  string
 	calls int

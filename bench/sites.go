@@ -11,7 +11,6 @@ import (
 )
 
 const (
-	siteRounds = 3
 	// warmEdits is how many edits follow the first in each round.
 	warmEdits = 4
 	peerName  = "hugo + lychee + markdownlint"
@@ -28,7 +27,7 @@ func (b *bench) site(name, dir string) {
 	ci := process{dir: dir, argv: []string{"gatepost", "ci", "--offline", "--base", "HEAD"}}
 
 	var whole, peerWhole, change, first, warm, peerEdit samples
-	for round := range siteRounds {
+	for round := range b.rounds {
 		pick := func(edit int) string { return pages[(round*(warmEdits+1)+edit+1)*7919%len(pages)] }
 		b.cleanSlate(dir)
 		whole = append(whole, b.time(check))
