@@ -153,10 +153,7 @@ func (s *session) settle(ctx context.Context, cfg *config.Config, events []event
 	}
 	if m.Refused = refused; !refused {
 		s.rememberEdited(events)
-		// A client that reports no start has had no survey to compare with.
-		if !s.state.Opened && len(events) == 1 && events[0].Tool == event.Shell && len(s.aboutToChange(events)) > 0 {
-			s.survey(ctx)
-		}
+		s.surveyLate(ctx, events)
 	}
 	return resolution
 }

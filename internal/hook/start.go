@@ -9,6 +9,7 @@ import (
 	"github.com/gatepost/gatepost/internal/config"
 	"github.com/gatepost/gatepost/internal/event"
 	"github.com/gatepost/gatepost/internal/runs"
+	"github.com/gatepost/gatepost/internal/worktree"
 )
 
 // start briefs an agent that begins, resumes or has lost its context to compaction.
@@ -64,5 +65,16 @@ func (s *session) survey(ctx context.Context) {
 		ctx, cancel := context.WithTimeout(ctx, GateDeadline/2)
 		defer cancel()
 		s.note("survey the project", v.tracker.Survey(ctx))
+	}
+}
+
+// surveyLate makes up for a start that the client never reported, where nothing
+// else could tell what a command is about to change.
+func (s *session) surveyLate(ctx context.Context, events []event.Event) {
+	if s.state.Opened || len(events) != 1 || events[0].Tool != event.Shell {
+		return
+	}
+	if tracker := (worktree.Tracker{Root: s.root, Dir: s.run.Dir()}); tracker.Blind() && len(s.aboutToChange(events)) > 0 {
+		s.survey(ctx)
 	}
 }

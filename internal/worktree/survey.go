@@ -40,9 +40,17 @@ func (t *Tracker) Survey(ctx context.Context) error {
 	return t.resurvey(ctx, func(*history, survey, survey) error { return nil })
 }
 
+// Blind reports whether neither a survey nor git knows what the files hold now.
+// It starts no process.
+func (t *Tracker) Blind() bool {
+	return openHistory(t.Root).repo == nil && store.Modified(t.surveyPath()).IsZero()
+}
+
+func (t *Tracker) surveyPath() string { return filepath.Join(t.Dir, "survey.json") }
+
 // resurvey takes a new survey and shows it to compare beside the last one.
 func (t *Tracker) resurvey(ctx context.Context, compare func(history *history, last, now survey) error) error {
-	file := filepath.Join(t.Dir, "survey.json")
+	file := t.surveyPath()
 	unlock, err := store.Await(ctx, file+".lock")
 	if err != nil {
 		return err
