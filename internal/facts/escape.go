@@ -33,8 +33,12 @@ func (c *call) followEscapes() {
 			c.change(c.at(c.variable("HOME")+"/.ssh"), Write)
 		}
 	}
-	if c.name == "git" {
+	switch c.name {
+	case "git":
 		code = c.gitHelpers()
+	case "expect":
+		script := strings.Join(append(c.args.Values(usage.Inline), c.inputText()), "\n")
+		code = escaped(strings.Split(script, ";"), "spawn ", "exec ", "system ")
 	}
 	for _, text := range code {
 		if text != "" && !isTransport(text) {

@@ -67,13 +67,20 @@ func (s *scanner) named(start, end int) {
 	case operator == 0:
 	case s.eager:
 		s.assignment(name, s.at(start-1), operator, from)
-	case rank(name) == certain:
+	case rank(name) == certain || isKeyVariable(name):
 		from, to := s.value(from)
 		value := s.text[from:to]
-		if looksRandom(value, 20) && s.span(from, func(c byte) bool { return isBase64(c) || isWord(c) }) == to {
+		// The keys that pages publish, such as a search widget's, are hexadecimal.
+		public := rank(name) < certain && value == strings.ToLower(value)
+		if !public && looksRandom(value, 20) && s.span(from, func(c byte) bool { return isBase64(c) || isWord(c) }) == to {
 			s.add("secret value", from, to)
 		}
 	}
+}
+
+// isKeyVariable recognises the variables and constants that hold a service's key.
+func isKeyVariable(name string) bool {
+	return (strings.HasSuffix(name, "API_KEY") || strings.HasSuffix(name, "_TOKEN")) && !strings.Contains(name, "PUBLIC")
 }
 
 // operator skips the = or : after a name, and returns where the value begins.

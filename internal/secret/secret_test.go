@@ -47,6 +47,7 @@ func credentials() map[string]string {
 		"npm_" + random(alnum, 36):                                             "npm token",
 		"https://api.telegram.org/bot" + "7312345678:AA" + random(alnum, 33):   "Telegram bot token",
 		"aws_secret_access_key = " + random(alnum, 40):                         "secret value",
+		"MAIL_API_KEY=" + random(alnum, 32):                                    "secret value",
 		"clientSecret: " + random(alnum, 32):                                   "secret value",
 	}
 }
@@ -102,6 +103,8 @@ func TestFindIsQuietOnWhatIsNoCredential(t *testing.T) {
 		"client_secret = loadClientSecretFromVault2(ctx)",
 		"secret: ${{ secrets.DEPLOY_TOKEN }}",
 		`apiKey = "` + random("0123456789abcdef", 32) + `" # a search widget's public key`,
+		"SEARCH_API_KEY=" + random("0123456789abcdef", 32),
+		"NEXT_PUBLIC_MAP_TOKEN=" + random(alnum, 32),
 		"postgres://user:password@db.internal.net/app",
 		"postgres://app:" + random(alnum, 20) + "@localhost/app",
 		"integrity: sha512-" + random(alnum, 86) + "==",
