@@ -55,8 +55,6 @@ type process struct {
 	argv       []string
 	// statuses are the exit statuses besides 0 that mean it did its work.
 	statuses []int
-	// wants is text that its output must hold.
-	wants string
 }
 
 func (b *bench) command(p process) *exec.Cmd {
@@ -66,21 +64,28 @@ func (b *bench) command(p process) *exec.Cmd {
 	return command
 }
 
+// run returns a process's wall time and output.
+func (b *bench) run(p process) (time.Duration, string) {
+	if b.err != nil {
+		return 0, ""
+	}
+	var output bytes.Buffer
+	command := b.command(p)
+	command.Stdout, command.Stderr = &output, &output
+	start := time.Now()
+	err := command.Run()
+	elapsed := time.Since(start)
+	if err != nil && !slices.Contains(p.statuses, command.ProcessState.ExitCode()) {
+		b.fail(fmt.Errorf("%v: %w\n%.2000s", p.argv, err, output.String()))
+	}
+	return elapsed, output.String()
+}
+
 // time runs the processes one after another and returns their wall time.
 func (b *bench) time(processes ...process) (total time.Duration) {
 	for _, p := range processes {
-		if b.err != nil {
-			break
-		}
-		var output bytes.Buffer
-		command := b.command(p)
-		command.Stdout, command.Stderr = &output, &output
-		start := time.Now()
-		err := command.Run()
-		total += time.Since(start)
-		if err != nil && !slices.Contains(p.statuses, command.ProcessState.ExitCode()) || !strings.Contains(output.String(), p.wants) {
-			b.fail(fmt.Errorf("%v did not do its work (%w):\n%.2000s", p.argv, err, output.String()))
-		}
+		elapsed, _ := b.run(p)
+		total += elapsed
 	}
 	return total
 }

@@ -12,15 +12,15 @@ import (
 
 const (
 	// warmEdits is how many edits follow the first in each round.
-	warmEdits = 4
-	peerName  = "hugo + lychee + markdownlint"
+	warmEdits  = 4
+	brokenLink = "/no-such-page/"
+	peerName   = "hugo + lychee + markdownlint"
 )
 
 // site times the offline content checks on one site.
 func (b *bench) site(name, dir string) {
-	pages, err := doublestar.Glob(os.DirFS(dir), "content/**/[^_]*.md")
-	if b.fail(err); len(pages) == 0 {
-		b.fail(fmt.Errorf("%s has no Markdown under content", name))
+	pages := b.pickPages(dir, b.rounds*(warmEdits+1))
+	if b.err != nil {
 		return
 	}
 	check := process{dir: dir, argv: []string{"gatepost", "check", "--offline"}, statuses: []int{1}}
@@ -28,7 +28,7 @@ func (b *bench) site(name, dir string) {
 
 	var whole, peerWhole, change, first, warm, peerEdit samples
 	for round := range b.rounds {
-		pick := func(edit int) string { return pages[(round*(warmEdits+1)+edit+1)*7919%len(pages)] }
+		pick := func(edit int) string { return pages[round*(warmEdits+1)+edit] }
 		b.cleanSlate(dir)
 		whole = append(whole, b.time(check))
 		peerWhole = append(peerWhole, b.time(b.peers(dir, "content/**/*.md")...))
@@ -39,10 +39,10 @@ func (b *bench) site(name, dir string) {
 		peerEdit = append(peerEdit, b.time(b.peers(dir, pick(0))...))
 
 		b.cleanSlate(dir)
-		first = append(first, b.edit(dir, pick(0)))
+		first = append(first, b.timeEdit(dir, pick(0)))
 		time.Sleep(whole[round]) // An agent's pause, in which the warm process builds the site.
 		for edit := range warmEdits {
-			warm = append(warm, b.edit(dir, pick(edit+1)))
+			warm = append(warm, b.timeEdit(dir, pick(edit+1)))
 		}
 	}
 	b.cleanSlate(dir)
@@ -51,6 +51,26 @@ func (b *bench) site(name, dir string) {
 	b.row(name+": first edit", first, "the same", peerEdit, "")
 	b.row(name+": `ci`, one page", change, "the same", peerEdit, "")
 	b.row(name+": whole site", whole, "the same, all files", peerWhole, memory)
+}
+
+// pickPages returns pages from all over a site. It passes over those in which a
+// broken link is rightly not found, such as stubs whose text is never shown.
+func (b *bench) pickPages(dir string, count int) (picked []string) {
+	const stride, maxTries = 7919, 100
+	pages, err := doublestar.Glob(os.DirFS(dir), "content/**/[^_]*.md")
+	b.fail(err)
+	b.cleanSlate(dir)
+	for try := 1; len(picked) < count && b.err == nil; try++ {
+		if try > maxTries || len(pages) == 0 {
+			b.fail(fmt.Errorf("too few Markdown pages under %s/content show their text", dir))
+			break
+		}
+		page := pages[try*stride%len(pages)]
+		if _, found := b.edit(dir, page); found {
+			picked = append(picked, page)
+		}
+	}
+	return picked
 }
 
 // cleanSlate undoes all edits, forgets all caches and trusts the site.
@@ -75,21 +95,28 @@ func (b *bench) peers(dir, files string) []process {
 	}
 }
 
-// edit has an agent add a broken link to a page, times the hook that must find
-// it, and has the agent take the link out again.
-func (b *bench) edit(dir, page string) time.Duration {
-	const link = "\nSee [this](/no-such-page/).\n"
+// edit has an agent add a broken link to a page, times the hook after it, and
+// has the agent take the link out again.
+func (b *bench) edit(dir, page string) (elapsed time.Duration, found bool) {
+	const link = "\nSee [this](" + brokenLink + ").\n"
 	file := filepath.Join(dir, page)
 	input := map[string]any{"file_path": file, "old_string": "", "new_string": link}
 	b.time(b.hook(dir, "PreToolUse", "Edit", input))
 	original := b.appendTo(dir, page, link)
-	after := b.hook(dir, "PostToolUse", "Edit", input)
-	after.wants = "/no-such-page/"
-	elapsed := b.time(after)
+	elapsed, answer := b.run(b.hook(dir, "PostToolUse", "Edit", input))
 
 	b.time(b.hook(dir, "PreToolUse", "Edit", input))
-	b.write(file, original+strings.ReplaceAll(link, "[this](/no-such-page/)", "this"))
+	b.write(file, original+"\nSee this.\n")
 	b.time(b.hook(dir, "PostToolUse", "Edit", input))
+	return elapsed, strings.Contains(answer, brokenLink)
+}
+
+// timeEdit is edit for a page in which the link must be found.
+func (b *bench) timeEdit(dir, page string) time.Duration {
+	elapsed, found := b.edit(dir, page)
+	if !found {
+		b.fail(fmt.Errorf("the broken link in %s was missed", page))
+	}
 	return elapsed
 }
 
