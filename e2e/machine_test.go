@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -34,7 +35,7 @@ func newMachine(t *testing.T) *machine {
 	m := &machine{t: t, home: home, bin: filepath.Join(home, "Zoë's tools"), site: filepath.Join(home, "my site"), remote: filepath.Join(home, "remote.git")}
 	m.env = []string{
 		"HOME=" + home,
-		"PATH=" + strings.Join([]string{m.bin, clientsDir(), os.Getenv("PATH")}, string(os.PathListSeparator)),
+		"PATH=" + strings.Join(append([]string{m.bin, clientsDir()}, pathWithoutGatepost()...), string(os.PathListSeparator)),
 	}
 	m.write(filepath.Join(home, ".gitconfig"), "[user]\nname = test\nemail = test@example.com\n")
 	m.write("hugo.toml", "baseURL = 'https://example.com/'\ndisableKinds = ['taxonomy', 'term']\n")
@@ -107,4 +108,13 @@ func (m *machine) run(argv ...string) string {
 		m.t.FailNow()
 	}
 	return output
+}
+
+// pathWithoutGatepost keeps a gatepost that the developer has installed from
+// standing in for one that a test removes.
+func pathWithoutGatepost() []string {
+	return slices.DeleteFunc(filepath.SplitList(os.Getenv("PATH")), func(dir string) bool {
+		_, err := os.Stat(filepath.Join(dir, "gatepost"))
+		return err == nil
+	})
 }
