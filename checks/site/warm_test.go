@@ -33,10 +33,30 @@ func eventually(t *testing.T, what string, done func() bool) {
 	}
 }
 
+// useOwnProgram puts a copy of gatepost-hugo first on PATH. Other test packages
+// touch the shared one when they build it, which makes it count as another version.
+func useOwnProgram(t *testing.T) {
+	t.Helper()
+	shared, err := site.Program()
+	if err != nil {
+		t.Fatal(err)
+	}
+	content, err := os.ReadFile(shared)
+	if err != nil {
+		t.Fatal(err)
+	}
+	dir := t.TempDir()
+	if err := os.WriteFile(filepath.Join(dir, filepath.Base(shared)), content, 0o700); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("PATH", dir+string(os.PathListSeparator)+os.Getenv("PATH"))
+}
+
 // prewarm starts the warm process, and ends it with the test.
 func prewarm(t *testing.T, env *checks.Env) warmProcess {
 	t.Helper()
 	t.Setenv("GATEPOST_WARM", "")
+	useOwnProgram(t)
 	env.Warm = true
 	site.Prewarm(*env)
 	w := warmProcess{T: t}
