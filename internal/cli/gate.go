@@ -5,11 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"runtime/debug"
-
-	"golang.org/x/term"
 
 	"github.com/gatepost/gatepost/checks/builtin"
 	"github.com/gatepost/gatepost/internal/event"
@@ -26,7 +23,7 @@ type gateCmd struct {
 func (c *gateCmd) Run(ctx context.Context, a *app) error {
 	desk := stream.Desk{
 		Dir: a.dir, Scope: os.Getenv("GATEPOST_SCOPE"), Catalog: builtin.All(), Explain: c.Explain,
-		Text: c.Format == "text" || c.Format == "auto" && isTerminalOutput(a.stdout),
+		Text: c.Format == "text" || c.Format == "auto" && isTerminal(a.stdout),
 		Out:  bufio.NewWriterSize(a.stdout, 64<<10), Errors: a.stderr,
 	}
 	var err error
@@ -66,9 +63,4 @@ func (c *gateCmd) answerCommand(ctx context.Context, desk *stream.Desk) error {
 		return fmt.Errorf("read the command: %w", err)
 	}
 	return desk.Answer(ctx, event.Event{Kind: event.BeforeTool, Tool: event.Shell, Args: map[string]any{"command": line}})
-}
-
-func isTerminalOutput(w io.Writer) bool {
-	file, ok := w.(*os.File)
-	return ok && term.IsTerminal(int(file.Fd()))
 }
