@@ -26,7 +26,8 @@ type Rule struct {
 
 	// Line is where the rule stands in its file. It is 0 for a default rule.
 	Line int `yaml:"-"`
-	// Personal marks a rule from the person's own file, which needs no trust.
+	// Personal marks a rule that needs no further trust: one from the person's
+	// own file or, in hooks, from a project whose settings they have accepted.
 	Personal bool `yaml:"-"`
 }
 
