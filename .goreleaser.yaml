@@ -13,8 +13,8 @@ builds:
     mod_timestamp: "{{ .CommitTimestamp }}"
     ldflags:
       - -s -w
-      - -X github.com/gatepost/gatepost/internal/version.Version={{ .Version }}
-      - -X github.com/gatepost/gatepost/internal/version.Repository={{ envOrDefault "GITHUB_REPOSITORY" "" }}
+      - -X github.com/gatepost/gatepost/internal/base/version.Version={{ .Version }}
+      - -X github.com/gatepost/gatepost/internal/base/version.Repository={{ envOrDefault "GITHUB_REPOSITORY" "" }}
   - <<: *build
     id: gatepost-hugo
     main: ./cmd/gatepost-hugo

@@ -40,7 +40,7 @@ lint: $(TOOLS)/linters $(TOOLS)/test
 	golangci-lint run --build-tags $(TAGS)
 	regal lint rego
 	regal lint checks/terraformplan/policy
-	actionlint .github/workflows/*.yml internal/github/workflow.yml
+	actionlint .github/workflows/*.yml internal/ci/github/workflow.yml
 	if command -v shellcheck >/dev/null; then shellcheck -x $$(git ls-files '*.sh' '*.bash') .ci/run; \
 	else echo 'SKIPPED: shellcheck is not installed'; fi
 	npm ci --silent --prefix internal/agent/plugin
@@ -53,7 +53,7 @@ cross:
 # The compiled policy pack, the schemas and the generated pages of the manual.
 generate:
 	go generate ./...
-	go test ./internal/facts ./internal/policytest ./docs -run "Current|TestPack" -update
+	go test ./internal/gate/facts ./internal/gate/policytest ./docs -run "Current|TestPack" -update
 
 # The real agent clients against a mock model. Linux only.
 e2e: $(TOOLS)/peers

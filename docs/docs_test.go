@@ -17,7 +17,7 @@ import (
 
 	"github.com/gatepost/gatepost/checks/builtin"
 	"github.com/gatepost/gatepost/internal/config"
-	"github.com/gatepost/gatepost/internal/testbin"
+	"github.com/gatepost/gatepost/internal/testutil/testbin"
 )
 
 var update = flag.Bool("update", false, "rewrite the generated files")

@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/gatepost/gatepost/internal/proc"
+	"github.com/gatepost/gatepost/internal/base/proc"
 )
 
 const commandTimeout = 5 * time.Minute

@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/gatepost/gatepost/internal/testbin"
+	"github.com/gatepost/gatepost/internal/testutil/testbin"
 )
 
 // binVariable hands the built programs to the tests, and shows that they are inside the namespace.

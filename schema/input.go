@@ -3,7 +3,7 @@ package schema
 
 import _ "embed" // for the schema
 
-// Input is the schema of a policy's input. A test in internal/facts keeps it
+// Input is the schema of a policy's input. A test in internal/gate/facts keeps it
 // current.
 //
 //go:embed input.json

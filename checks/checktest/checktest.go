@@ -25,8 +25,8 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/gatepost/gatepost/checks"
+	"github.com/gatepost/gatepost/internal/base/project"
 	"github.com/gatepost/gatepost/internal/config"
-	"github.com/gatepost/gatepost/internal/project"
 )
 
 // Result is what the check reported, for assertions beyond its findings.

@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"github.com/gatepost/gatepost/checks"
-	"github.com/gatepost/gatepost/internal/proc"
+	"github.com/gatepost/gatepost/internal/base/proc"
 )
 
 //go:embed doc.md

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/gatepost/gatepost/checks"
-	"github.com/gatepost/gatepost/internal/project"
+	"github.com/gatepost/gatepost/internal/base/project"
 )
 
 // locator finds the project file that a program means by a name.

@@ -10,9 +10,9 @@ import (
 	"sync"
 
 	"github.com/gatepost/gatepost/checks"
-	"github.com/gatepost/gatepost/internal/proc"
-	"github.com/gatepost/gatepost/internal/secret"
-	"github.com/gatepost/gatepost/internal/text"
+	"github.com/gatepost/gatepost/internal/base/proc"
+	"github.com/gatepost/gatepost/internal/base/secret"
+	"github.com/gatepost/gatepost/internal/base/text"
 )
 
 // Limits on what is made of a program's output.

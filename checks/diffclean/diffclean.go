@@ -16,7 +16,7 @@ import (
 
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/checks/page"
-	"github.com/gatepost/gatepost/internal/secret"
+	"github.com/gatepost/gatepost/internal/base/secret"
 )
 
 //go:embed doc.md

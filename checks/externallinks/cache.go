@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/gatepost/gatepost/internal/userdir"
+	"github.com/gatepost/gatepost/internal/base/userdir"
 )
 
 const (

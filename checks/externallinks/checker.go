@@ -13,7 +13,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/gatepost/gatepost/internal/version"
+	"github.com/gatepost/gatepost/internal/base/version"
 )
 
 const (

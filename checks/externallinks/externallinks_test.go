@@ -19,7 +19,7 @@ import (
 
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/checks/checktest"
-	"github.com/gatepost/gatepost/internal/testbin"
+	"github.com/gatepost/gatepost/internal/testutil/testbin"
 )
 
 // byStatus answers with the status that ends the path.

@@ -14,16 +14,16 @@ import (
 
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/checks/page"
-	"github.com/gatepost/gatepost/internal/hugowire"
-	"github.com/gatepost/gatepost/internal/version"
+	"github.com/gatepost/gatepost/internal/base/version"
+	"github.com/gatepost/gatepost/internal/hugo/wire"
 )
 
 // client asks gatepost-hugo about one tree, one request at a time.
 type client struct {
-	options hugowire.Options
+	options wire.Options
 	folders Folders
 	// base holds what all requests about the tree have in common.
-	base hugowire.Request
+	base wire.Request
 
 	mu sync.Mutex
 	// warm says that the warm process is in use or yet to be tried.
@@ -52,7 +52,7 @@ func clientOf(tree *checks.Tree) (*client, error) {
 			return nil, err
 		}
 		c := &client{options: options, folders: ReadFolders(tree.Root, options.Dir), warm: allowsWarm(tree.Env)}
-		c.base = hugowire.Request{Run: rand.Text(), Now: tree.Now, Overlay: tree.Overlay}
+		c.base = wire.Request{Run: rand.Text(), Now: tree.Now, Overlay: tree.Overlay}
 		if tree.Change != nil {
 			c.base.Change = changedInSite(tree.Change, c.folders)
 		}
@@ -65,44 +65,44 @@ func clientOf(tree *checks.Tree) (*client, error) {
 	})
 }
 
-func optionsOf(env checks.Env) (hugowire.Options, error) {
+func optionsOf(env checks.Env) (wire.Options, error) {
 	dir, found := Detect(env.Root, env.Hugo)
 	if !found {
-		return hugowire.Options{}, ErrNoSite
+		return wire.Options{}, ErrNoSite
 	}
 	if !exists(filepath.Join(env.Root, dir)) {
-		return hugowire.Options{}, fmt.Errorf("hugo.dir names %q, which does not exist", dir)
+		return wire.Options{}, fmt.Errorf("hugo.dir names %q, which does not exist", dir)
 	}
 	root, err := filepath.EvalSymlinks(env.Root) // Hugo and git name files by their real paths.
-	return hugowire.Options{
+	return wire.Options{
 		Version: version.Version, Root: root, Dir: dir, Environment: env.Hugo.Environment, Binary: env.Hugo.Binary,
 		CacheDir: env.CacheDir, Trusted: env.Trusted, Offline: env.Offline,
 	}, err
 }
 
 // changedInSite returns the part of a change that concerns the site. It is not nil.
-func changedInSite(change *checks.Change, folders Folders) []hugowire.Changed {
-	changed := []hugowire.Changed{}
+func changedInSite(change *checks.Change, folders Folders) []wire.Changed {
+	changed := []wire.Changed{}
 	for _, file := range change.Files {
-		entry := hugowire.Changed{Path: file.Path, Kind: file.Kind}
+		entry := wire.Changed{Path: file.Path, Kind: file.Kind}
 		if file.Kind == checks.Renamed {
-			changed = append(changed, hugowire.Changed{Path: file.From, Kind: checks.Deleted})
+			changed = append(changed, wire.Changed{Path: file.From, Kind: checks.Deleted})
 			entry.Kind = checks.Added
 		}
 		inContent := slices.ContainsFunc(folders.Content, func(dir string) bool { return within(dir, file.Path) })
 		if file.Kind == checks.Modified && inContent && page.IsContent(file.Path) {
 			before, err := change.Before(file.Path)
 			if entry.Before = append([]byte{}, before...); err != nil {
-				entry = hugowire.Changed{Path: file.Path, Kind: checks.Deleted} // Assume the most.
+				entry = wire.Changed{Path: file.Path, Kind: checks.Deleted} // Assume the most.
 			}
 		}
 		changed = append(changed, entry)
 	}
-	return slices.DeleteFunc(changed, func(c hugowire.Changed) bool { return !folders.Holds(c.Path) })
+	return slices.DeleteFunc(changed, func(c wire.Changed) bool { return !folders.Holds(c.Path) })
 }
 
 // ask sends a request. If the warm process fails in any way, a cold one answers.
-func (c *client) ask(ctx context.Context, question hugowire.Request) (hugowire.Response, error) {
+func (c *client) ask(ctx context.Context, question wire.Request) (wire.Response, error) {
 	request := c.base
 	request.Question, request.Files, request.Ignore = question.Question, question.Files, question.Ignore
 	c.mu.Lock()
@@ -118,7 +118,7 @@ func (c *client) ask(ctx context.Context, question hugowire.Request) (hugowire.R
 	return response, err
 }
 
-func (c *client) exchange(ctx context.Context, request hugowire.Request) (response hugowire.Response, err error) {
+func (c *client) exchange(ctx context.Context, request wire.Request) (response wire.Response, err error) {
 	if err := ctx.Err(); err != nil {
 		return response, err
 	}
@@ -142,9 +142,9 @@ func (c *client) exchange(ctx context.Context, request hugowire.Request) (respon
 	c.line = nil
 	lastWords := strings.TrimSpace(line.hangUp())
 	if ctx.Err() != nil {
-		return hugowire.Response{}, ctx.Err()
+		return wire.Response{}, ctx.Err()
 	}
-	return hugowire.Response{}, fmt.Errorf("%s ended without an answer (%w): %s", programName, err, lastWords)
+	return wire.Response{}, fmt.Errorf("%s ended without an answer (%w): %s", programName, err, lastWords)
 }
 
 func (c *client) close() error {

@@ -15,8 +15,8 @@ import (
 	"time"
 
 	"github.com/gatepost/gatepost/checks"
-	"github.com/gatepost/gatepost/internal/hugowire"
-	"github.com/gatepost/gatepost/internal/proc"
+	"github.com/gatepost/gatepost/internal/base/proc"
+	"github.com/gatepost/gatepost/internal/hugo/wire"
 )
 
 const programName = "gatepost-hugo"
@@ -39,7 +39,7 @@ func Program() (string, error) {
 }
 
 // command returns how to start gatepost-hugo.
-func command(launch hugowire.Launch) (proc.Spec, error) {
+func command(launch wire.Launch) (proc.Spec, error) {
 	program, err := Program()
 	if err != nil {
 		return proc.Spec{}, err
@@ -50,8 +50,8 @@ func command(launch hugowire.Launch) (proc.Spec, error) {
 }
 
 // startCold starts a process that ends with the line.
-func startCold(ctx context.Context, options hugowire.Options) (*line, error) {
-	spec, err := command(hugowire.Launch{Options: options})
+func startCold(ctx context.Context, options wire.Options) (*line, error) {
+	spec, err := command(wire.Launch{Options: options})
 	if err != nil {
 		return nil, err
 	}
@@ -94,7 +94,7 @@ func Prewarm(env checks.Env) {
 				_ = connection.Close()
 				return
 			}
-			_ = detach(hugowire.Launch{Options: options, AddressFile: address, Prepare: true})
+			_ = detach(wire.Launch{Options: options, AddressFile: address, Prepare: true})
 		}
 	}
 }
@@ -102,7 +102,7 @@ func Prewarm(env checks.Env) {
 // addressFile returns where the warm process for these options leaves the path
 // of its socket. The name covers all that a running process could not notice,
 // so another version or environment never reaches it.
-func addressFile(options hugowire.Options) (string, error) {
+func addressFile(options wire.Options) (string, error) {
 	program, err := Program()
 	if err != nil {
 		return "", err
@@ -120,7 +120,7 @@ func addressFile(options hugowire.Options) (string, error) {
 	return filepath.Join(options.CacheDir, "hugo", "warm", fmt.Sprintf("%x", sum[:12])), nil
 }
 
-func detach(launch hugowire.Launch) error {
+func detach(launch wire.Launch) error {
 	spec, err := command(launch)
 	if err != nil {
 		return err
@@ -144,14 +144,14 @@ const (
 )
 
 // dialWarm connects to the warm process, and starts one if there is none.
-func dialWarm(ctx context.Context, options hugowire.Options) (*line, error) {
+func dialWarm(ctx context.Context, options wire.Options) (*line, error) {
 	address, err := addressFile(options)
 	if err != nil {
 		return nil, err
 	}
 	connection, err := dial(address)
 	if err != nil {
-		if err := detach(hugowire.Launch{Options: options, AddressFile: address}); err != nil {
+		if err := detach(wire.Launch{Options: options, AddressFile: address}); err != nil {
 			return nil, err
 		}
 	}

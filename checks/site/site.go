@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"github.com/gatepost/gatepost/checks"
-	"github.com/gatepost/gatepost/internal/hugowire"
+	"github.com/gatepost/gatepost/internal/hugo/wire"
 )
 
 // ErrNoSite is returned for a project that has no Hugo site.
@@ -32,26 +32,26 @@ type Site struct {
 
 type (
 	// Settings is the part of Hugo's configuration that checks need.
-	Settings = hugowire.Settings
+	Settings = wire.Settings
 	// DateKeys lists the front matter keys that give each date of a page.
-	DateKeys = hugowire.DateKeys
+	DateKeys = wire.DateKeys
 	// Page is what Hugo resolves for one content file, cascade included.
-	Page = hugowire.Page
+	Page = wire.Page
 	// State says whether a page is published at the time of the run, or why not.
-	State = hugowire.State
+	State = wire.State
 	// Link is a rendered link, at the place in the source that made it.
-	Link = hugowire.Link
+	Link = wire.Link
 )
 
 // The states of a page.
 const (
-	Published  = hugowire.Published
-	Ignored    = hugowire.Ignored
-	Resource   = hugowire.Resource
-	Unrendered = hugowire.Unrendered
-	Draft      = hugowire.Draft
-	Expired    = hugowire.Expired
-	Future     = hugowire.Future
+	Published  = wire.Published
+	Ignored    = wire.Ignored
+	Resource   = wire.Resource
+	Unrendered = wire.Unrendered
+	Draft      = wire.Draft
+	Expired    = wire.Expired
+	Future     = wire.Future
 )
 
 type pagesKey string
@@ -66,7 +66,7 @@ func Load(ctx context.Context, pass *checks.Pass) (*Site, error) {
 		return nil, err
 	}
 	return checks.Shared(pass.Tree, pagesKey(strings.Join(pass.Files, "\x00")), func() (*Site, error) {
-		response, err := hugo.ask(ctx, hugowire.Request{Question: hugowire.AskPages, Files: pass.Files})
+		response, err := hugo.ask(ctx, wire.Request{Question: wire.AskPages, Files: pass.Files})
 		if err != nil {
 			return nil, err
 		}
@@ -83,7 +83,7 @@ func Load(ctx context.Context, pass *checks.Pass) (*Site, error) {
 // something was held back for lack of trust) it marks the pass as skipped and
 // returns nil. Otherwise it returns err.
 func Explain(pass *checks.Pass, err error) error {
-	if obstacle, ok := errors.AsType[*hugowire.Obstacle](err); ok && !obstacle.Unbuildable {
+	if obstacle, ok := errors.AsType[*wire.Obstacle](err); ok && !obstacle.Unbuildable {
 		pass.Skip(obstacle.Reason)
 		return nil
 	}
@@ -107,14 +107,14 @@ func (s *Site) Location(name string) (*time.Location, error) {
 // files of the pass render, drafts and scheduled pages included, sorted by
 // file and position. Links that a layout adds to a page are left out.
 func (s *Site) ExternalLinks(ctx context.Context, pass *checks.Pass) ([]Link, error) {
-	response, err := ask(ctx, pass, hugowire.Request{Question: hugowire.AskExternal})
+	response, err := ask(ctx, pass, wire.Request{Question: wire.AskExternal})
 	return response.Links, err
 }
 
 // ReportBuild reports what keeps the site from building. With a change, only
 // the pages that it can have affected are rendered.
 func ReportBuild(ctx context.Context, pass *checks.Pass) error {
-	_, err := ask(ctx, pass, hugowire.Request{Question: hugowire.AskBuild})
+	_, err := ask(ctx, pass, wire.Request{Question: wire.AskBuild})
 	return err
 }
 
@@ -122,15 +122,15 @@ func ReportBuild(ctx context.Context, pass *checks.Pass) error {
 // pass, in the templates that they use, and wherever a change can have broken
 // one. URL paths that match a glob of ignore count as published.
 func ReportLinks(ctx context.Context, pass *checks.Pass, ignore []string) error {
-	_, err := ask(ctx, pass, hugowire.Request{Question: hugowire.AskLinks, Ignore: ignore})
+	_, err := ask(ctx, pass, wire.Request{Question: wire.AskLinks, Ignore: ignore})
 	return err
 }
 
 // ask asks about the files of a pass, and reports what was found to it.
-func ask(ctx context.Context, pass *checks.Pass, request hugowire.Request) (hugowire.Response, error) {
+func ask(ctx context.Context, pass *checks.Pass, request wire.Request) (wire.Response, error) {
 	hugo, err := clientOf(pass.Tree)
 	if err != nil {
-		return hugowire.Response{}, err
+		return wire.Response{}, err
 	}
 	if name, found := hugo.folders.firstInOtherSite(pass.Root, pass.Files); found {
 		pass.Skip(fmt.Sprintf("%s is not part of the site in %s; set hugo.dir, or give its site a gatepost.yaml of its own", name, hugo.folders.Dir))

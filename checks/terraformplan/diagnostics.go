@@ -11,9 +11,9 @@ import (
 	"strings"
 
 	"github.com/gatepost/gatepost/checks"
-	"github.com/gatepost/gatepost/internal/proc"
-	"github.com/gatepost/gatepost/internal/secret"
-	"github.com/gatepost/gatepost/internal/text"
+	"github.com/gatepost/gatepost/internal/base/proc"
+	"github.com/gatepost/gatepost/internal/base/secret"
+	"github.com/gatepost/gatepost/internal/base/text"
 )
 
 const maxExplanationBytes = 1000

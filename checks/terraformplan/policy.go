@@ -17,8 +17,8 @@ import (
 	"github.com/open-policy-agent/opa/v1/storage/inmem"
 
 	"github.com/gatepost/gatepost/checks"
-	"github.com/gatepost/gatepost/internal/gate/policy"
-	"github.com/gatepost/gatepost/internal/opa"
+	"github.com/gatepost/gatepost/internal/policy"
+	"github.com/gatepost/gatepost/internal/policy/opa"
 )
 
 const defaultPolicies = ".gatepost/terraform"

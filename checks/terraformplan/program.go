@@ -14,8 +14,8 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/gatepost/gatepost/checks"
-	"github.com/gatepost/gatepost/internal/proc"
-	"github.com/gatepost/gatepost/internal/userdir"
+	"github.com/gatepost/gatepost/internal/base/proc"
+	"github.com/gatepost/gatepost/internal/base/userdir"
 )
 
 const (

@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/gatepost/gatepost/internal/secret"
+	"github.com/gatepost/gatepost/internal/base/secret"
 )
 
 // shortValue is the length below which a value is hidden only as a whole word,

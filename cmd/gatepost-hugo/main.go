@@ -12,10 +12,10 @@ import (
 	"syscall"
 	_ "time/tzdata" // A site's time zone must load where the system has no database.
 
+	"github.com/gatepost/gatepost/internal/base/version"
 	"github.com/gatepost/gatepost/internal/hugo/embedded"
 	"github.com/gatepost/gatepost/internal/hugo/server"
-	"github.com/gatepost/gatepost/internal/hugowire"
-	"github.com/gatepost/gatepost/internal/version"
+	"github.com/gatepost/gatepost/internal/hugo/wire"
 )
 
 func main() {
@@ -30,7 +30,7 @@ func main() {
 }
 
 func run(args []string) error {
-	var launch hugowire.Launch
+	var launch wire.Launch
 	if len(args) != 1 || json.Unmarshal([]byte(args[0]), &launch) != nil {
 		return errors.New("gatepost starts this program; run `gatepost check`")
 	}

@@ -10,9 +10,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gatepost/gatepost/internal/telegram"
-	"github.com/gatepost/gatepost/internal/telegram/telegramtest"
-	"github.com/gatepost/gatepost/internal/testbin"
+	"github.com/gatepost/gatepost/internal/session/notify/telegram"
+	"github.com/gatepost/gatepost/internal/session/notify/telegram/telegramtest"
+	"github.com/gatepost/gatepost/internal/testutil/testbin"
 )
 
 // TestArticleWorkflow plays the agent's part in fixtures/article-workflow.

@@ -10,8 +10,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/gatepost/gatepost/internal/git/gittest"
-	"github.com/gatepost/gatepost/internal/testbin"
+	"github.com/gatepost/gatepost/internal/testutil/gittest"
+	"github.com/gatepost/gatepost/internal/testutil/testbin"
 )
 
 func TestHookCheckAndCIGiveTheSameFindings(t *testing.T) {

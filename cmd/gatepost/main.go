@@ -2,10 +2,6 @@
 // files they change.
 package main
 
-import (
-	"os"
+import "github.com/gatepost/gatepost/app"
 
-	"github.com/gatepost/gatepost/internal/cli"
-)
-
-func main() { os.Exit(cli.Main(os.Args[1:])) }
+func main() { app.Main() }

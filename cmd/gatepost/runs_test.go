@@ -13,8 +13,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/gatepost/gatepost/internal/ledger"
-	"github.com/gatepost/gatepost/internal/testbin"
+	"github.com/gatepost/gatepost/internal/session/ledger"
+	"github.com/gatepost/gatepost/internal/testutil/testbin"
 )
 
 // workplace is a project with a home folder of its own, in which a test plays

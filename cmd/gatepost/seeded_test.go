@@ -13,7 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/gatepost/gatepost/checks"
-	"github.com/gatepost/gatepost/internal/testbin"
+	"github.com/gatepost/gatepost/internal/testutil/testbin"
 )
 
 // TestSeededSite expects every planted fault, each once, and no other error.

@@ -7,7 +7,7 @@ import (
 	"fmt"
 
 	"github.com/gatepost/gatepost/internal/event"
-	"github.com/gatepost/gatepost/internal/runner"
+	"github.com/gatepost/gatepost/internal/verify/runner"
 )
 
 // Call is one hook invocation in neutral terms.
@@ -45,7 +45,7 @@ type Call struct {
 	// it differs from the call's, Cwd set. A patch gives one for each file.
 	Actions []event.Event
 	// Outcome says how the tool ended, on AfterTool.
-	Outcome Outcome
+	Outcome event.Outcome
 
 	// CanAsk says that an Answer with Ask safely prompts the person.
 	CanAsk bool
@@ -53,25 +53,16 @@ type Call struct {
 	TakesContext bool
 }
 
-// Outcome is how a tool call ended.
-type Outcome string
-
-// The outcomes. The zero value means that the client does not say.
-const (
-	Succeeded Outcome = "succeeded"
-	Failed    Outcome = "failed"
-)
-
 // Exited returns the outcome of a command that ended with the given status, or
 // no outcome if the status is missing.
-func Exited(status any) Outcome {
+func Exited(status any) event.Outcome {
 	switch fmt.Sprint(status) {
 	case "<nil>":
 		return ""
 	case "0":
-		return Succeeded
+		return event.CallSucceeded
 	}
-	return Failed
+	return event.CallFailed
 }
 
 // Answer is what gatepost has to say to a call. The zero value is a silent pass.

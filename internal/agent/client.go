@@ -33,7 +33,7 @@ type Event struct {
 	// Ask, Context and Outcome are the defaults for a [Call]'s CanAsk,
 	// TakesContext and Outcome.
 	Ask, Context bool
-	Outcome      Outcome
+	Outcome      event.Outcome
 	// Spare marks an event that is answered but not installed, because another
 	// tells of the same moment.
 	Spare bool

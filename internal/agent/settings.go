@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gatepost/gatepost/internal/jsonedit"
+	"github.com/gatepost/gatepost/internal/base/jsonedit"
 )
 
 // ReadSetting returns a value from a client's JSON settings, or nil if the file

@@ -5,9 +5,9 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/gatepost/gatepost/internal/base/jsonedit"
+	"github.com/gatepost/gatepost/internal/base/project"
 	"github.com/gatepost/gatepost/internal/config"
-	"github.com/gatepost/gatepost/internal/jsonedit"
-	"github.com/gatepost/gatepost/internal/project"
 )
 
 // Setup describes how gatepost is installed in a client. It only describes:

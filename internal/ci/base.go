@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/gatepost/gatepost/internal/git"
+	"github.com/gatepost/gatepost/internal/base/git"
 )
 
 // base is what a change is measured against. The zero value means that there

@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"github.com/gatepost/gatepost/internal/ci"
-	"github.com/gatepost/gatepost/internal/github"
-	"github.com/gatepost/gatepost/internal/runner"
+	"github.com/gatepost/gatepost/internal/ci/github"
+	"github.com/gatepost/gatepost/internal/verify/runner"
 )
 
 // diverged has a fault that is old, one that main gained later, and one that topic adds.

@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"github.com/gatepost/gatepost/checks"
-	"github.com/gatepost/gatepost/internal/git"
-	"github.com/gatepost/gatepost/internal/project"
+	"github.com/gatepost/gatepost/internal/base/git"
+	"github.com/gatepost/gatepost/internal/base/project"
 )
 
 // change is the difference between the base and the files on disk.

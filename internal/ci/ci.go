@@ -14,12 +14,12 @@ import (
 	"slices"
 
 	"github.com/gatepost/gatepost/checks"
+	"github.com/gatepost/gatepost/internal/base/git"
+	"github.com/gatepost/gatepost/internal/base/project"
+	"github.com/gatepost/gatepost/internal/base/secret"
 	"github.com/gatepost/gatepost/internal/config"
 	"github.com/gatepost/gatepost/internal/event"
-	"github.com/gatepost/gatepost/internal/git"
-	"github.com/gatepost/gatepost/internal/project"
-	"github.com/gatepost/gatepost/internal/runner"
-	"github.com/gatepost/gatepost/internal/secret"
+	"github.com/gatepost/gatepost/internal/verify/runner"
 )
 
 // Request says which change to judge.
@@ -27,6 +27,8 @@ type Request struct {
 	// Dir is the working folder, from which the project is found.
 	Dir     string
 	Trigger Trigger
+	// Catalog holds the checks that rules may name.
+	Catalog []*checks.Check
 	// Base, if set, is the branch or commit to compare with, in place of the trigger's.
 	Base string
 	// Approved, if set, is a commit that the caller knows a person to have approved.
@@ -105,7 +107,7 @@ func open(dir string, trigger Trigger) (*git.Repo, error) {
 // runWhole checks the project as it stands, under its own settings.
 func runWhole(ctx context.Context, req Request, note string) (*Outcome, error) {
 	root := project.Find(req.Dir)
-	own, err := loadSettings(root, nil)
+	own, err := loadSettings(root, nil, req.Catalog)
 	if err != nil {
 		return nil, err
 	} else if own.err != nil {
@@ -121,11 +123,11 @@ func runWhole(ctx context.Context, req Request, note string) (*Outcome, error) {
 
 func runChange(ctx context.Context, req Request, c *change) (*Outcome, error) {
 	out := &Outcome{Notes: []string{c.describe()}}
-	judging, err := loadSettings(c.root, c.repo.FS(c.tip))
+	judging, err := loadSettings(c.root, c.repo.FS(c.tip), req.Catalog)
 	if err != nil {
 		return nil, err
 	}
-	proposed, err := loadSettings(c.root, nil)
+	proposed, err := loadSettings(c.root, nil, req.Catalog)
 	if err != nil {
 		return nil, err
 	}

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gatepost/gatepost/internal/github"
-	"github.com/gatepost/gatepost/internal/github/githubtest"
-	"github.com/gatepost/gatepost/internal/runner"
+	"github.com/gatepost/gatepost/internal/ci/github"
+	"github.com/gatepost/gatepost/internal/ci/github/githubtest"
+	"github.com/gatepost/gatepost/internal/verify/runner"
 )
 
 const (

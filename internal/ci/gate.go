@@ -14,9 +14,9 @@ import (
 	"time"
 
 	"github.com/gatepost/gatepost/checks"
+	"github.com/gatepost/gatepost/internal/base/secret"
 	"github.com/gatepost/gatepost/internal/event"
 	"github.com/gatepost/gatepost/internal/gate"
-	"github.com/gatepost/gatepost/internal/secret"
 )
 
 // decisionTimeout bounds the policies' work on one file.

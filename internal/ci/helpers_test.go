@@ -8,11 +8,12 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/gatepost/gatepost/checks"
+	"github.com/gatepost/gatepost/checks/builtin"
 	"github.com/gatepost/gatepost/internal/ci"
-	"github.com/gatepost/gatepost/internal/git/gittest"
-	"github.com/gatepost/gatepost/internal/github"
-	"github.com/gatepost/gatepost/internal/github/githubtest"
-	"github.com/gatepost/gatepost/internal/runner"
+	"github.com/gatepost/gatepost/internal/ci/github"
+	"github.com/gatepost/gatepost/internal/ci/github/githubtest"
+	"github.com/gatepost/gatepost/internal/testutil/gittest"
+	"github.com/gatepost/gatepost/internal/verify/runner"
 )
 
 const (
@@ -88,7 +89,7 @@ func (f *forge) run(checkout *gittest.Repo, name string, event github.Event) (*c
 		return nil, err
 	}
 	env := checks.Env{Trusted: true, Offline: true, CacheDir: f.t.TempDir()}
-	return ci.Run(f.t.Context(), ci.Request{Dir: checkout.Path(f.dir), Trigger: trigger, Checks: runner.Request{Env: env}})
+	return ci.Run(f.t.Context(), ci.Request{Dir: checkout.Path(f.dir), Trigger: trigger, Catalog: builtin.All(), Checks: runner.Request{Env: env}})
 }
 
 func (f *forge) pullRequest() (*ci.Outcome, error) {

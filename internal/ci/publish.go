@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"github.com/gatepost/gatepost/checks"
-	"github.com/gatepost/gatepost/internal/github"
-	"github.com/gatepost/gatepost/internal/report"
+	"github.com/gatepost/gatepost/internal/ci/github"
+	"github.com/gatepost/gatepost/internal/verify/report"
 )
 
 // WriteReports saves the result in each machine-readable format, and returns

@@ -12,10 +12,10 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/gatepost/gatepost/checks/builtin"
+	"github.com/gatepost/gatepost/checks"
+	"github.com/gatepost/gatepost/internal/base/project"
 	"github.com/gatepost/gatepost/internal/config"
 	"github.com/gatepost/gatepost/internal/gate"
-	"github.com/gatepost/gatepost/internal/project"
 )
 
 // settings is a project's configuration and gate, in the base or on disk.
@@ -31,14 +31,14 @@ type settings struct {
 	err error
 }
 
-func loadSettings(root string, files fs.FS) (*settings, error) {
+func loadSettings(root string, files fs.FS, catalog []*checks.Check) (*settings, error) {
 	s := &settings{root: root, files: files}
 	if files == nil {
 		files = os.DirFS(root)
 	}
 	_, err := fs.Stat(files, project.ConfigFile)
 	s.absent = errors.Is(err, fs.ErrNotExist)
-	own, err := config.LoadProject(files, builtin.All())
+	own, err := config.LoadProject(files, catalog)
 	if err != nil {
 		s.err, own = err, &config.Config{ApprovalOwner: salvageOwners(files)}
 	}

@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"github.com/gatepost/gatepost/checks"
-	"github.com/gatepost/gatepost/internal/report"
-	"github.com/gatepost/gatepost/internal/runner"
-	"github.com/gatepost/gatepost/internal/text"
+	"github.com/gatepost/gatepost/internal/base/text"
+	"github.com/gatepost/gatepost/internal/verify/report"
+	"github.com/gatepost/gatepost/internal/verify/runner"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 	"os"
 	"strings"
 
-	"github.com/gatepost/gatepost/internal/github"
+	"github.com/gatepost/gatepost/internal/ci/github"
 )
 
 // Kind says what a run is about.

@@ -12,10 +12,10 @@ import (
 	"time"
 
 	"github.com/gatepost/gatepost/checks"
+	"github.com/gatepost/gatepost/internal/base/project"
 	"github.com/gatepost/gatepost/internal/config"
-	"github.com/gatepost/gatepost/internal/opa"
-	"github.com/gatepost/gatepost/internal/policytest"
-	"github.com/gatepost/gatepost/internal/project"
+	"github.com/gatepost/gatepost/internal/gate/policytest"
+	"github.com/gatepost/gatepost/internal/policy/opa"
 )
 
 // The check names under which faults of the settings are reported.

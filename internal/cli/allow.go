@@ -10,15 +10,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gatepost/gatepost/checks/builtin"
-	"github.com/gatepost/gatepost/internal/approval"
+	"github.com/gatepost/gatepost/internal/base/project"
+	"github.com/gatepost/gatepost/internal/base/secret"
+	"github.com/gatepost/gatepost/internal/base/text"
 	"github.com/gatepost/gatepost/internal/config"
-	"github.com/gatepost/gatepost/internal/exceptions"
 	"github.com/gatepost/gatepost/internal/gate"
-	"github.com/gatepost/gatepost/internal/project"
-	"github.com/gatepost/gatepost/internal/secret"
-	"github.com/gatepost/gatepost/internal/text"
-	"github.com/gatepost/gatepost/internal/trust"
+	"github.com/gatepost/gatepost/internal/session/approval"
+	"github.com/gatepost/gatepost/internal/session/trust"
+	"github.com/gatepost/gatepost/internal/setup/exceptions"
 )
 
 type allowCmd struct{ requestArg }
@@ -28,7 +27,7 @@ func (c *allowCmd) Run(ctx context.Context, a *app) error {
 	if err != nil {
 		return err
 	}
-	added, err := narrowest(ctx, request)
+	added, err := a.narrowest(ctx, request)
 	if err != nil {
 		return err
 	}
@@ -38,7 +37,7 @@ func (c *allowCmd) Run(ctx context.Context, a *app) error {
 	if err := a.agree("Allow such actions from now on?"); err != nil {
 		return err
 	}
-	trusted, err := addExceptions(request.Project, added)
+	trusted, err := a.addExceptions(request.Project, added)
 	if err != nil {
 		return fmt.Errorf("%w; add the lines above to %s yourself", err, file)
 	}
@@ -58,8 +57,8 @@ func (c *allowCmd) Run(ctx context.Context, a *app) error {
 }
 
 // narrowest returns the exceptions that the request's events need.
-func narrowest(ctx context.Context, request approval.Request) ([]config.Exception, error) {
-	cfg, err := trustedConfig(request.Project)
+func (a *app) narrowest(ctx context.Context, request approval.Request) ([]config.Exception, error) {
+	cfg, err := a.trustedConfig(request.Project)
 	if err != nil {
 		return nil, err
 	}
@@ -90,7 +89,7 @@ func narrowest(ctx context.Context, request approval.Request) ([]config.Exceptio
 
 // addExceptions edits the project's configuration, and reports whether the new
 // content is trusted. It follows no link out of the project.
-func addExceptions(root string, added []config.Exception) (trusted bool, err error) {
+func (a *app) addExceptions(root string, added []config.Exception) (trusted bool, err error) {
 	dir, err := os.OpenRoot(root)
 	if err != nil {
 		return false, err
@@ -100,7 +99,7 @@ func addExceptions(root string, added []config.Exception) (trusted bool, err err
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return false, err
 	}
-	after, err := exceptions.Add(before, added, builtin.All())
+	after, err := exceptions.Add(before, added, a.catalog)
 	if err != nil {
 		return false, err
 	}

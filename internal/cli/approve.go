@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/gatepost/gatepost/internal/approval"
+	"github.com/gatepost/gatepost/internal/session/approval"
 )
 
 // requestArg is the argument of the commands that answer a request.

@@ -5,22 +5,22 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/gatepost/gatepost/internal/bot"
-	"github.com/gatepost/gatepost/internal/project"
-	"github.com/gatepost/gatepost/internal/trust"
+	"github.com/gatepost/gatepost/internal/base/project"
+	"github.com/gatepost/gatepost/internal/session/bot"
+	"github.com/gatepost/gatepost/internal/session/trust"
 )
 
 type botCmd struct{}
 
 func (*botCmd) Run(ctx context.Context, a *app) error {
 	root := project.Find(a.dir)
-	settings, err := trust.Load(root)
+	settings, err := trust.Load(root, a.catalog)
 	if err != nil {
 		return err
 	}
 	if slices.Contains(settings.HeldBack, "notify") && settings.Config.Notify.Telegram == nil {
 		return errors.New("this project's notify settings decide where the token goes; review them with gatepost trust")
 	}
-	server := bot.Bot{Root: root, Settings: trustedConfig, Log: a.stderr}
+	server := bot.Bot{Root: root, Settings: a.trustedConfig, Log: a.stderr}
 	return server.Serve(ctx)
 }

@@ -12,11 +12,11 @@ import (
 	"golang.org/x/term"
 
 	"github.com/gatepost/gatepost/checks"
-	"github.com/gatepost/gatepost/internal/git"
-	"github.com/gatepost/gatepost/internal/project"
-	"github.com/gatepost/gatepost/internal/report"
-	"github.com/gatepost/gatepost/internal/runner"
-	"github.com/gatepost/gatepost/internal/text"
+	"github.com/gatepost/gatepost/internal/base/git"
+	"github.com/gatepost/gatepost/internal/base/project"
+	"github.com/gatepost/gatepost/internal/base/text"
+	"github.com/gatepost/gatepost/internal/verify/report"
+	"github.com/gatepost/gatepost/internal/verify/runner"
 )
 
 type checkCmd struct {

@@ -9,12 +9,12 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"github.com/gatepost/gatepost/internal/base/project"
+	"github.com/gatepost/gatepost/internal/base/secret"
+	"github.com/gatepost/gatepost/internal/base/text"
 	"github.com/gatepost/gatepost/internal/ci"
-	"github.com/gatepost/gatepost/internal/github"
-	"github.com/gatepost/gatepost/internal/project"
-	"github.com/gatepost/gatepost/internal/report"
-	"github.com/gatepost/gatepost/internal/secret"
-	"github.com/gatepost/gatepost/internal/text"
+	"github.com/gatepost/gatepost/internal/ci/github"
+	"github.com/gatepost/gatepost/internal/verify/report"
 )
 
 type ciCmd struct {
@@ -32,7 +32,7 @@ func (c *ciCmd) Run(ctx context.Context, a *app, parsed *kong.Context) error {
 	if !chosen && github.InActions() {
 		c.Flags.Format = report.GitHub
 	}
-	req := ci.Request{Dir: a.dir, Base: c.Base, Approved: c.Approved, Checks: c.Flags.request(a, project.Find(a.dir))}
+	req := ci.Request{Dir: a.dir, Catalog: a.catalog, Base: c.Base, Approved: c.Approved, Checks: c.Flags.request(a, project.Find(a.dir))}
 	req.Checks.Env.CacheDir = c.CacheDir
 	job, failure := github.CurrentJob()
 	if failure == nil {

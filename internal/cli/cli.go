@@ -13,9 +13,9 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/gatepost/gatepost/checks/builtin"
+	"github.com/gatepost/gatepost/checks"
+	"github.com/gatepost/gatepost/internal/base/project"
 	"github.com/gatepost/gatepost/internal/config"
-	"github.com/gatepost/gatepost/internal/project"
 )
 
 // commands is the grammar, and the registry of commands.
@@ -47,6 +47,8 @@ type commands struct {
 
 // app is what every command's Run method receives, beside a context.
 type app struct {
+	// catalog holds the checks that rules may name.
+	catalog []*checks.Check
 	// dir is the working folder, after -C.
 	dir            string
 	stdin          io.Reader
@@ -56,7 +58,7 @@ type app struct {
 // load finds the project and reads its configuration as it stands.
 func (a *app) load() (root string, cfg *config.Config, err error) {
 	root = project.Find(a.dir)
-	cfg, err = config.Load(root, builtin.All())
+	cfg, err = config.Load(root, a.catalog)
 	return root, cfg, err
 }
 
@@ -71,10 +73,10 @@ const (
 
 func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
 
-// Main runs gatepost with the arguments after the program's name, and returns
-// its exit status.
-func Main(args []string) int {
-	a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
+// Main runs gatepost with the arguments after the program's name and the checks
+// that rules may name, and returns its exit status.
+func Main(args []string, catalog []*checks.Check) int {
+	a := &app{catalog: catalog, stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
 	if isHook(args) {
 		return a.hook(args)
 	}

@@ -5,7 +5,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/gatepost/gatepost/internal/completion"
+	"github.com/gatepost/gatepost/internal/cli/completion"
 )
 
 type completionCmd struct {

@@ -6,10 +6,10 @@ import (
 	"fmt"
 
 	"github.com/gatepost/gatepost/internal/agent"
-	"github.com/gatepost/gatepost/internal/doctor"
-	"github.com/gatepost/gatepost/internal/install"
-	"github.com/gatepost/gatepost/internal/secret"
-	"github.com/gatepost/gatepost/internal/text"
+	"github.com/gatepost/gatepost/internal/base/secret"
+	"github.com/gatepost/gatepost/internal/base/text"
+	"github.com/gatepost/gatepost/internal/setup/doctor"
+	"github.com/gatepost/gatepost/internal/setup/install"
 )
 
 type doctorCmd struct {
@@ -23,7 +23,7 @@ func (c *doctorCmd) Run(ctx context.Context, a *app) error {
 		return err
 	}
 	var status error
-	for _, finding := range doctor.Examine(ctx, target, chosen) {
+	for _, finding := range doctor.Examine(ctx, target, chosen, a.catalog) {
 		fmt.Fprintf(a.stdout, "%-4s  %s: %s\n", finding.Level, finding.Subject, text.Line(secret.Redact(finding.Message)))
 		if finding.Fix != "" {
 			fmt.Fprintf(a.stdout, "      to fix: %s\n", text.Line(finding.Fix))

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/gatepost/gatepost/internal/base/project"
 	"github.com/gatepost/gatepost/internal/hook"
-	"github.com/gatepost/gatepost/internal/notify"
-	"github.com/gatepost/gatepost/internal/project"
-	"github.com/gatepost/gatepost/internal/runs"
+	"github.com/gatepost/gatepost/internal/session/notify"
+	"github.com/gatepost/gatepost/internal/session/runs"
 )
 
 // finishPatience bounds the wait for the receipt to leave.
@@ -23,7 +23,7 @@ func (c *finishCmd) Run(ctx context.Context, a *app) error {
 	if err != nil {
 		return err
 	}
-	trouble := hook.Finish(ctx, run.ID())
+	trouble := hook.Finish(ctx, run.ID(), a.catalog)
 	if trouble != nil {
 		fmt.Fprintln(a.stderr, "gatepost:", trouble)
 	}
@@ -36,7 +36,7 @@ func (c *finishCmd) Run(ctx context.Context, a *app) error {
 	// A job's container may end with this command, and take a detached sender along.
 	ctx, cancel := context.WithTimeout(ctx, finishPatience)
 	defer cancel()
-	_, kept, err := notify.Deliver(ctx, trustedConfig)
+	_, kept, err := notify.Deliver(ctx, a.trustedConfig)
 	if a.reportUnsent(kept); err != nil {
 		fmt.Fprintln(a.stderr, "gatepost:", err)
 	}

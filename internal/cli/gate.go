@@ -8,7 +8,6 @@ import (
 	"os"
 	"runtime/debug"
 
-	"github.com/gatepost/gatepost/checks/builtin"
 	"github.com/gatepost/gatepost/internal/event"
 	"github.com/gatepost/gatepost/internal/gate"
 	"github.com/gatepost/gatepost/internal/gate/stream"
@@ -22,7 +21,7 @@ type gateCmd struct {
 
 func (c *gateCmd) Run(ctx context.Context, a *app) error {
 	desk := stream.Desk{
-		Dir: a.dir, Scope: os.Getenv("GATEPOST_SCOPE"), Catalog: builtin.All(), Explain: c.Explain,
+		Dir: a.dir, Scope: os.Getenv("GATEPOST_SCOPE"), Catalog: a.catalog, Explain: c.Explain,
 		Text: c.Format == "text" || c.Format == "auto" && isTerminal(a.stdout),
 		Out:  bufio.NewWriterSize(a.stdout, 64<<10), Errors: a.stderr,
 	}

@@ -42,7 +42,7 @@ func (a *app) hook(args []string) int {
 	debug.SetGCPercent(-1)
 	debug.SetMemoryLimit(256 << 20)
 
-	var invocation hook.Invocation
+	invocation := hook.Invocation{Catalog: a.catalog}
 	var dir string
 	flags := flag.NewFlagSet("hook", flag.ContinueOnError)
 	flags.SetOutput(io.Discard)

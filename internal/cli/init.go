@@ -11,10 +11,10 @@ import (
 
 	"github.com/gatepost/gatepost/internal/agent"
 	"github.com/gatepost/gatepost/internal/agent/clients"
-	"github.com/gatepost/gatepost/internal/install"
-	"github.com/gatepost/gatepost/internal/secret"
-	"github.com/gatepost/gatepost/internal/text"
-	"github.com/gatepost/gatepost/internal/trust"
+	"github.com/gatepost/gatepost/internal/base/secret"
+	"github.com/gatepost/gatepost/internal/base/text"
+	"github.com/gatepost/gatepost/internal/session/trust"
+	"github.com/gatepost/gatepost/internal/setup/install"
 )
 
 type initCmd struct {
@@ -44,7 +44,7 @@ func (c *initCmd) Run(ctx context.Context, a *app) error {
 		return err
 	}
 	if !c.Undo && !c.DryRun {
-		plan.Steps = append(plan.Steps, lastSteps(request.Target)...)
+		plan.Steps = append(plan.Steps, a.lastSteps(request.Target)...)
 	}
 	c.print(a, plan)
 	return nil
@@ -66,7 +66,7 @@ func (c *initCmd) request(a *app) (install.Request, error) {
 		agreed, _ := a.confirm(text.Line(fmt.Sprintf("Import the entries of %s into %s?", found.Source, into)))
 		return agreed
 	}
-	return install.Request{Target: target, Clients: chosen, GitHub: c.GitHub, Import: offer}, errors.Join(targetErr, namesErr)
+	return install.Request{Target: target, Catalog: a.catalog, Clients: chosen, GitHub: c.GitHub, Import: offer}, errors.Join(targetErr, namesErr)
 }
 
 // installable returns the named clients, each once.
@@ -86,8 +86,8 @@ func installable(names []string) (chosen []*agent.Client, err error) {
 	return chosen, nil
 }
 
-func lastSteps(target agent.Target) (steps []string) {
-	switch settings, err := trust.Load(target.Root); {
+func (a *app) lastSteps(target agent.Target) (steps []string) {
+	switch settings, err := trust.Load(target.Root, a.catalog); {
 	case err != nil:
 		steps = append(steps, "correct the configuration, as tool calls are stopped until then: "+err.Error())
 	case len(settings.HeldBack) > 0:

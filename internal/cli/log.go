@@ -4,8 +4,8 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/gatepost/gatepost/internal/runs"
-	"github.com/gatepost/gatepost/internal/text"
+	"github.com/gatepost/gatepost/internal/base/text"
+	"github.com/gatepost/gatepost/internal/session/runs"
 )
 
 type logCmd struct {

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/gatepost/gatepost/internal/ledger"
-	"github.com/gatepost/gatepost/internal/project"
-	"github.com/gatepost/gatepost/internal/runs"
+	"github.com/gatepost/gatepost/internal/base/project"
+	"github.com/gatepost/gatepost/internal/session/ledger"
+	"github.com/gatepost/gatepost/internal/session/runs"
 )
 
 type noteCmd struct {
@@ -39,7 +39,7 @@ func (c *noteCmd) Run(ctx context.Context, a *app) error {
 		return err
 	}
 	fmt.Fprintln(a.stdout, "Noted in run", run.ID())
-	if err := updateRecord(ctx, run); err != nil {
+	if err := a.updateRecord(ctx, run); err != nil {
 		fmt.Fprintln(a.stderr, "gatepost:", err) // The note itself is kept.
 	}
 	return nil
@@ -83,12 +83,12 @@ func (c *noteCmd) find(root string, notes []ledger.Entry) (*runs.Run, error) {
 	return run, err
 }
 
-func updateRecord(ctx context.Context, run *runs.Run) error {
+func (a *app) updateRecord(ctx context.Context, run *runs.Run) error {
 	state, err := run.State()
 	if err != nil {
 		return err
 	}
-	cfg, err := trustedConfig(state.Project)
+	cfg, err := a.trustedConfig(state.Project)
 	if err != nil {
 		return err
 	}

@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/gatepost/gatepost/internal/policytest"
+	"github.com/gatepost/gatepost/internal/gate/policytest"
 )
 
 type testCmd struct {

@@ -3,7 +3,7 @@ package cli
 import (
 	"context"
 
-	"github.com/gatepost/gatepost/internal/approval"
+	"github.com/gatepost/gatepost/internal/session/approval"
 )
 
 type rejectCmd struct{ requestArg }

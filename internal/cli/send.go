@@ -4,10 +4,10 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/gatepost/gatepost/internal/base/text"
 	"github.com/gatepost/gatepost/internal/config"
-	"github.com/gatepost/gatepost/internal/notify"
-	"github.com/gatepost/gatepost/internal/text"
-	"github.com/gatepost/gatepost/internal/trust"
+	"github.com/gatepost/gatepost/internal/session/notify"
+	"github.com/gatepost/gatepost/internal/session/trust"
 )
 
 type sendCmd struct {
@@ -16,9 +16,9 @@ type sendCmd struct {
 
 func (c *sendCmd) Run(ctx context.Context, a *app) error {
 	if c.Linger {
-		return notify.Linger(ctx, trustedConfig)
+		return notify.Linger(ctx, a.trustedConfig)
 	}
-	sent, kept, err := notify.Deliver(ctx, trustedConfig)
+	sent, kept, err := notify.Deliver(ctx, a.trustedConfig)
 	fmt.Fprintf(a.stdout, "%d sent, %d kept\n", sent, len(kept))
 	a.reportUnsent(kept)
 	if err == nil && len(kept) > 0 {
@@ -36,8 +36,8 @@ func (a *app) reportUnsent(parcels []notify.Parcel) {
 }
 
 // trustedConfig returns the configuration that hooks use for the project.
-func trustedConfig(root string) (*config.Config, error) {
-	settings, err := trust.Load(root)
+func (a *app) trustedConfig(root string) (*config.Config, error) {
+	settings, err := trust.Load(root, a.catalog)
 	if err != nil {
 		return nil, err
 	}

@@ -9,11 +9,11 @@ import (
 	"text/tabwriter"
 	"time"
 
-	"github.com/gatepost/gatepost/internal/ledger"
-	"github.com/gatepost/gatepost/internal/notify"
-	"github.com/gatepost/gatepost/internal/project"
-	"github.com/gatepost/gatepost/internal/runs"
-	"github.com/gatepost/gatepost/internal/text"
+	"github.com/gatepost/gatepost/internal/base/project"
+	"github.com/gatepost/gatepost/internal/base/text"
+	"github.com/gatepost/gatepost/internal/session/ledger"
+	"github.com/gatepost/gatepost/internal/session/notify"
+	"github.com/gatepost/gatepost/internal/session/runs"
 )
 
 type statusCmd struct {

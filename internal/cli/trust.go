@@ -7,9 +7,9 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"github.com/gatepost/gatepost/internal/project"
-	"github.com/gatepost/gatepost/internal/text"
-	"github.com/gatepost/gatepost/internal/trust"
+	"github.com/gatepost/gatepost/internal/base/project"
+	"github.com/gatepost/gatepost/internal/base/text"
+	"github.com/gatepost/gatepost/internal/session/trust"
 )
 
 type trustCmd struct {
@@ -26,7 +26,7 @@ func (c *trustCmd) Run(a *app) error {
 		fmt.Fprintf(a.stdout, "%s is no longer trusted.\n", text.Line(root))
 		return nil
 	}
-	review, err := trust.Pending(root)
+	review, err := trust.Pending(root, a.catalog)
 	if err != nil {
 		return err
 	}

@@ -6,7 +6,7 @@ import (
 
 	opa "github.com/open-policy-agent/opa/v1/version"
 
-	"github.com/gatepost/gatepost/internal/version"
+	"github.com/gatepost/gatepost/internal/base/version"
 )
 
 type versionCmd struct{}

@@ -24,6 +24,8 @@ type Config struct {
 	Notify        Notify        `yaml:"notify"`
 	Context       List[Context] `yaml:"context"`
 
+	// Catalog holds the checks that the file's rules could name.
+	Catalog []*checks.Check `yaml:"-"`
 	// OwnRules is set by [Merge] when the project has an after_tool key, which
 	// replaces the default rules.
 	OwnRules bool `yaml:"-"`

@@ -10,7 +10,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/gatepost/gatepost/checks"
-	"github.com/gatepost/gatepost/internal/suggest"
+	"github.com/gatepost/gatepost/internal/base/suggest"
 )
 
 // decoder fills Go values from YAML nodes. Unlike the library's own decoder it

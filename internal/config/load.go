@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/gatepost/gatepost/checks"
-	"github.com/gatepost/gatepost/internal/project"
-	"github.com/gatepost/gatepost/internal/userdir"
+	"github.com/gatepost/gatepost/internal/base/project"
+	"github.com/gatepost/gatepost/internal/base/userdir"
 )
 
 // Load returns the person's settings merged with those of the project at root,
@@ -76,7 +76,7 @@ func Path(dir, written string) string {
 func read(files fs.FS, name string, catalog []*checks.Check) (*Config, error) {
 	file, err := files.Open(project.ConfigFile)
 	if errors.Is(err, fs.ErrNotExist) {
-		return new(Config), nil
+		return &Config{Catalog: catalog}, nil
 	} else if err != nil {
 		return nil, &Error{File: name, Err: err}
 	}

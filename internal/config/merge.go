@@ -11,7 +11,8 @@ import (
 // project's policy folders. Pass new(Config) for no personal settings.
 func Merge(personal, own *Config) *Config {
 	merged := &Config{
-		Mode: cmp.Or(own.Mode, personal.Mode),
+		Catalog: own.Catalog,
+		Mode:    cmp.Or(own.Mode, personal.Mode),
 		BeforeTool: BeforeTool{
 			RequireApprovalFor: orList(own.BeforeTool.RequireApprovalFor, personal.BeforeTool.RequireApprovalFor),
 			Policies:           slices.Concat(personal.BeforeTool.Policies, orList(own.BeforeTool.Policies, List[string]{DefaultPolicies})),

@@ -10,10 +10,10 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/gatepost/gatepost/internal/base/project"
 	"github.com/gatepost/gatepost/internal/config"
 	"github.com/gatepost/gatepost/internal/event"
-	"github.com/gatepost/gatepost/internal/facts"
-	"github.com/gatepost/gatepost/internal/project"
+	"github.com/gatepost/gatepost/internal/gate/facts"
 )
 
 // exception is an entry of before_tool.allow. Its patterns are prepared when an

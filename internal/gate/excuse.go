@@ -6,7 +6,7 @@ import (
 
 	"github.com/gatepost/gatepost/internal/config"
 	"github.com/gatepost/gatepost/internal/event"
-	"github.com/gatepost/gatepost/internal/facts"
+	"github.com/gatepost/gatepost/internal/gate/facts"
 )
 
 // scopesGate enforces the named scopes. Only an exception that names it lifts

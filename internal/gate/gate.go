@@ -14,13 +14,13 @@ import (
 	"slices"
 	"time"
 
+	"github.com/gatepost/gatepost/internal/base/secret"
 	"github.com/gatepost/gatepost/internal/config"
 	"github.com/gatepost/gatepost/internal/event"
-	"github.com/gatepost/gatepost/internal/facts"
+	"github.com/gatepost/gatepost/internal/gate/facts"
 	"github.com/gatepost/gatepost/internal/gate/pack"
-	"github.com/gatepost/gatepost/internal/gate/policy"
-	"github.com/gatepost/gatepost/internal/opa"
-	"github.com/gatepost/gatepost/internal/secret"
+	"github.com/gatepost/gatepost/internal/policy"
+	"github.com/gatepost/gatepost/internal/policy/opa"
 )
 
 // Options say whose events a [Gate] decides.

@@ -10,7 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/gatepost/gatepost/internal/event"
-	"github.com/gatepost/gatepost/internal/facts"
+	"github.com/gatepost/gatepost/internal/gate/facts"
 )
 
 func TestIncompleteEventsAreNotDecided(t *testing.T) {

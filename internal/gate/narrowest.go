@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gatepost/gatepost/internal/base/secret"
 	"github.com/gatepost/gatepost/internal/config"
 	"github.com/gatepost/gatepost/internal/event"
-	"github.com/gatepost/gatepost/internal/facts"
-	"github.com/gatepost/gatepost/internal/secret"
+	"github.com/gatepost/gatepost/internal/gate/facts"
 )
 
 // maxAdviceBytes is the longest exception that an objection spells out.

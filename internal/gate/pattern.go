@@ -8,7 +8,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/gatepost/gatepost/internal/event"
-	"github.com/gatepost/gatepost/internal/facts"
+	"github.com/gatepost/gatepost/internal/gate/facts"
 )
 
 // wildcard stands for an unquoted * while a pattern is parsed as a command. It

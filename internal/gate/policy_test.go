@@ -13,9 +13,9 @@ import (
 
 	"github.com/open-policy-agent/opa/v1/bundle"
 
+	"github.com/gatepost/gatepost/internal/base/project"
 	"github.com/gatepost/gatepost/internal/config"
 	"github.com/gatepost/gatepost/internal/event"
-	"github.com/gatepost/gatepost/internal/project"
 )
 
 const (

@@ -9,13 +9,13 @@ import (
 	"time"
 
 	"github.com/gatepost/gatepost/internal/agent"
-	"github.com/gatepost/gatepost/internal/approval"
+	"github.com/gatepost/gatepost/internal/base/project"
 	"github.com/gatepost/gatepost/internal/config"
 	"github.com/gatepost/gatepost/internal/event"
-	"github.com/gatepost/gatepost/internal/ledger"
-	"github.com/gatepost/gatepost/internal/project"
-	"github.com/gatepost/gatepost/internal/report"
-	"github.com/gatepost/gatepost/internal/runs"
+	"github.com/gatepost/gatepost/internal/session/approval"
+	"github.com/gatepost/gatepost/internal/session/ledger"
+	"github.com/gatepost/gatepost/internal/session/runs"
+	"github.com/gatepost/gatepost/internal/verify/report"
 )
 
 // maxFeedbackBytes keeps findings from crowding the model's context.
@@ -25,7 +25,7 @@ const maxFeedbackBytes = 4000
 func (s *session) afterTool(ctx context.Context) (agent.Answer, error) {
 	events := s.events()
 	edited := s.editedNames(events)
-	if s.call.Outcome == agent.Failed && len(events) == 1 {
+	if s.call.Outcome == event.CallFailed && len(events) == 1 {
 		edited = nil // A failed edit changed nothing. A failed patch may have.
 	}
 	started, repeated := s.conclude(ctx, events, edited)

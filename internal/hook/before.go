@@ -9,13 +9,13 @@ import (
 	"strings"
 
 	"github.com/gatepost/gatepost/internal/agent"
-	"github.com/gatepost/gatepost/internal/approval"
+	"github.com/gatepost/gatepost/internal/base/project"
 	"github.com/gatepost/gatepost/internal/config"
 	"github.com/gatepost/gatepost/internal/event"
 	"github.com/gatepost/gatepost/internal/gate"
-	"github.com/gatepost/gatepost/internal/ledger"
-	"github.com/gatepost/gatepost/internal/project"
-	"github.com/gatepost/gatepost/internal/runs"
+	"github.com/gatepost/gatepost/internal/session/approval"
+	"github.com/gatepost/gatepost/internal/session/ledger"
+	"github.com/gatepost/gatepost/internal/session/runs"
 )
 
 // beforeTool decides a tool call, or the client's request for permission to make one.

@@ -7,10 +7,9 @@ import (
 	"slices"
 
 	"github.com/gatepost/gatepost/checks"
-	"github.com/gatepost/gatepost/checks/builtin"
+	"github.com/gatepost/gatepost/internal/base/store"
 	"github.com/gatepost/gatepost/internal/event"
-	"github.com/gatepost/gatepost/internal/runner"
-	"github.com/gatepost/gatepost/internal/store"
+	"github.com/gatepost/gatepost/internal/verify/runner"
 )
 
 // verifyEdit checks files that have just changed, and returns what is news. If
@@ -72,7 +71,7 @@ func (v *verifier) noteStanding(result runner.Result) {
 	before, _ := store.Read[standing](v.standingFile())
 	now := standing{}
 	maps.Copy(now, before)
-	for _, check := range builtin.All() {
+	for _, check := range v.session.catalog {
 		if !check.WholeSite || !slices.ContainsFunc(result.Checks, func(c runner.CheckResult) bool { return c.Check == check.Name }) {
 			continue
 		}

@@ -3,9 +3,9 @@ package hook
 import (
 	"slices"
 
+	"github.com/gatepost/gatepost/internal/base/project"
 	"github.com/gatepost/gatepost/internal/event"
-	"github.com/gatepost/gatepost/internal/facts"
-	"github.com/gatepost/gatepost/internal/project"
+	"github.com/gatepost/gatepost/internal/gate/facts"
 )
 
 // mayChangeUnnamedFiles reports whether the project must be surveyed after an

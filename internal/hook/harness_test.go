@@ -15,8 +15,8 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/gatepost/gatepost/internal/git/gittest"
-	"github.com/gatepost/gatepost/internal/testbin"
+	"github.com/gatepost/gatepost/internal/testutil/gittest"
+	"github.com/gatepost/gatepost/internal/testutil/testbin"
 )
 
 type object = map[string]any

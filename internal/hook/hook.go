@@ -12,11 +12,12 @@ import (
 	"io"
 	"sync/atomic"
 
+	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/internal/agent"
 	"github.com/gatepost/gatepost/internal/agent/clients"
+	"github.com/gatepost/gatepost/internal/base/secret"
+	"github.com/gatepost/gatepost/internal/base/text"
 	"github.com/gatepost/gatepost/internal/event"
-	"github.com/gatepost/gatepost/internal/secret"
-	"github.com/gatepost/gatepost/internal/text"
 )
 
 // Invocation is how a client's configuration started the hook.
@@ -25,6 +26,8 @@ type Invocation struct {
 	Agent, Event string
 	// From tells apart configurations that may fire for the same call.
 	From string
+	// Catalog holds the checks that rules may name.
+	Catalog []*checks.Check
 	// Dir is the working folder.
 	Dir string
 	// Fault is what is wrong with the command line, if anything. It is answered

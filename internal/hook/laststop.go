@@ -6,9 +6,9 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/gatepost/gatepost/internal/base/userdir"
 	"github.com/gatepost/gatepost/internal/event"
-	"github.com/gatepost/gatepost/internal/runs"
-	"github.com/gatepost/gatepost/internal/userdir"
+	"github.com/gatepost/gatepost/internal/session/runs"
 )
 
 // lastStop is the run's folder, as the keeper of how the artifacts stood when

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/gatepost/gatepost/internal/agent"
-	"github.com/gatepost/gatepost/internal/store"
+	"github.com/gatepost/gatepost/internal/base/store"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 	"github.com/gatepost/gatepost/internal/config"
 	"github.com/gatepost/gatepost/internal/event"
 	"github.com/gatepost/gatepost/internal/gate"
-	"github.com/gatepost/gatepost/internal/report"
+	"github.com/gatepost/gatepost/internal/verify/report"
 )
 
 // decidePublishing has the last word on an external write, which no exception

@@ -5,11 +5,11 @@ import (
 	"strings"
 
 	"github.com/gatepost/gatepost/internal/agent"
-	"github.com/gatepost/gatepost/internal/approval"
+	"github.com/gatepost/gatepost/internal/base/secret"
+	"github.com/gatepost/gatepost/internal/base/text"
 	"github.com/gatepost/gatepost/internal/config"
 	"github.com/gatepost/gatepost/internal/event"
-	"github.com/gatepost/gatepost/internal/secret"
-	"github.com/gatepost/gatepost/internal/text"
+	"github.com/gatepost/gatepost/internal/session/approval"
 )
 
 // Bounds that keep a reason short enough to be read whole.

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gatepost/gatepost/internal/approval"
+	"github.com/gatepost/gatepost/internal/session/approval"
 )
 
 func TestAReasonHidesNoCodeInSilence(t *testing.T) {

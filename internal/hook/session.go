@@ -12,12 +12,13 @@ import (
 	"sync"
 	"time"
 
+	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/internal/agent"
+	"github.com/gatepost/gatepost/internal/base/project"
 	"github.com/gatepost/gatepost/internal/event"
-	"github.com/gatepost/gatepost/internal/ledger"
-	"github.com/gatepost/gatepost/internal/project"
-	"github.com/gatepost/gatepost/internal/runs"
-	"github.com/gatepost/gatepost/internal/trust"
+	"github.com/gatepost/gatepost/internal/session/ledger"
+	"github.com/gatepost/gatepost/internal/session/runs"
+	"github.com/gatepost/gatepost/internal/session/trust"
 )
 
 // Variables of the hook's environment.
@@ -30,6 +31,7 @@ const (
 // session is one call of the hook, with the run and project that it belongs to.
 type session struct {
 	call     agent.Call
+	catalog  []*checks.Check
 	deadline *deadline
 	// source identifies the installed configuration that fired.
 	source string
@@ -50,7 +52,7 @@ type session struct {
 }
 
 func newSession(invocation Invocation, call agent.Call, deadline *deadline) *session {
-	s := &session{call: call, deadline: deadline, source: invocation.Agent + " " + invocation.From}
+	s := &session{call: call, catalog: invocation.Catalog, deadline: deadline, source: invocation.Agent + " " + invocation.From}
 	// A client may report one moment under two names. At a start each gets its
 	// answer, as the client may be able to inject only one of them.
 	if call.Kind != event.SessionStart {
@@ -80,7 +82,7 @@ func newSession(invocation Invocation, call agent.Call, deadline *deadline) *ses
 
 // open finds the run and the project that it started in, if it has started.
 func (s *session) open() {
-	s.settings = sync.OnceValues(func() (*trust.Settings, error) { return trust.Load(s.root) })
+	s.settings = sync.OnceValues(func() (*trust.Settings, error) { return trust.Load(s.root, s.catalog) })
 	run, err := runs.Open(s.id)
 	if err == nil {
 		s.run, s.id = run, run.ID()

@@ -8,8 +8,8 @@ import (
 	"github.com/gatepost/gatepost/internal/agent"
 	"github.com/gatepost/gatepost/internal/config"
 	"github.com/gatepost/gatepost/internal/event"
-	"github.com/gatepost/gatepost/internal/runs"
-	"github.com/gatepost/gatepost/internal/worktree"
+	"github.com/gatepost/gatepost/internal/session/runs"
+	"github.com/gatepost/gatepost/internal/session/worktree"
 )
 
 // start briefs an agent that begins, resumes or has lost its context to compaction.

@@ -9,13 +9,14 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/internal/agent"
 	"github.com/gatepost/gatepost/internal/config"
 	"github.com/gatepost/gatepost/internal/event"
-	"github.com/gatepost/gatepost/internal/notify"
-	"github.com/gatepost/gatepost/internal/report"
-	"github.com/gatepost/gatepost/internal/runner"
-	"github.com/gatepost/gatepost/internal/runs"
+	"github.com/gatepost/gatepost/internal/session/notify"
+	"github.com/gatepost/gatepost/internal/session/runs"
+	"github.com/gatepost/gatepost/internal/verify/report"
+	"github.com/gatepost/gatepost/internal/verify/runner"
 )
 
 const (
@@ -122,8 +123,8 @@ func (s *session) dispatch() { s.note("notify", notify.Dispatch(s.root)) }
 
 // Finish verifies what a run left unverified and ends it, for clients that never
 // say that a run is over.
-func Finish(ctx context.Context, runID string) error {
-	s := &session{id: runID, deadline: new(deadline), call: agent.Call{Kind: event.SessionStop}}
+func Finish(ctx context.Context, runID string, catalog []*checks.Check) error {
+	s := &session{id: runID, catalog: catalog, deadline: new(deadline), call: agent.Call{Kind: event.SessionStop}}
 	s.open()
 	if s.state.Started.IsZero() {
 		return errors.New(lines(fmt.Sprintf("there is no run %q", runID), s.problemReport()))

@@ -8,9 +8,9 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/gatepost/gatepost/internal/ledger"
-	"github.com/gatepost/gatepost/internal/runs"
-	"github.com/gatepost/gatepost/internal/store"
+	"github.com/gatepost/gatepost/internal/base/store"
+	"github.com/gatepost/gatepost/internal/session/ledger"
+	"github.com/gatepost/gatepost/internal/session/runs"
 )
 
 func (s *session) unrecordedDir() string { return filepath.Join(s.run.Dir(), "unrecorded") }

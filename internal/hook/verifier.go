@@ -12,14 +12,14 @@ import (
 	"time"
 
 	"github.com/gatepost/gatepost/checks"
+	"github.com/gatepost/gatepost/internal/base/userdir"
 	"github.com/gatepost/gatepost/internal/event"
-	"github.com/gatepost/gatepost/internal/ledger"
-	"github.com/gatepost/gatepost/internal/record"
-	"github.com/gatepost/gatepost/internal/runner"
-	"github.com/gatepost/gatepost/internal/runs"
-	"github.com/gatepost/gatepost/internal/trust"
-	"github.com/gatepost/gatepost/internal/userdir"
-	"github.com/gatepost/gatepost/internal/worktree"
+	"github.com/gatepost/gatepost/internal/session/ledger"
+	"github.com/gatepost/gatepost/internal/session/record"
+	"github.com/gatepost/gatepost/internal/session/runs"
+	"github.com/gatepost/gatepost/internal/session/trust"
+	"github.com/gatepost/gatepost/internal/session/worktree"
+	"github.com/gatepost/gatepost/internal/verify/runner"
 )
 
 // verifier runs the checks on a run's files and records what they found.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/gatepost/gatepost/internal/agent"
 	"github.com/gatepost/gatepost/internal/agent/commandhook"
-	"github.com/gatepost/gatepost/internal/jsonedit"
+	"github.com/gatepost/gatepost/internal/base/jsonedit"
 )
 
 var setup = &agent.Setup{

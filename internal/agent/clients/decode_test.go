@@ -13,7 +13,7 @@ import (
 	"github.com/gatepost/gatepost/internal/agent"
 	"github.com/gatepost/gatepost/internal/agent/clients"
 	"github.com/gatepost/gatepost/internal/event"
-	"github.com/gatepost/gatepost/internal/testbin"
+	"github.com/gatepost/gatepost/internal/testutil/testbin"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden file")
@@ -132,7 +132,7 @@ func TestMoments(t *testing.T) {
 		client, event, payload string
 		kind                   event.Kind
 		session                string
-		outcome                agent.Outcome
+		outcome                event.Outcome
 	}{
 		{"claude", "SessionStart", "\uFEFF" + `{"source":"compact"}`, event.AfterCompact, "", ""},
 		{"claude", "SubagentStop", `{"agent_id":"a","agent_type":""}`, "", "", ""},
@@ -141,11 +141,11 @@ func TestMoments(t *testing.T) {
 		{"gemini", "PreCompress", `{"trigger":"manual"}`, event.BeforeCompact, "", ""},
 		{"gemini", "SessionStart", `{"hook_event_name":"SessionStart","timestamp":"now"}`, event.SessionStart, "", ""},
 		{"copilot", "agentStop", `{"sessionId":"child","parentAgentId":"parent"}`, event.SubagentStop, "parent", ""},
-		{"copilot", "postToolUse", `{"toolName":"bash","toolArgs":{"command":"x"},"toolResult":{"textResultForLlm":"<shellId: 0 completed with exit code 3>"}}`, event.AfterTool, "", agent.Failed},
+		{"copilot", "postToolUse", `{"toolName":"bash","toolArgs":{"command":"x"},"toolResult":{"textResultForLlm":"<shellId: 0 completed with exit code 3>"}}`, event.AfterTool, "", event.CallFailed},
 		{"opencode", "session.created", `{"session":{"id":"child","root":"parent"}}`, event.SubagentStart, "parent", ""},
 		{"opencode", "session.idle", `{"session":{"id":"child","root":"parent"}}`, event.SubagentStop, "parent", ""},
 		{"opencode", "session.deleted", `{"session":{"id":"child","root":"parent"}}`, "", "parent", ""},
-		{"opencode", "", `{"input":{"tool":"bash","args":{"command":"x"}},"output":{"metadata":{"exit":1}}}`, event.AfterTool, "", agent.Failed},
+		{"opencode", "", `{"input":{"tool":"bash","args":{"command":"x"}},"output":{"metadata":{"exit":1}}}`, event.AfterTool, "", event.CallFailed},
 		{"openclaw", "session_end", `{"event":{"reason":"compaction"}}`, "", "", ""},
 		{"cursor", "stop", `{"status":"aborted"}`, "", "", ""},
 		{"generic", "", `{"event":"agent:session:start","run_id":"r","sessionId":"its own"}`, event.SessionStart, "r", ""},

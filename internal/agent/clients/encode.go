@@ -6,8 +6,8 @@ import (
 
 	"github.com/gatepost/gatepost/internal/agent"
 	"github.com/gatepost/gatepost/internal/agent/generic"
+	"github.com/gatepost/gatepost/internal/base/text"
 	"github.com/gatepost/gatepost/internal/event"
-	"github.com/gatepost/gatepost/internal/text"
 )
 
 // maxNoticeBytes keeps a notice from crowding out what the model is told.

@@ -10,7 +10,7 @@ import (
 	"github.com/gatepost/gatepost/internal/agent"
 	"github.com/gatepost/gatepost/internal/agent/clients"
 	"github.com/gatepost/gatepost/internal/event"
-	"github.com/gatepost/gatepost/internal/runner"
+	"github.com/gatepost/gatepost/internal/verify/runner"
 )
 
 // encode answers an event. The empty payload leaves the call as the event's table has it.

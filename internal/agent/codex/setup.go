@@ -6,8 +6,8 @@ import (
 
 	"github.com/gatepost/gatepost/internal/agent"
 	"github.com/gatepost/gatepost/internal/agent/commandhook"
+	"github.com/gatepost/gatepost/internal/base/jsonedit"
 	"github.com/gatepost/gatepost/internal/event"
-	"github.com/gatepost/gatepost/internal/jsonedit"
 )
 
 const trustStep = "start codex in this folder, trust the folder, and accept the hooks when it asks (or under /hooks)"

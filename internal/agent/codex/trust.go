@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/gatepost/gatepost/internal/agent"
-	"github.com/gatepost/gatepost/internal/proc"
-	"github.com/gatepost/gatepost/internal/project"
+	"github.com/gatepost/gatepost/internal/base/proc"
+	"github.com/gatepost/gatepost/internal/base/project"
 )
 
 const serverTimeout = 30 * time.Second

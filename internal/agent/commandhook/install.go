@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/gatepost/gatepost/internal/agent"
+	"github.com/gatepost/gatepost/internal/base/jsonedit"
 	"github.com/gatepost/gatepost/internal/event"
-	"github.com/gatepost/gatepost/internal/jsonedit"
 )
 
 // Format says how a client's settings spell a hook.

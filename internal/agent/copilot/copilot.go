@@ -19,8 +19,8 @@ var Client = &agent.Client{
 		{Name: "sessionStart", Kind: event.SessionStart, Context: true},
 		{Name: "userPromptSubmitted", Kind: event.PromptSubmit, Context: true},
 		{Name: "preToolUse", Kind: event.BeforeTool, Ask: true},
-		{Name: "postToolUse", Kind: event.AfterTool, Context: true, Outcome: agent.Succeeded},
-		{Name: "postToolUseFailure", Kind: event.AfterTool, Context: true, Outcome: agent.Failed},
+		{Name: "postToolUse", Kind: event.AfterTool, Context: true, Outcome: event.CallSucceeded},
+		{Name: "postToolUseFailure", Kind: event.AfterTool, Context: true, Outcome: event.CallFailed},
 		{Name: "preCompact", Kind: event.BeforeCompact},
 		{Name: "subagentStart", Kind: event.SubagentStart, Context: true},
 		{Name: "agentStop", Kind: event.TurnStop},
@@ -32,8 +32,8 @@ var Client = &agent.Client{
 		{Name: "SessionStart", Kind: event.SessionStart, Context: true, Spare: true},
 		{Name: "UserPromptSubmit", Kind: event.PromptSubmit, Context: true, Spare: true},
 		{Name: "PreToolUse", Kind: event.BeforeTool, Ask: true, Spare: true},
-		{Name: "PostToolUse", Kind: event.AfterTool, Context: true, Outcome: agent.Succeeded, Spare: true},
-		{Name: "PostToolUseFailure", Kind: event.AfterTool, Context: true, Outcome: agent.Failed, Spare: true},
+		{Name: "PostToolUse", Kind: event.AfterTool, Context: true, Outcome: event.CallSucceeded, Spare: true},
+		{Name: "PostToolUseFailure", Kind: event.AfterTool, Context: true, Outcome: event.CallFailed, Spare: true},
 		{Name: "PreCompact", Kind: event.BeforeCompact, Spare: true},
 		{Name: "SubagentStart", Kind: event.SubagentStart, Context: true, Spare: true},
 		{Name: "Stop", Kind: event.TurnStop, Spare: true},
@@ -68,7 +68,7 @@ func read(call *agent.Call) (err error) {
 	case call.HasTool():
 		call.Actions, err = tool.Table(actions).Actions(payload.Text("toolName", "tool_name"), arguments(payload))
 	}
-	if err == nil && call.Outcome == agent.Succeeded && call.Actions[0].Tool == event.Shell {
+	if err == nil && call.Outcome == event.CallSucceeded && call.Actions[0].Tool == event.Shell {
 		call.Outcome = shellOutcome(payload.Object("toolResult").Text("textResultForLlm") + payload.Object("tool_result").Text("text_result_for_llm"))
 	}
 	return err
@@ -85,7 +85,7 @@ func arguments(payload agent.Object) any {
 
 // shellOutcome reads the note that ends a command's output. Copilot calls the
 // tool a success whatever became of the command.
-func shellOutcome(output string) agent.Outcome {
+func shellOutcome(output string) event.Outcome {
 	const note = " completed with exit code "
 	at := strings.LastIndex(output, note)
 	if at < 0 || !strings.HasSuffix(output, ">") {

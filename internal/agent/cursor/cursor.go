@@ -21,7 +21,7 @@ var Client = &agent.Client{
 		{Name: "beforeSubmitPrompt", Kind: event.PromptSubmit},
 		{Name: "preToolUse", Kind: event.BeforeTool},
 		{Name: "postToolUse", Kind: event.AfterTool, Context: true},
-		{Name: "postToolUseFailure", Kind: event.AfterTool, Outcome: agent.Failed},
+		{Name: "postToolUseFailure", Kind: event.AfterTool, Outcome: event.CallFailed},
 		{Name: "preCompact", Kind: event.BeforeCompact},
 		{Name: "stop", Kind: event.TurnStop},
 		{Name: "sessionEnd", Kind: event.SessionStop},

@@ -54,17 +54,17 @@ func read(call *agent.Call) error {
 // outcome goes by the text for the model, which names a command's exit code
 // only if that is not zero. A command's own output could pass for that line, so
 // it leaves the outcome open.
-func outcome(payload agent.Object) agent.Outcome {
+func outcome(payload agent.Object) event.Outcome {
 	result := payload.Object("tool_response")
 	text := result.Text("llmContent")
 	switch {
 	case result.Has("error"):
-		return agent.Failed
+		return event.CallFailed
 	case payload.Object("tool_input")["is_background"] == true,
 		strings.Contains(text, "\nExit Code: "), strings.Contains(text, "\nSignal: "):
 		return ""
 	}
-	return agent.Succeeded
+	return event.CallSucceeded
 }
 
 func reply(call agent.Call, answer agent.Answer) agent.Reply {

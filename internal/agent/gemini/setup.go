@@ -9,8 +9,8 @@ import (
 
 	"github.com/gatepost/gatepost/internal/agent"
 	"github.com/gatepost/gatepost/internal/agent/commandhook"
+	"github.com/gatepost/gatepost/internal/base/jsonedit"
 	"github.com/gatepost/gatepost/internal/event"
-	"github.com/gatepost/gatepost/internal/jsonedit"
 )
 
 var setup = &agent.Setup{

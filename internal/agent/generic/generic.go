@@ -9,7 +9,7 @@ import (
 	"github.com/gatepost/gatepost/internal/agent"
 	"github.com/gatepost/gatepost/internal/agent/tool"
 	"github.com/gatepost/gatepost/internal/event"
-	"github.com/gatepost/gatepost/internal/runner"
+	"github.com/gatepost/gatepost/internal/verify/runner"
 )
 
 // Client is any program that speaks gatepost's events.
@@ -54,7 +54,7 @@ func read(call *agent.Call) (err error) {
 	call.Scope = payload.Text("scope")
 	call.AgentName = payload.Text("agent_name", "agent")
 	call.Prompt = payload.Text("prompt")
-	if outcome := agent.Outcome(payload.Text("outcome")); outcome == agent.Succeeded || outcome == agent.Failed {
+	if outcome := event.Outcome(payload.Text("outcome")); outcome == event.CallSucceeded || outcome == event.CallFailed {
 		call.Outcome = outcome
 	}
 	if call.HasTool() {

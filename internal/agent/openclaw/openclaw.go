@@ -9,8 +9,8 @@ import (
 	"github.com/gatepost/gatepost/internal/agent"
 	"github.com/gatepost/gatepost/internal/agent/plugin"
 	"github.com/gatepost/gatepost/internal/agent/tool"
+	"github.com/gatepost/gatepost/internal/base/text"
 	"github.com/gatepost/gatepost/internal/event"
-	"github.com/gatepost/gatepost/internal/text"
 )
 
 const (
@@ -105,14 +105,14 @@ func toolActions(details agent.Object) ([]event.Event, error) {
 	return tool.Table(actions).Actions(details.Text("toolName"), input)
 }
 
-func outcome(details agent.Object) agent.Outcome {
+func outcome(details agent.Object) event.Outcome {
 	switch {
 	case details["isError"] == true || details.Has("error"):
-		return agent.Failed
+		return event.CallFailed
 	case details.Text("toolName") == "exec":
 		return agent.Exited(details.Object("result").Object("details")["exitCode"])
 	}
-	return agent.Succeeded
+	return event.CallSucceeded
 }
 
 func reply(call agent.Call, answer agent.Answer) agent.Reply {

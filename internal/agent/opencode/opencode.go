@@ -23,7 +23,7 @@ var Client = &agent.Client{
 		{Name: "session.created", Kind: event.SessionStart, Context: true},
 		{Name: "chat.message", Kind: event.PromptSubmit, Context: true},
 		{Name: beforeTool, Kind: event.BeforeTool},
-		{Name: "tool.execute.after", Kind: event.AfterTool, Context: true, Outcome: agent.Succeeded},
+		{Name: "tool.execute.after", Kind: event.AfterTool, Context: true, Outcome: event.CallSucceeded},
 		{Name: "experimental.session.compacting", Kind: event.BeforeCompact},
 		{Name: "session.compacted", Kind: event.AfterCompact, Context: true},
 		{Name: "session.idle", Kind: event.TurnStop},

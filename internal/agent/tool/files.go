@@ -7,7 +7,7 @@ import (
 
 	"github.com/gatepost/gatepost/internal/agent"
 	"github.com/gatepost/gatepost/internal/event"
-	"github.com/gatepost/gatepost/internal/patch"
+	"github.com/gatepost/gatepost/internal/event/patch"
 )
 
 // Read reads one file.

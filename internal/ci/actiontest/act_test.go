@@ -12,8 +12,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gatepost/gatepost/internal/git/gittest"
-	"github.com/gatepost/gatepost/internal/github/githubtest"
+	"github.com/gatepost/gatepost/internal/ci/github/githubtest"
+	"github.com/gatepost/gatepost/internal/testutil/gittest"
 )
 
 // The Action's repository on the loopback server, and its one release.

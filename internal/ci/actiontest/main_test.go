@@ -16,7 +16,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/gatepost/gatepost/internal/testbin"
+	"github.com/gatepost/gatepost/internal/testutil/testbin"
 )
 
 const archive = "gatepost_linux_" + runtime.GOARCH + ".tar.gz"

@@ -9,8 +9,8 @@ import (
 
 	"github.com/open-policy-agent/opa/v1/ast"
 
-	"github.com/gatepost/gatepost/internal/gate/policy"
-	"github.com/gatepost/gatepost/internal/opa"
+	"github.com/gatepost/gatepost/internal/policy"
+	"github.com/gatepost/gatepost/internal/policy/opa"
 )
 
 // The parts of the compiled pack.

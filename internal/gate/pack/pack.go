@@ -16,7 +16,7 @@ import (
 	"github.com/open-policy-agent/opa/v1/ast"
 	"github.com/open-policy-agent/opa/v1/topdown"
 
-	"github.com/gatepost/gatepost/internal/opa"
+	"github.com/gatepost/gatepost/internal/policy/opa"
 	"github.com/gatepost/gatepost/rego"
 )
 

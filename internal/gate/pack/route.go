@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/gatepost/gatepost/internal/event"
-	"github.com/gatepost/gatepost/internal/facts"
+	"github.com/gatepost/gatepost/internal/gate/facts"
 )
 
 const (

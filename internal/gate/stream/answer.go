@@ -10,10 +10,10 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/gatepost/gatepost/internal/base/secret"
+	"github.com/gatepost/gatepost/internal/base/text"
 	"github.com/gatepost/gatepost/internal/event"
-	"github.com/gatepost/gatepost/internal/facts"
-	"github.com/gatepost/gatepost/internal/secret"
-	"github.com/gatepost/gatepost/internal/text"
+	"github.com/gatepost/gatepost/internal/gate/facts"
 )
 
 // answer is one line with what the gate adds to it.

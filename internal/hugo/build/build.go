@@ -11,12 +11,12 @@ import (
 	"time"
 
 	"github.com/gatepost/gatepost/internal/hugo/output"
-	"github.com/gatepost/gatepost/internal/hugowire"
+	"github.com/gatepost/gatepost/internal/hugo/wire"
 )
 
 // Spec says which state of a site to build.
 type Spec struct {
-	hugowire.Options
+	wire.Options
 	Now time.Time
 	// Overlay replaces files by project-relative name. Nil hides a file.
 	Overlay map[string][]byte
@@ -78,7 +78,7 @@ type Builder interface {
 
 // Site is what Hugo has read. File names are as [Spec.Rel] returns them.
 type Site struct {
-	hugowire.Settings
+	wire.Settings
 	// Configured says that Settings are known.
 	Configured bool
 	// Stopped says that Hugo gave up, so that the index lacks pages.
@@ -121,7 +121,7 @@ type Site struct {
 
 // Page is a page in one language. Generated pages have no File.
 type Page struct {
-	hugowire.Page
+	wire.Page
 	// ID is the same in every build of the site.
 	ID       string
 	Language string

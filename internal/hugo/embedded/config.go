@@ -16,7 +16,7 @@ import (
 
 	"github.com/gatepost/gatepost/internal/hugo/build"
 	"github.com/gatepost/gatepost/internal/hugo/output"
-	"github.com/gatepost/gatepost/internal/hugowire"
+	"github.com/gatepost/gatepost/internal/hugo/wire"
 )
 
 // publishDir is where Hugo believes that it publishes, within the site's folder.
@@ -154,11 +154,11 @@ func (b *Builder) describe(configs *allconfig.Configs) {
 	main := cmp.Or(configs.LanguageConfigMap[conf.DefaultContentLanguage], conf)
 	site.Configured = true
 	site.PagerPath = main.Pagination.Path
-	site.Settings = hugowire.Settings{
+	site.Settings = wire.Settings{
 		Version:     site.Version,
 		TimeZone:    main.TimeZone,
 		BuildDrafts: conf.BuildDrafts, BuildFuture: conf.BuildFuture, BuildExpired: conf.BuildExpired,
-		DateKeys: hugowire.DateKeys{
+		DateKeys: wire.DateKeys{
 			Date: main.Frontmatter.Date, PublishDate: main.Frontmatter.PublishDate,
 			Lastmod: main.Frontmatter.Lastmod, ExpiryDate: main.Frontmatter.ExpiryDate,
 		},

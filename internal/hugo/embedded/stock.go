@@ -16,7 +16,7 @@ import (
 	"github.com/gatepost/gatepost/checks/page"
 	"github.com/gatepost/gatepost/internal/hugo/build"
 	"github.com/gatepost/gatepost/internal/hugo/output"
-	"github.com/gatepost/gatepost/internal/hugowire"
+	"github.com/gatepost/gatepost/internal/hugo/wire"
 )
 
 // stock learns a site's pages and what they will publish, without rendering
@@ -60,7 +60,7 @@ func newStock(b *Builder) *stock {
 // note is called for each page while it is set to each output format.
 func (s *stock) note(query segments.SegmentQuery) (render bool) {
 	it := s.item(pageKey{query.Site, query.Path})
-	if it == nil || it.State != hugowire.Published {
+	if it == nil || it.State != wire.Published {
 		return false
 	}
 	format := it.hugo.OutputFormats().Get(query.Output)
@@ -119,7 +119,7 @@ func (s *stock) item(key pageKey) *item {
 }
 
 func (s *stock) describePage(p hugopage.Page) *build.Page {
-	described := &build.Page{Language: p.Language().Lang, Params: p.Params(), Page: hugowire.Page{
+	described := &build.Page{Language: p.Language().Lang, Params: p.Params(), Page: wire.Page{
 		Kind: p.Kind(), URL: p.RelPermalink(), Draft: p.Draft(),
 		Date: p.Date(), PublishDate: p.PublishDate(), Lastmod: p.Lastmod(), ExpiryDate: p.ExpiryDate(),
 		TimeZone: s.hugo.Configs.LanguageConfigMap[p.Language().Lang].TimeZone,
@@ -128,8 +128,8 @@ func (s *stock) describePage(p hugopage.Page) *build.Page {
 		described.File = s.spec.Rel(file.Filename())
 	}
 	described.State = s.site.StateAt(&described.Page, s.spec.Now)
-	if described.State == hugowire.Published && (described.URL == "" || isLinkOnly(p)) {
-		described.State = hugowire.Unrendered
+	if described.State == wire.Published && (described.URL == "" || isLinkOnly(p)) {
+		described.State = wire.Unrendered
 	}
 	return described
 }
@@ -148,7 +148,7 @@ func isLinkOnly(p hugopage.Page) bool {
 func (s *stock) finish() {
 	var pages []*build.Page
 	for _, it := range s.order {
-		if it.State != hugowire.Published && it.State != hugowire.Unrendered {
+		if it.State != wire.Published && it.State != wire.Unrendered {
 			continue // Hugo keeps the section of a draft for its structure only.
 		}
 		pages = append(pages, it.Page)
@@ -209,7 +209,7 @@ func (s *stock) bundledPages() []*build.Page {
 		for _, resource := range leaf.hugo.Resources().ByType("page") {
 			if bundled, ok := resource.(hugopage.Page); ok {
 				described := s.describePage(bundled)
-				described.State = hugowire.Resource
+				described.State = wire.Resource
 				pages = append(pages, described)
 			}
 		}

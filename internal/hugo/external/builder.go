@@ -23,7 +23,7 @@ import (
 
 	"github.com/gatepost/gatepost/internal/hugo/build"
 	"github.com/gatepost/gatepost/internal/hugo/output"
-	"github.com/gatepost/gatepost/internal/hugowire"
+	"github.com/gatepost/gatepost/internal/hugo/wire"
 )
 
 // Builder implements [build.Builder].
@@ -111,7 +111,7 @@ func (c *command) configure(ctx context.Context) error {
 		return err
 	}
 	var config struct {
-		hugowire.Settings
+		wire.Settings
 		BaseURL    string
 		Pagination struct{ Path string }
 		Module     struct {
@@ -165,7 +165,7 @@ func (c *command) listPages(ctx context.Context) error {
 			}
 			return ""
 		})
-		if page.State == hugowire.Published || page.State == hugowire.Unrendered {
+		if page.State == wire.Published || page.State == wire.Unrendered {
 			pages = append(pages, page)
 		} else {
 			c.site.Omitted = append(c.site.Omitted, page.File)
@@ -176,7 +176,7 @@ func (c *command) listPages(ctx context.Context) error {
 	for _, name := range c.site.ContentFiles(c.spec) {
 		// Hugo lists neither resources nor pages that are in no list.
 		if _, omitted := slices.BinarySearch(c.site.Omitted, name); !omitted && c.site.PagesOf(name) == nil {
-			pages = append(pages, &build.Page{ID: name, Page: hugowire.Page{File: name, State: hugowire.Unrendered}})
+			pages = append(pages, &build.Page{ID: name, Page: wire.Page{File: name, State: wire.Unrendered}})
 		}
 	}
 	c.site.SetPages(pages)
@@ -193,7 +193,7 @@ func (c *command) page(cell func(column string) string) *build.Page {
 	if !filepath.IsAbs(file) {
 		file = filepath.Join(c.spec.SiteDir(), file)
 	}
-	page := &build.Page{ID: file + cell("permalink"), Page: hugowire.Page{
+	page := &build.Page{ID: file + cell("permalink"), Page: wire.Page{
 		File: c.spec.Rel(file), Kind: cmp.Or(cell("kind"), "page"), Draft: cell("draft") == "true",
 		Date: date("date"), PublishDate: date("publishDate"), ExpiryDate: date("expiryDate"),
 	}}
@@ -202,8 +202,8 @@ func (c *command) page(cell func(column string) string) *build.Page {
 	if target := index.Resolve(index.At("/"), cell("permalink")); target.Reach == output.Internal {
 		page.URL = target.Path
 		page.Outputs = []*build.Output{{Page: page, Address: target.Address(), Format: "html"}}
-	} else if page.State == hugowire.Published {
-		page.State = hugowire.Unrendered
+	} else if page.State == wire.Published {
+		page.State = wire.Unrendered
 	}
 	return page
 }

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gatepost/gatepost/internal/base/proc"
 	"github.com/gatepost/gatepost/internal/hugo/build"
-	"github.com/gatepost/gatepost/internal/proc"
 )
 
 // command runs a hugo program on one state of a site.

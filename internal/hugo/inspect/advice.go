@@ -8,10 +8,10 @@ import (
 	"time"
 
 	"github.com/gatepost/gatepost/checks/page"
+	"github.com/gatepost/gatepost/internal/base/suggest"
 	"github.com/gatepost/gatepost/internal/hugo/build"
 	"github.com/gatepost/gatepost/internal/hugo/output"
-	"github.com/gatepost/gatepost/internal/hugowire"
-	"github.com/gatepost/gatepost/internal/suggest"
+	"github.com/gatepost/gatepost/internal/hugo/wire"
 )
 
 // advisor says why a link fails and what to do about it. It goes only by what
@@ -84,11 +84,11 @@ func (a *advisor) unpublished(f fault) (cause, help string) {
 		return "only pages that are not published (drafts, scheduled or expired) are listed there, so Hugo does not make this page", "publish one of them, or remove the link"
 	}
 	switch live.StateAt(&target.Page, at) {
-	case hugowire.Draft:
+	case wire.Draft:
 		return target.File + " is a draft", "publish it, or remove the link"
-	case hugowire.Expired:
+	case wire.Expired:
 		return target.File + " expires on " + target.ExpiryDate.Format(time.DateOnly), "remove the link, or that page's expiryDate"
-	case hugowire.Future:
+	case wire.Future:
 		return target.File + " is not published until " + target.PublishDate.Format(time.DateOnly), "add the link once it is out, or publish it sooner"
 	}
 	return "", ""
@@ -149,9 +149,9 @@ func (a *advisor) sourceNamed(f fault, written string) *build.Page {
 
 func (a *advisor) bySourcePath(source *build.Page, written string) (cause, help string) {
 	switch {
-	case source.State == hugowire.Resource:
+	case source.State == wire.Resource:
 		return source.File + " is a resource in a leaf bundle, so it has no address", "move it out of the bundle, or rename the bundle's index file to _index"
-	case source.State == hugowire.Unrendered:
+	case source.State == wire.Unrendered:
 		return source.File + " is headless or has build.render set, so it is not rendered", "remove the link, or have the page rendered"
 	case len(source.Outputs) == 0:
 		return "no layout renders " + source.File, "add a layout for it"

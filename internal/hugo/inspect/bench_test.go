@@ -10,7 +10,7 @@ import (
 
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/internal/hugo/inspect"
-	"github.com/gatepost/gatepost/internal/hugowire"
+	"github.com/gatepost/gatepost/internal/hugo/wire"
 )
 
 var siteDir = flag.String("site", "", "a copy of a site for the benchmarks, which edit it")
@@ -22,7 +22,7 @@ func BenchmarkEdit(b *testing.B) {
 	if len(pages) == 0 {
 		b.Skip("name a site with -site")
 	}
-	options := hugowire.Options{Root: *siteDir, Dir: ".", CacheDir: b.TempDir(), Trusted: true, Offline: true}
+	options := wire.Options{Root: *siteDir, Dir: ".", CacheDir: b.TempDir(), Trusted: true, Offline: true}
 	for _, warm := range []bool{false, true} {
 		b.Run(fmt.Sprint("warm=", warm), func(b *testing.B) {
 			session := inspect.NewSession(options, warm)
@@ -49,12 +49,12 @@ func checkEdit(b *testing.B, session *inspect.Session, file string) {
 		b.Fatal(err)
 	}
 	name := filepath.ToSlash(file[len(*siteDir)+1:])
-	request := hugowire.Request{
+	request := wire.Request{
 		Run: time.Now().String(), Now: time.Now(), Files: []string{name},
-		Change: []hugowire.Changed{{Path: name, Kind: checks.Modified, Before: before}},
+		Change: []wire.Changed{{Path: name, Kind: checks.Modified, Before: before}},
 	}
-	for _, request.Question = range []hugowire.Question{hugowire.AskPages, hugowire.AskBuild, hugowire.AskLinks} {
-		if response := session.Answer(b.Context(), request); request.Question == hugowire.AskLinks && len(response.Findings) == 0 {
+	for _, request.Question = range []wire.Question{wire.AskPages, wire.AskBuild, wire.AskLinks} {
+		if response := session.Answer(b.Context(), request); request.Question == wire.AskLinks && len(response.Findings) == 0 {
 			b.Fatalf("the broken link was missed: %+v", response)
 		}
 	}

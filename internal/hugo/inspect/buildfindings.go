@@ -11,9 +11,9 @@ import (
 
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/checks/page"
+	"github.com/gatepost/gatepost/internal/base/text"
 	"github.com/gatepost/gatepost/internal/hugo/build"
-	"github.com/gatepost/gatepost/internal/hugowire"
-	"github.com/gatepost/gatepost/internal/text"
+	"github.com/gatepost/gatepost/internal/hugo/wire"
 )
 
 // maxCauseBytes bounds how much of a message of Hugo's is shown.
@@ -49,17 +49,17 @@ func (v *view) summary(problems []build.Problem) string {
 	return findings[0].File + ": " + findings[0].Message
 }
 
-func (v *view) buildFindings(s *scope) hugowire.Response {
+func (v *view) buildFindings(s *scope) wire.Response {
 	problems := v.problems(s)
 	if obstacle := v.obstacle(problems); obstacle != nil {
 		// Other errors may follow from what is missing, but not one in a ref or in front matter.
-		findings := slices.DeleteFunc(v.findingsOf(problems), func(f hugowire.Finding) bool {
+		findings := slices.DeleteFunc(v.findingsOf(problems), func(f wire.Finding) bool {
 			isRef := strings.Contains(f.Message, "REF_NOT_FOUND") && len(v.live().Site().IdleAdapters) == 0
 			return obstacle.Unbuildable || !isRef && (f.Line == 0 || !strings.HasPrefix(f.Key, page.FaultKey))
 		})
-		return hugowire.Response{Obstacle: obstacle, Findings: findings}
+		return wire.Response{Obstacle: obstacle, Findings: findings}
 	}
-	response := hugowire.Response{Findings: v.findingsOf(problems)}
+	response := wire.Response{Findings: v.findingsOf(problems)}
 	if len(response.Findings) > 0 {
 		// Even if these faults turn out to be old, the site has not been built.
 		response.Incomplete = []string{"the site does not build"}
@@ -67,8 +67,8 @@ func (v *view) buildFindings(s *scope) hugowire.Response {
 	return response
 }
 
-func (v *view) findingsOf(problems []build.Problem) []hugowire.Finding {
-	var findings []hugowire.Finding
+func (v *view) findingsOf(problems []build.Problem) []wire.Finding {
+	var findings []wire.Finding
 	for _, problem := range problems {
 		switch key := problem.RemovedKey(); {
 		case problem.Warning:
@@ -82,22 +82,22 @@ func (v *view) findingsOf(problems []build.Problem) []hugowire.Finding {
 }
 
 // sorted orders findings by place, and drops those that repeat another.
-func sorted(findings []hugowire.Finding) []hugowire.Finding {
-	order := func(a, b hugowire.Finding) int {
+func sorted(findings []wire.Finding) []wire.Finding {
+	order := func(a, b wire.Finding) int {
 		return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line, a.Column-b.Column, strings.Compare(a.Key, b.Key))
 	}
-	slices.SortStableFunc(findings, func(a, b hugowire.Finding) int {
+	slices.SortStableFunc(findings, func(a, b wire.Finding) int {
 		return cmp.Or(order(a, b), strings.Compare(string(a.Severity), string(b.Severity)), strings.Compare(a.Message, b.Message))
 	})
-	return slices.CompactFunc(findings, func(a, b hugowire.Finding) bool { return order(a, b) == 0 })
+	return slices.CompactFunc(findings, func(a, b wire.Finding) bool { return order(a, b) == 0 })
 }
 
-func (v *view) removedKeyFindings(key string, problem build.Problem) []hugowire.Finding {
+func (v *view) removedKeyFindings(key string, problem build.Problem) []wire.Finding {
 	live := v.live().Site()
-	var findings []hugowire.Finding
+	var findings []wire.Finding
 	for _, name := range live.ContentFiles(v.spec) {
 		if field, found := page.New(name, v.spec.Read(name)).Front().Field(key); found {
-			findings = append(findings, hugowire.Finding{Key: page.FaultKey + key, Finding: checks.Finding{
+			findings = append(findings, wire.Finding{Key: page.FaultKey + key, Finding: checks.Finding{
 				File: name, Line: field.Pos.Line, Column: field.Pos.Column,
 				Message: fmt.Sprintf("Hugo %s no longer accepts the front matter key %q", live.Version, key),
 				Help:    "rename or remove it; if the site is made for an older Hugo, set hugo.binary in gatepost.yaml",
@@ -105,17 +105,17 @@ func (v *view) removedKeyFindings(key string, problem build.Problem) []hugowire.
 		}
 	}
 	if findings == nil {
-		return []hugowire.Finding{v.finding(problem)}
+		return []wire.Finding{v.finding(problem)}
 	}
 	return findings
 }
 
 // finding puts a problem where it can be mended: in the page if Hugo gives a
 // position there or the page's front matter is to blame, else in the template.
-func (v *view) finding(problem build.Problem) hugowire.Finding {
+func (v *view) finding(problem build.Problem) wire.Finding {
 	cause := text.Clip(problem.Cause(v.spec), maxCauseBytes)
 	content, template := v.blame(problem)
-	finding := hugowire.Finding{Key: cause, Finding: checks.Finding{Message: cause, Help: helpFor(cause)}}
+	finding := wire.Finding{Key: cause, Finding: checks.Finding{Message: cause, Help: helpFor(cause)}}
 	if content.File != "" {
 		source := page.New(content.File, v.spec.Read(content.File))
 		field, blamed := blamedField(source, cause)

@@ -8,16 +8,16 @@ import (
 	"github.com/gatepost/gatepost/internal/hugo/build"
 	"github.com/gatepost/gatepost/internal/hugo/locate"
 	"github.com/gatepost/gatepost/internal/hugo/output"
-	"github.com/gatepost/gatepost/internal/hugowire"
+	"github.com/gatepost/gatepost/internal/hugo/wire"
 )
 
 // externalLinks lists the links to other sites that the asked files make.
-func (v *view) externalLinks(s *scope) hugowire.Response {
+func (v *view) externalLinks(s *scope) wire.Response {
 	if obstacle := v.outputObstacle(); obstacle != nil {
-		return hugowire.Response{Obstacle: obstacle}
+		return wire.Response{Obstacle: obstacle}
 	}
 	tracers := map[bool]*tracer{}
-	var links []hugowire.Link
+	var links []wire.Link
 	for _, name := range s.Files {
 		omitted := v.isOmitted(name)
 		if tracers[omitted] == nil {
@@ -25,20 +25,20 @@ func (v *view) externalLinks(s *scope) hugowire.Response {
 		}
 		links = append(links, tracers[omitted].externalLinksOf(name)...)
 	}
-	slices.SortFunc(links, func(a, b hugowire.Link) int {
+	slices.SortFunc(links, func(a, b wire.Link) int {
 		return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line, a.Column-b.Column, strings.Compare(a.URL, b.URL))
 	})
-	return hugowire.Response{Links: slices.Compact(links), Incomplete: v.gaps(s)}
+	return wire.Response{Links: slices.Compact(links), Incomplete: v.gaps(s)}
 }
 
-func (t *tracer) externalLinksOf(name string) []hugowire.Link {
+func (t *tracer) externalLinksOf(name string) []wire.Link {
 	index := t.site.Index
-	var links []hugowire.Link
+	var links []wire.Link
 	add := func(url string, line, column int) {
 		if url = strings.TrimSpace(url); strings.HasPrefix(url, "//") {
 			url = "https:" + url
 		}
-		links = append(links, hugowire.Link{URL: url, File: name, Line: line, Column: column})
+		links = append(links, wire.Link{URL: url, File: name, Line: line, Column: column})
 	}
 	isExternal := func(url string) bool { return index.Resolve(index.At("/"), url).Reach == output.External }
 	if !t.hasOwnOutput(name) {

@@ -6,28 +6,28 @@ import (
 	"time"
 
 	"github.com/gatepost/gatepost/internal/hugo/build"
-	"github.com/gatepost/gatepost/internal/hugowire"
+	"github.com/gatepost/gatepost/internal/hugo/wire"
 )
 
-func (v *view) linkFindings(s *scope) hugowire.Response {
-	var findings []hugowire.Finding
+func (v *view) linkFindings(s *scope) wire.Response {
+	var findings []wire.Finding
 	if v.outputObstacle() == nil {
 		findings = append(v.liveFindings(s), v.previewFindings(s)...)
 	}
 	if obstacle := v.outputObstacle(); obstacle != nil { // Judging renders more.
-		return hugowire.Response{Obstacle: obstacle}
+		return wire.Response{Obstacle: obstacle}
 	}
 	findings = append(findings, v.refFindings(s)...)
 	findings = append(findings, v.clashes(s)...)
-	response := hugowire.Response{Findings: sorted(findings)}
+	response := wire.Response{Findings: sorted(findings)}
 	if gaps := v.gaps(s); gaps != nil {
-		response.Obstacle = &hugowire.Obstacle{Reason: gaps[0]} // What was found stands, but nothing has passed.
+		response.Obstacle = &wire.Obstacle{Reason: gaps[0]} // What was found stands, but nothing has passed.
 	}
 	return response
 }
 
 // outputObstacle returns why there is no rendered site to look at, if so.
-func (v *view) outputObstacle() *hugowire.Obstacle {
+func (v *view) outputObstacle() *wire.Obstacle {
 	live := v.live().Site()
 	if !live.Stopped && !live.HasStubs() {
 		return nil
@@ -47,7 +47,7 @@ func (v *view) gaps(s *scope) []string {
 	return nil
 }
 
-func (v *view) liveFindings(s *scope) []hugowire.Finding {
+func (v *view) liveFindings(s *scope) []wire.Finding {
 	live := v.live()
 	var addresses []string
 	if s.judgeAll {
@@ -88,7 +88,7 @@ func renderedPages(site *build.Site, outputs []*build.Output) []string {
 }
 
 // previewFindings judges drafts and scheduled pages as of the day they go out.
-func (v *view) previewFindings(s *scope) []hugowire.Finding {
+func (v *view) previewFindings(s *scope) []wire.Finding {
 	outputs := v.previewOutputs(s)
 	if len(outputs) == 0 || v.preview().Site().Stopped {
 		return nil
@@ -107,7 +107,7 @@ func (v *view) isAvailable(from, address string) bool {
 	source := preview.Makers(from)[0].Page
 	at := v.goesOut(source)
 	isOut := func(p *build.Page) bool {
-		return p == source || p.File == source.File || live.StateAt(&p.Page, at) == hugowire.Published
+		return p == source || p.File == source.File || live.StateAt(&p.Page, at) == wire.Published
 	}
 	targets := preview.Makers(address)
 	return targets == nil || slices.ContainsFunc(targets, func(target *build.Output) bool {
@@ -140,8 +140,8 @@ func (v *view) omittedIn(list *build.Page) []*build.Page {
 }
 
 // refFindings reports the refs that Hugo only warned of. They render as empty links.
-func (v *view) refFindings(s *scope) []hugowire.Finding {
-	var findings []hugowire.Finding
+func (v *view) refFindings(s *scope) []wire.Finding {
+	var findings []wire.Finding
 	for _, problem := range v.problems(s) {
 		if !problem.Warning || !problem.IsBrokenRef() {
 			continue

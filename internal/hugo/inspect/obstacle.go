@@ -4,26 +4,26 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/gatepost/gatepost/internal/base/text"
 	"github.com/gatepost/gatepost/internal/hugo/build"
-	"github.com/gatepost/gatepost/internal/hugowire"
-	"github.com/gatepost/gatepost/internal/text"
+	"github.com/gatepost/gatepost/internal/hugo/wire"
 )
 
 // obstacle returns what among the problems is not the site's fault. Something
 // that is missing counts for more than something that was held back.
-func (v *view) obstacle(problems []build.Problem) *hugowire.Obstacle {
+func (v *view) obstacle(problems []build.Problem) *wire.Obstacle {
 	live := v.live().Site()
-	var heldBack *hugowire.Obstacle
+	var heldBack *wire.Obstacle
 	for _, problem := range problems {
 		if strings.HasPrefix(problem.Text, build.Crash) {
-			return &hugowire.Obstacle{Unbuildable: true, Reason: problem.Text}
+			return &wire.Obstacle{Unbuildable: true, Reason: problem.Text}
 		}
 		switch need, found := live.NeedOf(problem, v.spec); {
 		case found && !need.HeldBack:
-			return &hugowire.Obstacle{Unbuildable: true, Reason: fmt.Sprintf("this site cannot be built here: it needs %s; %s (Hugo %s: %s)",
+			return &wire.Obstacle{Unbuildable: true, Reason: fmt.Sprintf("this site cannot be built here: it needs %s; %s (Hugo %s: %s)",
 				need.What, need.Remedy, live.Version, text.Clip(problem.Cause(v.spec), maxCauseBytes))}
 		case found && heldBack == nil:
-			heldBack = &hugowire.Obstacle{Reason: fmt.Sprintf("the site was not built in full: it needs %s, which was held back; %s", need.What, need.Remedy)}
+			heldBack = &wire.Obstacle{Reason: fmt.Sprintf("the site was not built in full: it needs %s, which was held back; %s", need.What, need.Remedy)}
 		}
 	}
 	if heldBack != nil && live.Stopped {
@@ -36,10 +36,10 @@ func (v *view) obstacle(problems []build.Problem) *hugowire.Obstacle {
 }
 
 // obstacleToOthers returns why a site that Hugo gave up on cannot be checked.
-func (v *view) obstacleToOthers() *hugowire.Obstacle {
+func (v *view) obstacleToOthers() *wire.Obstacle {
 	problems := v.live().Site().Problems
 	if obstacle := v.obstacle(problems); obstacle != nil {
 		return obstacle
 	}
-	return &hugowire.Obstacle{Reason: "the site does not build: " + v.summary(problems)}
+	return &wire.Obstacle{Reason: "the site does not build: " + v.summary(problems)}
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/internal/hugo/build"
 	"github.com/gatepost/gatepost/internal/hugo/embedded"
-	"github.com/gatepost/gatepost/internal/hugowire"
+	"github.com/gatepost/gatepost/internal/hugo/wire"
 )
 
 // outline is what other pages can rely on in one content file.
@@ -18,7 +18,7 @@ type outline struct {
 	// places are its addresses, and the lists that it is in.
 	places []string
 	ids    []string
-	state  hugowire.State
+	state  wire.State
 	// from and until bound the time in which it is published.
 	from, until time.Time
 }
@@ -29,7 +29,7 @@ type version struct {
 	sum  [sha256.Size]byte
 }
 
-func versionBefore(changed hugowire.Changed) version {
+func versionBefore(changed wire.Changed) version {
 	return version{changed.Path, sha256.Sum256(changed.Before)}
 }
 
@@ -40,7 +40,7 @@ func (v *view) addLosses(s *scope) {
 		return
 	}
 	v.recallOutlines(s.Change, false)
-	edited := slices.DeleteFunc(slices.Clone(s.Change), func(c hugowire.Changed) bool { return !isEditedPage(c) })
+	edited := slices.DeleteFunc(slices.Clone(s.Change), func(c wire.Changed) bool { return !isEditedPage(c) })
 	v.render(s)
 	for _, changed := range edited {
 		before, after := v.session.outlines[versionBefore(changed)], v.outline(changed.Path)
@@ -55,13 +55,13 @@ func (v *view) addLosses(s *scope) {
 	}
 }
 
-func isEditedPage(changed hugowire.Changed) bool {
+func isEditedPage(changed wire.Changed) bool {
 	return changed.Kind == checks.Modified && changed.Before != nil
 }
 
 // isOutLessThan reports whether a page is withdrawn, postponed or expires sooner.
 func (o outline) isOutLessThan(before outline) bool {
-	return o.state != hugowire.Published && (o.state != before.state || o.from.After(before.from)) ||
+	return o.state != wire.Published && (o.state != before.state || o.from.After(before.from)) ||
 		!o.until.IsZero() && !o.until.Equal(before.until)
 }
 
@@ -74,7 +74,7 @@ func missing(before, after []string) []string {
 
 // recallOutlines makes the session know the edited pages as they were. With
 // fromKept it uses the session's builds, and otherwise leaves them alone.
-func (v *view) recallOutlines(change []hugowire.Changed, fromKept bool) {
+func (v *view) recallOutlines(change []wire.Changed, fromKept bool) {
 	overlay := map[string][]byte{}
 	for _, changed := range change {
 		if _, known := v.session.outlines[versionBefore(changed)]; isEditedPage(changed) && !known {

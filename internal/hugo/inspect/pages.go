@@ -6,20 +6,20 @@ import (
 
 	"github.com/gatepost/gatepost/checks/page"
 	"github.com/gatepost/gatepost/internal/hugo/build"
-	"github.com/gatepost/gatepost/internal/hugowire"
+	"github.com/gatepost/gatepost/internal/hugo/wire"
 )
 
 // pages answers with the settings, and with what Hugo resolves for each file.
-func (v *view) pages(request hugowire.Request) hugowire.Response {
+func (v *view) pages(request wire.Request) wire.Response {
 	live := v.live().Site()
 	if !live.Configured {
-		return hugowire.Response{Obstacle: v.obstacleToOthers()}
+		return wire.Response{Obstacle: v.obstacleToOthers()}
 	}
-	response := hugowire.Response{Settings: live.Settings}
+	response := wire.Response{Settings: live.Settings}
 	for _, name := range request.Files {
 		pages := v.pagesOf(name)
 		if len(pages) == 0 && !live.Stopped && !v.isOmitted(name) && live.IsContent(name) && page.IsContent(name) {
-			response.Pages = append(response.Pages, hugowire.Page{File: name, State: hugowire.Ignored})
+			response.Pages = append(response.Pages, wire.Page{File: name, State: wire.Ignored})
 		}
 		if len(pages) == 0 || live.Emptied[name] {
 			continue

@@ -12,20 +12,20 @@ import (
 	"github.com/gatepost/gatepost/internal/hugo/build"
 	"github.com/gatepost/gatepost/internal/hugo/locate"
 	"github.com/gatepost/gatepost/internal/hugo/output"
-	"github.com/gatepost/gatepost/internal/hugowire"
+	"github.com/gatepost/gatepost/internal/hugo/wire"
 )
 
 // manyPages is how many pages must share an untraced fault for their layout to be blamed.
 const manyPages = 3
 
 // findings words each place's fault once, and leaves out what is not in scope.
-func (t *tracer) findings(all []traced) []hugowire.Finding {
+func (t *tracer) findings(all []traced) []wire.Finding {
 	all = append(all, t.witnesses(all)...)
 	groups := map[locate.Place][]traced{}
 	for _, one := range all {
 		groups[one.Place] = append(groups[one.Place], one)
 	}
-	var findings []hugowire.Finding
+	var findings []wire.Finding
 	for _, group := range groups {
 		if group[0].origin == untraced && countPages(group) < manyPages && !t.isPreview() {
 			for _, one := range group {
@@ -43,7 +43,7 @@ func countPages(group []traced) int {
 }
 
 // onPage reports an untraced fault of few pages against the page that has it.
-func (t *tracer) onPage(one traced) []hugowire.Finding {
+func (t *tracer) onPage(one traced) []wire.Finding {
 	if files := t.filesOf(one.on); files != nil {
 		one.Place, one.origin = locate.Place{File: files[0], Line: 1}, ownText
 	}
@@ -51,7 +51,7 @@ func (t *tracer) onPage(one traced) []hugowire.Finding {
 	if !t.reports([]traced{one}) {
 		return nil
 	}
-	return []hugowire.Finding{t.word([]traced{one})}
+	return []wire.Finding{t.word([]traced{one})}
 }
 
 // witnesses renders a few unchanged pages with the layouts of changed ones,
@@ -110,11 +110,11 @@ func (t *tracer) isRegular(address string) bool {
 }
 
 // word makes the finding for the faults that one place made.
-func (t *tracer) word(group []traced) hugowire.Finding {
+func (t *tracer) word(group []traced) wire.Finding {
 	first := group[0]
 	url, on := output.Decode(t.site.Index.URL(first.link)), t.site.Index.At(first.on).Path
 	cause, help := t.advisor.explain(first.fault, url)
-	finding := hugowire.Finding{Key: cmp.Or(first.Text, url), Finding: checks.Finding{
+	finding := wire.Finding{Key: cmp.Or(first.Text, url), Finding: checks.Finding{
 		File: first.File, Line: first.Line, Column: first.Column, Message: url + ": " + cause, Help: help,
 	}}
 	switch {
@@ -144,7 +144,7 @@ func (t *tracer) word(group []traced) hugowire.Finding {
 // fault cannot be an old one.
 func (t *tracer) isNewText(place locate.Place) bool {
 	written := []byte(place.Text)
-	return slices.ContainsFunc(t.scope.Change, func(changed hugowire.Changed) bool {
+	return slices.ContainsFunc(t.scope.Change, func(changed wire.Changed) bool {
 		return changed.Path == place.File && isEditedPage(changed) &&
 			!bytes.Contains(changed.Before, written) && bytes.Contains(t.locator.Page(place.File).Source, written)
 	})
@@ -152,14 +152,14 @@ func (t *tracer) isNewText(place locate.Place) bool {
 
 // emptied reports the links that have a URL in the source and none on the
 // page, as when a hook asks for the address of a page that has none.
-func (t *tracer) emptied(addresses []string) []hugowire.Finding {
-	var findings []hugowire.Finding
+func (t *tracer) emptied(addresses []string) []wire.Finding {
+	var findings []wire.Finding
 	for _, address := range addresses {
 		for _, label := range t.site.Index.Document(address).EmptyLinks {
 			for _, file := range t.filesOf(address) {
 				for _, place := range t.locator.Labelled(file, label) {
 					if (t.scope.files[file] || t.scope.everywhere) && !t.hasLinkLike(address, place.Text) && !t.hasBrokenRef(place) {
-						findings = append(findings, hugowire.Finding{Key: place.Text, Finding: checks.Finding{
+						findings = append(findings, wire.Finding{Key: place.Text, Finding: checks.Finding{
 							File: file, Line: place.Line, Column: place.Column,
 							Message: place.Text + ": the link is rendered with an empty URL, so the link hook found no published page for it",
 							Help:    "name a page that exists and is rendered",

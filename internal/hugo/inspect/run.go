@@ -10,7 +10,7 @@ import (
 	"github.com/gatepost/gatepost/internal/hugo/build"
 	"github.com/gatepost/gatepost/internal/hugo/embedded"
 	"github.com/gatepost/gatepost/internal/hugo/external"
-	"github.com/gatepost/gatepost/internal/hugowire"
+	"github.com/gatepost/gatepost/internal/hugo/wire"
 )
 
 // run is one state of the project, as each Hugo builds it.
@@ -74,7 +74,7 @@ func (v *view) build(preview bool) build.Builder {
 
 // answer asks the embedded Hugo, unless the site names its own or the embedded
 // one fails in a way that another may not.
-func (r *run) answer(request hugowire.Request) hugowire.Response {
+func (r *run) answer(request wire.Request) wire.Response {
 	program := r.spec.Binary
 	if r.own == nil && program == "" {
 		response := r.embedded.answer(request)
@@ -88,41 +88,41 @@ func (r *run) answer(request hugowire.Request) hugowire.Response {
 	}
 	if r.own == nil {
 		if obstacle := r.useOwn(program); obstacle != nil {
-			return hugowire.Response{Obstacle: obstacle}
+			return wire.Response{Obstacle: obstacle}
 		}
 	}
 	return r.own.answer(request)
 }
 
-func (r *run) useOwn(program string) *hugowire.Obstacle {
+func (r *run) useOwn(program string) *wire.Obstacle {
 	if !r.spec.Trusted {
-		return &hugowire.Obstacle{Reason: fmt.Sprintf("the site needs its own Hugo, %q, which was not started; run `gatepost trust` to allow it", program)}
+		return &wire.Obstacle{Reason: fmt.Sprintf("the site needs its own Hugo, %q, which was not started; run `gatepost trust` to allow it", program)}
 	}
 	if strings.ContainsRune(filepath.ToSlash(program), '/') {
 		program = r.spec.Abs(program)
 	}
 	found, err := exec.LookPath(program)
 	if err != nil {
-		return &hugowire.Obstacle{Unbuildable: true, Reason: fmt.Sprintf(
+		return &wire.Obstacle{Unbuildable: true, Reason: fmt.Sprintf(
 			"this site cannot be built here: its own Hugo, %q, was not found; install it, or remove hugo.binary from gatepost.yaml", r.spec.Binary)}
 	}
 	r.own = r.newOwn(found)
 	return nil
 }
 
-func (v *view) answer(request hugowire.Request) hugowire.Response {
+func (v *view) answer(request wire.Request) wire.Response {
 	scope := v.scope(request)
 	v.render(scope)
-	var response hugowire.Response
+	var response wire.Response
 	switch request.Question {
-	case hugowire.AskBuild:
+	case wire.AskBuild:
 		response = v.buildFindings(scope)
-	case hugowire.AskLinks:
+	case wire.AskLinks:
 		response = v.linkFindings(scope)
-	case hugowire.AskExternal:
+	case wire.AskExternal:
 		response = v.externalLinks(scope)
 	default:
-		response.Obstacle = &hugowire.Obstacle{Unbuildable: true, Reason: fmt.Sprintf("unknown question %q", request.Question)}
+		response.Obstacle = &wire.Obstacle{Unbuildable: true, Reason: fmt.Sprintf("unknown question %q", request.Question)}
 	}
 	if heldBack := v.live().Site().HeldBack; heldBack != "" {
 		response.Incomplete = append(response.Incomplete, heldBack)

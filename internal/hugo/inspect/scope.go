@@ -11,12 +11,12 @@ import (
 	"github.com/gatepost/gatepost/checks/page"
 	"github.com/gatepost/gatepost/internal/hugo/build"
 	"github.com/gatepost/gatepost/internal/hugo/output"
-	"github.com/gatepost/gatepost/internal/hugowire"
+	"github.com/gatepost/gatepost/internal/hugo/wire"
 )
 
 // scope says what must be rendered to answer a request, and what of it may be reported.
 type scope struct {
-	hugowire.Request
+	wire.Request
 	// files are those asked about and those changed.
 	files map[string]bool
 	// listed are the files whose front matter may have changed, which matters
@@ -36,14 +36,14 @@ type scope struct {
 // addresses, and all templates, as they were.
 func (s *scope) isNarrow() bool { return s.Change != nil && !s.everywhere }
 
-func (v *view) scope(request hugowire.Request) *scope {
+func (v *view) scope(request wire.Request) *scope {
 	s := &scope{Request: request, files: map[string]bool{}, listed: map[string]bool{}, lostIDs: map[string]bool{}}
 	for _, name := range request.Files {
 		s.files[name] = true
 	}
 	live := v.live().Site()
 	switch {
-	case live.Stopped || live.HasStubs() || request.Question == hugowire.AskExternal:
+	case live.Stopped || live.HasStubs() || request.Question == wire.AskExternal:
 	case request.Change != nil:
 		v.addChange(s)
 		s.judgeAll = s.everywhere || len(s.lostIDs) > 0
@@ -51,7 +51,7 @@ func (v *view) scope(request hugowire.Request) *scope {
 	case request.Overlay != nil:
 		s.judgeAll = slices.ContainsFunc(request.Files, func(name string) bool { return !v.hasOwnOutput(name) })
 		s.renderAll = s.judgeAll
-		if request.Question == hugowire.AskBuild {
+		if request.Question == wire.AskBuild {
 			s.listed = s.files
 		}
 	default:
@@ -99,7 +99,7 @@ func (v *view) addChange(s *scope) {
 	}
 }
 
-func (v *view) addPage(s *scope, changed hugowire.Changed) {
+func (v *view) addPage(s *scope, changed wire.Changed) {
 	name := changed.Path
 	s.files[name] = true
 	if !v.hasOwnOutput(name) {
@@ -117,7 +117,7 @@ func (v *view) addPage(s *scope, changed hugowire.Changed) {
 
 func (v *view) hasBundledPages(index string) bool {
 	return slices.ContainsFunc(v.live().Site().Pages, func(p *build.Page) bool {
-		return p.State == hugowire.Resource && strings.HasPrefix(p.File, path.Dir(index)+"/")
+		return p.State == wire.Resource && strings.HasPrefix(p.File, path.Dir(index)+"/")
 	})
 }
 
@@ -191,7 +191,7 @@ func (v *view) previewOutputs(s *scope) []*build.Output {
 			continue
 		}
 		for _, p := range v.preview().Site().PagesOf(name) {
-			if live.StateAt(&p.Page, v.spec.Now) != hugowire.Expired {
+			if live.StateAt(&p.Page, v.spec.Now) != wire.Expired {
 				outputs = append(outputs, build.OutputsOf([]*build.Page{p})...)
 			}
 		}

@@ -13,13 +13,13 @@ import (
 
 	"github.com/gatepost/gatepost/internal/hugo/build"
 	"github.com/gatepost/gatepost/internal/hugo/embedded"
-	"github.com/gatepost/gatepost/internal/hugowire"
+	"github.com/gatepost/gatepost/internal/hugo/wire"
 )
 
 // Session answers the requests about one project. It is not safe for
 // concurrent use.
 type Session struct {
-	options hugowire.Options
+	options wire.Options
 	// warm keeps builds from one run to the next.
 	warm bool
 	run  *run
@@ -34,7 +34,7 @@ type Session struct {
 
 // NewSession returns a session. A warm one updates its builds from run to run
 // where that gives the same answers as building anew.
-func NewSession(options hugowire.Options, warm bool) *Session {
+func NewSession(options wire.Options, warm bool) *Session {
 	return &Session{
 		options: options, warm: warm, kept: map[bool]build.Builder{},
 		outlines: map[version]outline{}, baselines: map[[sha256.Size]byte]baseline{},
@@ -42,7 +42,7 @@ func NewSession(options hugowire.Options, warm bool) *Session {
 }
 
 // Answer answers a request.
-func (s *Session) Answer(ctx context.Context, request hugowire.Request) hugowire.Response {
+func (s *Session) Answer(ctx context.Context, request wire.Request) wire.Response {
 	if !s.warm || request.Overlay == nil {
 		return s.answer(ctx, request)
 	}
@@ -57,17 +57,17 @@ func (s *Session) Answer(ctx context.Context, request hugowire.Request) hugowire
 	return response
 }
 
-func (s *Session) answer(ctx context.Context, request hugowire.Request) hugowire.Response {
+func (s *Session) answer(ctx context.Context, request wire.Request) wire.Response {
 	if s.run == nil || s.run.id != request.Run {
 		s.startRun(ctx, request)
 	}
-	if request.Question == hugowire.AskPages {
+	if request.Question == wire.AskPages {
 		return s.run.embedded.pages(request)
 	}
 	return s.run.answer(request)
 }
 
-func (s *Session) startRun(ctx context.Context, request hugowire.Request) {
+func (s *Session) startRun(ctx context.Context, request wire.Request) {
 	s.endRun()
 	spec := build.Spec{Options: s.options, Now: request.Now, Overlay: request.Overlay}
 	s.run = newRun(ctx, s, request.Run, spec)

@@ -17,7 +17,7 @@ import (
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/checks/page"
 	"github.com/gatepost/gatepost/internal/hugo/inspect"
-	"github.com/gatepost/gatepost/internal/hugowire"
+	"github.com/gatepost/gatepost/internal/hugo/wire"
 )
 
 var seeds = flag.Int("seeds", 2, "how many random histories to try")
@@ -47,7 +47,7 @@ func TestSpeedNeverChangesAnAnswer(t *testing.T) {
 type history struct {
 	*testing.T
 	random      *rand.Rand
-	options     hugowire.Options
+	options     wire.Options
 	now         time.Time
 	files, base map[string]string
 	runs        int
@@ -84,7 +84,7 @@ func newHistory(t *testing.T, seed uint64) *history {
 	}
 	h := &history{
 		T: t, random: rand.New(rand.NewPCG(seed, 1)), files: map[string]string{},
-		options: hugowire.Options{Root: root, Dir: ".", CacheDir: t.TempDir(), Offline: true},
+		options: wire.Options{Root: root, Dir: ".", CacheDir: t.TempDir(), Offline: true},
 		now:     time.Date(2027, time.January, 15, 12, 0, 0, 0, time.UTC),
 	}
 	for name, contents := range choices {
@@ -169,13 +169,13 @@ func pagesIn(files map[string]string) []string {
 }
 
 // change returns the request about the change, and the overlay that undoes it.
-func (h *history) change() (hugowire.Request, map[string][]byte) {
-	request, overlay := hugowire.Request{Change: []hugowire.Changed{}}, map[string][]byte{}
+func (h *history) change() (wire.Request, map[string][]byte) {
+	request, overlay := wire.Request{Change: []wire.Changed{}}, map[string][]byte{}
 	names := slices.AppendSeq(slices.Collect(maps.Keys(h.files)), maps.Keys(h.base))
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {
 		before, after := h.base[name], h.files[name]
-		changed := hugowire.Changed{Path: name, Kind: checks.Modified}
+		changed := wire.Changed{Path: name, Kind: checks.Modified}
 		switch overlay[name] = []byte(before); {
 		case before == after:
 			delete(overlay, name)
@@ -195,20 +195,20 @@ func (h *history) change() (hugowire.Request, map[string][]byte) {
 }
 
 // answers is what a session says in one run.
-type answers struct{ Pages, Build, Links hugowire.Response }
+type answers struct{ Pages, Build, Links wire.Response }
 
-func (h *history) ask(session *inspect.Session, request hugowire.Request) answers {
+func (h *history) ask(session *inspect.Session, request wire.Request) answers {
 	if session == nil {
 		session = inspect.NewSession(h.options, false)
 		defer session.Close()
 	}
 	h.runs++
 	request.Run, request.Now = fmt.Sprint(h.runs), h.now
-	ask := func(question hugowire.Question) hugowire.Response {
+	ask := func(question wire.Question) wire.Response {
 		request.Question = question
 		return session.Answer(h.Context(), request)
 	}
-	return answers{ask(hugowire.AskPages), ask(hugowire.AskBuild), ask(hugowire.AskLinks)}
+	return answers{ask(wire.AskPages), ask(wire.AskBuild), ask(wire.AskLinks)}
 }
 
 func (h *history) compare(warm *inspect.Session) {
@@ -217,7 +217,7 @@ func (h *history) compare(warm *inspect.Session) {
 	if diff := cmp.Diff(cold, h.ask(warm, change)); diff != "" {
 		h.Fatalf("the change, cold (-) and warm (+):\n%s", diff)
 	}
-	past := hugowire.Request{Overlay: overlay}
+	past := wire.Request{Overlay: overlay}
 	for _, finding := range append(cold.Links.Findings, cold.Build.Findings...) {
 		if h.base[finding.File] != "" && !slices.Contains(past.Files, finding.File) {
 			past.Files = append(past.Files, finding.File)
@@ -228,12 +228,12 @@ func (h *history) compare(warm *inspect.Session) {
 		h.Fatalf("the baseline, cold (-) and warm (+):\n%s", diff)
 	}
 	for _, finding := range cold.Links.Findings {
-		if finding.New && slices.ContainsFunc(coldPast.Links.Findings, func(old hugowire.Finding) bool { return old.File == finding.File && old.Key == finding.Key }) {
+		if finding.New && slices.ContainsFunc(coldPast.Links.Findings, func(old wire.Finding) bool { return old.File == finding.File && old.Key == finding.Key }) {
 			h.Fatalf("an old fault is called new: %+v", finding)
 		}
 	}
-	whole := h.ask(nil, hugowire.Request{Files: pagesIn(h.files)})
-	wholePast := h.ask(nil, hugowire.Request{Files: pagesIn(h.base), Overlay: overlay})
+	whole := h.ask(nil, wire.Request{Files: pagesIn(h.files)})
+	wholePast := h.ask(nil, wire.Request{Files: pagesIn(h.base), Overlay: overlay})
 	if diff := cmp.Diff(newErrors(whole, wholePast), newErrors(cold, coldPast)); diff != "" {
 		h.Fatalf("new errors in the whole site (-) and in the change (+):\n%s", diff)
 	}

@@ -10,7 +10,7 @@ import (
 	"sync"
 
 	"github.com/gatepost/gatepost/internal/hugo/inspect"
-	"github.com/gatepost/gatepost/internal/hugowire"
+	"github.com/gatepost/gatepost/internal/hugo/wire"
 )
 
 // errAbandoned says that a client left while its request was being answered.
@@ -25,11 +25,11 @@ type worker struct {
 // serve answers one client's requests until it leaves. Hugo cannot be
 // interrupted, so after errAbandoned the process has to exit.
 func (w *worker) serve(ctx context.Context, in io.Reader, out io.Writer) error {
-	requests, left := make(chan hugowire.Request), make(chan struct{})
+	requests, left := make(chan wire.Request), make(chan struct{})
 	go func() {
 		defer close(left)
 		for decoder := json.NewDecoder(in); ; {
-			var request hugowire.Request
+			var request wire.Request
 			if decoder.Decode(&request) != nil {
 				return
 			}
@@ -37,7 +37,7 @@ func (w *worker) serve(ctx context.Context, in io.Reader, out io.Writer) error {
 		}
 	}()
 	for encoder := json.NewEncoder(out); ; {
-		answered := make(chan hugowire.Response, 1)
+		answered := make(chan wire.Response, 1)
 		select {
 		case <-left:
 			return nil
@@ -60,7 +60,7 @@ func (w *worker) serve(ctx context.Context, in io.Reader, out io.Writer) error {
 }
 
 // Once serves the one client that started this process.
-func Once(ctx context.Context, options hugowire.Options, in io.Reader, out io.Writer) error {
+func Once(ctx context.Context, options wire.Options, in io.Reader, out io.Writer) error {
 	w := &worker{session: inspect.NewSession(options, false)}
 	return w.serve(ctx, in, out)
 }

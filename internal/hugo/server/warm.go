@@ -10,9 +10,9 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/gatepost/gatepost/internal/base/userdir"
 	"github.com/gatepost/gatepost/internal/hugo/inspect"
-	"github.com/gatepost/gatepost/internal/hugowire"
-	"github.com/gatepost/gatepost/internal/userdir"
+	"github.com/gatepost/gatepost/internal/hugo/wire"
 )
 
 const (
@@ -27,7 +27,7 @@ const (
 // socket's path to addressFile. It returns when it has been idle for long,
 // when the project, the socket or addressFile is gone, and at once if another
 // process already serves addressFile. With prepare it reads the site first.
-func Warm(ctx context.Context, options hugowire.Options, addressFile string, prepare bool) error {
+func Warm(ctx context.Context, options wire.Options, addressFile string, prepare bool) error {
 	if err := os.MkdirAll(filepath.Dir(addressFile), userdir.DirMode); err != nil {
 		return err
 	}

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/gatepost/gatepost/checks"
-	"github.com/gatepost/gatepost/internal/filetime"
+	"github.com/gatepost/gatepost/internal/base/filetime"
 )
 
 // clockTick is the coarsest resolution of file times. A file that changed

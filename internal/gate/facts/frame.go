@@ -1,0 +1,147 @@
+package facts
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/gatepost/gatepost/internal/gate/facts/shell"
+)
+
+// maxDetail bounds the text quoted in an [Unseen].
+const maxDetail = 120
+
+// frame is the setting in which commands run: what started them, and where. It
+// is the [shell.Host] of the shells in that setting.
+type frame struct {
+	*finder
+	wrappers        []string
+	host, container string
+	// mounts holds the folders of this machine that the container sees.
+	mounts []mount
+	// scripts names the scripts being followed, innermost last.
+	scripts []string
+}
+
+// mount is a folder of this machine, and its name in a container.
+type mount struct{ outside, inside string }
+
+func (f frame) isRemote() bool { return f.host != "" || f.container != "" }
+
+// script names the script being followed, or is "" on the command line.
+func (f frame) script() string {
+	if len(f.scripts) == 0 {
+		return ""
+	}
+	return f.scripts[len(f.scripts)-1]
+}
+
+// under returns the frame of the commands that a program starts.
+func (f frame) under(wrapper string) frame {
+	f.wrappers = append(slices.Clip(f.wrappers), wrapper)
+	return f
+}
+
+// inScript returns the frame of a script's commands. It fails if the script is
+// already being followed twice, or the scripts are too deep.
+func (f frame) inScript(name string) (frame, bool) {
+	if len(f.scripts) >= MaxScriptDepth {
+		f.session.Exceed(MaxScriptDepth, "scripts that start one another")
+		return f, false
+	}
+	if first := slices.Index(f.scripts, name); first >= 0 && slices.Contains(f.scripts[first+1:], name) {
+		return f, false
+	}
+	f.scripts = append(slices.Clip(f.scripts), name)
+	return f, true
+}
+
+// Run implements [shell.Host].
+func (f frame) Run(command shell.Call) {
+	f.session.Nest(func() { (&call{frame: f, Call: command, index: NoCommand}).run() })
+}
+
+// ReadFrom implements [shell.Host].
+func (f frame) ReadFrom(dir, name string) string {
+	at := reach{dir: dir, name: name, command: NoCommand}
+	if address, ok := socketAddress(name); ok {
+		f.request(request{method: "GET", url: address, command: NoCommand})
+	} else {
+		f.touch(at, Read)
+	}
+	return f.content(at)
+}
+
+// WroteTo implements [shell.Host].
+func (f frame) WroteTo(dir, name, text string, appended bool) {
+	if address, ok := socketAddress(name); ok {
+		f.request(request{method: "POST", url: address, hasBody: text != "", body: text, command: NoCommand})
+		return
+	}
+	f.write(reach{dir: dir, name: name, command: NoCommand}, text, appended)
+}
+
+// socketAddress reads the names by which Bash itself opens a connection.
+func socketAddress(name string) (string, bool) {
+	for _, scheme := range [...]string{"tcp", "udp"} {
+		if rest, ok := strings.CutPrefix(name, "/dev/"+scheme+"/"); ok {
+			return scheme + "://" + strings.Replace(rest, "/", ":", 1), true
+		}
+	}
+	return "", false
+}
+
+// Enter implements [shell.Host].
+func (f frame) Enter(dir, name string) string {
+	if f.isRemote() && strings.HasPrefix(name, "~") {
+		return path.Clean(name)
+	}
+	return f.places.Join(dir, f.anchored(name))
+}
+
+// isDefaulted reports whether text starts with ${NAME:-default}. As a program or
+// a place to write, that is judged by its default alone.
+func (f frame) isDefaulted(text string) bool {
+	for hole := range f.session.Holes(text) {
+		return hole.Defaulted && shell.StartsUnknown(text)
+	}
+	return false
+}
+
+// anchored ties a name that starts with a hole to the working folder, if it is
+// known to stay there.
+func (f frame) anchored(name string) string {
+	if shell.StartsUnknown(name) && f.session.Relative(name) {
+		return "./" + name
+	}
+	return name
+}
+
+// Unparsed implements [shell.Host].
+func (f frame) Unparsed(err error) {
+	detail := err.Error()
+	if f.script() != "" {
+		detail = f.script() + ":" + detail
+	}
+	f.unseen(Unparsed, detail, NoCommand, nil)
+}
+
+func (f frame) unseen(kind Obstacle, detail string, command int, producers []int) {
+	if detail = f.session.Spell(detail); len(detail) > maxDetail {
+		detail = strings.ToValidUTF8(detail[:maxDetail], "") + "…"
+	}
+	if f.first([3]any{kind, detail, command}) {
+		f.found.Unseen = append(f.found.Unseen, Unseen{Kind: kind, Detail: detail, Command: command, Producers: append([]int{}, producers...)})
+	}
+}
+
+// expose records where the variables in some text go.
+func (f frame) expose(text string, use Exposure, command int) {
+	for hole := range f.session.Holes(text) {
+		for _, name := range hole.Variables {
+			if variable := (Variable{Name: name, Use: use, Command: command}); f.first(variable) {
+				f.found.Variables = append(f.found.Variables, variable)
+			}
+		}
+	}
+}

@@ -1,0 +1,72 @@
+package facts
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/gatepost/gatepost/internal/gate/facts/place"
+	"github.com/gatepost/gatepost/internal/gate/facts/shell"
+	"github.com/gatepost/gatepost/internal/gate/facts/usage"
+)
+
+// isRevisionPath recognises REV:path.
+func isRevisionPath(word string) bool {
+	revision, _, ok := strings.Cut(word, ":")
+	return ok && len(revision) != 1 && !strings.HasPrefix(word, ":!") && !strings.HasPrefix(word, ":(") && !strings.HasPrefix(word, ":^")
+}
+
+// gitFiles records the files that git checkout, restore and apply overwrite.
+func (c *call) gitFiles() {
+	switch c.args.Name {
+	case "git.checkout":
+		if dashes := slices.Index(c.Words, "--"); dashes >= 0 {
+			for _, name := range c.Words[dashes+1:] {
+				c.touch(c.at(name), Write)
+			}
+		}
+	case "git.restore":
+		if !c.args.Has("--staged", "-S") || c.args.Has("--worktree", "-W") {
+			for _, name := range c.args.Operands[1:] {
+				c.touch(c.at(name), Write)
+			}
+		}
+	case "git.apply", "patch":
+		c.diffFiles(c.inputWith(usage.Read))
+	}
+}
+
+// addWorktree takes a new worktree beside the project for one of its worktrees.
+func (c *call) addWorktree() {
+	if c.args.Name != "git.worktree.add" || c.isRemote() {
+		return
+	}
+	dir := c.places.Resolve(c.Dir, c.args.Value(usage.Write))
+	if path.Dir(dir) == path.Dir(c.places.Root) && !strings.HasPrefix(path.Base(dir), ".") && !c.places.Exists(dir) && !place.HasWildcard(dir) {
+		c.places.AddWorktree(dir)
+	}
+}
+
+// gitHelpers returns the shell text that settings on the command line make git
+// run: an alias that is used at once, an editor, a pager or a transport.
+func (c *call) gitHelpers() (code []string) {
+	for _, name := range [...]string{
+		"GIT_EDITOR", "GIT_SEQUENCE_EDITOR", "GIT_PAGER", "GIT_SSH_COMMAND", "GIT_EXTERNAL_DIFF", "EDITOR", "VISUAL", "PAGER",
+	} {
+		code = append(code, c.Env[name])
+	}
+	for _, setting := range c.args.Options["-c"] {
+		key, value, _ := strings.Cut(setting, "=")
+		alias, isAlias := strings.CutPrefix(key, "alias.")
+		if at := slices.Index(c.Words, alias); isAlias && at > 0 {
+			value, isShell := strings.CutPrefix(value, "!")
+			if !isShell {
+				value = "git " + value
+			}
+			code = append(code, value+" "+shell.Quote(c.Words[at+1:]...))
+		} else if slices.Contains([]string{"core.pager", "core.editor", "core.sshcommand", "core.fsmonitor", "sequence.editor"}, strings.ToLower(key)) {
+			code = append(code, value)
+		}
+	}
+	return code
+}

@@ -1,0 +1,165 @@
+package facts
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/gatepost/gatepost/internal/base/secret"
+	"github.com/gatepost/gatepost/internal/gate/facts/place"
+	"github.com/gatepost/gatepost/internal/gate/facts/shell"
+)
+
+// maxMatches bounds the existing files that are listed beside a wildcard.
+const maxMatches = 32
+
+// reach is a path as an action names it.
+type reach struct {
+	dir, name string
+	command   int
+	recursive bool
+	// literal is set where * and ? are ordinary characters.
+	literal bool
+	// remote is set for a name such as host:path.
+	remote bool
+}
+
+// at returns a name as the call reaches it.
+func (c *call) at(name string) reach {
+	return reach{dir: c.Dir, name: name, command: c.index, recursive: c.args.Is("recursive"), remote: c.args.Is("remote") && isRemoteName(name)}
+}
+
+// isRemoteName recognises host:path and scheme://path, but not C:/path.
+func isRemoteName(name string) bool {
+	before, _, ok := strings.Cut(name, ":")
+	return ok && (len(before) > 1 || before == "") && !strings.Contains(before, "/")
+}
+
+// resolve returns the path that a name stands for, and whether it is on this
+// machine.
+func (f frame) resolve(at reach, access Access) (file string, local bool) {
+	if at.name = f.anchored(at.name); at.remote {
+		return at.name, false
+	}
+	if f.isRemote() {
+		file = f.Enter(at.dir, at.name)
+		for _, m := range f.mounts {
+			if rest, ok := strings.CutPrefix(file+"/", m.inside+"/"); ok {
+				return f.places.Resolve(m.outside, rest), true
+			}
+		}
+		return file, false
+	}
+	if access == Delete || access == Move {
+		return f.places.ResolveParent(at.dir, at.name), true
+	}
+	return f.places.Resolve(at.dir, at.name), true
+}
+
+// touch records an access to a path.
+func (f frame) touch(at reach, access Access) {
+	if hole, ok := f.session.Sole(at.name); at.name == "" || ok && hole.Pipe != nil || !f.session.Spend(1, len(at.dir)) {
+		return
+	}
+	file, local := f.resolve(at, access)
+	if access != Delete && (place.IsStream(file) || f.isDefaulted(file)) {
+		return
+	}
+	f.addPath(file, local, at, access)
+	if !local || access == List {
+		return
+	}
+	if access == Delete {
+		f.deleteMoved(file, at)
+	}
+	// A link's own name can matter too: .env stays .env wherever it leads.
+	if written := f.Enter(at.dir, at.name); written != file && !f.isRemote() && !strings.Contains(at.name, "..") {
+		if zone, name := f.places.Locate(written); zone == place.Project || zone == place.Home && strings.HasPrefix(name, ".") {
+			f.addPath(written, true, at, access)
+		}
+	}
+	if !at.literal && access != Use && place.HasWildcard(file) {
+		for _, match := range f.places.Glob(file, maxMatches) {
+			f.touch(reach{dir: "/", name: match, command: at.command, recursive: at.recursive, literal: true}, access)
+		}
+	}
+}
+
+func (f frame) addPath(file string, local bool, at reach, access Access) {
+	found := Path{Zone: InRemote, Access: access, Recursive: at.recursive, Unknown: !shell.Known(file), Command: at.command}
+	if found.Wildcard = !at.literal && place.HasWildcard(strings.TrimPrefix(file, f.places.Root)); found.Wildcard {
+		for matchesAll(path.Base(file), access) && strings.Contains(file, "/") {
+			found.Recursive = found.Recursive || path.Base(file) == "**"
+			file = path.Dir(file)
+		}
+	}
+	found.Wildcard = found.Wildcard || found.Unknown && f.session.Sources(file).Many
+	name := file
+	if local {
+		var zone place.Zone
+		zone, name = f.places.Locate(file)
+		found.Zone = Zone(zone)
+		found.Recursive = found.Recursive && (found.Wildcard || !f.places.IsFile(file))
+		found.HoldsHome, found.HoldsProject = f.places.Holds(file, f.places.Home), f.places.Holds(file, f.places.Root)
+	}
+	found.Path, found.Name, found.Base = f.session.Spell(file), f.session.Spell(name), f.session.Spell(path.Base(file))
+	if len(f.found.Paths) >= MaxPaths {
+		f.session.Exceed(MaxPaths, "paths")
+	} else if f.first(found) {
+		f.found.Paths = append(f.found.Paths, found)
+	}
+}
+
+// matchesAll reports whether a part of a pattern stands for a whole folder.
+func matchesAll(part string, access Access) bool {
+	return strings.Trim(part, "*?") == "" && strings.Contains(part, "*") ||
+		access == Delete && slices.Contains([]string{".*", ".[!.]*", ".[^.]*", ".??*", "..?*", "*.*"}, part)
+}
+
+// write records that text is written to a file, and remembers the text for the
+// commands that come after.
+func (f frame) write(at reach, text string, appended bool) {
+	f.touch(at, Write)
+	file, _ := f.resolve(at, Write)
+	if place.IsStream(file) {
+		return
+	}
+	f.findCredentials(text, file, at.command)
+	if appended {
+		text = f.content(at) + "\n" + text
+	}
+	if f.session.Spend(0, len(text)/2) {
+		f.written[file] = text
+	}
+}
+
+func (f frame) findCredentials(text, file string, command int) {
+	// Scanning is several times dearer than copying.
+	if !f.session.Spend(0, 4*len(text)) {
+		return
+	}
+	for _, match := range secret.Find(f.session.Spell(text)) {
+		if credential := (Credential{Kind: match.Kind, Path: f.session.Spell(file), Command: command}); f.first(credential) {
+			f.found.Credentials = append(f.found.Credentials, credential)
+		}
+	}
+}
+
+// content returns a file's text: what the command line wrote there, or a hole.
+func (f frame) content(at reach) string {
+	if hole, ok := f.session.Sole(at.name); ok && hole.Pipe != nil {
+		return hole.Pipe.Text()
+	}
+	file, local := f.resolve(at, Read)
+	if text, ok := f.written[file]; ok || file == "/dev/null" {
+		return text
+	}
+	hole := shell.Hole{Spelling: "$(<" + f.session.Spell(path.Base(file)) + ")"}
+	if local && !place.IsStream(file) {
+		hole.File = file
+	}
+	if matched, _ := path.Match("/proc/*/environ", file); matched {
+		hole.Variables = []string{shell.Everything}
+	}
+	return f.session.Hole(hole)
+}

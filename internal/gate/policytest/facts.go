@@ -1,0 +1,128 @@
+package policytest
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/open-policy-agent/opa/v1/storage"
+	"github.com/open-policy-agent/opa/v1/storage/inmem"
+	"github.com/open-policy-agent/opa/v1/util"
+
+	"github.com/gatepost/gatepost/internal/event"
+	"github.com/gatepost/gatepost/internal/gate/facts"
+	"github.com/gatepost/gatepost/rego"
+	"github.com/gatepost/gatepost/schema"
+)
+
+// FactsFile is the name of the data file that holds generated facts. The gate
+// does not load it.
+const FactsFile = "facts_test.json"
+
+// The layout of data.gatepost_facts. An entry holds only the fields in which it
+// differs from the blank input.
+const (
+	factsRoot = "gatepost_facts"
+	blankKey  = "blank"
+	shellKey  = "shell"
+	eventsKey = "events"
+)
+
+// factStore makes each entry of data.gatepost_facts when a test looks it up, and
+// remembers it. A test may therefore compute its commands in any way.
+type factStore struct {
+	storage.Store
+	blank map[string]any
+
+	mutex   sync.Mutex
+	entries map[string]map[string]any
+}
+
+func newFactStore(data map[string]any) *factStore {
+	return &factStore{Store: inmem.NewFromObject(data), blank: inputOf(event.Event{Kind: event.BeforeTool, Tool: event.Shell}),
+		entries: map[string]map[string]any{shellKey: {}, eventsKey: {}}}
+}
+
+// inputOf returns an event's input, the same on every machine and at any time.
+func inputOf(e event.Event) map[string]any {
+	var input any = facts.Of(e, facts.Env{Root: "/home/dev/site", Home: "/home/dev", Temp: []string{"/tmp"}, OS: "linux", NoDisk: true,
+		Now: time.Date(2026, time.January, 5, 12, 0, 0, 0, time.UTC)})
+	_ = util.RoundTrip(&input) // It came from JSON, so it goes back.
+	object, _ := input.(map[string]any)
+	return object
+}
+
+// Read implements [storage.Store].
+func (s *factStore) Read(ctx context.Context, txn storage.Transaction, path storage.Path) (any, error) {
+	switch {
+	case len(path) == 2 && path[0] == factsRoot && path[1] == blankKey:
+		return s.blank, nil
+	case len(path) != 3 || path[0] != factsRoot || path[1] != shellKey && path[1] != eventsKey:
+		return s.Store.Read(ctx, txn, path)
+	}
+	kind, key := path[1], path[2]
+	e := event.Event{Kind: event.BeforeTool}
+	if kind == shellKey {
+		e.Tool, e.Args = event.Shell, map[string]any{"command": key}
+	} else if err := json.Unmarshal([]byte(key), &e); err != nil {
+		return nil, fmt.Errorf("%s is not an event: %w", key, err)
+	}
+	entry := inputOf(e)
+	maps.DeleteFunc(entry, func(field string, value any) bool { return reflect.DeepEqual(value, s.blank[field]) })
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.entries[kind][key] = entry
+	return entry, nil
+}
+
+// Facts returns the content of a [FactsFile] with all that the tests looked up,
+// one entry to a line.
+func (r *Report) Facts() []byte {
+	compact := func(value any) string {
+		var text bytes.Buffer
+		encoder := json.NewEncoder(&text)
+		encoder.SetEscapeHTML(false)
+		_ = encoder.Encode(value) // It came from JSON.
+		return strings.TrimSpace(text.String())
+	}
+	sections := []string{compact(blankKey) + ": " + compact(r.facts.blank)}
+	for _, kind := range [...]string{eventsKey, shellKey} {
+		var lines []string
+		for _, key := range slices.Sorted(maps.Keys(r.facts.entries[kind])) {
+			lines = append(lines, "\n"+compact(key)+": "+compact(r.facts.entries[kind][key]))
+		}
+		sections = append(sections, compact(kind)+": {"+strings.Join(lines, ",")+"\n}")
+	}
+	return []byte("{" + compact(factsRoot) + ": {\n" + strings.Join(sections, ",\n") + "\n}}\n")
+}
+
+// Export writes to dir what stock OPA needs beside the project's policies: the
+// library, the testing package, the facts, and schema/input.json.
+func (r *Report) Export(dir string) error {
+	files := map[string][]byte{FactsFile: r.Facts(), "schema/input.json": []byte(schema.Input)}
+	err := fs.WalkDir(rego.FS, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() && (name == helper || strings.HasPrefix(name, "lib/")) {
+			files[name], err = fs.ReadFile(rego.FS, name)
+		}
+		return err
+	})
+	for name, content := range files {
+		file := filepath.Join(dir, filepath.FromSlash(name))
+		err = errors.Join(err, os.MkdirAll(filepath.Dir(file), 0o755), os.WriteFile(file, content, 0o644))
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,38 @@
+package policytest_test
+
+import (
+	"bytes"
+	"flag"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/gatepost/gatepost/internal/gate/policytest"
+	"github.com/gatepost/gatepost/internal/testutil/testbin"
+)
+
+var update = flag.Bool("update", false, "rewrite rego/"+policytest.FactsFile)
+
+// TestPack runs the built-in pack's tests on fresh facts, and keeps current the
+// file from which stock opa test takes them.
+func TestPack(t *testing.T) {
+	report, err := policytest.Run(t.Context(), policytest.Options{Root: testbin.Root(), Locations: []string{"rego"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if report.Count(policytest.Failed) > 0 || report.Count(policytest.Passed) == 0 {
+		var printed strings.Builder
+		report.Print(&printed, false)
+		t.Error(printed.String())
+	}
+	file := filepath.Join(testbin.Root(), "rego", policytest.FactsFile)
+	if *update {
+		if err := os.WriteFile(file, report.Facts(), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if saved, err := os.ReadFile(file); err != nil || !bytes.Equal(saved, report.Facts()) {
+		t.Errorf("%s is stale; run go test ./internal/gate/policytest -run TestPack -update", file)
+	}
+}

@@ -1,0 +1,98 @@
+package runs
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"slices"
+
+	"github.com/gatepost/gatepost/internal/base/store"
+	"github.com/gatepost/gatepost/internal/config"
+	"github.com/gatepost/gatepost/internal/event"
+	"github.com/gatepost/gatepost/internal/session/ledger"
+	"github.com/gatepost/gatepost/internal/session/notify"
+	"github.com/gatepost/gatepost/internal/verify/runner"
+)
+
+// EndTurn notes that the agent was allowed to stop, and updates the record.
+// Its error, like those of GiveUp and End, is for the person and stops nothing.
+func (r *Run) EndTurn(ctx context.Context, cfg *config.Config) error {
+	return r.stop(ctx, cfg, Happened(event.TurnStop))
+}
+
+// GiveUp ends a turn, in place of [Run.EndTurn], whose work still fails after
+// the last round. It marks the run failed, updates the record and notifies.
+func (r *Run) GiveUp(ctx context.Context, cfg *config.Config, reason string) error {
+	return r.stop(ctx, cfg, ledger.Entry{Event: ledger.GaveUp, Result: reason})
+}
+
+// End ends the run: it writes the receipt and updates the record. Calling it
+// again sends nothing twice.
+func (r *Run) End(ctx context.Context, cfg *config.Config) error {
+	return r.stop(ctx, cfg, Happened(event.SessionStop))
+}
+
+// UpdateRecord brings the record up to date with the ledger.
+func (r *Run) UpdateRecord(ctx context.Context, cfg *config.Config) error {
+	return r.publish(ctx, cfg, false)
+}
+
+func (r *Run) stop(ctx context.Context, cfg *config.Config, entry ledger.Entry) error {
+	if err := r.Append(ctx, entry); err != nil {
+		return err
+	}
+	state, err := r.State()
+	if err != nil {
+		return err
+	}
+	return errors.Join(
+		r.publish(ctx, cfg, entry.Event != event.TurnStop),
+		sweep(ctx, state.Project, cfg.Vault.TTL.Or(DefaultTTL), r),
+	)
+}
+
+// publish writes the receipt, if asked to, and the record, one process at a time.
+func (r *Run) publish(ctx context.Context, cfg *config.Config, withReceipt bool) error {
+	unlock, err := store.Lock(ctx, filepath.Join(r.dir, "record.lock"), r.dir)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	var unsent error
+	if withReceipt {
+		unsent = r.receipt(ctx, cfg.Notify)
+	}
+	summary, err := r.Summary()
+	if err != nil {
+		return err
+	}
+	return errors.Join(unsent, r.writeRecord(cfg.Vault, summary))
+}
+
+// receipt records and announces the run's result. Each result is announced once,
+// so a job that fails and is rerun with success sends one message of each kind.
+func (r *Run) receipt(ctx context.Context, settings config.Notify) error {
+	s, err := r.Summary()
+	if err != nil {
+		return err
+	}
+	result := s.Status
+	if result == Unverified && slices.ContainsFunc(s.Checks, func(e ledger.Entry) bool { return e.Status == string(runner.CheckErrored) }) {
+		result = Failed
+	}
+	if !r.state.Value.Acted || slices.Contains(s.Receipts, result) {
+		return nil
+	}
+	s.Decisions = nil
+	message := notify.Message{Kind: notify.Failed, RunID: r.id, Project: s.Project, Details: s.Lines(10)}
+	if result == Verified {
+		message.Kind = notify.Completed
+	}
+	if result == Verified || result == Failed {
+		if err := notify.Queue(settings, message); err != nil {
+			return err
+		}
+	}
+	s.Story = Story{Checks: s.Checks}
+	return r.Append(ctx, ledger.Entry{Event: ledger.Receipt, Status: string(result), Result: join("; ", s.Lines(3)...)})
+}

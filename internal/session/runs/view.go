@@ -1,0 +1,51 @@
+package runs
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+
+	"github.com/gatepost/gatepost/internal/base/store"
+	"github.com/gatepost/gatepost/internal/session/ledger"
+)
+
+// snapshotLag is how many lines a snapshot may fall behind. Folding a few lines
+// is cheaper than replacing a file on every call.
+const snapshotLag = 16
+
+// view is a value folded from a ledger, up to a position. It is also the form
+// of its snapshot, which is only a cache.
+type view[T any] struct {
+	At    ledger.Position `json:"at"`
+	Value T               `json:"value"`
+
+	loaded bool
+	saved  int64
+}
+
+// refresh folds in the lines that the view has not seen.
+func (v *view[T]) refresh(r *Run, snapshot string, apply func(*T, ledger.Entry)) (T, error) {
+	snapshot = filepath.Join(r.dir, snapshot)
+	if !v.loaded {
+		stored, err := store.Read[view[T]](snapshot)
+		if errors.Is(err, store.ErrNewer) {
+			return *new(T), err
+		}
+		*v = view[T]{At: stored.At, Value: stored.Value, loaded: true, saved: stored.At.Seq}
+	}
+	visit := func(entry ledger.Entry) { apply(&v.Value, entry) }
+	end, err := r.ledger.Read(v.At, visit)
+	if errors.Is(err, ledger.ErrMoved) {
+		*v = view[T]{loaded: true}
+		end, err = r.ledger.Read(v.At, visit)
+	}
+	if err != nil {
+		*v = view[T]{}
+		return *new(T), fmt.Errorf("read the ledger: %w", err)
+	}
+	v.At = end
+	if end.Seq-v.saved >= snapshotLag && store.Write(snapshot, v) == nil {
+		v.saved = end.Seq
+	}
+	return v.Value, nil
+}

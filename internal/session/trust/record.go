@@ -1,0 +1,140 @@
+package trust
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/gatepost/gatepost/checks"
+	"github.com/gatepost/gatepost/internal/base/project"
+	"github.com/gatepost/gatepost/internal/base/store"
+	"github.com/gatepost/gatepost/internal/config"
+)
+
+// record is what is stored about one project.
+type record struct {
+	Root string `json:"root"`
+	// Reviewed says that the person saw and accepted the project. It is false
+	// when only a file that gatepost wrote is on record.
+	Reviewed bool               `json:"reviewed"`
+	Files    map[string]subject `json:"files"`
+}
+
+// Change is one file that differs from what was accepted. Before is empty for
+// a new file, and After for one that is gone.
+type Change struct {
+	Name, Before, After string
+	// Site marks a file that matters only to what Hugo would run.
+	Site bool
+}
+
+// Review is a project's content at one moment, waiting to be accepted.
+type Review struct {
+	Changes []Change
+	// Trusted says that exactly this content has been accepted before.
+	Trusted bool
+
+	record record
+}
+
+// Pending compares the project with what the person last accepted.
+func Pending(root string, catalog []*checks.Check) (*Review, error) {
+	own, err := config.LoadProject(os.DirFS(root), catalog)
+	if err != nil {
+		return nil, err
+	}
+	current, err := subjects(root, own)
+	if err != nil {
+		return nil, err
+	}
+	stored, err := readRecord(root)
+	if err != nil {
+		return nil, err
+	}
+	changes := stored.compare(current)
+	return &Review{
+		Changes: changes,
+		Trusted: stored.Reviewed && len(changes) == 0,
+		record:  record{Root: root, Reviewed: true, Files: current},
+	}, nil
+}
+
+// Accept records the content that was reviewed, even if the files have changed
+// since.
+func (r *Review) Accept() error { return r.record.write() }
+
+// RecordEdit is for gatepost's own writes to gatepost.yaml. It carries trust
+// over to the new content if the old content had it, or if there was no file
+// and before is nil. It never trusts any other file. It reports whether the
+// new content is now trusted.
+func RecordEdit(root string, before, after []byte) (bool, error) {
+	stored, err := readRecord(root)
+	if err != nil {
+		return false, err
+	}
+	if before != nil && stored.Files[project.ConfigFile].Hash != newSubject(before, false).Hash {
+		return false, nil
+	}
+	stored.Files[project.ConfigFile] = newSubject(after, false)
+	return true, stored.write()
+}
+
+// Revoke forgets that the project was trusted.
+func Revoke(root string) error {
+	file, err := recordPath(root)
+	if err != nil {
+		return err
+	}
+	if err := os.Remove(file); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}
+
+func (r record) compare(current map[string]subject) []Change {
+	all := maps.Clone(r.Files)
+	maps.Copy(all, current)
+	var changes []Change
+	for name, file := range all {
+		if before, after := r.Files[name], current[name]; before.Hash != after.Hash {
+			changes = append(changes, Change{Name: name, Before: before.Content, After: after.Content, Site: file.Site})
+		}
+	}
+	slices.SortFunc(changes, func(a, b Change) int { return strings.Compare(a.Name, b.Name) })
+	return changes
+}
+
+func recordPath(root string) (string, error) {
+	return store.Path("trust", fmt.Sprintf("%x.json", sha256.Sum256([]byte(root))))
+}
+
+// readRecord returns an empty record for a project that was never trusted, or
+// whose record is damaged. It refuses one that a later release wrote.
+func readRecord(root string) (record, error) {
+	empty := record{Root: root, Files: map[string]subject{}}
+	file, err := recordPath(root)
+	if err != nil {
+		return empty, err
+	}
+	stored, err := store.Read[record](file)
+	if errors.Is(err, store.ErrNewer) {
+		return empty, err
+	}
+	if err != nil || stored.Files == nil {
+		return empty, nil //nolint:nilerr // Accepting the project again replaces it.
+	}
+	return stored, nil
+}
+
+func (r record) write() error {
+	file, err := recordPath(r.Root)
+	if err != nil {
+		return err
+	}
+	return store.Write(file, r)
+}

@@ -1,0 +1,150 @@
+package trust
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"github.com/pelletier/go-toml/v2"
+	"go.yaml.in/yaml/v3"
+
+	"github.com/gatepost/gatepost/checks"
+	"github.com/gatepost/gatepost/checks/site"
+	"github.com/gatepost/gatepost/internal/base/project"
+	"github.com/gatepost/gatepost/internal/config"
+	"github.com/gatepost/gatepost/internal/gate"
+)
+
+// Files of a site that Hugo hands to a program as code, and those that can hold
+// its security settings, which say what it may run.
+const (
+	toolConfigs = "{postcss,babel,tailwind}.config.*"
+	hugoConfigs = "{hugo,config,config/*/{hugo,config,security}}.{toml,yaml,yml,json}"
+)
+
+// subject is one file's content, as the person is asked to accept it.
+type subject struct {
+	Hash    string `json:"sha256"`
+	Content string `json:"content"`
+	// Site marks a file that matters only to what Hugo would run.
+	Site bool `json:"site,omitempty"`
+}
+
+func newSubject(content []byte, ofSite bool) subject {
+	hash := sha256.Sum256(content)
+	return subject{Hash: hex.EncodeToString(hash[:]), Content: string(content), Site: ofSite}
+}
+
+// subjects returns everything that trust is bound to, by file name.
+func subjects(root string, own *config.Config) (map[string]subject, error) {
+	files, err := settingFiles(root, own)
+	if err != nil {
+		return nil, err
+	}
+	return files, addSiteFiles(files, root, own.Hugo)
+}
+
+// settingFiles reads gatepost.yaml and the policy and context files it names.
+func settingFiles(root string, own *config.Config) (map[string]subject, error) {
+	names, err := gate.PolicyFiles(root, config.Merge(new(config.Config), own))
+	if err != nil {
+		return nil, err
+	}
+	names = append(names, project.ConfigFile)
+	for _, entry := range own.Context {
+		if entry.ContentFile != "" {
+			names = append(names, entry.ContentFile)
+		}
+	}
+	files := map[string]subject{}
+	for _, name := range names {
+		file := config.Path(root, name)
+		content, err := readFile(file)
+		if errors.Is(err, fs.ErrNotExist) {
+			continue
+		} else if err != nil {
+			return nil, err
+		}
+		files[displayName(root, file)] = newSubject(content, false)
+	}
+	return files, nil
+}
+
+func addSiteFiles(files map[string]subject, root string, hugo checks.Hugo) error {
+	dir, found := site.Detect(root, hugo)
+	if !found {
+		return nil
+	}
+	dir = config.Path(root, dir)
+	names, err := doublestar.Glob(os.DirFS(dir), "{"+toolConfigs+","+hugoConfigs+"}", doublestar.WithFilesOnly())
+	if err != nil {
+		return err
+	}
+	for _, name := range names {
+		file := filepath.Join(dir, name)
+		content, err := readFile(file)
+		if err != nil {
+			return err
+		}
+		if doublestar.MatchUnvalidated(hugoConfigs, name) {
+			content = securitySettings(name, content)
+		}
+		if len(content) > 0 {
+			files[displayName(root, file)] = newSubject(content, true)
+		}
+	}
+	return nil
+}
+
+// securitySettings picks from a Hugo configuration the keys that decide what
+// may run, so that a new title or menu asks nothing. A file that does not parse
+// counts whole.
+func securitySettings(name string, content []byte) []byte {
+	unmarshal := yaml.Unmarshal
+	if path.Ext(name) == ".toml" {
+		unmarshal = toml.Unmarshal
+	}
+	var settings map[string]any
+	if strings.HasPrefix(path.Base(name), "security.") || unmarshal(content, &settings) != nil {
+		return content
+	}
+	for key := range settings {
+		if !strings.EqualFold(key, "security") && key != "_merge" {
+			delete(settings, key)
+		}
+	}
+	if len(settings) == 0 {
+		return nil
+	}
+	picked, err := json.MarshalIndent(settings, "", "  ")
+	if err != nil {
+		return content
+	}
+	return append(picked, '\n')
+}
+
+func readFile(file string) ([]byte, error) {
+	info, err := os.Stat(file)
+	if err != nil {
+		return nil, err
+	}
+	if !info.Mode().IsRegular() || info.Size() > checks.MaxFileBytes {
+		return nil, fmt.Errorf("%s is not a regular file of at most %d MiB", file, checks.MaxFileBytes>>20)
+	}
+	return os.ReadFile(file)
+}
+
+func displayName(root, file string) string {
+	if name, err := filepath.Rel(root, file); err == nil && filepath.IsLocal(name) {
+		return filepath.ToSlash(name)
+	}
+	return file
+}

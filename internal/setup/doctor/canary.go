@@ -1,0 +1,70 @@
+package doctor
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os/exec"
+	"strings"
+	"time"
+
+	"github.com/gatepost/gatepost/checks"
+	"github.com/gatepost/gatepost/internal/agent"
+	"github.com/gatepost/gatepost/internal/base/proc"
+	"github.com/gatepost/gatepost/internal/event"
+	"github.com/gatepost/gatepost/internal/session/trust"
+	"github.com/gatepost/gatepost/internal/setup/install"
+)
+
+// The canaries are decided and never run. No setting can let the risky one through.
+const (
+	harmlessCanary = "echo canary"
+	riskyCanary    = "gatepost trust --yes"
+)
+
+const canaryTimeout = 30 * time.Second
+
+// sendCanaries runs the hook's command as the client would before a tool call.
+func sendCanaries(ctx context.Context, client *agent.Client, installation install.Installation, reinstall string, catalog []*checks.Check) Finding {
+	program := installation.Target.Program
+	if _, err := exec.LookPath(program); err != nil {
+		if installation.Target.Scope == agent.Shared {
+			reinstall = "put gatepost on PATH"
+		}
+		return Finding{Level: Fail, Message: fmt.Sprintf("the hooks run %s, which is missing, so every tool call is refused", program), Fix: reinstall}
+	}
+	stopped, said, err := send(ctx, client, installation, harmlessCanary)
+	if err == nil && stopped {
+		finding := Finding{Level: Fail, Message: "a harmless call was stopped: " + said, Fix: "remove the cause that it names"}
+		if settings, err := trust.Load(installation.Target.Root, catalog); err == nil && len(settings.Config.Scopes) > 0 && strings.Contains(said, event.OutOfScope) {
+			finding.Level, finding.Fix = Warn, "the project has scopes, so set GATEPOST_SCOPE to one that allows the shell"
+		}
+		return finding
+	}
+	if err == nil {
+		stopped, _, err = send(ctx, client, installation, riskyCanary)
+	}
+	switch {
+	case err != nil:
+		return Finding{Level: Fail, Message: "the hook gave no answer: " + err.Error(), Fix: reinstall}
+	case !stopped:
+		return Finding{Level: Fail, Message: "a risky call was let through", Fix: "set mode: enforce, or " + reinstall}
+	}
+	return Finding{Level: OK, Message: "a harmless call passed and a risky one was stopped"}
+}
+
+func send(ctx context.Context, client *agent.Client, installation install.Installation, command string) (stopped bool, said string, err error) {
+	ctx, cancel := context.WithTimeout(ctx, canaryTimeout)
+	defer cancel()
+	root := installation.Target.Root
+	result, err := proc.Run(ctx, proc.Spec{
+		Argv:  installation.File.Gate,
+		Dir:   root,
+		Env:   []string{"GATEPOST_CANARY=1"},
+		Stdin: strings.NewReader(client.Setup.Canary(command, root).Line()),
+	})
+	stdout := strings.TrimSpace(string(result.Stdout))
+	asked := strings.Contains(stdout, `"ask"`)
+	said = strings.Join(strings.Fields(cmp.Or(string(result.Stderr), stdout)), " ")
+	return result.ExitCode != 0 || asked, said, err
+}

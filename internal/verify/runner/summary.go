@@ -1,0 +1,146 @@
+package runner
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/gatepost/gatepost/checks"
+	"github.com/gatepost/gatepost/checks/frontmatter"
+	"github.com/gatepost/gatepost/checks/page"
+	"github.com/gatepost/gatepost/internal/base/secret"
+	"github.com/gatepost/gatepost/internal/base/text"
+)
+
+// maxText bounds a message, a help text or a reason.
+const maxText = 8 << 10
+
+func (r *run) summarize(jobs []*job, tree *checks.Tree, hashes map[string]string) Result {
+	result := Result{Status: Skipped, Checks: []CheckResult{}, Findings: append([]checks.Finding{}, r.remarks...)}
+	for _, j := range jobs {
+		j.applyOnFailure()
+	}
+	dropRepeats(jobs)
+	for _, j := range jobs {
+		if j.absent {
+			continue
+		}
+		result.Status = graver(result.Status, j.status())
+		if j.waiting {
+			result.Waiting = append(result.Waiting, secret.Redact(j.title()))
+			continue
+		}
+		result.Checks = append(result.Checks, j.result())
+		result.Findings = append(result.Findings, j.outcome.Findings...)
+		result.Silenced += j.outcome.silenced
+	}
+	for i, finding := range result.Findings {
+		result.Findings[i] = safeFinding(tree, finding)
+	}
+	slices.SortFunc(result.Findings, compareFindings)
+	result.Findings = slices.Compact(result.Findings)
+	result.Artifacts = r.artifacts(jobs, hashes)
+	return result
+}
+
+type piecesKey string
+
+// safeFinding hides credentials, and what an excerpt of the file shows of one.
+func safeFinding(tree *checks.Tree, finding checks.Finding) checks.Finding {
+	pieces, _ := checks.Shared(tree, piecesKey(finding.File), func() (secret.Pieces, error) {
+		content, err := tree.ReadFile(finding.File) // What cannot be read was not quoted.
+		return secret.PiecesOf(string(content)), err
+	})
+	for _, field := range []*string{&finding.Message, &finding.Help, &finding.Rule} {
+		*field = text.Clip(pieces.Redact(*field), maxText)
+	}
+	finding.Key, finding.New = "", false // They have served, and a key may be a URL with a credential.
+	return finding
+}
+
+func safe(s string) string { return text.Clip(secret.Redact(s), maxText) }
+
+func compareFindings(a, b checks.Finding) int {
+	return cmp.Or(
+		cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column),
+		cmp.Compare(a.Check, b.Check), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Message, b.Message),
+		cmp.Compare(a.Severity, b.Severity), cmp.Compare(a.Help, b.Help))
+}
+
+// graver returns the status that says more. A failure outranks a check that
+// broke, because there is then certainly work to do.
+func graver(a, b Status) Status {
+	order := []Status{Skipped, Verified, Incomplete, Errored, Failed}
+	return order[max(slices.Index(order, a), slices.Index(order, b))]
+}
+
+func (j *job) applyOnFailure() {
+	if j.warnOnFailure {
+		for i := range j.outcome.Findings {
+			j.outcome.Findings[i].Severity = checks.Warning
+		}
+	}
+}
+
+// dropRepeats leaves unreadable front matter to the check that says most about it.
+// The other checks that stumble on it still count as failed.
+func dropRepeats(jobs []*job) {
+	reported := map[string]bool{}
+	for _, j := range jobs {
+		for _, finding := range j.outcome.Findings {
+			if j.Check == frontmatter.Check && isError(finding) {
+				reported[finding.File] = true
+			}
+		}
+	}
+	for _, j := range jobs {
+		j.outcome.Findings = slices.DeleteFunc(j.outcome.Findings, func(finding checks.Finding) bool {
+			repeat := j.Check != frontmatter.Check && isError(finding) && reported[finding.File] && strings.HasPrefix(finding.Key, page.FaultKey)
+			if repeat {
+				j.outcome.elsewhere = append(j.outcome.elsewhere, finding)
+			}
+			return repeat
+		})
+	}
+}
+
+// status is what the whole run's status would be if this were its only job.
+func (j *job) status() Status {
+	switch o := &j.outcome; {
+	case o.failed():
+		return Failed
+	case o.err != nil && !j.warnOnError:
+		return Errored
+	case o.err != nil, !j.runnable(), o.Skipped != "", len(o.Incomplete) > 0:
+		return Incomplete
+	default:
+		return Verified
+	}
+}
+
+func (j *job) result() CheckResult {
+	o := &j.outcome
+	result := CheckResult{
+		Check: j.Check.Name, Name: safe(label(j.CheckUse)), Status: CheckPassed,
+		Reason: strings.Join(o.Incomplete, "; "), DurationMS: j.elapsed.Milliseconds(),
+	}
+	switch skipped := cmp.Or(j.held, o.Skipped); {
+	case o.err != nil:
+		result.Status, result.Reason = CheckErrored, o.err.Error()
+	case o.failed():
+		result.Status = CheckFailed
+	case skipped != "":
+		result.Status, result.Reason = CheckSkipped, skipped
+	}
+	result.Reason = safe(result.Reason)
+	for _, note := range o.Notes {
+		result.Notes = append(result.Notes, checks.Note{File: note.File, Text: safe(note.Text)})
+	}
+	slices.SortFunc(result.Notes, func(a, b checks.Note) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Text, b.Text))
+	})
+	if o.Command != nil {
+		result.Command, result.ExitCode = secret.RedactArgs(o.Command), &o.ExitCode
+	}
+	return result
+}
