@@ -7,7 +7,6 @@ import (
 	"fmt"
 
 	"github.com/gatepost/gatepost/internal/event"
-	"github.com/gatepost/gatepost/internal/verify/runner"
 )
 
 // Call is one hook invocation in neutral terms.
@@ -38,6 +37,8 @@ type Call struct {
 	AgentName string
 	// Subagent marks a call that comes from within a subagent.
 	Subagent bool
+	// SubagentID tells the subagents of one session apart, where the client names them.
+	SubagentID string
 
 	// Prompt is the person's text, on PromptSubmit.
 	Prompt string
@@ -46,8 +47,11 @@ type Call struct {
 	Actions []event.Event
 	// Outcome says how the tool ended, on AfterTool.
 	Outcome event.Outcome
+	// Output is what the tool returned, as decoded JSON. It is set only where
+	// [Answer.Output] can take its place.
+	Output any
 
-	// CanAsk says that an Answer with Ask safely prompts the person.
+	// CanAsk says that an Answer with Ask reaches a person.
 	CanAsk bool
 	// TakesContext says that an Answer's Context reaches the model.
 	TakesContext bool
@@ -72,6 +76,9 @@ type Answer struct {
 	// Ask has the client prompt the person, with this reason. An adapter that
 	// cannot ask refuses.
 	Ask string
+	// Grant answers the client's own permission prompt with yes, where the client
+	// allows that. Deny and Ask outrank it.
+	Grant bool
 	// Continue sends an agent that wants to stop back to work, with this reason.
 	Continue string
 	// Context is added to what the model sees. Preface goes before the system
@@ -79,11 +86,14 @@ type Answer struct {
 	Preface, Context string
 	// Notice is shown to the person, where the client has a way to.
 	Notice string
+	// Output is shown to the model in place of [Call.Output], and has the same shape.
+	Output any
 
 	// Verdict and Result are what the gate and the checks said, if they ran.
 	// They are for clients that are programs, and never stop a call themselves.
 	Verdict *event.Verdict
-	Result  *runner.Result
+	// Result encodes as a JSON object with status, checks and findings.
+	Result any
 }
 
 // Reply is what the hook process prints, and its exit status.

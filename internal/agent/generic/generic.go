@@ -9,7 +9,6 @@ import (
 	"github.com/gatepost/gatepost/internal/agent"
 	"github.com/gatepost/gatepost/internal/agent/tool"
 	"github.com/gatepost/gatepost/internal/event"
-	"github.com/gatepost/gatepost/internal/verify/runner"
 )
 
 // Client is any program that speaks gatepost's events.
@@ -116,16 +115,14 @@ func putDecision(body agent.Object, answer agent.Answer) int {
 }
 
 // putResult adds the checks' part of the answer and returns its exit status.
-func putResult(body agent.Object, result *runner.Result) int {
-	if result == nil {
+func putResult(body agent.Object, result any) int {
+	fields, _ := agent.ParseObject([]byte(agent.Object{"result": result}.Line()))
+	checked := fields.Object("result")
+	if checked == nil {
 		return 0
 	}
-	body["status"], body["checks"], body["findings"] = result.Status, result.Checks, result.Findings
-	switch result.Status {
-	case runner.Failed:
-		return 1
-	case runner.Errored:
-		return 2
+	for _, key := range []string{"status", "checks", "findings"} {
+		body[key] = checked[key]
 	}
-	return 0
+	return map[string]int{"failed": 1, "errored": 2}[checked.Text("status")]
 }
