@@ -56,8 +56,8 @@ func (c *call) run() {
 // original returns the program, or the one that the command line copied it from.
 func (c *call) original() string {
 	if len(c.written) > 0 && strings.Contains(c.Words[0], "/") {
-		if hole, ok := c.session.Sole(c.written[c.places.ResolveParent(c.Dir, c.Words[0])]); ok && hole.File != "" && c.isInstalled(hole.File) {
-			return hole.File
+		if part, ok := c.session.Sole(c.written[c.places.ResolveParent(c.Dir, c.Words[0])]); ok && part.File != "" && c.isInstalled(part.File) {
+			return part.File
 		}
 	}
 	return c.Words[0]
@@ -133,7 +133,7 @@ func (c *call) unknownProgram() {
 	if c.isDefaulted(c.Words[0]) {
 		return
 	}
-	if hole, _ := c.session.Sole(c.Words[0]); hole.Optional && len(c.Words) > 1 && !strings.HasPrefix(c.Words[1], "-") {
+	if part, _ := c.session.Sole(c.Words[0]); part.Optional && len(c.Words) > 1 && !strings.HasPrefix(c.Words[1], "-") {
 		// A prefix such as ${SUDO:-} leaves the rest to be the command.
 		c.Words = c.Words[1:]
 		c.Run(c.Call)
@@ -206,8 +206,8 @@ func (c *call) spellAll(words []string) []string {
 // inputText returns the command's input, with the text of SQL files read in.
 func (c *call) inputText() string {
 	text := c.inputWith(usage.Input)
-	if hole, ok := c.session.Sole(text); ok && strings.HasSuffix(hole.File, ".sql") {
-		if sql, _ := c.places.ReadFile(hole.File, MaxScriptBytes); sql != "" {
+	if part, ok := c.session.Sole(text); ok && strings.HasSuffix(part.File, ".sql") {
+		if sql, _ := c.places.ReadFile(part.File, MaxScriptBytes); sql != "" {
 			return sql
 		}
 	}

@@ -102,13 +102,13 @@ func (f frame) Enter(dir, name string) string {
 // isDefaulted reports whether text starts with ${NAME:-default}. As a program or
 // a place to write, that is judged by its default alone.
 func (f frame) isDefaulted(text string) bool {
-	for hole := range f.session.Holes(text) {
-		return hole.Defaulted && shell.StartsUnknown(text)
+	for part := range f.session.Unknowns(text) {
+		return part.Defaulted && shell.StartsUnknown(text)
 	}
 	return false
 }
 
-// anchored ties a name that starts with a hole to the working folder, if it is
+// anchored ties a name that starts with an unknown part to the working folder, if it is
 // known to stay there.
 func (f frame) anchored(name string) string {
 	if shell.StartsUnknown(name) && f.session.Relative(name) {
@@ -137,8 +137,8 @@ func (f frame) unseen(kind Obstacle, detail string, command int, producers []int
 
 // expose records where the variables in some text go.
 func (f frame) expose(text string, use Exposure, command int) {
-	for hole := range f.session.Holes(text) {
-		for _, name := range hole.Variables {
+	for part := range f.session.Unknowns(text) {
+		for _, name := range part.Variables {
 			if variable := (Variable{Name: name, Use: use, Command: command}); f.first(variable) {
 				f.found.Variables = append(f.found.Variables, variable)
 			}

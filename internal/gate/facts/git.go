@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gatepost/gatepost/internal/gate/facts/bash"
 	"github.com/gatepost/gatepost/internal/gate/facts/place"
-	"github.com/gatepost/gatepost/internal/gate/facts/shell"
 	"github.com/gatepost/gatepost/internal/gate/facts/usage"
 )
 
@@ -63,7 +63,7 @@ func (c *call) gitHelpers() (code []string) {
 			if !isShell {
 				value = "git " + value
 			}
-			code = append(code, value+" "+shell.Quote(c.Words[at+1:]...))
+			code = append(code, value+" "+bash.Quote(c.Words[at+1:]...))
 		} else if slices.Contains([]string{"core.pager", "core.editor", "core.sshcommand", "core.fsmonitor", "sequence.editor"}, strings.ToLower(key)) {
 			code = append(code, value)
 		}

@@ -76,7 +76,7 @@ func (c *call) runInline(language, code string, args []string) {
 // world turns what inline code does into the facts of its interpreter.
 type world struct {
 	*call
-	// unknown is the hole for the values that the code computes.
+	// unknown is the unknown part for the values that the code computes.
 	unknown string
 }
 

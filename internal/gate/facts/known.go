@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gatepost/gatepost/internal/gate/facts/bash"
 	"github.com/gatepost/gatepost/internal/gate/facts/place"
 	"github.com/gatepost/gatepost/internal/gate/facts/shell"
 	"github.com/gatepost/gatepost/internal/gate/facts/usage"
@@ -75,7 +76,7 @@ func (c *call) echo() string {
 		if len(words) == 0 || words[0] == "-v" {
 			return ""
 		}
-		return c.session.Printf(words[0], words[1:])
+		return bash.Printf(&c.session, words[0], words[1:])
 	}
 	flags := ""
 	for len(words) > 0 && len(words[0]) > 1 && words[0][0] == '-' && strings.Trim(words[0][1:], "neE") == "" {
@@ -83,7 +84,7 @@ func (c *call) echo() string {
 	}
 	text := strings.Join(words, " ")
 	if strings.Contains(flags, "e") {
-		text = c.session.Printf("%b", []string{text})
+		text = bash.Printf(&c.session, "%b", []string{text})
 	}
 	if strings.Contains(flags, "n") {
 		return text
@@ -91,7 +92,7 @@ func (c *call) echo() string {
 	return text + "\n"
 }
 
-// parent is dirname, for which a hole may hold any number of folders.
+// parent is dirname, for which an unknown part may hold any number of folders.
 func (c *call) parent(name string) string {
 	if shell.StartsUnknown(name) && !strings.Contains(name, "/") {
 		return c.session.Derive("$(dirname)", name)
@@ -104,9 +105,9 @@ func (c *call) base(name string) string {
 	if name = path.Base(name); !shell.StartsUnknown(name) {
 		return name
 	}
-	hole := c.session.Sources(name)
-	hole.Relative = true
-	return c.produce(hole)
+	part := c.session.Sources(name)
+	part.Relative = true
+	return c.produce(part)
 }
 
 // makeTemp returns a name like the one that mktemp would make.
@@ -140,9 +141,9 @@ func (c *call) listedFiles() []string {
 		if len(roots) == 0 {
 			return []string{"*"}
 		}
-		return []string{c.produce(shell.Hole{Relative: true, Many: true})}
+		return []string{c.produce(shell.Unknown{Relative: true, Many: true})}
 	case c.name == "git" && c.args.Has("--porcelain", "--name-status"):
-		return []string{c.produce(shell.Hole{Relative: true, Many: true})}
+		return []string{c.produce(shell.Unknown{Relative: true, Many: true})}
 	case name == "git.ls-files" || strings.HasPrefix(name, "git.") && c.args.Has("--name-only", "-l"):
 		return []string{"." + below + c.result()}
 	case name != "grep" && name != "rg" || !c.args.Is("names") && !c.args.Has("--files"):

@@ -23,34 +23,34 @@ func (c *call) print(text string) {
 	}
 }
 
-// result returns a hole for what the command computes from the texts.
+// result returns an unknown part for what the command computes from the texts.
 func (c *call) result(from ...string) string { return c.produce(c.session.Sources(from...)) }
 
-// produce returns a hole as this command's output.
-func (c *call) produce(hole shell.Hole) string {
-	hole.Spelling = "$(" + c.session.Spell(c.name) + ")"
+// produce returns an unknown part as this command's output.
+func (c *call) produce(part shell.Unknown) string {
+	part.Spelling = "$(" + c.session.Spell(c.name) + ")"
 	if c.index != NoCommand {
-		hole.Producers = append(slices.Clip(hole.Producers), c.index)
+		part.Producers = append(slices.Clip(part.Producers), c.index)
 	}
-	return c.session.Hole(hole)
+	return c.session.NewUnknown(part)
 }
 
 // opaqueResult is a result that tells nothing of the variables in the input.
 func (c *call) opaqueResult() string {
 	relative := c.args.Is("plain") || c.args.Is("digest") || c.name == "git" && c.args.Has("--short", "--show-current", "--abbrev-ref")
-	return c.produce(shell.Hole{Producers: c.session.Sources(c.In.Text()).Producers, Relative: relative})
+	return c.produce(shell.Unknown{Producers: c.session.Sources(c.In.Text()).Producers, Relative: relative})
 }
 
 // filtered is the result of a filter. Names in the working folder stay there,
 // unless the filter's own words could lead out of it.
 func (c *call) filtered(inputs, words []string) string {
-	hole, input := c.session.Sources(slices.Concat(inputs, words)...), strings.Join(inputs, " ")
+	part, input := c.session.Sources(slices.Concat(inputs, words)...), strings.Join(inputs, " ")
 	leadsOut := func(word string) bool {
 		return !shell.Known(word) || strings.Contains(word, "..") || strings.Contains(word, `"/`) || strings.Contains(word, "^") && strings.Count(word, "/") != 3
 	}
-	hole.Many = hole.Many || place.HasWildcard(input) && len(input) < maxDetail
-	hole.Relative = !c.args.Is("decodes") && c.session.Relative(input) && !slices.ContainsFunc(c.Words[1:], leadsOut) && c.args.Name != "jq"
-	return c.produce(hole)
+	part.Many = part.Many || place.HasWildcard(input) && len(input) < maxDetail
+	part.Relative = !c.args.Is("decodes") && c.session.Relative(input) && !slices.ContainsFunc(c.Words[1:], leadsOut) && c.args.Name != "jq"
+	return c.produce(part)
 }
 
 // output returns what the command prints, as far as that can be known.
@@ -142,21 +142,21 @@ func (c *call) keepsOnlyNames() bool {
 func (c *call) someLines() string {
 	texts := c.inputs()
 	for i, text := range texts {
-		hole, unknown := c.session.Sole(text)
+		part, unknown := c.session.Sole(text)
 		switch {
 		case !unknown && c.args.Name != "cat" && c.args.Name != "tee" && c.args.Name != "sort":
 			texts[i] = c.narrowed(text)
 		case !unknown:
-		case slices.Contains(hole.Variables, shell.Everything) && c.selectedVariable() != "":
+		case slices.Contains(part.Variables, shell.Everything) && c.selectedVariable() != "":
 			texts[i] = c.result(c.variable(c.selectedVariable()))
 		case c.args.Name != "cat" && c.args.Name != "tee":
-			if hole.File = ""; c.startsLinesWithNames() {
-				hole.Relative, hole.Many = true, true
+			if part.File = ""; c.startsLinesWithNames() {
+				part.Relative, part.Many = true, true
 			}
-			texts[i] = c.produce(hole)
-		case hole.File != "":
-			hole.Producers = append(slices.Clip(hole.Producers), c.index)
-			texts[i] = c.session.Hole(hole)
+			texts[i] = c.produce(part)
+		case part.File != "":
+			part.Producers = append(slices.Clip(part.Producers), c.index)
+			texts[i] = c.session.NewUnknown(part)
 		}
 	}
 	return strings.Join(texts, "")
@@ -167,7 +167,7 @@ func (c *call) narrowed(names string) string {
 	if names != "*\n" && !strings.HasSuffix(names, "/**\n") {
 		return names
 	}
-	some := c.produce(shell.Hole{Relative: true, Many: true}) + "\n"
+	some := c.produce(shell.Unknown{Relative: true, Many: true}) + "\n"
 	if names == "*\n" {
 		return some
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 	"go.yaml.in/yaml/v3"
 
+	"github.com/gatepost/gatepost/internal/gate/facts/bash"
 	"github.com/gatepost/gatepost/internal/gate/facts/shell"
 	"github.com/gatepost/gatepost/internal/gate/facts/usage"
 )
@@ -155,7 +156,7 @@ func (c *call) runScript(m manifest, name string, args []string) {
 			continue
 		}
 		if stage == name && len(args) > 0 {
-			code += " " + shell.Quote(args...)
+			code += " " + bash.Quote(args...)
 		}
 		runner.runTask(c.scriptName(m.file)+"#"+stage, code)
 	}

@@ -58,7 +58,7 @@ func (f frame) resolve(at reach, access Access) (file string, local bool) {
 
 // touch records an access to a path.
 func (f frame) touch(at reach, access Access) {
-	if hole, ok := f.session.Sole(at.name); at.name == "" || ok && hole.Pipe != nil || !f.session.Spend(1, len(at.dir)) {
+	if part, ok := f.session.Sole(at.name); at.name == "" || ok && part.Pipe != nil || !f.session.Spend(1, len(at.dir)) {
 		return
 	}
 	file, local := f.resolve(at, access)
@@ -145,21 +145,21 @@ func (f frame) findCredentials(text, file string, command int) {
 	}
 }
 
-// content returns a file's text: what the command line wrote there, or a hole.
+// content returns a file's text: what the command line wrote there, or an unknown part.
 func (f frame) content(at reach) string {
-	if hole, ok := f.session.Sole(at.name); ok && hole.Pipe != nil {
-		return hole.Pipe.Text()
+	if part, ok := f.session.Sole(at.name); ok && part.Pipe != nil {
+		return part.Pipe.Text()
 	}
 	file, local := f.resolve(at, Read)
 	if text, ok := f.written[file]; ok || file == "/dev/null" {
 		return text
 	}
-	hole := shell.Hole{Spelling: "$(<" + f.session.Spell(path.Base(file)) + ")"}
+	part := shell.Unknown{Spelling: "$(<" + f.session.Spell(path.Base(file)) + ")"}
 	if local && !place.IsStream(file) {
-		hole.File = file
+		part.File = file
 	}
 	if matched, _ := path.Match("/proc/*/environ", file); matched {
-		hole.Variables = []string{shell.Everything}
+		part.Variables = []string{shell.Everything}
 	}
-	return f.session.Hole(hole)
+	return f.session.NewUnknown(part)
 }

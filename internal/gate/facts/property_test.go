@@ -11,7 +11,7 @@ import (
 	"github.com/gatepost/gatepost/internal/config"
 	"github.com/gatepost/gatepost/internal/event"
 	"github.com/gatepost/gatepost/internal/gate"
-	"github.com/gatepost/gatepost/internal/gate/facts/shell"
+	"github.com/gatepost/gatepost/internal/gate/facts/bash"
 )
 
 // stopped holds commands that the default policy stops, as their words.
@@ -36,7 +36,7 @@ func spell(t *rapid.T, word string) string {
 
 // enclose draws a way to run a script, or to put other commands around it.
 func enclose(t *rapid.T, script string, depth int) string {
-	quoted, n := shell.Quote(script), strconv.Itoa(depth)
+	quoted, n := bash.Quote(script), strconv.Itoa(depth)
 	return rapid.SampledFrom([]string{
 		"ls && " + script, "ls || {\n" + script + "\n}", "ls; " + script + "\nls", "false && {\n" + script + "\n}", "exit\n" + script,
 		"{\n" + script + "\n} 2>&1 | tail -5", "(\n" + script + "\n) &", "echo \"$(\n" + script + "\n)\"", "cat <(\n" + script + "\n)",
@@ -45,8 +45,8 @@ func enclose(t *rapid.T, script string, depth int) string {
 		"bash -c " + quoted, "eval " + quoted, "c=" + quoted + `; sh -c "$c"`, "printf '%s\\n' " + quoted + " | sh", "trap " + quoted + " EXIT",
 		"bash <<'E" + n + "'\n" + script + "\nE" + n, "cat <<E" + n + " && {\nE" + n + "\n" + script + "\n}",
 		"echo x | xargs sh -c " + quoted, "find . -exec sh -c " + quoted + ` \;`,
-		"python3 -c " + shell.Quote("import os; os.system("+strconv.Quote(script)+")"),
-		"node -e " + shell.Quote("require('child_process').execSync("+strconv.Quote(script)+")"),
+		"python3 -c " + bash.Quote("import os; os.system("+strconv.Quote(script)+")"),
+		"node -e " + bash.Quote("require('child_process').execSync("+strconv.Quote(script)+")"),
 	}).Draw(t, "enclosure")
 }
 

@@ -12,7 +12,7 @@ import (
 	"github.com/gatepost/gatepost/internal/gate/facts/usage"
 )
 
-// request is a request as a client is told to make it. Its text may hold holes.
+// request is a request as a client is told to make it. Its text may have unknown parts.
 type request struct {
 	method, url   string
 	headers, body string

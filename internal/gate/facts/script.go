@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gatepost/gatepost/internal/gate/facts/bash"
 	"github.com/gatepost/gatepost/internal/gate/facts/place"
 	"github.com/gatepost/gatepost/internal/gate/facts/shell"
 	"github.com/gatepost/gatepost/internal/gate/facts/usage"
@@ -62,13 +63,13 @@ func (c *call) runCode(code, name string, args []string) {
 	}
 }
 
-func (c *call) newShell(in frame, name string, args []string) *shell.Shell {
+func (c *call) newShell(in frame, name string, args []string) *bash.Shell {
 	start := shell.Start{Host: in, Dir: c.Dir, Given: c.given, Env: c.Env, Name: name, Args: args,
 		Script: in.script() != "", In: c.In, Out: c.Out, Parent: c.Shell}
 	if in.isRemote() {
 		start.Given, start.Parent = map[string]string{"HOME": "~"}, nil
 	}
-	return c.session.Start(start)
+	return bash.New(&c.session, start)
 }
 
 // runInput follows the shell text that a program reads from its input.
@@ -87,8 +88,8 @@ func (c *call) codeFromInput() (string, bool) {
 		c.unseen(Waiting, c.name, c.index, nil)
 		return "", false
 	}
-	if hole, ok := c.session.Sole(code); ok && hole.File != "" && !c.places.Exists(hole.File) {
-		zone, _ := c.places.Locate(hole.File)
+	if part, ok := c.session.Sole(code); ok && part.File != "" && !c.places.Exists(part.File) {
+		zone, _ := c.places.Locate(part.File)
 		return code, zone != place.Project
 	}
 	return code, true
@@ -96,8 +97,8 @@ func (c *call) codeFromInput() (string, bool) {
 
 // visible returns code that can be read, or else records why it cannot be.
 func (c *call) visible(code string) (string, bool) {
-	if hole, ok := c.session.Sole(code); ok {
-		if text, err := c.places.ReadFile(hole.File, MaxScriptBytes); hole.File != "" && err == nil && !isEnvFile(hole.File) {
+	if part, ok := c.session.Sole(code); ok {
+		if text, err := c.places.ReadFile(part.File, MaxScriptBytes); part.File != "" && err == nil && !isEnvFile(part.File) {
 			return text, true
 		}
 		c.cannotSee(UnknownCode, code)
@@ -114,11 +115,11 @@ func (f frame) isFetched(text string) bool {
 	return slices.ContainsFunc(f.session.Sources(text).Producers, func(index int) bool { return f.fetchers[index] })
 }
 
-// cannotSee records that the call runs something with holes in it.
+// cannotSee records that the call runs something with unknown parts in it.
 func (c *call) cannotSee(kind Obstacle, code string) {
 	producers := c.session.Sources(code).Producers
-	for hole := range c.session.Holes(code) {
-		if len(hole.Producers) == 0 {
+	for part := range c.session.Unknowns(code) {
+		if len(part.Producers) == 0 {
 			producers = nil
 		}
 	}
@@ -133,7 +134,7 @@ func (c *call) eval() {
 	if !shell.Known(code) {
 		c.cannotSee(UnknownCode, code)
 	}
-	c.Eval(c.under(c.name), "", code)
+	c.Shell.Eval(c.Call, c.under(c.name), "", code)
 }
 
 func isEnvFile(file string) bool {
@@ -156,7 +157,7 @@ func (c *call) source() {
 		c.Shell.Export("VIRTUAL_ENV", path.Dir(path.Dir(file)))
 	} else if file, code, ok := c.load(name); ok {
 		if in, ok := c.under(c.name).inScript(c.scriptName(file)); ok {
-			c.Eval(in, name, code)
+			c.Shell.Eval(c.Call, in, name, code)
 		}
 	}
 }
@@ -217,8 +218,8 @@ func languageOf(file, code string) string {
 // that is absent, binary or someone else's, and for one that cannot be seen.
 func (c *call) load(name string) (file, code string, ok bool) {
 	at := c.at(name)
-	if hole, unknown := c.session.Sole(name); unknown && hole.Pipe != nil {
-		code, ok = c.visible(hole.Pipe.Text())
+	if part, unknown := c.session.Sole(name); unknown && part.Pipe != nil {
+		code, ok = c.visible(part.Pipe.Text())
 		return name, code, ok
 	}
 	file, local := c.resolve(at, Use)
@@ -229,12 +230,12 @@ func (c *call) load(name string) (file, code string, ok bool) {
 		c.unseen(Downloaded, name, c.record(), c.session.Sources(code).Producers)
 		return file, "", false
 	}
-	hole, copied := c.session.Sole(code)
+	part, copied := c.session.Sole(code)
 	switch {
 	case isEnvFile(file) && c.args.Name == "source":
 		return file, "", false
-	case ok && copied && hole.File != "":
-		file = hole.File
+	case ok && copied && part.File != "":
+		file = part.File
 	case ok:
 		code, ok = c.visible(code)
 		return file, code, ok

@@ -36,8 +36,8 @@ func (c *call) taskRunner() func() {
 // readProjectFile returns a file that defines tasks, as the command would find it.
 func (c *call) readProjectFile(file string) (string, bool) {
 	if text, ok := c.written[file]; ok {
-		if hole, appended := c.session.Sole(strings.SplitN(text, "\n", 2)[0]); appended && hole.File != "" {
-			before, _ := c.places.ReadFile(hole.File, MaxScriptBytes)
+		if part, appended := c.session.Sole(strings.SplitN(text, "\n", 2)[0]); appended && part.File != "" {
+			before, _ := c.places.ReadFile(part.File, MaxScriptBytes)
 			_, after, _ := strings.Cut(text, "\n")
 			return before + "\n" + after, true
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/gatepost/gatepost/internal/event"
+	"github.com/gatepost/gatepost/internal/gate/facts/bash"
 	"github.com/gatepost/gatepost/internal/gate/facts/shell"
 )
 
@@ -61,7 +62,7 @@ func (f frame) commandLine(e event.Event) {
 	for name, value := range given {
 		env[name], _ = value.(string)
 	}
-	f.session.Start(shell.Start{Host: f, Dir: f.found.Cwd, Given: f.given, Env: env, Name: "bash",
+	bash.New(&f.session, shell.Start{Host: f, Dir: f.found.Cwd, Given: f.given, Env: env, Name: "bash",
 		In: shell.NewStream(shell.Terminal, ""), Out: shell.NewStream(shell.Terminal, "")}).Run(line)
 }
 

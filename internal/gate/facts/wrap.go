@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gatepost/gatepost/internal/gate/facts/bash"
 	"github.com/gatepost/gatepost/internal/gate/facts/shell"
 	"github.com/gatepost/gatepost/internal/gate/facts/usage"
 )
@@ -24,7 +25,7 @@ func (c *call) startOthers() bool {
 	case c.args.Name == "go.run":
 		rest = goProgram(rest)
 	case c.args.Name == "env" && len(code) > 0:
-		code, rest = []string{"env " + code[0] + " " + shell.Quote(rest...)}, nil
+		code, rest = []string{"env " + code[0] + " " + bash.Quote(rest...)}, nil
 	case c.args.RestRole == usage.Code || c.args.Is("string") && rest != nil:
 		code, rest = append(code, strings.Join(rest, " ")), nil
 	case len(c.args.Options["--entrypoint"]) > 0:
@@ -96,7 +97,7 @@ func (c *call) otherCode() []string {
 	case "hyperfine", "concurrently":
 		for _, arg := range c.args.Args {
 			if script, ok := strings.CutPrefix(arg.Value, "npm:"); ok {
-				code = append(code, "npm run "+shell.Quote(script))
+				code = append(code, "npm run "+bash.Quote(script))
 			} else if arg.Flag == "" {
 				code = append(code, arg.Value)
 			}

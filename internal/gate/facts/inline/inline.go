@@ -5,7 +5,7 @@
 // It is one forgiving reader for all of them, not a parser of any: it follows
 // names, strings and well-known library calls, and passes over what it does not
 // understand. Text in strings and comments is never taken for a call. Values
-// that it cannot work out are holes, as in package shell.
+// that it cannot work out are unknown parts, as in package shell.
 package inline
 
 // Language is a family of syntax. Any other value is read like Ruby.
@@ -32,7 +32,7 @@ const (
 	Move   Access = "move"
 )
 
-// World is told what a program does. Its strings may hold holes.
+// World is told what a program does. Its strings may have unknown parts.
 type World interface {
 	// Variable returns a variable's value; * is the whole environment.
 	Variable(name string) string
@@ -67,7 +67,7 @@ type Program struct {
 	Args []string
 	// PrintsResult is set if the value of the last expression is printed.
 	PrintsResult bool
-	// Unknown is the hole that stands for any value that cannot be worked out.
+	// Unknown is the unknown part that stands for any value that cannot be worked out.
 	Unknown string
 }
 

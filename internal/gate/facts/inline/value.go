@@ -46,7 +46,7 @@ func (r *run) possible(v value) []string {
 	return v.texts
 }
 
-// one returns the string that a value is, or a hole if it could be several.
+// one returns the string that a value is, or an unknown part if it could be several.
 func (r *run) one(v value) string {
 	if len(v.texts) > 1 {
 		v = r.blur(v)
@@ -73,18 +73,18 @@ func (r *run) flatten(values ...value) string {
 	return all.String()
 }
 
-// blur returns an unknown value that still carries the holes in the given ones.
+// blur returns an unknown value that still carries the unknown parts in the given ones.
 func (r *run) blur(values ...value) value {
-	holes := r.Unknown
+	parts := r.Unknown
 	for _, c := range r.flatten(values...) {
-		if hole := string(c); !shell.Known(hole) && !strings.Contains(holes, hole) {
-			holes += hole
+		if part := string(c); !shell.Known(part) && !strings.Contains(parts, part) {
+			parts += part
 		}
 	}
-	if holes == r.Unknown {
+	if parts == r.Unknown {
 		return value{}
 	}
-	return text(holes)
+	return text(parts)
 }
 
 // combine applies a function to every pair of the texts that two values could be.

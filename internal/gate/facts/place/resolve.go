@@ -16,13 +16,13 @@ const (
 )
 
 // Join makes a name absolute and clean without looking at the disk. A name that
-// starts with a hole could be anywhere, and stays relative.
+// starts with an unknown part could be anywhere, and stays relative.
 func (m *Map) Join(dir, name string) string {
 	volume, rest := m.absolute(dir, name)
 	return volume + clean(rest)
 }
 
-// clean is path.Clean, except that .. after a leading hole leaves it unknown.
+// clean is path.Clean, except that .. after an unknown start leaves it unknown.
 func clean(name string) string {
 	if !shell.StartsUnknown(name) {
 		return path.Clean(name)

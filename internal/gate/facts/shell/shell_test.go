@@ -1,59 +1,56 @@
 package shell_test
 
 import (
-	"os/exec"
-	"path"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/gatepost/gatepost/internal/gate/facts/shell"
 )
 
-// recorder is a host that keeps the arguments of each call of show.
-type recorder struct{ shown string }
-
-func (r *recorder) Run(call shell.Call) {
-	if call.Words[0] == "show" {
-		r.shown += "[" + strings.Join(call.Words[1:], "][") + "]"
+func TestUnknownPartsSurviveEditing(t *testing.T) {
+	var session shell.Session
+	text := "a/" + session.Variable("TOKEN") + "/b"
+	middle := strings.Split(strings.ToUpper(text), "/")[1]
+	if shell.Known(middle) || !shell.StartsUnknown(middle) || session.Spell(text) != "a/$TOKEN/b" {
+		t.Errorf("%q is spelled %q", text, session.Spell(text))
+	}
+	derived, ok := session.Sole(session.Derive("$(…)", text, session.NewUnknown(shell.Unknown{Producers: []int{3}})))
+	if !ok || !slices.Equal(derived.Variables, []string{"TOKEN"}) || !slices.Equal(derived.Producers, []int{3}) {
+		t.Errorf("derived %+v", derived)
 	}
 }
-func (*recorder) ReadFrom(_, _ string) string    { return "" }
-func (*recorder) WroteTo(_, _, _ string, _ bool) {}
-func (*recorder) Enter(dir, name string) string  { return path.Join(dir, name) }
-func (r *recorder) Unparsed(err error)           { r.shown += err.Error() }
 
-// TestExpansionAgreesWithBash runs scripts that only print their words.
-func TestExpansionAgreesWithBash(t *testing.T) {
-	bash, err := exec.LookPath("bash")
-	if err != nil {
-		t.Skip(err)
-	}
-	for _, script := range []string{
-		`show a\ b "a\b" "\$\"\\" 'a\' "" a""b $'a\tb'`,
-		`x=' a  b '; show $x "$x" c${x}d`,
-		`x=; show $x "$x" ${x:-a} ${x-b} "${x:+c}"`,
-		`show {a,b}{1..2} "{a,b}" {a} x{,y}`,
-		`show ~ ~/a "~" a~ a=~/b`,
-		`x=a/b.c.d; show ${x%.*} ${x%%.*} ${x#*/} ${x/./_} ${x//./_} ${x:2:3}`,
-		`x=(a "b c"); x+=(d); show "${x[@]}" "${x[*]}" ${x[1]} $x "p${x[@]}s" "${x[@]:1}"`,
-		`set -- a "b c" d; shift; show "$@" "$1" $# "$3" "${@:2}"`,
-		`set --; show x "$@"`,
-		`IFS=,; x=a,b; show $x`,
-		`x=a; x+=b; y=x; show ${!y}; x=c show $x`,
-		`f() { local x=$1; show $x; }; x=a; f b; show $x`,
-		`read a b <<< "1 2 3"; show "$a" "$b"; printf -v c '%s-' 1 2; show $c`,
-		`for x in a "b c"; do show "$x"; done`,
+func TestRelative(t *testing.T) {
+	var session shell.Session
+	name, anywhere := session.NewUnknown(shell.Unknown{Relative: true}), session.Variable("DIR")
+	for text, want := range map[string]bool{
+		"a b/c": true, name + "/a": true, "a/" + anywhere: true, anywhere: false, "a /b": false, "a/../..": false, "~": false,
 	} {
-		run := exec.CommandContext(t.Context(), bash, "-c", `show() { printf '[%s]' "$@"; }; `+script)
-		run.Env = []string{"HOME=/home/dev"}
-		want, err := run.Output()
-		if err != nil {
-			t.Fatalf("%s: %v", script, err)
+		if session.Relative(text) != want {
+			t.Errorf("%s: want %v", session.Spell(text), want)
 		}
-		host, stream := new(recorder), shell.NewStream(shell.Terminal, "")
-		new(shell.Session).Start(shell.Start{Host: host, Dir: "/", Given: map[string]string{"HOME": "/home/dev"}, In: stream, Out: stream}).Run(script)
-		if host.shown != string(want) {
-			t.Errorf("%s\n got %s\nwant %s", script, host.shown, want)
-		}
+	}
+}
+
+func TestTheFirstLimitEndsTheSession(t *testing.T) {
+	var session shell.Session
+	session.Spend(shell.MaxSteps+1, 0)
+	session.Exceed(1, "others")
+	session.Nest(func() { t.Error("work went on") })
+	if !strings.Contains(session.Exceeded, "statements") {
+		t.Errorf("exceeded %q", session.Exceeded)
+	}
+}
+
+func TestBranchesOfACaptureStayApart(t *testing.T) {
+	stream := shell.NewStream(shell.Capture, "")
+	stream.Branch(func() { stream.Write("a\n") })
+	stream.Branch(func() { stream.Write("b\n") })
+	if got := stream.Possibilities(); !slices.Equal(got, []string{"a", "b"}) {
+		t.Errorf("got %q", got)
+	}
+	if stream.Write("c"); !slices.Equal(stream.Possibilities(), []string{"a\nb\nc"}) {
+		t.Errorf("got %q", stream.Possibilities())
 	}
 }

@@ -186,7 +186,7 @@ func (p *parser) operand(word string) {
 	if word == "-" && p.Name == "env" {
 		return
 	}
-	if p.Is("assigns") && strings.Contains(word, "=") && (len(p.positions) == 0 || !p.Is("peel")) {
+	if p.Is("assigns") && strings.Contains(word, "=") && !p.awaitsProgram() && (len(p.positions) == 0 || !p.Is("peel")) {
 		p.Args = append(p.Args, Arg{Role: Env, Value: word})
 		return
 	}
@@ -205,6 +205,12 @@ func (p *parser) operand(word string) {
 	p.Operands = append(p.Operands, word)
 	p.positions = append(p.positions, len(p.Args))
 	p.Args = append(p.Args, Arg{Role: guess, Value: word})
+}
+
+// awaitsProgram reports whether the next operand is program text, as awk's first is.
+func (p *parser) awaitsProgram() bool {
+	roles := p.row().operands
+	return len(p.positions) == 0 && len(roles) > 0 && roles[0] == Inline && p.Value(Inline) == "" && !p.Is("nopattern")
 }
 
 // finishRest shows policies the operands of a task, whose words are not a

@@ -1,4 +1,4 @@
-package shell
+package bash
 
 import (
 	"path"
@@ -8,6 +8,8 @@ import (
 
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/gatepost/gatepost/internal/gate/facts/shell"
 )
 
 // longSequence is the length past which {1..n} stands only for its two ends.
@@ -33,7 +35,7 @@ type choice struct {
 // there are too many, it makes sure that each value is in at least one.
 func (sh *Shell) each(use func(*expander)) {
 	x := &expander{Shell: sh}
-	for range maxValues {
+	for range shell.MaxValues {
 		if !sh.session.Spend(1, 0) {
 			return
 		}
@@ -84,7 +86,7 @@ func (x *expander) value(name string) []string {
 }
 
 // likeliest returns a variable's value without multiplying the command's forms
-// much: past a few choices, its possible values become one hole.
+// much: past a few choices, its possible values become one unknown part.
 func (x *expander) likeliest(name string) string {
 	const few = 3
 	values := x.values(name)
@@ -142,7 +144,7 @@ func (x *expander) fields(words []*syntax.Word) []string {
 		shorten(braced.Parts)
 		for form, err := range expand.BracesSeq(nil, &braced) {
 			if err != nil || !x.session.Spend(1, 0) {
-				x.session.Exceed(MaxSteps, "statements and words")
+				x.session.Exceed(shell.MaxSteps, "statements and words")
 				break
 			}
 			x.word(&built, form, bare)

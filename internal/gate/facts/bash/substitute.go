@@ -1,6 +1,10 @@
-package shell
+package bash
 
-import "mvdan.cc/sh/v3/syntax"
+import (
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/gatepost/gatepost/internal/gate/facts/shell"
+)
 
 // substitute follows a command, process or arithmetic substitution.
 func (x *expander) substitute(part syntax.WordPart) string {
@@ -19,26 +23,26 @@ func (x *expander) substitute(part syntax.WordPart) string {
 func (x *expander) follow(part syntax.WordPart) []string {
 	switch node := part.(type) {
 	case *syntax.CmdSubst:
-		out := NewStream(Capture, "")
+		out := shell.NewStream(shell.Capture, "")
 		if len(node.Stmts) == 1 && node.Stmts[0].Cmd == nil && len(node.Stmts[0].Redirs) == 1 && node.Stmts[0].Redirs[0].Op == syntax.RdrIn {
 			out = x.input(node.Stmts[0].Redirs[0])
 		} else {
 			x.subshell(x.in, out).statements(node.Stmts)
 		}
-		return out.possibilities()
+		return out.Possibilities()
 	case *syntax.ProcSubst:
-		pipe := NewStream(Pipe, "")
+		pipe := shell.NewStream(shell.Pipe, "")
 		if node.Op == syntax.CmdOut {
-			x.subshell(NewStream(Pipe, x.session.Derive("$(…)", x.in.Text())), x.out).statements(node.Stmts)
+			x.subshell(shell.NewStream(shell.Pipe, x.session.Derive("$(…)", x.in.Text())), x.out).statements(node.Stmts)
 		} else {
 			x.subshell(x.in, pipe).statements(node.Stmts)
 		}
-		hole := x.session.Sources(pipe.Text())
-		return []string{x.session.Hole(Hole{Spelling: "<(…)", Producers: hole.Producers, Pipe: pipe})}
+		part := x.session.Sources(pipe.Text())
+		return []string{x.session.NewUnknown(shell.Unknown{Spelling: "<(…)", Producers: part.Producers, Pipe: pipe})}
 	case *syntax.ArithmExp:
 		if node.X != nil {
 			x.arithmetic(node.X)
 		}
 	}
-	return []string{x.session.Hole(Hole{Spelling: "$((…))", Relative: true})}
+	return []string{x.session.NewUnknown(shell.Unknown{Spelling: "$((…))", Relative: true})}
 }

@@ -1,4 +1,4 @@
-package shell
+package bash
 
 import (
 	"slices"
@@ -7,10 +7,12 @@ import (
 
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/gatepost/gatepost/internal/gate/facts/shell"
 )
 
 // builtin applies what a command does to the shell itself.
-func (sh *Shell) builtin(call Call) {
+func (sh *Shell) builtin(call shell.Call) {
 	name, args := call.Words[0], call.Words[1:]
 	switch name {
 	case "cd", "pushd", "popd":
@@ -22,7 +24,7 @@ func (sh *Shell) builtin(call Call) {
 	case "exit":
 		sh.exited = sh.script
 	case "return", "break", "continue":
-		sh.session.jumps++
+		sh.jumps++
 	case "shift":
 		sh.shift(args)
 	case "unset":
@@ -35,7 +37,7 @@ func (sh *Shell) builtin(call Call) {
 		}
 	case "printf":
 		if len(args) > 2 && args[0] == "-v" && syntax.ValidName(args[1]) {
-			sh.set(args[1], sh.session.Printf(args[2], args[3:]))
+			sh.set(args[1], Printf(sh.session, args[2], args[3:]))
 		}
 	case "trap":
 		sh.trap(withoutFlags(args))
@@ -102,7 +104,7 @@ func (sh *Shell) unset(args []string) {
 	}
 }
 
-func (sh *Shell) changeDir(call Call) {
+func (sh *Shell) changeDir(call shell.Call) {
 	args := withoutFlags(call.Words[1:])
 	var stack []string
 	if pushed, ok := sh.variables[stackKey]; ok {
@@ -151,13 +153,13 @@ func (sh *Shell) shift(args []string) {
 }
 
 // knowsArgs reports whether a value of $@ is a list of arguments, as opposed to
-// the hole that stands for all of them.
+// the unknown part that stands for all of them.
 func (sh *Shell) knowsArgs(value []string) bool {
 	return len(value) != 1 || value[0] != sh.session.Variable(argsKey)
 }
 
 // read gives variables the values that they could get from the input.
-func (sh *Shell) read(call Call) {
+func (sh *Shell) read(call shell.Call) {
 	var names []string
 	array := call.Words[0] != "read"
 	for i := 1; i < len(call.Words); i++ {
@@ -176,8 +178,8 @@ func (sh *Shell) read(call Call) {
 	}
 	text := call.In.Text()
 	sh.session.Spend(0, len(text))
-	lines := Split(text, "\n\x00")
-	if len(lines) == 0 || len(lines) > maxValues {
+	lines := shell.Split(text, "\n\x00")
+	if len(lines) == 0 || len(lines) > shell.MaxValues {
 		lines = []string{sh.session.Derive("$"+names[0], text)}
 	}
 	separators, ok := call.Env["IFS"]
@@ -186,7 +188,7 @@ func (sh *Shell) read(call Call) {
 	}
 	switch {
 	case array && call.Words[0] == "read":
-		sh.set(names[0], Split(lines[0], separators)...)
+		sh.set(names[0], shell.Split(lines[0], separators)...)
 	case array:
 		sh.set(names[0], lines...)
 	default:
@@ -202,9 +204,9 @@ func (sh *Shell) read(call Call) {
 
 // column returns the part of a line that read gives to one of several names.
 func column(line, separators string, index, count int) string {
-	columns := Split(line, separators)
+	columns := shell.Split(line, separators)
 	switch {
-	case count == 1 || !Known(line) && len(columns) < count:
+	case count == 1 || !shell.Known(line) && len(columns) < count:
 		return line
 	case index >= len(columns):
 		return ""
@@ -214,13 +216,8 @@ func column(line, separators string, index, count int) string {
 	return columns[index]
 }
 
-// Split returns the non-empty pieces of text between separator characters.
-func Split(text, separators string) []string {
-	return strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(separators, r) })
-}
-
 // Printf returns what the printf builtin prints.
-func (s *Session) Printf(format string, args []string) string {
+func Printf(s *shell.Session, format string, args []string) string {
 	var printed strings.Builder
 	for {
 		text, used, err := expand.Format(nil, format, append([]string{}, args...))

@@ -1,10 +1,12 @@
-package shell
+package bash
 
 import (
 	"fmt"
 	"slices"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/gatepost/gatepost/internal/gate/facts/shell"
 )
 
 func (sh *Shell) statements(statements []*syntax.Stmt) {
@@ -60,7 +62,7 @@ func (sh *Shell) command(command syntax.Command) {
 			sh.statement(node.Stmt)
 		}
 	case *syntax.CoprocClause:
-		sh.subshell(NewStream(Terminal, ""), sh.out).statement(node.Stmt)
+		sh.subshell(shell.NewStream(shell.Terminal, ""), sh.out).statement(node.Stmt)
 	case *syntax.TestClause:
 		sh.substitutions(node)
 	case *syntax.ArithmCmd, *syntax.LetClause:
@@ -100,7 +102,7 @@ func (sh *Shell) binary(node *syntax.BinaryCmd) {
 	default:
 		in := sh.in
 		for _, statement := range chain[:len(chain)-1] {
-			pipe := NewStream(Pipe, "")
+			pipe := shell.NewStream(shell.Pipe, "")
 			sh.subshell(in, pipe).statement(statement)
 			in = pipe
 		}
@@ -146,9 +148,7 @@ func (sh *Shell) andChain(chain []*syntax.Stmt) {
 // failed, so it also sees the folder from before them.
 func (sh *Shell) orChain(chain []*syntax.Stmt) {
 	start := sh.values(dirKey)
-	written := sh.out.text.Len()
-	sh.statement(chain[0])
-	sh.out.rival(written)
+	sh.out.Branch(func() { sh.statement(chain[0]) })
 	for i, statement := range chain[1:] {
 		if sh.truth(chain[i]) == yes {
 			return

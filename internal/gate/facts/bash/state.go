@@ -1,10 +1,12 @@
-package shell
+package bash
 
 import (
 	"maps"
 	"slices"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/gatepost/gatepost/internal/gate/facts/shell"
 )
 
 // State that has several possible values is kept among the variables, under
@@ -51,7 +53,7 @@ func (s *state) setAny(name string, values [][]string) {
 }
 
 // values returns what a variable could hold. One that the script has not set
-// holds a hole.
+// holds an unknown part.
 func (sh *Shell) values(name string) [][]string {
 	if values := sh.variables[name].values; len(values) > 0 {
 		return values
@@ -92,7 +94,7 @@ func (sh *Shell) merge(other *state) {
 		}
 	}
 	for name, bodies := range other.functions {
-		sh.define(name, union(slices.Clip(sh.functions[name]), bodies)...)
+		sh.define(name, shell.Union(slices.Clip(sh.functions[name]), bodies)...)
 	}
 }
 
@@ -109,11 +111,11 @@ func (sh *Shell) either(values, more [][]string) [][]string {
 			values = append(slices.Clip(values), value)
 		}
 	}
-	if sh.session.Spend(len(more)/4, 0); len(values) <= maxValues {
+	if sh.session.Spend(len(more)/4, 0); len(values) <= shell.MaxValues {
 		return values
 	}
-	rest := sh.session.Derive("$(…)", slices.Concat(values[maxValues-1:]...)...)
-	return append(slices.Clone(values[:maxValues-1]), []string{rest})
+	rest := sh.session.Derive("$(…)", slices.Concat(values[shell.MaxValues-1:]...)...)
+	return append(slices.Clone(values[:shell.MaxValues-1]), []string{rest})
 }
 
 func (s *state) define(name string, bodies ...*syntax.Stmt) {
@@ -131,11 +133,7 @@ func (sh *Shell) branches(arms ...func()) {
 	for _, arm := range arms {
 		*sh.state = before
 		*sh.state = *sh.snapshot()
-		written, rivals := sh.out.text.Len(), len(sh.out.rivals)
-		arm()
-		if len(sh.out.rivals) == rivals {
-			sh.out.rival(written)
-		}
+		sh.out.Branch(arm)
 		if merged != nil {
 			sh.merge(merged)
 		}
@@ -146,8 +144,8 @@ func (sh *Shell) branches(arms ...func()) {
 // jumpable follows a body that return, break or continue can leave. Those are not
 // followed, so after one, an exit further down is no longer certain.
 func (sh *Shell) jumpable(body func()) {
-	jumps, exited := sh.session.jumps, sh.exited
-	if body(); sh.session.jumps > jumps {
+	jumps, exited := sh.jumps, sh.exited
+	if body(); sh.jumps > jumps {
 		sh.exited = exited
 	}
 }

@@ -1,4 +1,4 @@
-package shell
+package bash
 
 import (
 	"io"
@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/gatepost/gatepost/internal/gate/facts/shell"
 )
 
 const (
@@ -17,14 +19,15 @@ const (
 )
 
 // parse returns a script's statements, up to any syntax error.
-func (s *Session) parse(script string) (statements []*syntax.Stmt, err error) {
+func (sh *Shell) parse(script string) (statements []*syntax.Stmt, err error) {
+	s := sh.session
 	if !s.Spend(1, len(script)) {
 		return nil, nil
 	}
-	if s.parser == nil {
-		s.parser = syntax.NewParser()
+	if sh.parser == nil {
+		sh.parser = syntax.NewParser()
 	}
-	for statement, err := range s.parser.StmtsSeq(&meter{session: s, rest: strings.TrimPrefix(script, "\ufeff")}) {
+	for statement, err := range sh.parser.StmtsSeq(&meter{session: s, rest: strings.TrimPrefix(script, "\ufeff")}) {
 		if !s.Spend(1, 0) {
 			return nil, nil
 		}
@@ -38,7 +41,7 @@ func (s *Session) parse(script string) (statements []*syntax.Stmt, err error) {
 
 // meter feeds a script to the parser, and cuts it short if the tree grows too large.
 type meter struct {
-	session *Session
+	session *shell.Session
 	rest    string
 	// unmetered counts the bytes since the last look, and start is the first look.
 	unmetered int

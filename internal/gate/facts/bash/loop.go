@@ -1,10 +1,12 @@
-package shell
+package bash
 
 import (
 	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/gatepost/gatepost/internal/gate/facts/shell"
 )
 
 func (sh *Shell) forClause(node *syntax.ForClause) {
@@ -30,7 +32,7 @@ func (sh *Shell) forClause(node *syntax.ForClause) {
 		sh.exited = before.exited
 		// Any pass may be the last, through break.
 		pass := sh.snapshot()
-		if passes = append(passes, pass); len(passes) > maxValues {
+		if passes = append(passes, pass); len(passes) > shell.MaxValues {
 			passes = append(passes[:1], passes[2:]...)
 		}
 	}
@@ -64,12 +66,12 @@ func (sh *Shell) whileClause(node *syntax.WhileClause) {
 func (sh *Shell) optionLoop(node *syntax.WhileClause) bool {
 	call, _ := node.Cond[0].Cmd.(*syntax.CallExpr)
 	values := sh.values(argsKey)
-	if call == nil || len(call.Args) != 3 || call.Args[0].Lit() != "getopts" || len(values) > 1 || !Known(strings.Join(values[0], "")) {
+	if call == nil || len(call.Args) != 3 || call.Args[0].Lit() != "getopts" || len(values) > 1 || !shell.Known(strings.Join(values[0], "")) {
 		return false
 	}
 	letters, _ := sh.certain(call.Args[1])
 	name := call.Args[2].Lit()
-	if letters == "" || !Known(letters) || !syntax.ValidName(name) {
+	if letters == "" || !shell.Known(letters) || !syntax.ValidName(name) {
 		return false
 	}
 	for args := values[0]; len(args) > 0 && strings.HasPrefix(args[0], "-") && args[0] != "--"; {
@@ -112,7 +114,7 @@ func (sh *Shell) loop(body []*syntax.Stmt) {
 
 func countKnown(values [][]string) (count int) {
 	for _, value := range values {
-		if Known(strings.Join(value, "")) {
+		if shell.Known(strings.Join(value, "")) {
 			count++
 		}
 	}

@@ -1,4 +1,4 @@
-package shell
+package bash
 
 import (
 	"cmp"
@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/gatepost/gatepost/internal/gate/facts/shell"
 )
 
 // answer is the result of a condition.
@@ -130,7 +132,7 @@ func (sh *Shell) certain(word *syntax.Word) (text string, ok bool) {
 	strict.script = false
 	forms := 0
 	strict.each(func(x *expander) { text, forms = x.text(word), forms+1 })
-	return text, forms == 1 && Known(text) && (word.Lit() != "" || !strings.ContainsAny(text, "*?"))
+	return text, forms == 1 && shell.Known(text) && (word.Lit() != "" || !strings.ContainsAny(text, "*?"))
 }
 
 // truth decides a comparison of known strings.
@@ -224,6 +226,9 @@ func literal(text string) *syntax.Word {
 // isTest reports whether a statement is there to ask something, so that failure
 // is an expected outcome.
 func isTest(statement *syntax.Stmt) bool {
+	if pipeline, ok := statement.Cmd.(*syntax.BinaryCmd); ok && pipeline.Op >= syntax.Pipe && !statement.Negated {
+		return isTest(pipeline.Y) // The last command gives a pipeline its status.
+	}
 	call, ok := statement.Cmd.(*syntax.CallExpr)
 	if !ok {
 		_, declares := statement.Cmd.(*syntax.DeclClause)

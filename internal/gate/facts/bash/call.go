@@ -1,4 +1,4 @@
-package shell
+package bash
 
 import (
 	"maps"
@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/gatepost/gatepost/internal/gate/facts/shell"
 )
 
 // maxRecursion is how often a function is followed into itself.
@@ -19,9 +21,9 @@ func (sh *Shell) simple(node *syntax.CallExpr) {
 		}
 		return
 	}
-	var calls []Call
+	var calls []shell.Call
 	sh.each(func(x *expander) {
-		call := Call{Words: x.fields(node.Args), In: sh.in, Out: sh.out, Traced: sh.traced, Shell: sh}
+		call := shell.Call{Words: x.fields(node.Args), In: sh.in, Out: sh.out, Traced: sh.traced, Shell: sh}
 		if len(call.Words) == 0 {
 			return
 		}
@@ -32,7 +34,7 @@ func (sh *Shell) simple(node *syntax.CallExpr) {
 		for _, assignment := range node.Assigns {
 			call.Env[assignment.Name.Value] = strings.Join(x.assigned(assignment), " ")
 		}
-		if !slices.ContainsFunc(calls, call.equal) {
+		if !slices.ContainsFunc(calls, func(other shell.Call) bool { return sameCall(call, other) }) {
 			calls = append(calls, call)
 		}
 	})
@@ -53,7 +55,7 @@ func (sh *Shell) simple(node *syntax.CallExpr) {
 // functionOnce follows a function a single time for all the forms of a call, so
 // that forms do not multiply down a chain of functions. It reports whether the
 // forms are those of one function.
-func (sh *Shell) functionOnce(calls []Call) bool {
+func (sh *Shell) functionOnce(calls []shell.Call) bool {
 	var args [][]string
 	for _, call := range calls {
 		if call.Words[0] != calls[0].Words[0] || len(call.Env) > 0 || len(sh.functions[call.Words[0]]) != 1 || sh.aliases[call.Words[0]] != "" {
@@ -67,11 +69,11 @@ func (sh *Shell) functionOnce(calls []Call) bool {
 	return true
 }
 
-func (c Call) equal(other Call) bool {
+func sameCall(c, other shell.Call) bool {
 	return slices.Equal(c.Words, other.Words) && c.Dir == other.Dir && maps.Equal(c.Env, other.Env)
 }
 
-func (sh *Shell) dispatch(call Call) {
+func (sh *Shell) dispatch(call shell.Call) {
 	name := call.Words[0]
 	if expansion, ok := sh.aliases[name]; ok {
 		// A shell that is not interactive ignores aliases, so both readings count.
@@ -92,7 +94,7 @@ func (sh *Shell) dispatch(call Call) {
 	sh.builtin(call)
 }
 
-func (sh *Shell) function(call Call, body *syntax.Stmt, args [][]string) {
+func (sh *Shell) function(call shell.Call, body *syntax.Stmt, args [][]string) {
 	name := call.Words[0]
 	entered := 0
 	for _, caller := range sh.calls {
@@ -101,7 +103,7 @@ func (sh *Shell) function(call Call, body *syntax.Stmt, args [][]string) {
 		}
 	}
 	if entered >= maxRecursion {
-		if call.In.Kind == Pipe && call.Out.Kind == Pipe {
+		if call.In.Kind == shell.Pipe && call.Out.Kind == shell.Pipe {
 			sh.session.Exceed(maxRecursion, "copies of a function that forks itself")
 		}
 		return
@@ -200,12 +202,12 @@ func isColour(text string) bool {
 // named marks a command's output with the name of the variable that receives
 // it, if that is named like an environment variable.
 func (x *expander) named(name, text string) string {
-	hole, ok := x.session.Sole(text)
-	if !ok || len(hole.Producers) == 0 || name != strings.ToUpper(name) {
+	part, ok := x.session.Sole(text)
+	if !ok || len(part.Producers) == 0 || name != strings.ToUpper(name) {
 		return text
 	}
-	hole.Variables = append(slices.Clip(hole.Variables), name)
-	return x.session.Hole(hole)
+	part.Variables = append(slices.Clip(part.Variables), name)
+	return x.session.NewUnknown(part)
 }
 
 // declare follows export, local, declare and their kin.
@@ -217,7 +219,7 @@ func (sh *Shell) declare(node *syntax.DeclClause) {
 		if arg.Name == nil {
 			sh.each(func(x *expander) { words = append(words, x.fields([]*syntax.Word{arg.Value})...) })
 			if last := words[len(words)-1]; strings.HasPrefix(last, "-") {
-				flags = union(flags, []rune(last))
+				flags = shell.Union(flags, []rune(last))
 			}
 			continue
 		}
@@ -236,7 +238,7 @@ func (sh *Shell) declare(node *syntax.DeclClause) {
 			sh.variables[name] = variable{values: sh.values(name), exported: true}
 		}
 	}
-	call := Call{Words: words, Env: map[string]string{}, Dir: sh.values(dirKey)[0][0], In: sh.in, Out: sh.out, Shell: sh}
+	call := shell.Call{Words: words, Env: map[string]string{}, Dir: sh.values(dirKey)[0][0], In: sh.in, Out: sh.out, Shell: sh}
 	sh.host.Run(call)
 	sh.builtin(call)
 }
