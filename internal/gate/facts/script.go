@@ -16,6 +16,16 @@ func isOtherDialect(name string) bool { return name == "pwsh" || name == "powers
 
 func isShell(name string) bool { return usage.Parse(name, nil).Name == "sh" }
 
+// runLine follows the command line of a tool call, in the shell that it names.
+func (f frame) runLine(program, line string, env map[string]string) {
+	if isOtherDialect(programName(program)) {
+		f.unseen(OtherDialect, program, NoCommand, nil)
+		return
+	}
+	bash.New(&f.session, shell.Start{Host: f, Dir: f.found.Cwd, Given: f.given, Env: env, Name: "bash",
+		In: shell.NewStream(shell.Terminal, ""), Out: shell.NewStream(shell.Terminal, "")}).Run(line)
+}
+
 func (c *call) otherDialect() {
 	if !c.asksOnly() {
 		c.unseen(OtherDialect, c.name, c.index, nil)
