@@ -63,7 +63,7 @@ func New(options Options) (g *Gate, err error) {
 		return nil, err
 	}
 	g = &Gate{config: cfg, settings: newSettings(options, set.Files)}
-	if g.own, err = policy.Compile(set); err != nil {
+	if g.own, err = policy.CompileGates(set); err != nil {
 		return nil, err
 	}
 	g.env = facts.Env{Root: options.Root, Added: slices.Concat(options.Dirs, cfg.BeforeTool.Writable)}

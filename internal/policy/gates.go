@@ -42,7 +42,7 @@ type Result struct {
 
 // GateName returns the name of the module's package below gatepost.gates.
 func GateName(module *ast.Module) (string, bool) {
-	return strings.CutPrefix(dotted(module.Package.Path), "data.gatepost.gates.")
+	return strings.CutPrefix(Dotted(module.Package.Path), "data.gatepost.gates.")
 }
 
 // Fix returns custom.fix from the module's METADATA.
@@ -55,8 +55,8 @@ func Fix(module *ast.Module) string {
 	return ""
 }
 
-// dotted spells the constant start of a reference with dots alone.
-func dotted(ref ast.Ref) string {
+// Dotted spells the constant start of a reference with dots alone.
+func Dotted(ref ast.Ref) string {
 	parts := []string{ref[0].String()}
 	for _, term := range ref[1:] {
 		part, ok := term.Value.(ast.String)
@@ -68,9 +68,9 @@ func dotted(ref ast.Ref) string {
 	return strings.Join(parts, ".")
 }
 
-// Compile checks and compiles a project's policy with the part of the library
+// CompileGates checks and compiles a project's policy with the part of the library
 // that it uses. The set is not to be used afterwards.
-func Compile(set *Set) (*Gates, error) {
+func CompileGates(set *Set) (*Gates, error) {
 	g := new(Gates)
 	if len(set.Modules) == 0 {
 		return g, nil
@@ -98,20 +98,6 @@ func compile(set *Set) (*ast.Compiler, error) {
 		return nil, opa.Concise(compiler.Errors)
 	}
 	return compiler, nil
-}
-
-func hasData(value any, path []string) bool {
-	for _, key := range path {
-		object, isObject := value.(map[string]any)
-		if !isObject {
-			return true
-		}
-		var found bool
-		if value, found = object[key]; !found {
-			return false
-		}
-	}
-	return true
 }
 
 // Names lists the gates.

@@ -17,7 +17,6 @@ import (
 	"github.com/open-policy-agent/opa/v1/bundle"
 	"github.com/open-policy-agent/opa/v1/util"
 
-	"github.com/gatepost/gatepost/internal/policy/opa"
 	"github.com/gatepost/gatepost/rego"
 )
 
@@ -101,12 +100,14 @@ func (s *Set) add(file source, withTests bool) error {
 }
 
 func (s *Set) addModule(name string, content []byte) error {
-	module, err := ast.ParseModuleWithOpts(name, string(content), ast.ParserOptions{
-		Capabilities:      opa.Capabilities(),
-		ProcessAnnotation: bytes.Contains(content, []byte("METADATA")),
-	})
+	options := ast.ParserOptions{Capabilities: capabilities(), ProcessAnnotation: bytes.Contains(content, []byte("METADATA"))}
+	module, err := ast.ParseModuleWithOpts(name, string(content), options)
 	if err != nil {
-		return opa.Concise(err)
+		// Many of Conftest's policies are written in the syntax from before OPA 1.0.
+		options.RegoVersion = ast.RegoV0
+		if module, _ = ast.ParseModuleWithOpts(name, string(content), options); module == nil {
+			return concise(err)
+		}
 	}
 	s.Modules[name] = module
 	return nil
@@ -133,10 +134,10 @@ func (s *Set) addData(folder string, content []byte) error {
 
 func (s *Set) addBundle(name string, content []byte, withTests bool) error {
 	read, err := bundle.NewReader(bytes.NewReader(content)).
-		WithCapabilities(opa.Capabilities()).WithProcessAnnotations(true).
+		WithCapabilities(capabilities()).WithProcessAnnotations(true).
 		WithSizeLimitBytes(MaxFileBytes).WithSkipBundleVerification(true).Read()
 	if err != nil {
-		return opa.Concise(err)
+		return concise(err)
 	}
 	if len(read.Modules) == 0 && len(read.WasmModules)+len(read.PlanModules) > 0 {
 		return errors.New("the bundle holds no Rego; build it with the rego target")

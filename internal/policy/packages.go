@@ -20,7 +20,7 @@ func findGates(set *Set) ([]gate, error) {
 	var others []*ast.Module
 	for _, file := range slices.Sorted(maps.Keys(set.Modules)) {
 		module := set.Modules[file]
-		pkg := dotted(module.Package.Path) + "."
+		pkg := Dotted(module.Package.Path) + "."
 		name, isGate := GateName(module)
 		defines := slices.ContainsFunc(module.Rules, isEntry)
 		switch {
@@ -49,7 +49,7 @@ func isEntry(rule *ast.Rule) bool { return rule.Head.Ref()[0].Value.Compare(ast.
 // isUsed reports whether another package refers to the module's.
 func isUsed(set *Set, module *ast.Module) bool {
 	for _, other := range set.Modules {
-		if !other.Package.Equal(module.Package) && refersTo(other, dotted(module.Package.Path)) {
+		if !other.Package.Equal(module.Package) && refersTo(other, Dotted(module.Package.Path)) {
 			return true
 		}
 	}
@@ -59,7 +59,7 @@ func isUsed(set *Set, module *ast.Module) bool {
 // refersTo reports whether the module names the package, or one above or below it.
 func refersTo(module *ast.Module, pkg string) (found bool) {
 	look := func(ref ast.Ref) bool {
-		named := dotted(ref) + "."
+		named := Dotted(ref) + "."
 		found = found || strings.HasPrefix(named, pkg+".") || strings.HasPrefix(pkg+".", named)
 		return found
 	}

@@ -49,7 +49,7 @@ func aboutPrompts(rule *ast.Rule, graph *ast.Graph, seen map[*ast.Rule]bool) (fo
 		case ast.String:
 			found = found || value == ast.String(event.PromptSubmit)
 		case ast.Ref:
-			found = found || dotted(value) == "input.prompt"
+			found = found || Dotted(value) == "input.prompt"
 		}
 		return found
 	})

@@ -131,7 +131,7 @@ func prepareGates(options Options, set *policy.Set, compiler *ast.Compiler) erro
 	if err != nil {
 		return err
 	}
-	if _, err := policy.Compile(gates); err != nil {
+	if _, err := policy.CompileGates(gates); err != nil {
 		return err
 	}
 	library, libraryErr := policy.Library()

@@ -1,0 +1,143 @@
+package policy
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/open-policy-agent/opa/v1/ast"
+	"github.com/open-policy-agent/opa/v1/metrics"
+	"github.com/open-policy-agent/opa/v1/topdown"
+)
+
+// capabilities returns OPA's own, less the builtins that reach the network, the
+// disk or the process's environment. The caller must not change the result.
+var capabilities = sync.OnceValue(func() *ast.Capabilities {
+	allowed := ast.CapabilitiesForThisVersion()
+	allowed.AllowNet = []string{}
+	allowed.Builtins = slices.DeleteFunc(allowed.Builtins, func(builtin *ast.Builtin) bool {
+		switch builtin.Name {
+		case ast.HTTPSend.Name, ast.NetLookupIPAddr.Name, ast.OPARuntime.Name,
+			ast.JSONSchemaVerify.Name, ast.JSONMatchSchema.Name: // A schema's $ref is fetched.
+			return true
+		}
+		return false
+	})
+	return allowed
+})
+
+// Program is compiled Rego with its data. It is safe for concurrent use.
+type Program struct {
+	Compiler *ast.Compiler
+	Data     Data
+	// Lenient makes a builtin that fails undefined, as in Conftest, and not an error.
+	Lenient bool
+}
+
+// Compile checks and compiles a set. Its error names the file and line at fault.
+func Compile(set *Set) (*Program, error) {
+	value, err := ast.InterfaceToValue(set.Data)
+	if err != nil {
+		return nil, err
+	}
+	compiler := ast.NewCompiler().WithCapabilities(capabilities()).
+		WithSkipStages(ast.StageBuildRequiredCapabilities).
+		WithPathConflictsCheck(func(path []string) (bool, error) { return hasData(set.Data, path), nil })
+	if compiler.Compile(set.Modules); compiler.Failed() {
+		return nil, concise(compiler.Errors)
+	}
+	return &Program{Compiler: compiler, Data: DataOf(value)}, nil
+}
+
+func hasData(value any, path []string) bool {
+	for _, key := range path {
+		object, isObject := value.(map[string]any)
+		if !isObject {
+			return true
+		}
+		var found bool
+		if value, found = object[key]; !found {
+			return false
+		}
+	}
+	return true
+}
+
+// Query asks for the value of one rule.
+type Query struct {
+	Rule  ast.Ref
+	Input *ast.Term
+	// Now is what time.now_ns gives. Zero means the present.
+	Now time.Time
+	// Cache keeps rules' values for further queries on the same input. It may be nil.
+	Cache topdown.VirtualCache
+}
+
+// Eval returns the rule's value, or nil if it is undefined. The failure of a
+// builtin is an error, and so is the end of ctx.
+func (p *Program) Eval(ctx context.Context, query Query) (ast.Value, error) {
+	cancel := topdown.NewCancel()
+	defer context.AfterFunc(ctx, cancel.Cancel)()
+	const result = ast.Var("result")
+	var value ast.Value
+	err := topdown.NewQuery(ast.NewBody(ast.Equality.Expr(ast.NewTerm(query.Rule), ast.NewTerm(result)))).
+		WithCompiler(p.Compiler).WithStore(store{data: p.Data}).WithVirtualCache(query.Cache).
+		WithInput(query.Input).WithCancel(cancel).WithTime(query.Now).
+		WithStrictBuiltinErrors(!p.Lenient).WithMetrics(metrics.NoOp()).
+		Iter(ctx, func(bound topdown.QueryResult) error {
+			value = bound[result].Value
+			return nil
+		})
+	if ctx.Err() != nil {
+		return nil, Unfinished(ctx)
+	}
+	if failure, ok := errors.AsType[*topdown.Error](err); ok && failure.Location != nil {
+		err = ErrorAt(failure.Location, failure.Message)
+	}
+	return value, err
+}
+
+// Bounded runs an evaluation of someone's own policy. It returns when ctx ends,
+// even if a builtin is still at work, and turns a crash into an error.
+func Bounded[T any](ctx context.Context, evaluate func() (T, error)) (T, error) {
+	var result, none T
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		defer func() {
+			if cause := recover(); cause != nil {
+				err = fmt.Errorf("a policy crashed: %v", cause)
+			}
+			done <- err
+		}()
+		result, err = evaluate()
+	}()
+	select {
+	case err := <-done:
+		return result, err
+	case <-ctx.Done():
+		return none, Unfinished(ctx)
+	}
+}
+
+// Unfinished is the error of an evaluation that ctx ended.
+func Unfinished(ctx context.Context) error {
+	return fmt.Errorf("the policies did not finish in time: %w", context.Cause(ctx))
+}
+
+// concise keeps the first of OPA's errors, as file:line: message.
+func concise(err error) error {
+	all, ok := errors.AsType[ast.Errors](err)
+	if !ok || len(all) == 0 || all[0].Location == nil {
+		return err
+	}
+	return ErrorAt(all[0].Location, all[0].Message)
+}
+
+// ErrorAt returns an error of the form file:line: message.
+func ErrorAt(location *ast.Location, message string) error {
+	return fmt.Errorf("%s:%d: %s", location.File, location.Row, message)
+}
