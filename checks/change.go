@@ -1,12 +1,23 @@
 package checks
 
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+)
+
 // Change is the difference between a baseline and the files on disk. The
 // baseline is the tree on disk with these changes undone.
 type Change struct {
 	Files []ChangedFile
 	// Before returns the content that a file of the change had in the
-	// baseline, under the name it had there.
+	// baseline, under the name it had there. It may be empty for a large
+	// file that was deleted.
 	Before func(name string) ([]byte, error)
+	// Base is the commit that the change starts from, if there is one. In a
+	// hook the baseline also holds what was uncommitted when the run began.
+	Base string
 }
 
 // ChangedFile is one file of a [Change].
@@ -18,6 +29,9 @@ type ChangedFile struct {
 	From string
 }
 
+// OldPath returns the name that the file had in the baseline.
+func (f ChangedFile) OldPath() string { return cmp.Or(f.From, f.Path) }
+
 // ChangeKind says what happened to a file.
 type ChangeKind string
 
@@ -28,3 +42,49 @@ const (
 	Deleted  ChangeKind = "deleted"
 	Renamed  ChangeKind = "renamed"
 )
+
+type beforeKey struct{}
+
+// Before returns the baseline: the tree with its change undone. All checks
+// share it, and it is closed with t.
+func (t *Tree) Before() (*Tree, error) {
+	return Shared(t, beforeKey{}, func() (*Tree, error) {
+		if t.Change == nil {
+			return nil, errors.New("no change is being checked")
+		}
+		overlay, err := t.undo()
+		if err != nil {
+			return nil, err
+		}
+		before := &Tree{Env: t.Env, Overlay: overlay, Undone: t.Change}
+		before.Unapproved = nil
+		t.OnClose(before.Close)
+		return before, nil
+	})
+}
+
+// undo returns the overlay that turns the files on disk back into the baseline.
+func (t *Tree) undo() (map[string][]byte, error) {
+	overlay := map[string][]byte{}
+	for _, file := range t.Change.Files {
+		overlay[file.Path] = nil
+	}
+	for _, file := range t.Change.Files {
+		if file.Kind == Added {
+			continue
+		}
+		if info, err := os.Stat(t.Abs(file.Path)); err == nil && info.IsDir() && file.Kind == Modified {
+			delete(overlay, file.Path) // A submodule cannot be turned back.
+			continue
+		}
+		content, err := t.Change.Before(file.OldPath())
+		if err != nil {
+			return nil, fmt.Errorf("read the earlier %s: %w", file.OldPath(), err)
+		}
+		if content == nil {
+			content = []byte{} // Nil would hide the file.
+		}
+		overlay[file.OldPath()] = content
+	}
+	return overlay, nil
+}

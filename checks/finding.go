@@ -29,10 +29,12 @@ type Finding struct {
 	// Key identifies the fault within its file across edits, such as a link's
 	// URL. The runner compares keys to tell old faults from new ones. Empty
 	// means Message.
-	Key string `json:"-"`
+	Key string `json:"key,omitempty"`
 	// New says that the check knows the change to have introduced the fault,
 	// so that no baseline is needed to tell.
-	New bool `json:"-"`
+	New bool `json:"new,omitempty"`
+	// Fix, if set, mends the fault.
+	Fix *Fix `json:"fix,omitempty"`
 }
 
 // Note is a fact about a file that its author may want to know. It changes no result.

@@ -5,9 +5,8 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
-	"strings"
+	"slices"
 	"sync"
 	"time"
 )
@@ -16,7 +15,7 @@ import (
 const MaxFileBytes = 32 << 20
 
 // Tree is one state of a project, shared by all checks of a run, so that each
-// file is read and parsed once and the site is built once.
+// file is read and parsed once and costly work is done once.
 type Tree struct {
 	Env
 
@@ -25,6 +24,8 @@ type Tree struct {
 	// Overlay replaces files on disk, by project-relative name. A nil value
 	// means that the file does not exist. It is set only in a baseline.
 	Overlay map[string][]byte
+	// Undone is the change that a baseline's Overlay undoes.
+	Undone *Change
 
 	shared   sync.Map
 	mu       sync.Mutex
@@ -47,26 +48,22 @@ type Env struct {
 	Warm bool
 	// CacheDir is a private folder outside the project that outlives the run.
 	CacheDir string
-	// Hugo says where the site is and how it is built.
-	Hugo Hugo
+	// Quick marks the answer after an edit, which never makes a run verified.
+	// Only then may a check guess, or look at a part of what a change can affect.
+	Quick bool
+	// Touched are the files, sorted, that the call behind a quick answer seems to
+	// have changed or deleted. The tree's Change is that of the whole run.
+	Touched []string
+	// Sections holds the parts of gatepost.yaml that several checks share, by key.
+	Sections map[string]any
+	// Hugo is not read. Use Sections.
+	Hugo any
 	// Settings, if set, is where a check's own configuration files come from
-	// in place of the tree. In CI it is the base commit.
+	// in place of the tree. It leaves out changes that are not approved.
 	Settings fs.FS
+	// Unapproved holds the lines of the comments that must switch nothing off, by file.
+	Unapproved map[string][]int
 }
-
-// Hugo is the hugo section of gatepost.yaml.
-type Hugo struct {
-	// Dir is the site's folder, relative to the project.
-	Dir string `yaml:"dir"`
-	// Environment is Hugo's build environment. Empty means production.
-	Environment string `yaml:"environment"`
-	// Binary is a hugo program to use in place of the embedded one.
-	Binary string `yaml:"binary"`
-}
-
-// CleanName returns the project-relative name for a path written in an option,
-// with either separator.
-func CleanName(written string) string { return path.Clean(strings.ReplaceAll(written, `\`, "/")) }
 
 // Abs returns the path on disk of a project-relative name.
 func (t *Tree) Abs(name string) string {
@@ -80,7 +77,7 @@ type fileKey string
 func (t *Tree) ReadFile(name string) ([]byte, error) {
 	if content, replaced := t.Overlay[name]; replaced {
 		if content == nil {
-			return nil, &fs.PathError{Op: "open", Path: name, Err: fs.ErrNotExist}
+			return nil, notExist("open", name)
 		}
 		return content, nil
 	}
@@ -99,12 +96,45 @@ func (t *Tree) ReadFile(name string) ([]byte, error) {
 }
 
 // ReadSetting returns a file that configures a check, such as a linter's rules
-// or a policy. A pull request cannot change what this returns.
+// or a policy. A change that no person has approved cannot alter what it returns.
 func (t *Tree) ReadSetting(name string) ([]byte, error) {
 	if t.Settings != nil {
 		return fs.ReadFile(t.Settings, name)
 	}
 	return t.ReadFile(name)
+}
+
+// SettingsFS returns the file system that [Tree.ReadSetting] reads.
+func (t *Tree) SettingsFS() fs.FS {
+	if t.Settings != nil {
+		return t.Settings
+	}
+	return t.FS()
+}
+
+// Honors reports whether a comment of [Check.Comments] at this line may take effect.
+func (t *Tree) Honors(name string, line int) bool { return !slices.Contains(t.Unapproved[name], line) }
+
+// Reads returns the names of the files and folders that were looked for on disk
+// through the tree, found or not.
+func (t *Tree) Reads() (names []string) {
+	for key := range t.shared.Range {
+		switch name := key.(type) {
+		case fileKey:
+			names = append(names, string(name))
+		case statKey:
+			names = append(names, string(name))
+		case dirKey:
+			names = append(names, string(name))
+		}
+	}
+	return names
+}
+
+func (t *Tree) wasRead(name string) bool {
+	_, read := t.shared.Load(fileKey(name))
+	_, opened := t.shared.Load(statKey(name))
+	return read || opened || t.Overlay[name] != nil
 }
 
 // Shared runs compute once per tree and key, and gives every caller its result.

@@ -23,12 +23,15 @@ var doc string
 
 // Check is the command check.
 var Check = &checks.Check{
-	Name:          "command",
-	Doc:           doc,
-	Options:       func() any { return new(Options) },
-	StartsProgram: true,
-	NoBaseline:    true,
-	Run:           run,
+	Name:           "command",
+	Doc:            doc,
+	Options:        func() any { return new(Options) },
+	Validate:       checks.Method((*Options).validate),
+	Label:          checks.Method((*Options).label),
+	RunsOnDeletion: checks.Method((*Options).runsOnDeletion),
+	StartsProgram:  true,
+	NoBaseline:     true,
+	Run:            run,
 }
 
 // filesArg is the argument that stands for the matched files.
@@ -49,8 +52,7 @@ type Options struct {
 	Env map[string]string `yaml:"env"`
 }
 
-// Validate implements [checks.Validator].
-func (o *Options) Validate() error {
+func (o *Options) validate() error {
 	if len(o.Run) == 0 || o.Run[0] == "" {
 		return errors.New("command needs run, a program and its arguments, such as [go, test, ./...]")
 	}
@@ -68,17 +70,15 @@ func (o *Options) Validate() error {
 	return nil
 }
 
-// Label implements [checks.Labeler].
-func (o *Options) Label() string {
+func (o *Options) label() string {
 	if o.Name == "" && len(o.Run) > 0 {
 		return filepath.Base(o.Run[0])
 	}
 	return o.Name
 }
 
-// RunsOnDeletion implements [checks.DeletionWatcher]. It is true of a program
-// that finds its own input, such as a test suite.
-func (o *Options) RunsOnDeletion() bool { return !o.takesFiles() }
+// runsOnDeletion is true of a program that finds its own input, such as a test suite.
+func (o *Options) runsOnDeletion() bool { return !o.takesFiles() }
 
 func (o *Options) takesFiles() bool { return slices.Contains(o.Run, filesArg) }
 
@@ -88,6 +88,7 @@ func run(ctx context.Context, pass *checks.Pass) error {
 	options := checks.OptionsOf[Options](pass)
 	spec := proc.Spec{Dir: pass.Abs(options.dir()), Env: environment(pass, options), MaxOutput: maxOutput}
 	output := &reader{pass: pass, options: options, files: newLocator(pass, spec.Dir)}
+	pass.Examined(pass.Files...)
 	exitCode := 0
 	for _, argv := range commandLines(options.Run, arguments(pass, spec.Dir), maxCommandLine()) {
 		spec.Argv = argv

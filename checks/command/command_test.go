@@ -166,7 +166,7 @@ func TestValidate(t *testing.T) {
 		"not inside":             {Run: []string{"lint"}, Dir: `..\sibling`},
 		"<nil>":                  {Run: []string{"./my tools/lint"}, Dir: "."},
 	} {
-		if got := fmt.Sprint(options.Validate()); !strings.Contains(got, want) {
+		if got := fmt.Sprint(options.validate()); !strings.Contains(got, want) {
 			t.Errorf("%v: got %s, want %s", options, got, want)
 		}
 	}

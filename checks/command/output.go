@@ -60,7 +60,7 @@ func (r *reader) read(result proc.Result) error {
 		explained = r.readLines(output, result.ExitCode != 0)
 	}
 	if result.ExitCode != 0 && (!explained || r.reported[checks.Error] == errorsBefore) {
-		finding := checks.Finding{Message: fmt.Sprintf("%s exited with status %d%s", r.options.Label(), result.ExitCode, excerpt(output))}
+		finding := checks.Finding{Message: fmt.Sprintf("%s exited with status %d%s", r.options.label(), result.ExitCode, excerpt(output))}
 		if len(stdout) == 0 && strings.TrimSpace(output) == "" {
 			finding.Message += " and printed nothing"
 		}
@@ -76,7 +76,7 @@ func (r *reader) report(finding checks.Finding) {
 	if r.reported == nil {
 		r.reported = map[checks.Severity]int{}
 	}
-	finding.Rule = cmp.Or(finding.Rule, r.options.Label())
+	finding.Rule = cmp.Or(finding.Rule, r.options.label())
 	r.reported[finding.Severity]++
 	switch n := r.reported[finding.Severity]; {
 	case n <= maxFindings:
@@ -84,7 +84,7 @@ func (r *reader) report(finding checks.Finding) {
 	case n == maxFindings+1:
 		r.pass.Report(checks.Finding{
 			Severity: finding.Severity,
-			Message:  fmt.Sprintf("%s reported more than %d %ss; run it to see the rest", r.options.Label(), maxFindings, finding.Severity),
+			Message:  fmt.Sprintf("%s reported more than %d %ss; run it to see the rest", r.options.label(), maxFindings, finding.Severity),
 		})
 	}
 }

@@ -96,7 +96,7 @@ func (r *reader) readStatus(doc document) error {
 		r.pass.Incomplete(reason)
 	case "failed":
 		if r.reported[checks.Error] == 0 {
-			r.report(checks.Finding{Severity: checks.Error, Message: r.options.Label() + " failed: " + reason})
+			r.report(checks.Finding{Severity: checks.Error, Message: r.options.label() + " failed: " + reason})
 		}
 	}
 	return nil
@@ -156,7 +156,7 @@ func pathOf(uri string) string {
 // place reports a finding. A file that is not the project's stays in the message.
 func (r *reader) place(finding checks.Finding) {
 	written, found := finding.File, false
-	finding.Message = cmp.Or(finding.Message, r.options.Label()+" reported a fault without a message")
+	finding.Message = cmp.Or(finding.Message, r.options.label()+" reported a fault without a message")
 	finding.Line, finding.Column = max(finding.Line, 0), max(finding.Column, 0)
 	if finding.File, found = r.files.find(written); !found {
 		if finding.Line > 0 && written != "" {

@@ -34,6 +34,7 @@ func run(ctx context.Context, pass *checks.Pass) error {
 			return err
 		}
 		if pass.Overlay == nil && isBinary(pass.Abs(name)) {
+			pass.Examined(name)
 			continue
 		}
 		content, err := pass.ReadFile(name)
@@ -41,6 +42,7 @@ func run(ctx context.Context, pass *checks.Pass) error {
 			pass.Incomplete(err.Error())
 			continue
 		}
+		pass.Examined(name)
 		file := page.New(name, decode(content))
 		reportConflicts(pass, file)
 		reportCredentials(pass, file)

@@ -16,7 +16,7 @@ import (
 // collect returns the external links of the pass's files. If none of them
 // belongs to a site, they are read as written and Hugo is not started.
 func collect(ctx context.Context, pass *checks.Pass) (links []site.Link, err error) {
-	dir, found := site.Detect(pass.Root, pass.Hugo)
+	dir, found := site.Detect(pass.Root, site.ConfigOf(pass.Env))
 	if found && slices.ContainsFunc(pass.Files, site.ReadFolders(pass.Root, dir).Holds) {
 		loaded, err := site.Load(ctx, pass)
 		if err != nil {
@@ -24,6 +24,7 @@ func collect(ctx context.Context, pass *checks.Pass) (links []site.Link, err err
 		}
 		return loaded.ExternalLinks(ctx, pass)
 	}
+	pass.Examined()
 	for _, name := range pass.Files {
 		if !page.IsContent(name) {
 			continue
@@ -32,6 +33,7 @@ func collect(ctx context.Context, pass *checks.Pass) (links []site.Link, err err
 		if err != nil {
 			return nil, err
 		}
+		pass.Examined(name)
 		if _, err := file.Markdown(); page.IsMarkdown(name) && err != nil {
 			pass.Incomplete(fmt.Sprintf("%s: %v", name, err))
 		}

@@ -22,10 +22,13 @@ var doc string
 
 // Check is the links.http_status_is_200 check.
 var Check = &checks.Check{
-	Name:    "links.http_status_is_200",
-	Doc:     doc,
-	Options: func() any { return defaults() },
-	Network: true,
+	Name:     "links.http_status_is_200",
+	Doc:      doc,
+	Options:  func() any { return defaults() },
+	Validate: checks.Method((*Options).validate),
+	Restrict: restrict,
+	Defaults: site.ContentRulesAtStop,
+	Network:  true,
 	Run: func(ctx context.Context, pass *checks.Pass) error {
 		return run(ctx, pass, systemNetwork())
 	},
@@ -49,8 +52,7 @@ func defaults() *Options {
 	return &Options{PerHost: 2, RequestTimeout: config.Duration(15 * time.Second), Cache: config.Duration(24 * time.Hour)}
 }
 
-// Validate implements [checks.Validator].
-func (o *Options) Validate() error {
+func (o *Options) validate() error {
 	switch {
 	case o.PerHost < 1 || o.PerHost > maxRequests:
 		return fmt.Errorf("per_host is %d; use 1 to %d", o.PerHost, maxRequests)
@@ -62,9 +64,8 @@ func (o *Options) Validate() error {
 	return nil
 }
 
-// Restricted implements [checks.Restricter]. Each option can loosen the check
-// or let it press harder on a host, so all are dropped.
-func (o *Options) Restricted() any { return defaults() }
+// restrict drops all options, as each can loosen the check or let it press harder on a host.
+func restrict(any) any { return defaults() }
 
 // ignores reports whether an entry of Ignore covers the URL.
 func (o *Options) ignores(address, host string) bool {

@@ -65,7 +65,7 @@ func TestPrivateAddressesAreNotRequested(t *testing.T) {
 
 func TestUntrustedOptionsHaveNoEffect(t *testing.T) {
 	loose := &Options{PrivateHosts: true, Ignore: []string{"com"}, PerHost: 100}
-	if got, ok := loose.Restricted().(*Options); !ok || got.PrivateHosts || got.Ignore != nil || got.PerHost != 2 {
+	if got, ok := Check.Restrict(loose).(*Options); !ok || got.PrivateHosts || got.Ignore != nil || got.PerHost != 2 {
 		t.Errorf("restricted options are %+v", got)
 	}
 }

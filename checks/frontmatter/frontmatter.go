@@ -9,6 +9,7 @@ import (
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/checks/internal/pagemeta"
 	"github.com/gatepost/gatepost/checks/page"
+	"github.com/gatepost/gatepost/checks/site"
 )
 
 //go:embed doc.md
@@ -16,10 +17,13 @@ var doc string
 
 // Check is the frontmatter.valid check.
 var Check = &checks.Check{
-	Name:    "frontmatter.valid",
-	Doc:     doc,
-	Options: func() any { return new(Options) },
-	Run:     run,
+	Name:      "frontmatter.valid",
+	Doc:       doc,
+	Options:   func() any { return new(Options) },
+	Defaults:  site.ContentRules,
+	RecheckOn: func(_ any, name string) bool { return pagemeta.IsSiteConfig(name) },
+	Explains:  page.FaultKey,
+	Run:       run,
 }
 
 // Options are the settings of [Check].
@@ -27,9 +31,6 @@ type Options struct {
 	// Required lists the fields that every page must set. A dot reaches into a map.
 	Required []string `yaml:"required"`
 }
-
-// DependsOn implements [checks.Dependent].
-func (*Options) DependsOn(name string) bool { return pagemeta.IsSiteConfig(name) }
 
 func run(ctx context.Context, pass *checks.Pass) error {
 	reader, err := pagemeta.Open(ctx, pass)

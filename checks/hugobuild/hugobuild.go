@@ -10,7 +10,15 @@ import (
 )
 
 // Check is the hugo.build check.
-var Check = &checks.Check{Name: "hugo.build", Doc: doc, WholeSite: true, Run: run}
+var Check = &checks.Check{
+	Name:       "hugo.build",
+	Doc:        doc,
+	Defaults:   site.ContentRules,
+	AffectedBy: site.AffectedBy,
+	Folders:    site.Sources,
+	WholeSite:  true,
+	Run:        run,
+}
 
 const doc = `Fails when Hugo cannot build the site.
 

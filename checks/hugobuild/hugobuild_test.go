@@ -241,7 +241,7 @@ import "b.js"
 		}
 	}
 	for _, binary := range []string{"", sitetest.OwnHugo} {
-		result := run(t, files, checktest.Env(func(env *checks.Env) { env.Hugo.Binary = binary }))
+		result := run(t, files, sitetest.Binary(binary))
 		err := fs.WalkDir(os.DirFS(result.Root), ".", func(name string, _ fs.DirEntry, err error) error {
 			if name != "." && !slices.Contains(want, name) {
 				t.Errorf("%s was left in the project by hugo %q", name, binary)
@@ -308,7 +308,7 @@ func TestUntrustedSiteStartsNoProgram(t *testing.T) {
 	run(t, "-- hugo.toml --\n"+allowAll+"-- content/a.pdc --\n---\ntitle: x\n---\nText.\n", untrusted, heldBack)
 	run(t, "-- go.mod --\nmodule x\n-- hugo.toml --\ntheme = 'modules.example/x'\n"+allowAll, untrusted, heldBack)
 	run(t, pipeline("css.Sass"), untrusted, heldBack)
-	run(t, "", untrusted, heldBack, checktest.Env(func(env *checks.Env) { env.Hugo.Binary = "hugo" }))
+	run(t, "", untrusted, heldBack, sitetest.Binary("hugo"))
 	if result := run(t, "-- hugo.toml --\nenableGitInfo = true\n"+allowAll+"-- content/a.md --\n", untrusted); len(result.Incomplete) == 0 {
 		t.Error("a build without its git history is complete")
 	}
@@ -322,7 +322,7 @@ func TestOwnHugo(t *testing.T) {
 		t.Skip("the program is a shell script")
 	}
 	named := func(binary string) checktest.Option {
-		return checktest.Env(func(env *checks.Env) { env.Hugo.Binary = binary })
+		return sitetest.Binary(binary)
 	}
 	run(t, "", named("no-such-hugo"), checktest.WantError(`"no-such-hugo", was not found`))
 	run(t, `-- tools/hugo --
@@ -404,7 +404,7 @@ module modules.example/theme
 -- local/layouts/_shortcodes/hello.html --
 -- content/a.md --
 Text {{< hello >}}.
-`, offline, checktest.Env(func(env *checks.Env) { env.Hugo.Binary = binary }))
+`, offline, sitetest.Binary(binary))
 		if after, err := os.ReadFile(filepath.Join(result.Root, "go.mod")); err != nil || string(after) != goMod {
 			t.Errorf("go.mod is now %q (%v)", after, err)
 		}

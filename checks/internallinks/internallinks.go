@@ -15,11 +15,15 @@ import (
 
 // Check is the links.internal check.
 var Check = &checks.Check{
-	Name:      "links.internal",
-	Doc:       doc,
-	Options:   func() any { return &Options{} },
-	WholeSite: true,
-	Run:       run,
+	Name:       "links.internal",
+	Doc:        doc,
+	Options:    func() any { return &Options{} },
+	Validate:   checks.Method((*Options).validate),
+	Defaults:   site.ContentRules,
+	AffectedBy: site.AffectedBy,
+	Folders:    site.Sources,
+	WholeSite:  true,
+	Run:        run,
 }
 
 const doc = `Fails when a link, image or anchor within the site leads nowhere once rendered.
@@ -39,8 +43,7 @@ type Options struct {
 	Ignore []string `yaml:"ignore"`
 }
 
-// Validate implements [checks.Validator].
-func (o *Options) Validate() error {
+func (o *Options) validate() error {
 	for _, glob := range o.Ignore {
 		if !doublestar.ValidatePattern(glob) || !strings.HasPrefix(glob, "/") && !strings.HasPrefix(glob, "**") {
 			return fmt.Errorf("ignore: %q is not a glob of URL paths; write one such as /api/**", glob)

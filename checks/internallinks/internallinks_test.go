@@ -6,7 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/checks/checktest"
 	"github.com/gatepost/gatepost/checks/internallinks"
 	"github.com/gatepost/gatepost/checks/site/sitetest"
@@ -53,7 +52,7 @@ func TestSitesWithOwnHugo(t *testing.T) {
 		if name == "addresses.txtar" || name == "unpublished.txtar" {
 			t.Skip("`hugo list` does not tell enough for the same wording")
 		}
-		checktest.RunText(t, internallinks.Check, archive, content, checktest.Env(func(env *checks.Env) { env.Hugo.Binary = sitetest.OwnHugo }))
+		checktest.RunText(t, internallinks.Check, archive, content, sitetest.Binary(sitetest.OwnHugo))
 	})
 }
 
@@ -65,7 +64,7 @@ func TestIgnore(t *testing.T) {
 }
 
 func TestIgnoreRefusesWhatCannotMatch(t *testing.T) {
-	if err := (&internallinks.Options{Ignore: []string{"api/**"}}).Validate(); err == nil {
+	if err := internallinks.Check.Validate(&internallinks.Options{Ignore: []string{"api/**"}}); err == nil {
 		t.Error("a glob without a leading slash was accepted")
 	}
 }
@@ -104,7 +103,7 @@ func TestBaselineIsBuiltFromTheOverlay(t *testing.T) {
 		checktest.RunText(t, internallinks.Check, sitetest.Base+`-- content/a.md --
 Now.
 -- content/added.md --
-`, checktest.Match("content/a.md"), checktest.Env(func(env *checks.Env) { env.Hugo.Binary = binary }), checktest.Overlay(map[string][]byte{
+`, checktest.Match("content/a.md"), sitetest.Binary(binary), checktest.Overlay(map[string][]byte{
 			"content/a.md":               []byte("[x](/gone/page/#part) ![x](/gone/page/i.png) ![x](/old.png)\n[x](/added/) <!-- want \"/added/\" -->\n"),
 			"content/added.md":           nil,
 			"content/gone/page/index.md": []byte("## Part\n"),

@@ -24,10 +24,13 @@ var doc string
 
 // Check is the lint.markdown check.
 var Check = &checks.Check{
-	Name:    "lint.markdown",
-	Doc:     doc,
-	Options: func() any { return new(Options) },
-	Run:     run,
+	Name:     "lint.markdown",
+	Doc:      doc,
+	Options:  func() any { return new(Options) },
+	Validate: checks.Method((*Options).validate),
+	Defaults: site.ContentRules,
+	Settings: checks.MethodWith((*Options).settings),
+	Run:      run,
 }
 
 // Options are the settings of [Check].
@@ -37,12 +40,19 @@ type Options struct {
 	Config string `yaml:"config"`
 }
 
-// Validate implements [checks.Validator].
-func (o *Options) Validate() error {
+func (o *Options) validate() error {
 	if o.Config != "" && !fs.ValidPath(o.configName()) {
 		return fmt.Errorf("config %q is outside the project; give a path relative to gatepost.yaml", o.Config)
 	}
 	return nil
+}
+
+func (o *Options) settings(*checks.Tree) []string {
+	globs := []string{"**/.markdownlint{rc,ignore}", "**/.markdownlint{,-cli2}.{jsonc,json,yaml,yml,cjs,mjs}"}
+	if o.Config != "" {
+		globs = append(globs, checks.EscapeGlob(o.configName()))
+	}
+	return globs
 }
 
 func (o *Options) configName() string { return checks.CleanName(o.Config) }

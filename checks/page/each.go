@@ -16,9 +16,11 @@ import (
 const maxErrors = 10
 
 // Each calls visit, on all processors, for each file of the pass that wanted
-// accepts. A file that cannot be read, or whose visit fails or panics, does not
+// accepts, and records it as examined.
+// A file that cannot be read, or whose visit fails or panics, does not
 // keep the others from being visited; the errors are joined.
 func Each(ctx context.Context, pass *checks.Pass, wanted func(name string) bool, visit func(*Page) error) error {
+	pass.Examined()
 	errs := make([]error, len(pass.Files))
 	var next atomic.Int64
 	var workers sync.WaitGroup
@@ -26,6 +28,7 @@ func Each(ctx context.Context, pass *checks.Pass, wanted func(name string) bool,
 		workers.Go(func() {
 			for i := int(next.Add(1)) - 1; i < len(pass.Files) && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
 				if wanted(pass.Files[i]) {
+					pass.Examined(pass.Files[i])
 					errs[i] = visitFile(pass.Tree, pass.Files[i], visit)
 				}
 			}

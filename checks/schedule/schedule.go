@@ -21,10 +21,13 @@ var doc string
 
 // Check is the frontmatter.date_matches_schedule check.
 var Check = &checks.Check{
-	Name:    "frontmatter.date_matches_schedule",
-	Doc:     doc,
-	Options: func() any { return new(Options) },
-	Run:     run,
+	Name:      "frontmatter.date_matches_schedule",
+	Doc:       doc,
+	Options:   func() any { return new(Options) },
+	Validate:  checks.Method((*Options).validate),
+	Defaults:  site.ContentRules,
+	RecheckOn: checks.MethodWith((*Options).recheckOn),
+	Run:       run,
 }
 
 // Options are the settings of [Check]. A page must meet every schedule that is set.
@@ -44,8 +47,7 @@ type Options struct {
 	TimeZone string `yaml:"time_zone"`
 }
 
-// Validate implements [checks.Validator].
-func (o *Options) Validate() error {
+func (o *Options) validate() error {
 	if o.File != "" && !fs.ValidPath(o.calendarName()) {
 		return fmt.Errorf("the calendar %q is outside the project; give a path relative to gatepost.yaml", o.File)
 	}
@@ -59,8 +61,7 @@ func (o *Options) Validate() error {
 	return err
 }
 
-// DependsOn implements [checks.Dependent].
-func (o *Options) DependsOn(name string) bool {
+func (o *Options) recheckOn(name string) bool {
 	return name == o.calendarName() || pagemeta.IsSiteConfig(name)
 }
 

@@ -66,7 +66,7 @@ func TestInvalidOptions(t *testing.T) {
 		"outside the project": {File: "../plan.csv"},
 		"not known":           {TimeZone: "Oslo"},
 	} {
-		if err := options.Validate(); err == nil || !strings.Contains(err.Error(), want) {
+		if err := options.validate(); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%+v: error is %v, want %s", options, err, want)
 		}
 	}
@@ -77,8 +77,8 @@ func TestDependsOnCalendarAndSiteConfiguration(t *testing.T) {
 		"data/plan.csv": true, "site/hugo.toml": true, "config/_default/languages.yaml": true,
 		"data/other.csv": false, "content/config.md": false,
 	} {
-		if got := (&Options{File: "./data/plan.csv"}).DependsOn(name); got != want {
-			t.Errorf("DependsOn(%q) is %v", name, got)
+		if got := (&Options{File: "./data/plan.csv"}).recheckOn(name); got != want {
+			t.Errorf("recheckOn(%q) is %v", name, got)
 		}
 	}
 }

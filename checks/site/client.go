@@ -66,7 +66,8 @@ func clientOf(tree *checks.Tree) (*client, error) {
 }
 
 func optionsOf(env checks.Env) (wire.Options, error) {
-	dir, found := Detect(env.Root, env.Hugo)
+	hugo := ConfigOf(env)
+	dir, found := Detect(env.Root, hugo)
 	if !found {
 		return wire.Options{}, ErrNoSite
 	}
@@ -75,7 +76,7 @@ func optionsOf(env checks.Env) (wire.Options, error) {
 	}
 	root, err := filepath.EvalSymlinks(env.Root) // Hugo and git name files by their real paths.
 	return wire.Options{
-		Version: version.Version, Root: root, Dir: dir, Environment: env.Hugo.Environment, Binary: env.Hugo.Binary,
+		Version: version.Version, Root: root, Dir: dir, Environment: hugo.Environment, Binary: hugo.Binary,
 		CacheDir: env.CacheDir, Trusted: env.Trusted, Offline: env.Offline,
 	}, err
 }

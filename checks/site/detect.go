@@ -8,15 +8,13 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/gatepost/gatepost/checks"
 )
 
 // Detect returns the folder of the project's Hugo site, relative to root with
 // forward slashes, and "." for root itself. Unless settings name the folder,
 // it is the root or else the first site one or two levels below. Detect mostly
 // lists folders, so it is cheap enough for every hook.
-func Detect(root string, settings checks.Hugo) (dir string, ok bool) {
+func Detect(root string, settings Config) (dir string, ok bool) {
 	if settings.Dir != "" {
 		return path.Clean(filepath.ToSlash(settings.Dir)), true
 	}

@@ -11,6 +11,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -135,6 +136,7 @@ func ask(ctx context.Context, pass *checks.Pass, request wire.Request) (wire.Res
 	if name, found := hugo.folders.firstInOtherSite(pass.Root, pass.Files); found {
 		pass.Skip(fmt.Sprintf("%s is not part of the site in %s; set hugo.dir, or give its site a gatepost.yaml of its own", name, hugo.folders.Dir))
 	}
+	pass.Examined(slices.DeleteFunc(slices.Clone(pass.Files), func(name string) bool { return !hugo.folders.Holds(name) })...)
 	request.Files = pass.Files
 	response, err := hugo.ask(ctx, request)
 	for _, finding := range response.Findings {

@@ -66,7 +66,7 @@ func TestDetect(t *testing.T) {
 		"-- theme.toml --\n-- hugo.toml --":                                "",
 	} {
 		env, _ := project(t, archive)
-		if dir, ok := site.Detect(env.Root, checks.Hugo{}); dir != want || ok != (want != "") {
+		if dir, ok := site.Detect(env.Root, site.Config{}); dir != want || ok != (want != "") {
 			t.Errorf("%q: got %q, %v; want %q", archive, dir, ok, want)
 		}
 	}

@@ -17,12 +17,16 @@ import (
 
 // Check is the terraform.plan check.
 var Check = &checks.Check{
-	Name:          "terraform.plan",
-	Doc:           doc,
-	Options:       func() any { return new(Options) },
-	StartsProgram: true,
-	NoBaseline:    true,
-	Run:           run,
+	Name:     "terraform.plan",
+	Doc:      doc,
+	Options:  func() any { return new(Options) },
+	Validate: checks.Method((*Options).validate),
+	// Removing a file destroys its resources.
+	RunsOnDeletion: func(any) bool { return true },
+	Policies:       checks.Method((*Options).PolicyPaths),
+	StartsProgram:  true,
+	NoBaseline:     true,
+	Run:            run,
 }
 
 const doc = "Plans with Terraform or OpenTofu, or reads a saved plan, and judges it with Rego.\n" + `
@@ -51,8 +55,7 @@ type Options struct {
 	Allow    []string `yaml:"allow"`
 }
 
-// Validate implements [checks.Validator].
-func (o *Options) Validate() error {
+func (o *Options) validate() error {
 	if o.Plan != "" && (len(o.Dirs) > 1 || o.Binary != "" || len(o.VarFiles) > 0) {
 		return errors.New("a saved plan goes with at most one folder in dirs, and with no binary or var_files")
 	}
@@ -63,9 +66,6 @@ func (o *Options) Validate() error {
 	}
 	return nil
 }
-
-// RunsOnDeletion implements [checks.DeletionWatcher]: removing a file destroys its resources.
-func (*Options) RunsOnDeletion() bool { return true }
 
 // PolicyPaths returns where the project's own policies are.
 func (o *Options) PolicyPaths() []string {
@@ -89,6 +89,7 @@ func run(ctx context.Context, pass *checks.Pass) error {
 	if err != nil {
 		return err
 	}
+	pass.Examined(pass.Files...)
 	var errs []error
 	var offline []string
 	for _, target := range targets {

@@ -15,7 +15,7 @@ type Config struct {
 	BeforeTool BeforeTool       `yaml:"before_tool"`
 	Scopes     map[string]Scope `yaml:"scopes"`
 	AfterTool  List[Rule]       `yaml:"after_tool"`
-	Hugo       checks.Hugo      `yaml:"hugo"`
+	Hugo       Hugo             `yaml:"hugo"`
 	// StopRounds is how often an agent is sent back to fix its work.
 	StopRounds    *int          `yaml:"stop_rounds"`
 	ApprovalOwner ApprovalOwner `yaml:"approval_owner"`
@@ -31,7 +31,7 @@ type Config struct {
 	OwnRules bool `yaml:"-"`
 }
 
-// Validate implements [checks.Validator].
+// Validate refuses values that are out of range.
 func (c *Config) Validate() error {
 	if c.StopRounds != nil && *c.StopRounds < 0 {
 		return fmt.Errorf("stop_rounds is %d; use 0 or more", *c.StopRounds)

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"encoding"
 	"fmt"
 	"reflect"
@@ -61,7 +62,7 @@ func (d *decoder) decode(node *yaml.Node, value reflect.Value) error {
 }
 
 func (d *decoder) validate(node *yaml.Node, value any) error {
-	if validator, ok := value.(checks.Validator); ok {
+	if validator, ok := value.(interface{ Validate() error }); ok {
 		if err := validator.Validate(); err != nil {
 			return d.errorf(node, "%w", err)
 		}
@@ -245,13 +246,18 @@ func (d *decoder) check(node *yaml.Node, use *CheckUse) error {
 		return d.unknown(name, "check", names)
 	}
 	*use = Use(d.catalog[index])
-	if options == nil || isNull(options) {
-		return d.validate(name, use.Options)
+	if options != nil && !isNull(options) {
+		name = options
+		if err := d.decode(options, reflect.ValueOf(cmp.Or(use.Options, any(&struct{}{}))).Elem()); err != nil {
+			return err
+		}
 	}
-	if use.Options == nil {
-		return d.decode(options, reflect.ValueOf(&struct{}{}).Elem())
+	if use.Check.Validate != nil {
+		if err := use.Check.Validate(use.Options); err != nil {
+			return d.errorf(name, "%w", err)
+		}
 	}
-	return d.decode(options, reflect.ValueOf(use.Options).Elem())
+	return nil
 }
 
 // Use returns a check with its default options.

@@ -19,7 +19,7 @@ type spellOptions struct {
 	Strict bool     `yaml:"strict"`
 }
 
-func (o *spellOptions) Validate() error {
+func (o *spellOptions) validate() error {
 	if o.Strict && len(o.Words) == 0 {
 		return errors.New("strict needs words")
 	}
@@ -27,7 +27,7 @@ func (o *spellOptions) Validate() error {
 }
 
 var (
-	spell   = &checks.Check{Name: "text.spell", Options: func() any { return new(spellOptions) }}
+	spell   = &checks.Check{Name: "text.spell", Options: func() any { return new(spellOptions) }, Validate: checks.Method((*spellOptions).validate)}
 	plain   = &checks.Check{Name: "text.plain"}
 	catalog = []*checks.Check{spell, plain}
 )
@@ -56,6 +56,7 @@ func inUTF16(text string) string {
 
 func TestParseReadsAFileHoweverItWasSaved(t *testing.T) {
 	want := &config.Config{
+		Catalog:    catalog,
 		Mode:       config.Observe,
 		BeforeTool: config.BeforeTool{RequireApprovalFor: config.List[config.Class]{"destructive"}},
 		AfterTool: config.List[config.Rule]{{

@@ -26,12 +26,13 @@ type Rule struct {
 
 	// Line is where the rule stands in its file. It is 0 for a default rule.
 	Line int `yaml:"-"`
-	// Personal marks a rule that needs no further trust: one from the person's
-	// own file or, in hooks, from a project whose settings they have accepted.
+	// Personal marks a rule from the person's own file, which needs no trust.
 	Personal bool `yaml:"-"`
+	// Trusted marks a rule of a project whose settings the person has accepted.
+	Trusted bool `yaml:"-"`
 }
 
-// Validate implements [checks.Validator].
+// Validate refuses a rule that could never run.
 func (r *Rule) Validate() error {
 	switch {
 	case len(r.Match.Artifact) == 0:
@@ -53,7 +54,7 @@ type Match struct {
 	Artifact List[string] `yaml:"artifact"`
 }
 
-// Validate implements [checks.Validator].
+// Validate refuses globs that are malformed or match nothing.
 func (m *Match) Validate() error {
 	for _, glob := range m.Artifact {
 		pattern := normalGlob(strings.TrimPrefix(glob, "!"))

@@ -56,7 +56,7 @@ func Open(ctx context.Context, pass *checks.Pass) (*Reader, error) {
 	case errors.Is(err, site.ErrNoSite):
 		return &Reader{tree: pass.Tree}, nil
 	case err != nil:
-		dir, _ := site.Detect(pass.Root, pass.Hugo)
+		dir, _ := site.Detect(pass.Root, site.ConfigOf(pass.Env))
 		loaded = &site.Site{Dir: dir, Settings: site.Settings{ContentDirs: []string{path.Join(dir, "content")}, DateKeys: defaultDateKeys()}}
 	}
 	return &Reader{tree: pass.Tree, site: loaded}, err

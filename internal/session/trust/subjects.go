@@ -78,7 +78,7 @@ func settingFiles(root string, own *config.Config) (map[string]subject, error) {
 	return files, nil
 }
 
-func addSiteFiles(files map[string]subject, root string, hugo checks.Hugo) error {
+func addSiteFiles(files map[string]subject, root string, hugo config.Hugo) error {
 	dir, found := site.Detect(root, hugo)
 	if !found {
 		return nil

@@ -39,7 +39,7 @@ func Load(root string, catalog []*checks.Check) (*Settings, error) {
 	if len(heldBack) > 0 && accepted(root, own) {
 		effective, heldBack = own, nil
 		for i := range own.AfterTool {
-			own.AfterTool[i].Personal = true
+			own.AfterTool[i].Trusted = true
 		}
 	}
 	settings.Config, settings.HeldBack = config.Merge(personal, effective), heldBack

@@ -13,7 +13,7 @@ import (
 	"text/template"
 
 	"github.com/gatepost/gatepost/checks"
-	"github.com/gatepost/gatepost/checks/site"
+	"github.com/gatepost/gatepost/checks/builtin"
 	"github.com/gatepost/gatepost/internal/config"
 	"github.com/gatepost/gatepost/internal/verify/runner"
 )
@@ -67,9 +67,7 @@ func (c contents) summary() string {
 
 func survey(root string) contents {
 	found := contents{Schema: SchemaFile}
-	if dir, ok := site.Detect(root, checks.Hugo{}); ok {
-		found.Site = runner.DefaultRules(site.ReadFolders(root, dir))
-	}
+	found.Site = runner.DefaultRules(&checks.Tree{Env: checks.Env{Root: root}}, builtin.All())
 	files := os.DirFS(root)
 	_ = fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
@@ -108,5 +106,5 @@ func moduleOf(files fs.FS, name string) (dir string, ok bool) {
 
 // glob returns the quoted pattern within a folder whose name stands for itself.
 func glob(dir, pattern string) string {
-	return strconv.Quote(path.Join(runner.EscapeGlob(dir), pattern))
+	return strconv.Quote(path.Join(checks.EscapeGlob(dir), pattern))
 }

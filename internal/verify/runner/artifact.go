@@ -72,7 +72,7 @@ func (r *run) judge(j *job) func(name string) event.ArtifactState {
 	}
 	complete := j.runnable() && o.err == nil && o.Skipped == "" && len(o.Incomplete) == 0
 	// A program or a build that fails on one file has not vouched for the others.
-	jointly := j.Check.WholeSite || j.Check.StartsProgram
+	jointly := j.affectedBy != nil || j.Check.StartsProgram
 	return func(name string) event.ArtifactState {
 		switch {
 		case all || faulty[name]:

@@ -3,9 +3,7 @@ package runner
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
-	"sync"
 
 	"github.com/gatepost/gatepost/checks"
 )
@@ -13,12 +11,6 @@ import (
 // weighAge leaves as errors only the faults that the change introduced. Older
 // ones become warnings in the files it touched, and go elsewhere.
 func (r *run) weighAge(ctx context.Context, jobs []*job, now *checks.Tree) {
-	before := &checks.Tree{Env: r.Env}
-	defer before.Close() // What fails to be cleaned up cannot change a result.
-	undo := sync.OnceValue(func() (err error) {
-		before.Overlay, err = r.overlay()
-		return err
-	})
 	for _, j := range jobs {
 		if !j.Check.NoBaseline {
 			j.outcome.Findings = slices.DeleteFunc(j.outcome.Findings, func(f checks.Finding) bool {
@@ -28,8 +20,9 @@ func (r *run) weighAge(ctx context.Context, jobs []*job, now *checks.Tree) {
 	}
 	inDoubt := func(j *job) bool { return !j.Check.NoBaseline && slices.ContainsFunc(j.outcome.Findings, r.mayBeOld) }
 	r.each(jobs, inDoubt, func(j *job) {
-		past := outcome{err: undo()}
-		if past.err == nil {
+		before, err := now.Before()
+		past := outcome{err: err}
+		if err == nil {
 			past = attempt(ctx, j, before, r.baselineFiles(j))
 		}
 		if past.err != nil {
@@ -63,33 +56,6 @@ func (r *run) oldName(name string) string {
 	return name
 }
 
-// overlay returns what turns the files on disk back into the baseline.
-func (r *run) overlay() (map[string][]byte, error) {
-	overlay := map[string][]byte{}
-	for _, file := range r.Change.Files {
-		overlay[file.Path] = nil
-	}
-	for _, file := range r.Change.Files {
-		if file.Kind == checks.Added {
-			continue
-		}
-		if info, err := r.stat(file.Path); err == nil && info.IsDir() && file.Kind == checks.Modified {
-			delete(overlay, file.Path) // A submodule cannot be turned back.
-			continue
-		}
-		name := r.oldName(file.Path)
-		content, err := r.Change.Before(name)
-		if err != nil {
-			return nil, fmt.Errorf("read the earlier %s: %w", name, err)
-		}
-		if content == nil {
-			content = []byte{} // Nil would hide the file.
-		}
-		overlay[name] = content
-	}
-	return overlay, nil
-}
-
 // baselineFiles returns the fewest files whose check settles the age of a job's errors.
 func (r *run) baselineFiles(j *job) []string {
 	var names []string
@@ -97,7 +63,7 @@ func (r *run) baselineFiles(j *job) []string {
 		if !r.mayBeOld(finding) {
 			continue
 		}
-		if _, matched := slices.BinarySearch(j.files, finding.File); !matched && !j.Check.WholeSite {
+		if _, matched := slices.BinarySearch(j.files, finding.File); !matched && j.affectedBy == nil {
 			names = slices.Clone(j.files) // It showed in a file that the check read on the way.
 			break
 		}

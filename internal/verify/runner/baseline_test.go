@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/gatepost/gatepost/checks"
+	"github.com/gatepost/gatepost/checks/site"
 	"github.com/gatepost/gatepost/internal/config"
 	"github.com/gatepost/gatepost/internal/verify/runner"
 )
@@ -101,7 +102,7 @@ func links() *checks.Check {
 		}
 		return err
 	})
-	c.WholeSite = true
+	c.AffectedBy = site.AffectedBy
 	return c
 }
 
@@ -125,14 +126,10 @@ func TestAChangeAnswersForWhatItBreaksElsewhere(t *testing.T) {
 	expect(t, req, "failed", "links failed", "content/index:1 error", "content/a is unverified")
 }
 
-type watcher struct{}
-
-func (watcher) RunsOnDeletion() bool { return true }
-
 func TestDeletions(t *testing.T) {
 	var deleted []string
 	suite := check("suite", func(pass *checks.Pass) error { deleted = pass.Deleted; return nil })
-	suite.Options = func() any { return watcher{} }
+	suite.RunsOnDeletion = func(any) bool { return true }
 	req := changed(t, files{"a.go": "", "b.go": ""}, files{"b.txt": ""}, map[string]string{"b.txt": "b.go"}, rule("*.go", words(), suite))
 	expect(t, req, "verified", "suite passed", "a.go is verified", "b.go is verified")
 	if !slices.Equal(deleted, []string{"a.go", "b.go"}) {
@@ -155,11 +152,6 @@ func TestErrorsAreExactlyTheSurplus(t *testing.T) {
 	})
 }
 
-// banned makes a check depend on the file that lists the words it refuses.
-type banned struct{}
-
-func (banned) DependsOn(name string) bool { return name == "banned" }
-
 func TestAChangedYardstickHasAllFilesChecked(t *testing.T) {
 	c := check("words", func(pass *checks.Pass) error {
 		list, err := pass.ReadFile("banned")
@@ -170,7 +162,7 @@ func TestAChangedYardstickHasAllFilesChecked(t *testing.T) {
 		}
 		return err
 	})
-	c.Options = func() any { return banned{} }
+	c.RecheckOn = func(_ any, name string) bool { return name == "banned" }
 	before := files{"banned": "x", "old.md": "x", "new.md": "y", "fine.md": "z"}
 	after := maps.Clone(before)
 	after["banned"] = "x y"

@@ -84,8 +84,7 @@ func (r *run) projectFiles(ctx context.Context) ([]string, error) {
 // unlistedContent returns the files of each content folder of which the project
 // lists none, because it is a submodule, a link or ignored.
 func (r *run) unlistedContent() (names []string, err error) {
-	folders, _ := r.rules.site()
-	for _, dir := range folders.Content {
+	for _, dir := range r.rules.contentFolders() {
 		listed := slices.ContainsFunc(r.project, func(name string) bool { return strings.HasPrefix(name, dir+"/") })
 		if info, err := r.stat(dir); listed || dir == "." || err != nil || !info.IsDir() {
 			continue

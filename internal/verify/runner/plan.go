@@ -21,6 +21,8 @@ type job struct {
 	config.CheckUse
 	terms
 	matches []config.Match
+	// affectedBy is nil if the check reads only its matched files.
+	affectedBy func(name string) bool
 
 	// files are the existing files that matched, and deleted the others.
 	files, deleted []string
@@ -51,10 +53,10 @@ func (j *job) covers(name string) bool {
 func (j *job) title() string { return title(j.Check.Name, label(j.CheckUse)) }
 
 func label(use config.CheckUse) string {
-	if labeler, ok := use.Options.(checks.Labeler); ok {
-		return labeler.Label()
+	if use.Check.Label == nil {
+		return ""
 	}
-	return ""
+	return use.Check.Label(use.Options)
 }
 
 // plan returns the jobs that the request's files call for, in the order of the rules.
@@ -66,6 +68,9 @@ func (r *run) plan(ctx context.Context) ([]*job, error) {
 	subjects, err := r.subjects(ctx)
 	if err != nil {
 		return nil, err
+	}
+	if r.Env.Quick {
+		r.Env.Touched = subjects
 	}
 	for _, name := range subjects {
 		r.assign(jobs, name)
@@ -80,7 +85,7 @@ func (r *run) plan(ctx context.Context) ([]*job, error) {
 }
 
 func (r *run) jobs() (jobs []*job) {
-	for _, rule := range r.rules.list {
+	for _, rule := range r.rules.list() {
 		for _, use := range rule.Checks {
 			next := r.newJob(rule, use)
 			i := slices.IndexFunc(jobs, func(j *job) bool {
@@ -96,7 +101,7 @@ func (r *run) jobs() (jobs []*job) {
 }
 
 func (r *run) newJob(rule config.Rule, use config.CheckUse) *job {
-	trusted := r.Env.Trusted || rule.Personal
+	trusted := r.Env.Trusted || rule.Personal || rule.Trusted
 	j := &job{CheckUse: use, terms: terms{
 		timeout:       rule.Timeout.Or(DefaultTimeout),
 		retry:         rule.Retry,
@@ -105,9 +110,10 @@ func (r *run) newJob(rule config.Rule, use config.CheckUse) *job {
 		absent:        !r.selected(use),
 		waiting:       r.Stage == Edit && rule.When == config.Stop,
 	}}
-	if options, ok := use.Options.(checks.Restricter); ok && !trusted {
-		j.Options = options.Restricted()
+	if use.Check.Restrict != nil && !trusted {
+		j.Options = use.Check.Restrict(use.Options)
 	}
+	j.affectedBy = r.rules.affectedBy(j.CheckUse)
 	switch {
 	case use.Check.StartsProgram && !trusted:
 		j.held = "held back: it starts a program that the project names, and the project is not trusted; " +
@@ -126,14 +132,13 @@ func (r *run) assign(jobs []*job, name string) {
 		if matched && !examined {
 			exists, examined = r.exists(name), true
 		}
-		watcher, watches := j.Options.(checks.DeletionWatcher)
-		wholeSite := j.Check.WholeSite && r.Change != nil
+		readsBeyond := j.affectedBy != nil && r.Change != nil
 		switch {
 		case matched && exists:
 			j.files, j.artifacts = append(j.files, name), append(j.artifacts, name)
-		case matched && (watches && watcher.RunsOnDeletion() || wholeSite):
+		case matched && (readsBeyond || j.Check.RunsOnDeletion != nil && j.Check.RunsOnDeletion(j.Options)):
 			j.deleted, j.artifacts = append(j.deleted, name), append(j.artifacts, name)
-		case wholeSite && r.rules.inSite(name), r.Change != nil && dependsOn(j.CheckUse, name):
+		case readsBeyond && j.affectedBy(name), r.Change != nil && rechecksOn(j.CheckUse, name):
 			j.artifacts = append(j.artifacts, name)
 		}
 	}
@@ -143,7 +148,7 @@ func (r *run) assign(jobs []*job, name string) {
 // by which it judges them.
 func (r *run) widen(ctx context.Context, jobs []*job, subjects []string) error {
 	for _, j := range jobs {
-		if r.Change == nil || !slices.ContainsFunc(subjects, func(name string) bool { return dependsOn(j.CheckUse, name) }) {
+		if r.Change == nil || !slices.ContainsFunc(subjects, func(name string) bool { return rechecksOn(j.CheckUse, name) }) {
 			continue
 		}
 		all, err := r.projectFiles(ctx)
@@ -155,11 +160,6 @@ func (r *run) widen(ctx context.Context, jobs []*job, subjects []string) error {
 		j.files = slices.Compact(all)
 	}
 	return nil
-}
-
-func dependsOn(use config.CheckUse, name string) bool {
-	dependent, ok := use.Options.(checks.Dependent)
-	return ok && dependent.DependsOn(name)
 }
 
 func (r *run) selected(use config.CheckUse) bool {

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/gatepost/gatepost/checks"
+	"github.com/gatepost/gatepost/checks/builtin"
 	"github.com/gatepost/gatepost/internal/config"
 	"github.com/gatepost/gatepost/internal/verify/runner"
 )
@@ -32,7 +33,7 @@ func request(t *testing.T, tree files, rules ...config.Rule) runner.Request {
 	}
 	return runner.Request{
 		Env:    checks.Env{Root: root, CacheDir: t.TempDir(), Trusted: true},
-		Config: &config.Config{AfterTool: rules, OwnRules: true},
+		Config: &config.Config{Catalog: builtin.All(), AfterTool: rules, OwnRules: true},
 	}
 }
 

@@ -1,148 +1,181 @@
 package runner
 
 import (
-	"cmp"
-	"context"
-	"fmt"
 	"path"
 	"slices"
 	"strings"
 	"sync"
 
+	"github.com/bmatcuk/doublestar/v4"
+
 	"github.com/gatepost/gatepost/checks"
-	"github.com/gatepost/gatepost/checks/externallinks"
-	"github.com/gatepost/gatepost/checks/frontmatter"
-	"github.com/gatepost/gatepost/checks/hugobuild"
-	"github.com/gatepost/gatepost/checks/internallinks"
-	"github.com/gatepost/gatepost/checks/markdownlint"
-	"github.com/gatepost/gatepost/checks/page"
-	"github.com/gatepost/gatepost/checks/schedule"
-	"github.com/gatepost/gatepost/checks/site"
-	"github.com/gatepost/gatepost/internal/base/project"
 	"github.com/gatepost/gatepost/internal/config"
 )
 
 // ConfigCheck is the check name of findings about the rules themselves.
 const ConfigCheck = "config"
 
-// Rules are the rules in force in a project, the default ones included.
+// Rules are the rules in force in a project, the default ones included. Each
+// answer is worked out when it is first asked for.
 type Rules struct {
-	list []config.Rule
-	site func() (site.Folders, bool)
+	config *config.Config
+	// project is what the checks look at to describe themselves.
+	project  *checks.Tree
+	defaults func() []config.Rule
+	list     func() []config.Rule
+	affected func() []func(name string) bool
+	settings func() config.Match
 }
 
 // RulesOf returns the rules in force. It is cheap enough for every hook.
 func RulesOf(env checks.Env, cfg *config.Config) Rules {
-	rules := Rules{list: cfg.AfterTool}
-	rules.site = sync.OnceValues(func() (site.Folders, bool) {
-		dir, ok := site.Detect(env.Root, cmp.Or(env.Hugo, cfg.Hugo))
-		if !ok {
-			return site.Folders{}, false
+	env.Sections = cfg.Sections()
+	r := Rules{config: cfg, project: &checks.Tree{Env: env}}
+	r.defaults = sync.OnceValue(func() []config.Rule { return DefaultRules(r.project, cfg.Catalog) })
+	r.list = sync.OnceValue(func() []config.Rule {
+		if cfg.OwnRules {
+			return cfg.AfterTool
 		}
-		return site.ReadFolders(env.Root, dir), true
+		return slices.Concat(r.defaults(), cfg.AfterTool)
 	})
-	if cfg.OwnRules {
-		return rules
-	}
-	if folders, ok := rules.site(); ok {
-		rules.list = append(DefaultRules(folders), rules.list...)
+	r.affected = sync.OnceValue(func() (tests []func(string) bool) {
+		for _, use := range usesOf(r.list()) {
+			if test := r.affectedBy(use); test != nil {
+				tests = append(tests, test)
+			}
+			tests = append(tests, func(name string) bool { return rechecksOn(use, name) })
+		}
+		return tests
+	})
+	r.settings = sync.OnceValue(func() config.Match { return r.settingsOf(r.possibleUses()...) })
+	return r
+}
+
+// DefaultRules returns the rules that the catalog's checks propose for a project.
+// Checks that propose the same share a rule.
+func DefaultRules(project *checks.Tree, catalog []*checks.Check) (rules []config.Rule) {
+	for _, check := range catalog {
+		if check.Defaults == nil {
+			continue
+		}
+		for _, proposed := range check.Defaults(project) {
+			rule := config.Rule{Match: config.Match{Artifact: proposed.Match}}
+			if proposed.AtStop {
+				rule.When = config.Stop
+			}
+			i := slices.IndexFunc(rules, func(other config.Rule) bool {
+				return other.When == rule.When && slices.Equal(other.Match.Artifact, rule.Match.Artifact)
+			})
+			if i < 0 {
+				i, rules = len(rules), append(rules, rule)
+			}
+			rules[i].Checks = append(rules[i].Checks, config.Use(check))
+		}
 	}
 	return rules
 }
 
+func usesOf(rules []config.Rule) (uses []config.CheckUse) {
+	for _, rule := range rules {
+		uses = append(uses, rule.Checks...)
+	}
+	return uses
+}
+
+// possibleUses returns the configured uses and those that a default rule may
+// bring, without searching the project for what it holds.
+func (r Rules) possibleUses() []config.CheckUse {
+	uses := usesOf(r.config.AfterTool)
+	for _, check := range r.config.Catalog {
+		if check.Defaults != nil && !r.config.OwnRules {
+			uses = append(uses, config.Use(check))
+		}
+	}
+	return uses
+}
+
 // Empty reports whether no change could start a check.
-func (r Rules) Empty() bool { return len(r.list) == 0 }
+func (r Rules) Empty() bool { return len(r.list()) == 0 }
 
-// Covers reports whether a change to the project-relative file would start any
-// check, now or at the agent's stop.
+// Covers reports whether a change to the project-relative file is known to
+// concern a check, now or at the agent's stop.
 func (r Rules) Covers(name string) bool {
-	affected := func(use config.CheckUse) bool { return use.Check.WholeSite && r.inSite(name) || dependsOn(use, name) }
-	return slices.ContainsFunc(r.list, func(rule config.Rule) bool {
-		return rule.Match.Matches(name) || slices.ContainsFunc(rule.Checks, affected)
-	})
+	return slices.ContainsFunc(r.list(), func(rule config.Rule) bool { return rule.Match.Matches(name) }) ||
+		slices.ContainsFunc(r.affected(), func(test func(string) bool) bool { return test(name) }) ||
+		!r.Empty() && r.Settings(name)
 }
 
-// Below a content folder, pages matches the files that Hugo makes pages of, and
-// hidden the files and folders that it never reads.
-const (
-	pages  = "**/*.{md,MD,markdown,mdown,html,htm,adoc,asciidoc,ad,org,pandoc,pdc,rst,gotmpl}"
-	hidden = "**/[.#]*/**"
-)
+// Settings reports whether the project-relative file tells a check what to
+// accept, so that a change to it counts only once a person has approved it.
+func (r Rules) Settings(name string) bool {
+	settings := r.settings()
+	return settings.Matches(name)
+}
 
-// DefaultRules gives a site's content every content check.
-func DefaultRules(folders site.Folders) []config.Rule {
-	var content config.Match
-	for _, name := range folders.Content {
-		content.Artifact = append(content.Artifact, path.Join(EscapeGlob(name), pages), "!"+path.Join(EscapeGlob(name), hidden))
-		if page.IsContent(name) { // A single file can be mounted too.
-			content.Artifact = append(content.Artifact, "./"+EscapeGlob(name))
+// settingsOf matches the settings of some uses, and all below them.
+func (r Rules) settingsOf(uses ...config.CheckUse) (match config.Match) {
+	for _, use := range uses {
+		var globs []string
+		if use.Check.Settings != nil {
+			globs = use.Check.Settings(use.Options, r.project)
 		}
-	}
-	return []config.Rule{
-		{Match: content, Checks: []config.CheckUse{
-			config.Use(frontmatter.Check),
-			config.Use(schedule.Check),
-			config.Use(internallinks.Check),
-			config.Use(hugobuild.Check),
-			config.Use(markdownlint.Check),
-		}},
-		{Match: content, Checks: []config.CheckUse{config.Use(externallinks.Check)}, When: config.Stop},
-	}
-}
-
-// EscapeGlob returns a glob that matches only the name.
-func EscapeGlob(name string) string {
-	var escaped strings.Builder
-	for _, c := range name {
-		if strings.ContainsRune(`\*?[]{}!`, c) {
-			escaped.WriteByte('\\')
-		}
-		escaped.WriteRune(c)
-	}
-	return escaped.String()
-}
-
-// inSite reports whether a change to the file could change the site.
-func (r Rules) inSite(name string) bool {
-	folders, ok := r.site()
-	return ok && folders.Holds(name)
-}
-
-// noteIdleGlobs warns of each of the project's globs that matches no file at
-// all, since a mistyped one would switch its checks off in silence.
-func (r *run) noteIdleGlobs(ctx context.Context, subjects []string) error {
-	for _, rule := range r.Config.AfterTool {
-		if rule.Personal || !slices.ContainsFunc(rule.Checks, r.selected) {
-			continue
-		}
-		for _, glob := range rule.Match.Includes() {
-			match := config.Match{Artifact: []string{glob}}
-			if slices.ContainsFunc(subjects, match.Matches) {
-				continue
-			}
-			files, err := r.projectFiles(ctx)
-			if err != nil {
-				return err
-			}
-			if !slices.ContainsFunc(files, match.Matches) {
-				r.remarks = append(r.remarks, checks.Finding{
-					Check: ConfigCheck, Severity: checks.Warning, File: project.ConfigFile, Line: rule.Line,
-					Message: fmt.Sprintf("%q matches no file in the project", glob),
-					Help:    idleHelp(glob, files),
-				})
+		if use.Check.Policies != nil {
+			for _, name := range use.Check.Policies(use.Options) {
+				globs = append(globs, checks.EscapeGlob(name))
 			}
 		}
-	}
-	return nil
-}
-
-// idleHelp tries the usual slips: a folder's name alone, and * for any depth.
-func idleHelp(glob string, files []string) string {
-	dir, base := path.Split(glob)
-	for _, guess := range []string{glob + "/**", dir + "**/" + base, "**/" + glob} {
-		if match := (config.Match{Artifact: []string{guess}}); slices.ContainsFunc(files, match.Matches) {
-			return fmt.Sprintf("did you mean %q?", guess)
+		for _, glob := range globs {
+			match.Artifact = append(match.Artifact, "./"+path.Join(glob, "**"))
 		}
 	}
-	return "globs start at the project's root, tell capitals from small letters, and skip what git ignores"
+	return match
+}
+
+// Folders returns the project-relative files and folders that the checks read
+// even if git ignores them or they are links. They need not exist.
+func (r Rules) Folders() []string {
+	if r.Empty() {
+		return nil
+	}
+	folders := r.contentFolders()
+	for _, use := range usesOf(r.list()) {
+		if use.Check.Folders != nil {
+			folders = append(folders, use.Check.Folders(use.Options, r.project)...)
+		}
+	}
+	folders = append(folders, fixedParts(r.settingsOf(usesOf(r.list())...))...)
+	slices.Sort(folders)
+	return slices.DeleteFunc(slices.Compact(folders), func(name string) bool { return name == "." })
+}
+
+// contentFolders returns the folders that default rules name, in force or not.
+// What they hold belongs to the project, whatever git says.
+func (r Rules) contentFolders() (folders []string) {
+	for _, rule := range r.defaults() {
+		folders = append(folders, fixedParts(rule.Match)...)
+	}
+	slices.Sort(folders)
+	return slices.Compact(folders)
+}
+
+// fixedParts returns the folders that globs start with, but for the project itself.
+func fixedParts(match config.Match) (folders []string) {
+	for _, glob := range match.Includes() {
+		if base, _ := doublestar.SplitPattern(strings.TrimPrefix(glob, "./")); base != "." {
+			folders = append(folders, base)
+		}
+	}
+	return folders
+}
+
+// affectedBy is nil for a use that reads only its matched files.
+func (r Rules) affectedBy(use config.CheckUse) func(name string) bool {
+	if use.Check.AffectedBy == nil {
+		return nil
+	}
+	return use.Check.AffectedBy(use.Options, r.project)
+}
+
+func rechecksOn(use config.CheckUse, name string) bool {
+	return use.Check.RecheckOn != nil && use.Check.RecheckOn(use.Options, name)
 }

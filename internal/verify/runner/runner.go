@@ -1,7 +1,6 @@
 package runner
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -26,8 +25,8 @@ const (
 
 // Request says what to verify.
 type Request struct {
-	// Env needs only Root. Now defaults to the clock, CacheDir to the user's
-	// cache folder, and Hugo to the configuration's.
+	// Env needs only Root. Now defaults to the clock and CacheDir to the user's
+	// cache folder. Sections, Quick and Touched are filled in.
 	Env    checks.Env
 	Config *config.Config
 	// Paths are project-relative files, which may have been deleted, or
@@ -76,7 +75,7 @@ type run struct {
 }
 
 func newRun(req Request) *run {
-	req.Env.Hugo = cmp.Or(req.Env.Hugo, req.Config.Hugo)
+	req.Env.Sections, req.Env.Quick = req.Config.Sections(), req.Stage == Edit
 	if req.Env.Now.IsZero() {
 		req.Env.Now = time.Now()
 	}

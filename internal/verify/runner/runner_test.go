@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/gatepost/gatepost/checks"
+	"github.com/gatepost/gatepost/checks/builtin"
 	"github.com/gatepost/gatepost/checks/frontmatter"
 	"github.com/gatepost/gatepost/checks/page"
 	"github.com/gatepost/gatepost/internal/config"
@@ -159,12 +160,11 @@ func TestStopRulesWait(t *testing.T) {
 
 type reach struct{ far bool }
 
-func (*reach) Restricted() any { return &reach{} }
-
 func TestTrustAndOffline(t *testing.T) {
 	var far bool
 	program, web := passing("program"), check("web", func(pass *checks.Pass) error { far = checks.OptionsOf[reach](pass).far; return nil })
 	program.StartsProgram, web.Network, web.Options = true, true, func() any { return &reach{far: true} }
+	web.Restrict = func(any) any { return &reach{} }
 	req := request(t, files{"a": ""}, rule("a", program, web))
 	req.Env.Trusted = false
 	result := expect(t, req, "incomplete", "program skipped", "web passed", "a is unverified")
@@ -236,7 +236,7 @@ func TestDefaultRules(t *testing.T) {
 	if !runner.RulesOf(req.Env, req.Config).Empty() {
 		t.Error("a project's own rules do not replace the default ones")
 	}
-	rules := runner.RulesOf(req.Env, new(config.Config))
+	rules := runner.RulesOf(req.Env, &config.Config{Catalog: builtin.All()})
 	for name, want := range map[string]bool{
 		"my [site]/content/new/b.md": true, "my [site]/layouts/page.html": true, "my [site]/hugo.toml": true,
 		"my [site]/README.md": false, "content/a.md": false,
@@ -246,10 +246,10 @@ func TestDefaultRules(t *testing.T) {
 		}
 	}
 	moved := request(t, files{"hugo.toml": "contentDir = 'docs'"})
-	if !runner.RulesOf(moved.Env, new(config.Config)).Covers("docs/a.md") {
+	if !runner.RulesOf(moved.Env, &config.Config{Catalog: builtin.All()}).Covers("docs/a.md") {
 		t.Error("the site's own content folder is not covered")
 	}
-	if !runner.RulesOf(request(t, files{"main.go": ""}).Env, new(config.Config)).Empty() {
+	if !runner.RulesOf(request(t, files{"main.go": ""}).Env, &config.Config{Catalog: builtin.All()}).Empty() {
 		t.Error("a project without a site has default rules")
 	}
 }

@@ -6,8 +6,6 @@ import (
 	"strings"
 
 	"github.com/gatepost/gatepost/checks"
-	"github.com/gatepost/gatepost/checks/frontmatter"
-	"github.com/gatepost/gatepost/checks/page"
 	"github.com/gatepost/gatepost/internal/base/secret"
 	"github.com/gatepost/gatepost/internal/base/text"
 )
@@ -82,20 +80,21 @@ func (j *job) applyOnFailure() {
 	}
 }
 
-// dropRepeats leaves unreadable front matter to the check that says most about it.
-// The other checks that stumble on it still count as failed.
+// dropRepeats leaves a fault that several checks stumble on to the one that
+// explains it. The others still count as failed.
 func dropRepeats(jobs []*job) {
-	reported := map[string]bool{}
+	explainers := map[string][]*checks.Check{}
 	for _, j := range jobs {
 		for _, finding := range j.outcome.Findings {
-			if j.Check == frontmatter.Check && isError(finding) {
-				reported[finding.File] = true
+			if j.Check.Explains != "" && isError(finding) && !slices.Contains(explainers[finding.File], j.Check) {
+				explainers[finding.File] = append(explainers[finding.File], j.Check)
 			}
 		}
 	}
 	for _, j := range jobs {
 		j.outcome.Findings = slices.DeleteFunc(j.outcome.Findings, func(finding checks.Finding) bool {
-			repeat := j.Check != frontmatter.Check && isError(finding) && reported[finding.File] && strings.HasPrefix(finding.Key, page.FaultKey)
+			explains := func(c *checks.Check) bool { return strings.HasPrefix(finding.Key, c.Explains) }
+			repeat := isError(finding) && j.Check.Explains == "" && slices.ContainsFunc(explainers[finding.File], explains)
 			if repeat {
 				j.outcome.elsewhere = append(j.outcome.elsewhere, finding)
 			}
