@@ -30,13 +30,14 @@ func rank(name string) secrecy {
 	compound := len(last) < len(strings.TrimLeft(name, "-"))
 	switch {
 	case ends("password", "passwd", "passphrase", "secret", "secretkey", "secretaccesskey", "secretkeybase",
-		"privatekey", "accountkey", "authtoken", "apitoken", "refreshtoken"):
+		"privatekey", "accountkey", "authtoken", "apitoken", "refreshtoken", "signingkey", "encryptionkey", "masterkey"):
 		return certain
 	case ends("token", "apikey", "accesskey", "credential", "credentials", "authorization", "cookie", "webhookurl"),
+		ends("authkey", "appkey", "adminkey", "licensekey", "subscriptionkey", "hookurl", "creds"),
 		is("pass") && name != "PASS", is("auth"), is("pwd") && name != "PWD",
 		compound && (last == "KEY" || last == "PAT" || last == "DSN"):
 		return likely
-	case is("key"), is("sig"), is("code"), is("jwt"), ends("signature", "sessionid"):
+	case is("key"), is("sig"), is("code"), is("jwt"), ends("signature", "sessionid", "session"):
 		return inURL
 	default:
 		return ordinary
@@ -58,29 +59,15 @@ func endsWith(name, ending string) bool {
 
 // named recognises a value by the word before it.
 func (s *scanner) named(start, end int) {
-	name := s.text[start:end]
-	from, operator := s.operator(end)
-	switch {
-	case s.eager && s.shortFlag(start, end):
-	case operator == 0 && s.eager:
-		s.argument(name, end)
-	case operator == 0:
-	case s.eager:
-		s.assignment(name, s.at(start-1), operator, from)
-	case rank(name) == certain || isKeyVariable(name):
-		from, to := s.value(from)
-		value := s.text[from:to]
-		// The keys that pages publish, such as a search widget's, are hexadecimal.
-		public := rank(name) < certain && value == strings.ToLower(value)
-		if !public && looksRandom(value, 20) && s.span(from, func(c byte) bool { return isBase64(c) || isWord(c) }) == to {
-			s.add("secret value", from, to)
-		}
+	if s.generatedValue(start, end); !s.eager || s.shortFlag(start, end) {
+		return
 	}
-}
-
-// isKeyVariable recognises the variables and constants that hold a service's key.
-func isKeyVariable(name string) bool {
-	return (strings.HasSuffix(name, "API_KEY") || strings.HasSuffix(name, "_TOKEN")) && !strings.Contains(name, "PUBLIC")
+	name := s.text[start:end]
+	if from, operator := s.operator(end); operator == 0 {
+		s.argument(name, end)
+	} else {
+		s.assignment(name, s.at(start-1), operator, from)
+	}
 }
 
 // operator skips the = or : after a name, and returns where the value begins.
@@ -149,6 +136,8 @@ func (s *scanner) assignment(name string, before, operator byte, from int) {
 		s.header(from)
 	case name == "--user":
 		s.pair(from)
+	case rank(name) >= likely && s.at(from) == '(':
+		s.tuple(from)
 	case before == 0 && name[0] == '-' && secrecy >= likely:
 		s.valueEnd = s.until(from, argSeparator)
 		s.hide(from, s.valueEnd)
@@ -181,10 +170,11 @@ func (s *scanner) argument(name string, end int) {
 		return
 	}
 	switch {
-	case name == "-u" || name == "--user" || name == "--proxy-user":
+	case name == "--user" || name == "--proxy-user" || name == "-U" || isUserFlag(name):
 		s.pair(from)
 	case name[0] == '-' && rank(name) >= likely && !strings.HasPrefix(name, "--no-") && name != "--with-token",
-		strings.Contains(name, "_") && rank(name) == certain:
+		strings.Contains(name, "_") && rank(name) == certain,
+		(s.previous == "set" || s.previous == "setx" || s.previous == "setenv") && rank(name) >= likely:
 		s.hide(s.value(from))
 	case strings.EqualFold(name, "bearer") || name == "Basic" || rank(name) == certain:
 		quoted := s.at(from) == '\''
@@ -196,13 +186,34 @@ func (s *scanner) argument(name string, end int) {
 	}
 }
 
-// pair hides the password of user:password.
+// isUserFlag recognises -u, also at the end of a group such as curl's -su.
+func isUserFlag(name string) bool {
+	return len(name) >= 2 && len(name) <= 7 && name[0] == '-' && name[1] != '-' && name[len(name)-1] == 'u'
+}
+
+// pair hides the password of user:password, or a key that stands in for the user.
 func (s *scanner) pair(from int) {
 	from, to := s.value(from)
 	user, password, ok := strings.Cut(s.text[from:to], ":")
-	isGroup := password == user || strings.Trim(password, "0123456789") == ""
-	if ok && !isGroup && !strings.HasPrefix(password, "//") {
+	if !ok && s.passwordFlag == "," {
+		user, password, ok = strings.Cut(s.text[from:to], ",")
+	}
+	switch {
+	case !ok || password == user || strings.HasPrefix(password, "//"):
+	case password == "":
+		s.hide(from, to-1)
+	case strings.Trim(password+user, "0123456789") != "": // Two numbers are a user and a group.
 		s.hide(to-len(password), to)
+	}
+}
+
+// tuple hides the password of ("user", "password").
+func (s *scanner) tuple(from int) {
+	const maxUser = 128
+	if comma := strings.IndexAny(s.text[from:min(from+maxUser, len(s.text))], ",)"); comma >= 0 && s.text[from+comma] == ',' {
+		if from = s.span(from+comma+1, isBlank); strings.IndexByte(`'"\`, s.at(from)) >= 0 {
+			s.hide(s.value(from))
+		}
 	}
 }
 
@@ -216,8 +227,14 @@ func (s *scanner) shortFlag(start, end int) bool {
 		s.passwordFlag = "-a"
 	case "sqlcmd", "zip", "unzip":
 		s.passwordFlag = "-P"
-	case "secret":
+	case "secret", "curl":
 		s.passwordFlag = "-b"
+	case "vercel", "vc", "flyctl", "fly", "doctl":
+		s.passwordFlag = "-t"
+	case "ldapsearch", "ldapmodify", "ldapadd", "add-generic-password":
+		s.passwordFlag = "-w"
+	case "lftp":
+		s.passwordFlag = "," // It stands between the user and the password.
 	case "--body", "--value", "--secret-string":
 		if s.passwordFlag == "-b" || word == "--secret-string" {
 			s.hide(s.value(min(end+1, len(s.text))))

@@ -12,7 +12,9 @@ type scanner struct {
 	// passwordFlag is the short flag that takes a password in the current program.
 	passwordFlag string
 	// tokenEnd, valueEnd and keyEnd are how far each recogniser has looked.
-	tokenEnd, valueEnd, keyEnd int
+	tokenEnd, valueEnd, keyEnd, runEnd int
+	// previous is the word before the current one.
+	previous string
 }
 
 func (s *scanner) scan() {
@@ -21,6 +23,7 @@ func (s *scanner) scan() {
 		case c == '\\' && i+1 < len(s.text) && strings.IndexByte("nrt\n", s.text[i+1]) >= 0:
 			s.word(i+1, s.span(i+1, isWord)) // It may be a Windows path and no escape.
 			i += 2
+			s.runEnd = min(s.runEnd, i)
 		case c == 0x1b: // A colour code would join the word that follows it.
 			i = s.span(i+1, func(c byte) bool { return c == '[' || c == ';' || isDigit(c) }) + 1
 		case isWord(c):
@@ -47,6 +50,7 @@ func (s *scanner) word(start, end int) {
 	} else if start >= s.valueEnd {
 		s.named(start, end)
 	}
+	s.previous = s.text[start:end]
 }
 
 func (s *scanner) add(kind string, start, end int) {
@@ -88,7 +92,7 @@ func (s *scanner) userinfo(start int) {
 	}
 	user, password, paired := strings.Cut(authority[:at], ":")
 	switch {
-	case paired && !isReference(password) && (s.eager || looksRandom(password, 10) && !isSampleHost(authority[at+1:])):
+	case paired && !isReference(password) && (s.eager || looksRandom(password, 8) && !isSampleHost(authority[at+1:])):
 		s.add("password in a URL", start+len(user)+1, start+at)
 	case !s.eager || paired:
 	case strings.HasSuffix(s.text[:start], "ssh://") || isReference(user):
@@ -127,12 +131,14 @@ func (s *scanner) privateKey(start, end int) {
 	}
 }
 
-func isDigit(c byte) bool  { return '0' <= c && c <= '9' }
-func isUpper(c byte) bool  { return 'A' <= c && c <= 'Z' }
-func isLower(c byte) bool  { return 'a' <= c && c <= 'z' }
-func isAlnum(c byte) bool  { return isLower(c) || isUpper(c) || isDigit(c) }
-func isWord(c byte) bool   { return isAlnum(c) || c == '_' || c == '-' }
-func isDotted(c byte) bool { return isWord(c) || c == '.' }
-func isPath(c byte) bool   { return isWord(c) || c == '/' }
-func isBase64(c byte) bool { return isAlnum(c) || c == '+' || c == '/' || c == '=' }
-func isBlank(c byte) bool  { return c == ' ' || c == '\t' }
+func isDigit(c byte) bool   { return '0' <= c && c <= '9' }
+func isUpper(c byte) bool   { return 'A' <= c && c <= 'Z' }
+func isLower(c byte) bool   { return 'a' <= c && c <= 'z' }
+func isAlnum(c byte) bool   { return isLower(c) || isUpper(c) || isDigit(c) }
+func isWord(c byte) bool    { return isAlnum(c) || c == '_' || c == '-' }
+func isDotted(c byte) bool  { return isWord(c) || c == '.' }
+func isPath(c byte) bool    { return isWord(c) || c == '/' }
+func isBase64(c byte) bool  { return isAlnum(c) || c == '+' || c == '/' || c == '=' }
+func isPadded(c byte) bool  { return isDotted(c) || c == '=' }
+func isAddress(c byte) bool { return isPath(c) || c == '@' }
+func isBlank(c byte) bool   { return c == ' ' || c == '\t' }

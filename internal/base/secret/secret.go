@@ -1,9 +1,9 @@
 // Package secret recognises credentials in text.
 //
 // [Find] reports only what is almost certainly a real credential, and is for
-// decisions. [Redact] also hides what merely might be one, and is for anything
-// that is stored or sent. Both take time in proportion to the text and need no
-// set-up.
+// decisions. [Redact] also hides what its place suggests is one, and is for
+// messages. [Scrub] also hides whatever looks random, and is for anything that
+// is stored or sent. All take time in proportion to the text and need no set-up.
 package secret
 
 import (
@@ -22,6 +22,9 @@ type Match struct {
 	Kind string
 	// Start and End are byte offsets.
 	Start, End int
+	// Doubtful marks what may be public or made up for a test. Only [FindIn]
+	// returns such matches.
+	Doubtful bool
 }
 
 // Find returns the credentials in text, in order. Placeholders, vendors'
@@ -29,8 +32,11 @@ type Match struct {
 func Find(text string) []Match {
 	s := scanner{text: text}
 	s.scan()
-	return merged(s.found)
+	return merged(slices.DeleteFunc(s.found, func(m Match) bool { return m.Doubtful }))
 }
+
+// Hide replaces with [Mask] only what [Find] reports.
+func Hide(text string) string { return mask(text, Find(text), 0, len(text)) }
 
 // Redact replaces with [Mask] everything in text that may be a credential:
 // what [Find] reports, anything shaped like a token, the values of headers,
@@ -40,11 +46,23 @@ func Redact(text string) string {
 	return mask(text, suspects(text), 0, len(text))
 }
 
+// Scrub is [Redact], and also hides every word that looks generated. Commit ids,
+// hashes, UUIDs and file paths stay readable.
+func Scrub(text string) string { return mask(text, possible(text), 0, len(text)) }
+
 // RedactArgs is [Redact] for an argument list, where a flag and its value may
 // be separate elements.
-func RedactArgs(args []string) []string {
+func RedactArgs(args []string) []string { return maskArgs(args, suspects) }
+
+// ScrubArgs is [Scrub] for an argument list.
+func ScrubArgs(args []string) []string { return maskArgs(args, possible) }
+
+// IsName reports whether a variable or field of that name usually holds a credential.
+func IsName(name string) bool { return rank(name) >= likely }
+
+func maskArgs(args []string, find func(string) []Match) []string {
 	text := strings.Join(args, argSeparator)
-	found, redacted, start := suspects(text), slices.Clone(args), 0
+	found, redacted, start := find(text), slices.Clone(args), 0
 	for i, arg := range args {
 		redacted[i] = mask(text, found, start, start+len(arg))
 		start += len(arg) + len(argSeparator)
@@ -59,6 +77,12 @@ func suspects(text string) []Match {
 	s := scanner{text: text, eager: true}
 	s.scan()
 	s.environment()
+	return merged(s.found)
+}
+
+func possible(text string) []Match {
+	s := scanner{text: text, found: suspects(text)}
+	s.randomWords()
 	return merged(s.found)
 }
 
@@ -97,6 +121,7 @@ func merged(found []Match) []Match {
 	for _, match := range found {
 		if last := len(joined) - 1; last >= 0 && match.Start <= joined[last].End {
 			joined[last].End = max(joined[last].End, match.End)
+			joined[last].Doubtful = joined[last].Doubtful && match.Doubtful
 		} else {
 			joined = append(joined, match)
 		}

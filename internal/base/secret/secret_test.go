@@ -1,6 +1,7 @@
 package secret_test
 
 import (
+	"encoding/base64"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -13,6 +14,7 @@ import (
 
 const (
 	alnum = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
+	hex   = "0123456789abcdef"
 	keyID = "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567"
 )
 
@@ -26,6 +28,16 @@ func random(alphabet string, n int) string {
 	return string(text)
 }
 
+func uuid() string {
+	digits := random(hex, 32)
+	return strings.Join([]string{digits[:8], digits[8:12], digits[12:16], digits[16:20], digits[20:]}, "-")
+}
+
+func webToken(claims string) string {
+	encode := base64.RawURLEncoding.EncodeToString
+	return encode([]byte(`{"alg":"HS256","typ":"JWT"}`)) + "." + encode([]byte(claims)) + "." + random(alnum, 43)
+}
+
 func pem(label, body string) string {
 	return "-----BEGIN " + label + "-----\n" + body + "\n-----END " + label + "-----"
 }
@@ -34,21 +46,34 @@ func pem(label, body string) string {
 // each are secret, except in a private key.
 func credentials() map[string]string {
 	return map[string]string{
-		"ghp_" + random(alnum, 36):                                             "GitHub token",
-		"github_pat_" + random(alnum, 22) + "_" + random(alnum, 59):            "GitHub token",
-		"glpat-" + random(alnum, 20):                                           "GitLab token",
-		"AKIA" + random(keyID, 16):                                             "AWS access key",
-		"AIza" + random(alnum, 35):                                             "Google API key",
-		"xoxb-" + "123456789012-" + random(alnum, 24):                          "Slack token",
-		"https://hooks.slack.com/" + "services/T0AB/B0CD/" + random(alnum, 32): "Slack webhook",
-		"sk-ant-" + "api03-" + random(alnum, 93):                               "Anthropic API key",
-		"sk-" + random(alnum, 48):                                              "API key",
-		"sk_live_" + random(alnum, 24):                                         "Stripe key",
-		"npm_" + random(alnum, 36):                                             "npm token",
-		"https://api.telegram.org/bot" + "7312345678:AA" + random(alnum, 33):   "Telegram bot token",
-		"aws_secret_access_key = " + random(alnum, 40):                         "secret value",
-		"MAIL_API_KEY=" + random(alnum, 32):                                    "secret value",
-		"clientSecret: " + random(alnum, 32):                                   "secret value",
+		"ghp_" + random(alnum, 36):                                                 "GitHub token",
+		"github_pat_" + random(alnum, 22) + "_" + random(alnum, 59):                "GitHub token",
+		"glpat-" + random(alnum, 20):                                               "GitLab token",
+		"AKIA" + random(keyID, 16):                                                 "AWS access key",
+		"AIza" + random(alnum, 35):                                                 "Google API key",
+		"xoxb-" + "123456789012-" + random(alnum, 24):                              "Slack token",
+		"https://hooks.slack.com/" + "services/T0AB/B0CD/" + random(alnum, 32):     "Slack webhook",
+		"sk-ant-" + "api03-" + random(alnum, 93):                                   "Anthropic API key",
+		"sk-" + random(alnum, 48):                                                  "API key",
+		"sk_live_" + random(alnum, 24):                                             "Stripe key",
+		"npm_" + random(alnum, 36):                                                 "npm token",
+		"https://api.telegram.org/bot" + "7312345678:AA" + random(alnum, 33):       "Telegram bot token",
+		"aws_secret_access_key = " + random(alnum, 40):                             "secret value",
+		"MAIL_API_KEY=" + random(alnum, 32):                                        "secret value",
+		"MAIL_API_KEY=" + random(hex, 32):                                          "secret value",
+		"HEROKU_API_KEY=" + uuid():                                                 "secret value",
+		"api_key: " + random(alnum, 30):                                            "secret value",
+		"access_token: " + random(hex, 40):                                         "secret value",
+		"Authorization: Bearer " + random(alnum, 31):                               "secret value",
+		"<apiToken>\n  " + random(alnum, 28):                                       "secret value",
+		"MAIL_TOKEN ?= " + random(alnum, 27):                                       "secret value",
+		"ENV STRIPE_SECRET " + random(alnum, 26):                                   "secret value",
+		"datadog = " + random(hex, 40):                                             "secret value",
+		"curl -su ann:" + random(alnum, 22):                                        "password",
+		"https://api.netlify.com/" + "build_hooks/" + random(hex, 24):              "Netlify build hook",
+		"M" + random(alnum, 25) + "." + random(alnum, 6) + "." + random(alnum, 38): "Discord bot token",
+		webToken(`{"sub":"ann","role":"admin"}`):                                   "JSON web token",
+		"clientSecret: " + random(alnum, 32):                                       "secret value",
 	}
 }
 
@@ -112,6 +137,16 @@ func TestFindIsQuietOnWhatIsNoCredential(t *testing.T) {
 		pem("CERTIFICATE", random(alnum, 64)),
 		`if strings.HasPrefix(s, "-----BEGIN ` + `PRIVATE KEY-----") {`,
 		"sk_test_" + random(alnum, 24),
+		webToken(`{"sub":"1234567890","name":"John Doe"}`),
+		"api_key: 0123456789abcdef0123456789abcdef",
+		"token: a1b2c3d4e5f6g7h8i9j0",
+		"cache_key: " + random(alnum, 32),
+		"nextPageToken: " + random(alnum, 32),
+		"password_hash: " + random(hex, 64),
+		`"js-token": "sha512-` + random(alnum, 86) + `=="`,
+		"github.com/a/oauth-token v1.0.0 h1:" + random(alnum, 43) + "=",
+		"private_key: keys/" + random(hex, 16) + ".pem",
+		random(alnum, 70) + "/AKIA" + random(keyID, 16) + "+" + random(alnum, 60),
 	} {
 		if found := secret.Find(text); len(found) != 0 {
 			t.Errorf("Find(%q) = %v", text, found)
@@ -135,6 +170,8 @@ func TestRedact(t *testing.T) {
 		"aws configure set aws_secret_access_key §", "npm config set //registry/:_authToken=§",
 		`{"password":"§","user":"ann"}`, `sh -c "echo {\"secret\": \"§\"}"`, "password: §", "token: §",
 		"ALTER USER ann PASSWORD '§'", "Server=db;Pwd=§;", "--from-literal=password=§", "sent bearer § to it",
+		"curl -su ann:§ host", "curl -u §: host", "curl -b § host", "curl -H 'X-Auth-Key: §' host", "vercel -t § deploy",
+		"netlify env:set API_KEY §", "lftp -u ann,§ host", "post(url, auth=('ann', '§'))",
 	} {
 		text, want := strings.ReplaceAll(pattern, "§", "hunter2"+"hunter3"), strings.ReplaceAll(pattern, "§", secret.Mask)
 		if got := secret.Redact(text); got != want {
@@ -213,7 +250,8 @@ func FuzzRedact(f *testing.F) {
 		if got := secret.Redact(text); got != text && !strings.Contains(got, secret.Mask) {
 			t.Fatalf("Redact changed the text without a mask: %q", got)
 		}
-		secret.RedactArgs(strings.Fields(text))
+		secret.ScrubArgs(strings.Fields(text))
+		secret.FindIn("a.yaml", text)
 	})
 }
 
@@ -229,6 +267,7 @@ func BenchmarkLarge(b *testing.B) {
 		"prose": "The quick brown fox, jumps over: a lazy dog = 12.\n", "prefixes": "sk-ant-", "dotted": "SG.", "urls": "a://",
 		"names": "password=", "references": "password=$(", "keys": "-----BEGIN PRIVATE KEY----- ", "quotes": "bearer \"", "ids": "1:",
 		"headers": "cookie: $(", "escapes": `\n`, "flags": "-u ",
+		"values": "token='aB3", "runs": "aB3.", "hashes": "0a1f9e8d ", "tuples": "auth=(",
 	} {
 		text := strings.Repeat(unit, 5<<20/len(unit))
 		b.Run("Find/"+name, func(b *testing.B) {
@@ -236,9 +275,9 @@ func BenchmarkLarge(b *testing.B) {
 				secret.Find(text)
 			}
 		})
-		b.Run("Redact/"+name, func(b *testing.B) {
+		b.Run("Scrub/"+name, func(b *testing.B) {
 			for b.Loop() {
-				secret.Redact(text)
+				secret.Scrub(text)
 			}
 		})
 	}
