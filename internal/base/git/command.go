@@ -53,8 +53,11 @@ func guards(subcommand string) []string {
 // which saves them the process that looks for filters.
 func mayRunFilters(args []string) bool {
 	switch args[0] {
-	case "config", "rev-parse", "rev-list", "merge-base", "ls-tree", "check-attr", "check-ignore", "symbolic-ref", "fetch":
+	case "config", "rev-parse", "rev-list", "merge-base", "ls-tree", "check-attr", "check-ignore", "symbolic-ref",
+		"fetch", "for-each-ref":
 		return false
+	case "diff-index":
+		return !slices.Contains(args, "--cached")
 	case "cat-file":
 		return slices.Contains(args, "--filters")
 	case "ls-files":

@@ -17,8 +17,11 @@ func FindIn(name, text string) []Match {
 	if extension := strings.ToLower(path.Ext(name)); extension == ".yaml" || extension == ".yml" {
 		s.kubernetesSecrets()
 	}
-	isExample := anyAmong(wordsOf(name), "test tests testdata testing spec specs fixture fixtures mock mocks "+
-		"example examples sample samples")
+	folder, base := path.Split(name)
+	isExample := anyAmong(wordsOf(folder), "test tests testdata spec fixture fixtures mocks example examples samples") ||
+		slices.ContainsFunc([]string{"_test.", ".test.", ".spec.", "_spec.", ".example", ".sample"}, func(part string) bool {
+			return strings.Contains(base, part)
+		}) || strings.HasPrefix(base, "test_")
 	for i, match := range s.found {
 		if isExample && (match.Kind == namedValue || match.Kind == webToken) {
 			s.found[i].Doubtful = true

@@ -81,13 +81,18 @@ func (s *scanner) givenValue(start, end int) (from, to int, ok bool) {
 	if quoted {
 		from++
 	}
-	limit := min(from+maxValue, len(s.text))
-	for to = from; to < limit && inValue(s.text[to], quoted); {
-		to++
+	if quoted {
+		to = s.span(from, func(c byte) bool { return inValue(c, true) })
+	} else {
+		s.bareEnd = s.span(max(from, s.bareEnd), func(c byte) bool { return inValue(c, false) })
+		to = s.bareEnd
+	}
+	if to-from > maxValue {
+		return 0, 0, false
 	}
 	next := s.at(to)
 	isLiteral := quoted && (isQuote(next) || next == '\\' || next == '&') ||
-		!quoted && !needsQuote && next != '(' && next != '[' && next != '{' && to < from+maxValue
+		!quoted && !needsQuote && next != '(' && next != '[' && next != '{'
 	if value := s.text[from:to]; !quoted && strings.Contains(value, ".") && !holds(value, isDigit) {
 		return 0, 0, false // It is the field of an object.
 	}

@@ -11,8 +11,8 @@ type scanner struct {
 	found []Match
 	// passwordFlag is the short flag that takes a password in the current program.
 	passwordFlag string
-	// tokenEnd, valueEnd and keyEnd are how far each recogniser has looked.
-	tokenEnd, valueEnd, keyEnd, runEnd int
+	// These are how far each recogniser has looked.
+	tokenEnd, valueEnd, keyEnd, runEnd, bareEnd int
 	// previous is the word before the current one.
 	previous string
 }

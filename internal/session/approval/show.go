@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/gatepost/gatepost/internal/base/text"
+	"github.com/gatepost/gatepost/internal/session/redact"
 )
 
 // String shows the request as the person must see it before answering. It is
@@ -23,7 +24,8 @@ func (r Request) String() string {
 	action := r.action(true)
 	lines = append(lines, action...)
 	if shown := strings.Join(action, "\n"); len(action) > 20 || len(shown) > 1500 {
-		lines = append(lines, "", fmt.Sprintf("The action has %d lines and %d bytes: scroll up and read all of it.", len(action), len(shown)))
+		const advice = "The action has %d lines and %d bytes: scroll up and read all of it."
+		lines = append(lines, "", fmt.Sprintf(advice, len(action), len(shown)))
 	}
 	return strings.Join(lines, "\n") + "\n"
 }
@@ -32,6 +34,7 @@ func (r Request) String() string {
 func (r Request) Subject() string {
 	var subjects []string
 	for _, e := range r.Events {
+		e.Args = redact.Args(e.Args, redact.Ledger)
 		subjects = append(subjects, cmp.Or(e.Subject(), e.Tool))
 	}
 	return text.Line(text.Clip(strings.Join(subjects, ", "), 200))
@@ -42,14 +45,14 @@ func (r Request) action(withContent bool) []string {
 	var lines []string
 	for _, e := range r.Events {
 		lines = append(lines, text.Line(e.Tool+" in "+e.Cwd))
+		if !withContent {
+			e.Args = redact.Args(e.Args, redact.Chat)
+		}
 		for _, name := range slices.Sorted(maps.Keys(e.Args)) {
 			value, isText := e.Args[name].(string)
 			if !isText {
 				encoded, _ := json.MarshalIndent(e.Args[name], "", "  ") // Args came from JSON.
 				value = string(encoded)
-			}
-			if name == "content" && !withContent {
-				value = "(shown by gatepost approve)"
 			}
 			if !strings.Contains(value, "\n") {
 				lines = append(lines, "  "+text.Line(name+": "+value))

@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/gatepost/gatepost/internal/base/proc"
+	"github.com/gatepost/gatepost/internal/base/secret"
 	"github.com/gatepost/gatepost/internal/base/store"
 	"github.com/gatepost/gatepost/internal/config"
 	"github.com/gatepost/gatepost/internal/session/notify/telegram"
@@ -34,8 +35,8 @@ const (
 // keep is how long a message without an expiry of its own is retried.
 const keep = 7 * 24 * time.Hour
 
-// Message is one notification, and the body of a webhook call. Its text has
-// been redacted by whoever made it.
+// Message is one notification, and the body of a webhook call. [Queue] scrubs
+// its details, and whoever made it has redacted its action.
 type Message struct {
 	// ID is the same for every attempt, so that a receiver can drop a repeat.
 	ID      string    `json:"id"`
@@ -70,6 +71,10 @@ func (p Parcel) String() string {
 // waits for [Dispatch]. It sets the message's ID and Time.
 func Queue(settings config.Notify, message Message) error {
 	message.Time = time.Now().UTC()
+	message.Details = slices.Clone(message.Details)
+	for i, detail := range message.Details {
+		message.Details[i] = secret.Scrub(detail)
+	}
 	sum := sha256.Sum256(fmt.Appendln(nil, message.RunID, message.Kind, message.Approval, message.Time))
 	message.ID = fmt.Sprintf("%x", sum[:8])
 	for _, channel := range channels() {

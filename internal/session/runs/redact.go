@@ -1,14 +1,11 @@
 package runs
 
 import (
-	"strings"
-
-	"mvdan.cc/sh/v3/syntax"
-
 	"github.com/gatepost/gatepost/internal/base/secret"
 	"github.com/gatepost/gatepost/internal/base/text"
 	"github.com/gatepost/gatepost/internal/event"
 	"github.com/gatepost/gatepost/internal/session/ledger"
+	redacted "github.com/gatepost/gatepost/internal/session/redact"
 )
 
 const (
@@ -25,7 +22,7 @@ func redact(entry ledger.Entry) ledger.Entry {
 	case isFile && len(secret.Find(entry.Subject)) == 0:
 		// The name must lead back to the file, so a mere suspicion does not mask it.
 	case entry.Tool == event.Shell:
-		entry.Subject = short(withoutHeredocs(entry.Subject))
+		entry.Subject = text.Clip(redacted.Command(head(entry.Subject), redacted.Ledger), maxTextBytes)
 	default:
 		entry.Subject = short(entry.Subject)
 	}
@@ -35,7 +32,7 @@ func redact(entry ledger.Entry) ledger.Entry {
 	if len(entry.Command) > maxCommandWords {
 		entry.Command = append(entry.Command[:maxCommandWords:maxCommandWords], "…")
 	}
-	entry.Command = secret.RedactArgs(entry.Command)
+	entry.Command = secret.ScrubArgs(entry.Command)
 	for i, word := range entry.Command {
 		entry.Command[i] = text.Clip(word, maxTextBytes)
 	}
@@ -46,40 +43,7 @@ func short(s string) string {
 	if s == "" {
 		return ""
 	}
-	return text.Clip(secret.Redact(s[:min(len(s), maxScanBytes)]), maxTextBytes)
+	return text.Clip(secret.Scrub(head(s)), maxTextBytes)
 }
 
-// withoutHeredocs leaves out the bodies of here-documents: they are file contents.
-func withoutHeredocs(command string) string {
-	start := strings.Index(command, "<<")
-	if start < 0 {
-		return command
-	}
-	firstLine, _, multiline := strings.Cut(command[start:], "\n")
-	if !multiline {
-		return command
-	}
-	cut := command[:start] + firstLine + "\n…"
-	if len(command) > maxScanBytes {
-		return cut
-	}
-	file, err := syntax.NewParser().Parse(strings.NewReader(command), "")
-	if err != nil {
-		return cut
-	}
-	var kept strings.Builder
-	at := 0
-	syntax.Walk(file, func(node syntax.Node) bool {
-		if redirect, ok := node.(*syntax.Redirect); ok && redirect.Hdoc != nil {
-			if from := int(redirect.Hdoc.Pos().Offset()); from >= at {
-				kept.WriteString(command[at:from] + "…")
-				at = int(redirect.Hdoc.End().Offset())
-			}
-		}
-		return true
-	})
-	if at == 0 { // The here-document is inside a quoted script.
-		return cut
-	}
-	return kept.String() + command[min(at, len(command)):]
-}
+func head(s string) string { return s[:min(len(s), maxScanBytes)] }
