@@ -18,7 +18,7 @@ func randomness(s string) (score int) {
 	mixed := isMixedCase(s)
 	for i := 1; i < len(s); i++ {
 		switch a, b := s[i-1], s[i]; {
-		case !isAlnum(a) || !isAlnum(b), isDigit(a) && isDigit(b):
+		case !isAlnum(a) || !isAlnum(b), isDigit(a) && isDigit(b), a == b:
 		case isDigit(a) || isDigit(b):
 			score += 3
 		case isLower(a) && isUpper(b):

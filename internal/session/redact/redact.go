@@ -63,7 +63,8 @@ func maskCommand(command string) string {
 
 // HidesSyntax reports whether masking removed something that a shell acts on.
 func HidesSyntax(command, masked string) bool {
-	return slices.ContainsFunc([]string{"$(", "`", ";", "|", "&", "<", ">", "\n", " -"}, func(operator string) bool {
+	operators := []string{"$(", "`", ";", "|", "&", "<", ">", ")", "\n", " -"}
+	return slices.ContainsFunc(operators, func(operator string) bool {
 		return strings.Count(masked, operator) < strings.Count(command, operator)
 	})
 }

@@ -85,7 +85,7 @@ func unparsed(command string, place Place) string {
 			command = command[:start+end] + "\n" + Omitted
 		}
 	}
-	if strings.ContainsAny(command, ">|") {
+	if strings.ContainsAny(command, ">|") || strings.Contains(command, "sed -i") {
 		command = withoutStrings(command, place)
 	}
 	return withoutWrittenStrings(withoutCmdletContent(command, place), place)
