@@ -10,6 +10,8 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path"
+	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -32,6 +34,9 @@ func run(ctx context.Context, pass *checks.Pass) error {
 	for _, name := range pass.Files {
 		if err := ctx.Err(); err != nil {
 			return err
+		}
+		if extension := strings.ToLower(path.Ext(name)); extension == ".p12" || extension == ".pfx" {
+			reportKeyStore(pass, name)
 		}
 		if pass.Overlay == nil && isBinary(pass.Abs(name)) {
 			pass.Examined(name)
@@ -57,11 +62,11 @@ func decode(content []byte) []byte {
 }
 
 // isBinary looks only at the start of a file, so that images and videos are never loaded.
-func isBinary(path string) bool {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+func isBinary(name string) bool {
+	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() {
 		return false
 	}
-	file, err := os.Open(path)
+	file, err := os.Open(name)
 	if err != nil {
 		return false
 	}
@@ -71,15 +76,28 @@ func isBinary(path string) bool {
 }
 
 func reportCredentials(pass *checks.Pass, file *page.Page) {
-	for _, match := range secret.Find(string(file.Source)) {
+	for _, match := range secret.FindIn(file.Name, string(file.Source)) {
 		pos := file.Pos(match.Start)
-		pass.Report(checks.Finding{
+		finding := checks.Finding{
 			File: file.Name, Line: pos.Line, Column: pos.Column, Rule: "credential",
 			Message: fmt.Sprintf("a credential is written here (%s)", match.Kind),
 			Help:    "remove it and read it from the environment; revoke it if it was ever shared",
 			Key:     digest(file.Source[match.Start:match.End]),
-		})
+		}
+		if match.Doubtful {
+			finding.Severity, finding.Message = checks.Warning, fmt.Sprintf("this may be a credential (%s)", match.Kind)
+			finding.Help = "unless it is public or made up, " + finding.Help
+		}
+		pass.Report(finding)
 	}
+}
+
+// reportKeyStore only warns, since such a file may hold certificates and no key.
+func reportKeyStore(pass *checks.Pass, name string) {
+	pass.Report(checks.Finding{
+		File: name, Rule: "credential", Severity: checks.Warning,
+		Message: "a PKCS #12 file usually holds a private key", Help: "keep it out of the repository",
+	})
 }
 
 // digest identifies text whatever its line endings and indentation.

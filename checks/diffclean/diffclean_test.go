@@ -62,6 +62,12 @@ OTHER=${GITHUB_TOKEN}
 	}
 }
 
+func TestDoubtfulCredentialsAreWarnings(t *testing.T) {
+	setting := "api_key: " + "Zq8vK2mX" + "w7Rb4TnY" + "c9Hs3JdP"
+	run(t, "-- app.yaml --\n"+setting+` # want "a credential is written here"`+
+		"\n-- testdata/app.yaml --\n"+setting+` # want warning "may be a credential"`+"\n")
+}
+
 func TestUTF16(t *testing.T) {
 	content, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String("A=1\r\nB=" + token() + "\r\n")
 	if err != nil {

@@ -36,10 +36,10 @@ func seekApproval(ctx context.Context, req Request, checkedOut string, cfg *conf
 	switch {
 	case req.Trigger.Kind == Push:
 		a.granted = "it has already been pushed"
-	case req.Approved != "" && strings.EqualFold(strings.TrimSpace(req.Approved), head):
+	case slices.Contains(strings.Fields(strings.ToLower(strings.ReplaceAll(req.Approved, ",", " "))), head):
 		a.granted = "approved with --approved"
 	case req.Trigger.Approver != nil:
-		if login, err := req.Trigger.Approver(ctx, cfg.ApprovalOwner.GitHub); err != nil {
+		if login, err := req.Trigger.Approver(ctx, head, cfg.ApprovalOwner.GitHub); err != nil {
 			a.err = fmt.Errorf("cannot tell whether the change is approved: %w; the token needs pull-requests: read", err)
 		} else if login != "" {
 			a.granted = "approved by " + login

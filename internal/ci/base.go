@@ -45,6 +45,8 @@ func findBase(ctx context.Context, repo *git.Repo, trigger Trigger, named string
 		return h.ofProposal(ctx)
 	case trigger.Kind == Push:
 		return h.ofPush(ctx), nil
+	case trigger.Kind == Branch && trigger.DefaultBranch != "":
+		return h.named(ctx, "origin/"+trigger.DefaultBranch)
 	}
 	for _, branch := range []string{"origin/HEAD", "origin/main", "origin/master", "main", "master"} {
 		if _, err := repo.Commit(ctx, branch); err == nil {
@@ -55,7 +57,8 @@ func findBase(ctx context.Context, repo *git.Repo, trigger Trigger, named string
 }
 
 func (h history) named(ctx context.Context, ref string) (base, error) {
-	if _, err := h.repo.Commit(ctx, ref); err != nil && h.MayFetch && !isID(ref) {
+	isRemote := strings.HasPrefix(ref, "origin/") && ref != "origin/HEAD" && !strings.ContainsAny(ref, "~^")
+	if _, err := h.repo.Commit(ctx, ref); (err != nil || isRemote) && h.MayFetch && !isID(ref) {
 		ref = onOrigin(strings.TrimPrefix(ref, "origin/")) // CI clones have no local branches.
 	}
 	return h.against(ctx, ref)
@@ -89,9 +92,12 @@ func (h history) ofPush(ctx context.Context) base {
 func (h history) against(ctx context.Context, ref string) (base, error) {
 	tip, err := h.repo.Commit(ctx, ref)
 	var fetchErr error
-	if errors.Is(err, git.ErrNoCommit) && h.MayFetch {
+	if h.MayFetch && (errors.Is(err, git.ErrNoCommit) || strings.HasPrefix(ref, originPrefix)) {
 		fetchErr = h.fetch(ctx, "--depth=1", refspec(ref))
 		tip, err = h.repo.Commit(ctx, ref)
+	}
+	if fetchErr != nil && h.MustFetch {
+		err = fetchErr
 	}
 	if err != nil {
 		return base{}, noBase(ref, cmp.Or(fetchErr, err))
@@ -117,8 +123,9 @@ func (h history) against(ctx context.Context, ref string) (base, error) {
 
 func noBase(ref string, cause error) error {
 	why, _, _ := strings.Cut(cause.Error(), "\n") // git goes on with general advice.
-	return fmt.Errorf("cannot find the base %s, so the change is unknown: %s; fetch it first, as actions/checkout does with fetch-depth: 0",
-		strings.TrimPrefix(ref, "refs/remotes/"), why)
+	const advice = "fetch it first, as actions/checkout does with fetch-depth: 0"
+	return fmt.Errorf("cannot find the base %s, so the change is unknown: %s; %s",
+		strings.TrimPrefix(ref, "refs/remotes/"), why, advice)
 }
 
 // fetch never makes a complete clone shallow.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -19,7 +20,7 @@ import (
 
 type ciCmd struct {
 	Base     string `placeholder:"REF" help:"The branch or commit that the change goes onto. The default is what the CI event names, or the main branch."`
-	Approved string `placeholder:"COMMIT" help:"The full id of a commit that a person has approved."`
+	Approved string `placeholder:"COMMIT" help:"The full ids of commits that a person has approved, separated by commas."`
 	Reports  string `placeholder:"DIR" help:"Also write JSON, SARIF and JUnit reports to DIR."`
 	Comment  bool   `help:"Keep the summary in one comment on the GitHub pull request."`
 	CacheDir string `placeholder:"DIR" type:"path" help:"Keep the checks' caches in DIR."`
@@ -40,6 +41,9 @@ func (c *ciCmd) Run(ctx context.Context, a *app, parsed *kong.Context) error {
 	}
 	if req.Trigger.Kind != ci.Local {
 		req.Checks.Progress = nil // Some runners offer a terminal, but what they keep is a log.
+	}
+	if req.Trigger.Kind != ci.Local || os.Getenv("CI") != "" {
+		ci.TrustCheckout()
 	}
 	var outcome *ci.Outcome
 	if failure == nil {

@@ -24,7 +24,7 @@ type Approvals struct {
 	Wait Duration `yaml:"wait"`
 }
 
-// Validate implements [checks.Validator].
+// Validate refuses a wait that no client allows.
 func (a *Approvals) Validate() error {
 	if time.Duration(a.Wait) > MaxWait {
 		return fmt.Errorf("approvals.wait is %v; use 9m or less, as clients end a hook after ten minutes", time.Duration(a.Wait))
@@ -46,11 +46,13 @@ type Notify struct {
 
 // Telegram names the ops chat. The token is GATEPOST_TELEGRAM_TOKEN.
 type Telegram struct {
-	ChatID int64  `yaml:"chat_id"`
-	APIURL string `yaml:"api_url"`
+	ChatID int64 `yaml:"chat_id"`
+	// TopicID is the topic of a forum, which the Bot API calls a message thread.
+	TopicID int64  `yaml:"message_thread_id"`
+	APIURL  string `yaml:"api_url"`
 }
 
-// Validate implements [checks.Validator].
+// Validate requires a chat, and a usable address.
 func (t *Telegram) Validate() error {
 	if t.ChatID == 0 {
 		return errors.New("notify.telegram needs a chat_id")
@@ -66,7 +68,7 @@ type Webhook struct {
 	URL string `yaml:"url"`
 }
 
-// Validate implements [checks.Validator].
+// Validate requires a usable address.
 func (w *Webhook) Validate() error { return checkURL("notify.webhook.url", w.URL) }
 
 // checkURL does not quote the address, which may hold a credential.

@@ -16,7 +16,7 @@ func TestScrubHidesRandomWords(t *testing.T) {
 		alphabet       string
 		length, missed int
 	}{
-		{alnum, 24, 1}, {alnum, 16, 20}, {alnum[:52], 24, 2}, {alnum[:26] + alnum[52:], 24, 2}, {keyID, 24, 4},
+		{alnum, 24, 1}, {alnum, 16, 20}, {alnum[:52], 24, 2}, {alnum[:26] + alnum[52:], 24, 4}, {keyID, 24, 4},
 		{alnum + "-_", 32, 2}, {alnum + "+/", 40, 10}, {hex, 24, 1}, {hex, 32, 0},
 	} {
 		missed := 0

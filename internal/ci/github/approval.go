@@ -39,6 +39,20 @@ func (c *Client) Approver(ctx context.Context, number int, head string, owners [
 	return c.firstEntitled(ctx, commenters(comments, reviews, head), owners)
 }
 
+// ApproverOfCommit is [Client.Approver] for the pull requests that end at the commit.
+func (c *Client) ApproverOfCommit(ctx context.Context, head string, owners []string) (string, error) {
+	pulls, err := list[PullRequest](ctx, c, c.address("commits/%s/pulls", head))
+	for _, pull := range pulls {
+		if pull.Head.SHA != head {
+			continue
+		}
+		if login, err := c.Approver(ctx, pull.Number, head, owners); login != "" || err != nil {
+			return login, err
+		}
+	}
+	return "", err
+}
+
 // reviewers returns those whose last word on the pull request approves head.
 func reviewers(reviews []review, head string) []string {
 	var logins []string

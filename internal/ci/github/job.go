@@ -18,6 +18,8 @@ type Job struct {
 	// EventName is the trigger, such as pull_request.
 	EventName string
 	Event     Event
+	// Protected says that the pushed branch or tag has protection rules.
+	Protected bool
 	// Files is the address under which the checked-out commit's files are shown.
 	Files string
 	API   *Client
@@ -27,7 +29,8 @@ type Job struct {
 type Event struct {
 	PullRequest *PullRequest `json:"pull_request"`
 	MergeGroup  *MergeGroup  `json:"merge_group"`
-	// Before, Forced and Deleted describe a push.
+	// Ref, Before, Forced and Deleted describe a push.
+	Ref        string `json:"ref"`
 	Before     string `json:"before"`
 	Forced     bool   `json:"forced"`
 	Deleted    bool   `json:"deleted"`
@@ -77,6 +80,7 @@ func CurrentJob() (*Job, error) {
 		Repository: repository,
 		Token:      cmp.Or(os.Getenv(tokenVariable), os.Getenv("GITHUB_TOKEN")),
 	}}
+	job.Event.Ref, job.Protected = os.Getenv("GITHUB_REF"), os.Getenv("GITHUB_REF_PROTECTED") == "true"
 	_ = os.Unsetenv(tokenVariable)
 	if server, commit := os.Getenv("GITHUB_SERVER_URL"), os.Getenv("GITHUB_SHA"); server != "" && commit != "" {
 		job.Files = server + "/" + repository + "/blob/" + commit

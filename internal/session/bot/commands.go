@@ -46,7 +46,7 @@ func (b *Bot) handle(ctx context.Context, update telegram.Update) {
 	}
 	reply, err := b.run(ctx, parse(message.From.ID, message.Text, time.Unix(message.Date, 0)))
 	if reply != "" && !errors.Is(err, errStranger) {
-		b.call(ctx, func() error { return b.client.Send(ctx, message.Chat.ID, new(telegram.HTML).Block(reply)) })
+		b.call(ctx, func() error { return b.client.Send(ctx, message.Place(), new(telegram.HTML).Block(reply)) })
 	}
 }
 

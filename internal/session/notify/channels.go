@@ -65,7 +65,8 @@ func sendTelegram(ctx context.Context, settings config.Notify, parcel Parcel) er
 		return refusal{error: errors.New("it was queued for another bot's token"), status: http.StatusBadRequest}
 	}
 	body, buttons := telegramMessage(parcel.Message)
-	err = client.Send(ctx, settings.Telegram.ChatID, body, buttons...)
+	to := telegram.Place{ChatID: settings.Telegram.ChatID, TopicID: settings.Telegram.TopicID}
+	err = client.Send(ctx, to, body, buttons...)
 	if answer, ok := errors.AsType[*telegram.Error](err); ok {
 		return refusal{answer, answer.Code, answer.RetryAfter}
 	}

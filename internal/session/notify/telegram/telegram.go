@@ -67,10 +67,13 @@ type Error struct {
 func (e *Error) Error() string { return fmt.Sprintf("Telegram answered %d: %s", e.Code, e.Description) }
 
 // Send posts a message, without a preview of any link in it.
-func (c *Client) Send(ctx context.Context, chatID int64, message *HTML, buttons ...Button) error {
+func (c *Client) Send(ctx context.Context, to Place, message *HTML, buttons ...Button) error {
 	params := map[string]any{
-		"chat_id": chatID, "text": message.String(), "parse_mode": "HTML",
+		"chat_id": to.ChatID, "text": message.String(), "parse_mode": "HTML",
 		"link_preview_options": map[string]bool{"is_disabled": true},
+	}
+	if to.TopicID != 0 {
+		params["message_thread_id"] = to.TopicID
 	}
 	if len(buttons) > 0 {
 		params["reply_markup"] = map[string]any{"inline_keyboard": [][]Button{buttons}}

@@ -17,8 +17,22 @@ type Message struct {
 	// Date is in seconds since the Unix epoch.
 	Date int64  `json:"date"`
 	Text string `json:"text"`
+	// ThreadID is the forum's topic if InTopic is set. Replies have one too.
+	ThreadID int64 `json:"message_thread_id,omitempty"`
+	InTopic  bool  `json:"is_topic_message,omitempty"`
 	// ForwardOrigin is set if the text is not the sender's own.
 	ForwardOrigin json.RawMessage `json:"forward_origin,omitempty"`
+}
+
+// Place is a chat, and in a forum one of its topics.
+type Place struct{ ChatID, TopicID int64 }
+
+// Place returns where an answer to the message belongs.
+func (m *Message) Place() Place {
+	if m.InTopic {
+		return Place{m.Chat.ID, m.ThreadID}
+	}
+	return Place{ChatID: m.Chat.ID}
 }
 
 // Peer is a user or a chat.

@@ -35,9 +35,10 @@ type Server struct {
 
 // Call is a call other than a poll that the server accepted.
 type Call struct {
-	Method string
-	Time   time.Time
-	ChatID int64 `json:"chat_id"`
+	Method  string
+	Time    time.Time
+	ChatID  int64 `json:"chat_id"`
+	TopicID int64 `json:"message_thread_id"`
 	// Text is what a person would see.
 	Text   string `json:"text"`
 	Markup struct {
