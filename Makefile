@@ -10,7 +10,28 @@ LINTERS := \
 	github.com/open-policy-agent/opa@v1.20.2 \
 	github.com/open-policy-agent/regal@v0.39.0 \
 	github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
-CONDA := micromamba create --yes --quiet -c conda-forge -p
+# The tests compare the embedded Hugo with a program of the same version.
+HUGO := $(shell go list -m -f '{{.Path}}@{{.Version}}' github.com/gohugoio/hugo)
+# The tests of internal/base/secret read this module's rules.
+GITLEAKS := github.com/zricethezav/gitleaks/v8@v8.30.1
+# These come from conda-forge and npm.
+TEST_PROGRAMS := opentofu=1.11 shellcheck nodejs=26
+ACTION_PROGRAMS := act=0.2.87 goreleaser=2.11
+PEER_PROGRAMS := hugo=0.162 lychee=0.23 opa=1.17 nodejs=26
+PEER_PACKAGES := cc-safety-net@2.4.5 markdownlint-cli2@0.24.2
+
+# The file that says a list is installed is named after the list, so a changed list is installed again.
+installed = $(TOOLS)/installed/$(1)-$(firstword $(shell echo '$(2)' | cksum))
+NEED_LINTERS := $(call installed,linters,$(LINTERS))
+NEED_HUGO := $(call installed,hugo,$(HUGO))
+NEED_TEST := $(call installed,test,$(TEST_PROGRAMS))
+NEED_ACTION := $(call installed,action,$(ACTION_PROGRAMS))
+NEED_PEERS := $(call installed,peers,$(PEER_PROGRAMS) $(PEER_PACKAGES))
+done = mkdir -p $(@D) && rm -f $(@D)/$(firstword $(subst -, ,$(@F)))-* && touch $@
+conda = rm -rf $(TOOLS)/$(1) && micromamba create --yes --quiet -c conda-forge -p $(TOOLS)/$(1) $(2)
+
+# go test, which also lists the skipped tests. With CI set, they fail the run.
+GO_TEST := go run ./internal/testutil/gotest
 TAGS := e2e,action
 
 .PHONY: build demo test test-go test-rego lint cross generate test-action e2e bench
@@ -26,23 +47,23 @@ demo: build
 test: lint cross test-rego test-go
 
 # Go's test cache cannot see changes to the programs that the tests run.
-test-go: $(TOOLS)/linters $(TOOLS)/test
-	go test -count=1 -timeout 30m ./...
+test-go: $(NEED_LINTERS) $(NEED_TEST) $(NEED_HUGO)
+	cd / && go mod download $(GITLEAKS)
+	$(GO_TEST) -count=1 -timeout 30m ./...
 
-test-rego: $(TOOLS)/linters
+test-rego: $(NEED_LINTERS)
 	opa check --strict --schema schema/input.json --ignore '*_test.rego' rego
 	opa test rego
 	opa test --coverage --threshold 95 rego >/dev/null
 	opa check --strict --ignore '*_test.rego' checks/terraformplan/policy
 	opa test checks/terraformplan/policy
 
-lint: $(TOOLS)/linters $(TOOLS)/test
+lint: $(NEED_LINTERS) $(NEED_TEST)
 	golangci-lint run --build-tags $(TAGS)
 	regal lint rego
 	regal lint checks/terraformplan/policy
 	actionlint .github/workflows/*.yml internal/ci/github/workflow.yml
-	if command -v shellcheck >/dev/null; then shellcheck -x $$(git ls-files '*.sh' '*.bash') .ci/run; \
-	else echo 'SKIPPED: shellcheck is not installed'; fi
+	shellcheck -x $$(git ls-files '*.sh' '*.bash') .ci/run
 	npm ci --silent --prefix internal/agent/plugin
 	npm run --silent --prefix internal/agent/plugin check
 
@@ -56,31 +77,38 @@ generate:
 	go test ./internal/gate/facts ./internal/gate/policytest ./docs -run "Current|TestPack" -update
 
 # The real agent clients against a mock model. Linux only.
-e2e: $(TOOLS)/peers
-	PATH="$(TOOLS)/peers/bin:$$PATH" && npm ci --prefix e2e/testdata/clients && go test -tags e2e -timeout 40m ./e2e
+e2e: $(NEED_PEERS)
+	PATH="$(TOOLS)/peers/bin:$$PATH" && npm ci --prefix e2e/testdata/clients && \
+		$(GO_TEST) -tags e2e -timeout 40m ./e2e
 
 # The real action.yml under act, and a release archive, from the last commit. Linux only.
-test-action: $(TOOLS)/action
+test-action: $(NEED_ACTION)
 	go mod download
-	PATH="$(TOOLS)/action/bin:$$PATH" go test -tags action -exec 'unshare --map-root-user --net' -timeout 30m ./internal/ci/actiontest
+	PATH="$(TOOLS)/action/bin:$$PATH" $(GO_TEST) -tags action -exec 'unshare --map-root-user --net' \
+		-timeout 30m ./internal/ci/actiontest
 
 # Side by side with the peers. ARGS takes bench's flags, then folders of Hugo sites.
-bench: build $(TOOLS)/peers
+bench: build $(NEED_PEERS)
 	go build -o $(TOOLS)/peers/bin/ ./bench ./bench/empty
 	PATH="$(CURDIR)/bin:$(TOOLS)/peers/bin:$$PATH" bench $(ARGS)
 
-$(TOOLS)/linters: Makefile
+$(NEED_LINTERS):
 	for linter in $(LINTERS); do GOBIN="$(TOOLS)/bin" go install $$linter || exit; done
-	touch $@
+	$(done)
 
-# Go cannot install these. A test whose program is missing says that it was skipped.
-$(TOOLS)/test:
-	if command -v micromamba >/dev/null; then $(CONDA) $@ opentofu=1.11 shellcheck hugo=0.162 nodejs=26; \
-	else echo 'No micromamba: tests use tofu, hugo, shellcheck and npm from PATH.'; fi
+$(NEED_HUGO):
+	GOBIN="$(TOOLS)/bin" go install $(HUGO)
+	$(done)
 
-$(TOOLS)/action:
-	$(CONDA) $@ act=0.2.87 goreleaser=2.11
+$(NEED_TEST):
+	if command -v micromamba >/dev/null; then $(call conda,test,$(TEST_PROGRAMS)) && $(done); \
+	else echo 'No micromamba, so these must be on PATH: $(TEST_PROGRAMS)'; fi
 
-$(TOOLS)/peers:
-	$(CONDA) $@ hugo=0.162 lychee=0.23 opa=1.17 nodejs=26
-	PATH="$@/bin:$$PATH" npm install --silent --global --prefix $@ cc-safety-net@2.4.5 markdownlint-cli2@0.24.2
+$(NEED_ACTION):
+	$(call conda,action,$(ACTION_PROGRAMS))
+	$(done)
+
+$(NEED_PEERS):
+	$(call conda,peers,$(PEER_PROGRAMS))
+	PATH="$(TOOLS)/peers/bin:$$PATH" npm install --silent --global --prefix $(TOOLS)/peers $(PEER_PACKAGES)
+	$(done)

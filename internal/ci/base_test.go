@@ -86,8 +86,7 @@ func TestAFeatureBranchCannotSetItsOwnRules(t *testing.T) {
 	if out.Observe {
 		t.Error("the branch's own mode applies")
 	}
-	f.approve("owner")
-	f.api.Writers = []string{"owner"}
+	f.approve("writer")
 	f.want(runner.Failed, "warning gate gatepost.yaml", "error diff.clean new.txt")(f.run(f.checkout("topic"), "push", push))
 
 	trigger, err := ci.Detect(&github.Job{EventName: "push", Event: push, Protected: true})

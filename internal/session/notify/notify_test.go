@@ -45,6 +45,16 @@ func (o *outbox) deliver() (sent int, kept string) {
 	return sent, strings.Trim(fmt.Sprint(parcels), "[]")
 }
 
+func TestMessagesGoToAForumsTopic(t *testing.T) {
+	o := newOutbox(t)
+	o.notify.Telegram.TopicID = 12
+	o.queue(Message{Kind: Failed, RunID: "r"})
+	o.deliver()
+	if got := o.server.Await("sendMessage", 1); got.ChatID != -5 || got.TopicID != 12 {
+		t.Errorf("it went to chat %d, topic %d", got.ChatID, got.TopicID)
+	}
+}
+
 func TestTextStaysText(t *testing.T) {
 	o := newOutbox(t)
 	o.queue(Message{Kind: NeedsApproval, RunID: "<i>r", Approval: "ab12", Action: "echo </pre><a href='x'> && \x1b[2J\u202e"})
