@@ -38,7 +38,7 @@ func TestAnApprovalHoldsForOneCommitAndInTheQueue(t *testing.T) {
 	approved(f.run(f.trialMerge(), "merge_group", queued))
 	f.Commit("a.txt", "b\n")
 	waiting(f.pullRequest())
-	approved(f.run(f.checkout("topic"), "push", github.Event{Before: f.id("main")}))
+	approved(f.run(f.checkout("topic"), "push", github.Event{Ref: "refs/heads/main", Before: f.id("main")}))
 
 	f.api.Set(githubtest.State{Outages: 100})
 	f.want(runner.Errored, "error gate gatepost.yaml")(f.pullRequest())
@@ -53,7 +53,7 @@ func TestADenialIsNeverApprovedAndTheNewestPolicyApplies(t *testing.T) {
 	denied := f.want(runner.Failed, "error gate LICENSE")
 	denied(f.run(f.checkout("topic"), "pull_request", f.pullEvent()))
 	f.Git("merge", "--quiet", "--no-edit", "main")
-	denied(f.run(f.checkout("topic"), "push", github.Event{Before: f.id("main")}))
+	denied(f.run(f.checkout("topic"), "push", github.Event{Ref: "refs/heads/main", Before: f.id("main")}))
 	f.Git("rm", "--quiet", policyFile)
 	f.Commit()
 	f.approve("writer")
