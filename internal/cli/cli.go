@@ -39,6 +39,7 @@ type commands struct {
 	Approve approveCmd `cmd:"" group:"Runs" help:"Let a stopped action through once."`
 	Reject  rejectCmd  `cmd:"" group:"Runs" help:"Refuse a stopped action."`
 	Allow   allowCmd   `cmd:"" group:"Runs" help:"Turn a stopped action into a lasting exception."`
+	Undo    undoCmd    `cmd:"" group:"Runs" help:"Bring back what a call deleted or overwrote."`
 	Finish  finishCmd  `cmd:"" group:"Runs" help:"End a run whose client never says that it ended."`
 	Log     logCmd     `cmd:"" group:"Runs" help:"Work with the ledger."`
 	Bot     botCmd     `cmd:"" group:"Runs" help:"Answer Telegram commands and buttons."`

@@ -37,7 +37,10 @@ func (s Store) Put(content []byte) (string, error) {
 	if info, err := os.Stat(s.path(hash)); err == nil && info.Size() == int64(len(content)) && s.Touch(hash) {
 		return hash, nil
 	}
-	return hash, userdir.WriteFile(s.path(hash), content)
+	if err := userdir.WriteFile(s.path(hash), content); err != nil {
+		return hash, err
+	}
+	return hash, s.grow(int64(len(content)), MaxBytes)
 }
 
 // Touch resets the age of a content, and reports whether it is there.
