@@ -15,7 +15,7 @@ HUGO := $(shell go list -m -f '{{.Path}}@{{.Version}}' github.com/gohugoio/hugo)
 # The tests of internal/base/secret read this module's rules.
 GITLEAKS := github.com/zricethezav/gitleaks/v8@v8.30.1
 # These come from conda-forge and npm.
-TEST_PROGRAMS := opentofu=1.11 shellcheck nodejs=26
+TEST_PROGRAMS := opentofu=1.11 shellcheck nodejs=26 powershell
 ACTION_PROGRAMS := act=0.2.87 goreleaser=2.11
 PEER_PROGRAMS := hugo=0.162 lychee=0.23 opa=1.17 nodejs=26
 PEER_PACKAGES := cc-safety-net@2.4.5 markdownlint-cli2@0.24.2
@@ -77,9 +77,9 @@ generate:
 	go test ./internal/gate/facts ./internal/gate/policytest ./docs -run "Current|TestPack" -update
 
 # The real agent clients against a mock model. Linux only.
-e2e: $(NEED_PEERS)
+e2e: $(NEED_PEERS) $(NEED_TEST)
 	PATH="$(TOOLS)/peers/bin:$$PATH" && npm ci --prefix e2e/testdata/clients && \
-		$(GO_TEST) -tags e2e -timeout 40m ./e2e
+		$(GO_TEST) -tags e2e -timeout 60m ./e2e
 
 # The real action.yml under act, and a release archive, from the last commit. Linux only.
 test-action: $(NEED_ACTION)

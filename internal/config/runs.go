@@ -38,6 +38,11 @@ type Vault struct {
 	TTL Duration `yaml:"ttl"`
 }
 
+// Audit names the file that gets one line for each decision and verdict.
+type Audit struct {
+	File string `yaml:"file"`
+}
+
 // Notify says where receipts go.
 type Notify struct {
 	Telegram *Telegram `yaml:"telegram"`
