@@ -3,9 +3,11 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -22,6 +24,9 @@ import (
 type checkCmd struct {
 	Paths   []string `arg:"" optional:"" name:"path" help:"Files or folders to check. The default is the whole project."`
 	Changed string   `placeholder:"REF" help:"Check what changed since HEAD left REF. Older faults do not fail."`
+
+	Fix            bool `help:"Apply the fixes that are certain, then check again."`
+	UpdateBaseline bool `help:"Accept today's faults in .gatepost/baseline.json."`
 
 	Flags checkFlags `embed:""`
 }
@@ -52,7 +57,13 @@ func (c *checkCmd) Run(ctx context.Context, a *app) error {
 		return err
 	}
 	req := c.Flags.request(a, root)
-	req.Config = cfg
+	req.Config, req.Accept, req.PrintOnly = cfg, c.UpdateBaseline, true
+	if c.Fix {
+		req.Fix = runner.FixAll
+	}
+	if c.UpdateBaseline && c.Changed != "" {
+		return errors.New("--update-baseline accepts the faults of files as they are; leave out --changed")
+	}
 	if c.Changed != "" {
 		repo, err := git.Open(root)
 		if err != nil {
@@ -68,13 +79,18 @@ func (c *checkCmd) Run(ctx context.Context, a *app) error {
 		if _, err := os.Stat(path); err != nil {
 			return fmt.Errorf("cannot check %s: no such file or folder", text.Line(path))
 		} else if !inside {
-			return fmt.Errorf("cannot check %s: it is outside the project %s; use -C to choose another", text.Line(path), text.Line(root))
+			return fmt.Errorf("cannot check %s: it is outside the project %s; use -C to choose another",
+				text.Line(path), text.Line(root))
 		}
 		req.Paths = append(req.Paths, name)
 	}
 	result, err := runner.Run(ctx, req)
 	if err != nil {
 		return err
+	}
+	if c.UpdateBaseline {
+		accepted := len(result.Findings) - len(slices.DeleteFunc(slices.Clone(result.Findings), runner.IsOlder))
+		fmt.Fprintf(a.stderr, "Faults accepted in %s: %d\n", runner.BaselineFile, accepted)
 	}
 	return c.Flags.finish(a, req, result)
 }
@@ -109,12 +125,12 @@ func (f *checkFlags) exit(status runner.Status) error {
 
 // reportOptions says how to print the result of a request to w.
 func reportOptions(w io.Writer, req runner.Request) report.Options {
-	opts := report.Options{Change: req.Change}
+	opts := report.Options{Change: req.Change, Source: (&checks.Tree{Env: req.Env}).ReadFile}
 	if repo, err := git.Open(req.Env.Root); err == nil {
 		opts.Prefix = repo.Prefix()
 	}
 	if _, ok := terminalWidth(w); ok {
-		opts.Source = (&checks.Tree{Env: req.Env}).ReadFile
+		opts.Excerpts = true
 		opts.Color = os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
 	}
 	return opts

@@ -15,7 +15,7 @@ import (
 type Rule struct {
 	Match  Match          `yaml:"match"`
 	Checks List[CheckUse] `yaml:"checks"`
-	// When is edit, or stop for checks too slow to run after each edit.
+	// When is edit, or stop or commit for checks too slow to run after each edit.
 	When When `yaml:"when"`
 	// Timeout bounds one attempt of each check.
 	Timeout Duration `yaml:"timeout"`
@@ -23,6 +23,8 @@ type Rule struct {
 	Retry     int       `yaml:"retry"`
 	OnError   OnError   `yaml:"on_error"`
 	OnFailure OnFailure `yaml:"on_failure"`
+	// Fix has hooks apply the fixes that are certain.
+	Fix bool `yaml:"fix"`
 
 	// Line is where the rule stands in its file. It is 0 for a default rule.
 	Line int `yaml:"-"`
@@ -117,10 +119,12 @@ type When string
 const (
 	Edit When = "edit"
 	Stop When = "stop"
+	// Commit rules run before the agent commits or opens a pull request, and at the stop.
+	Commit When = "commit"
 )
 
 // Values implements [Enum].
-func (When) Values() []string { return []string{string(Edit), string(Stop)} }
+func (When) Values() []string { return []string{string(Edit), string(Stop), string(Commit)} }
 
 // OnError says what it means when a check breaks.
 type OnError string

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/gatepost/gatepost/checks"
@@ -10,10 +11,10 @@ import (
 )
 
 // How many findings of each kind a model is shown.
-const maxErrors, maxWarnings = 20, 5
+const maxErrors, maxWarnings, maxFixes = 20, 5, 10
 
 // Feedback tells a model, in at most maxBytes, what it has to know about a
-// result: errors first, then checks that did not finish, then warnings. It is
+// result: fixes and errors first, then checks that did not finish, then warnings. It is
 // empty when there is nothing to tell. Faults older than the change are not
 // the model's work, so they are only counted, and only beside other news.
 func Feedback(result runner.Result, maxBytes int) string {
@@ -23,7 +24,7 @@ func Feedback(result runner.Result, maxBytes int) string {
 		switch {
 		case finding.Severity == checks.Error:
 			errors = append(errors, Options{}.line(finding))
-		case strings.HasSuffix(finding.Message, runner.OlderNote):
+		case runner.IsOlder(finding):
 			older++
 		default:
 			warnings = append(warnings, Options{}.line(finding))
@@ -34,13 +35,26 @@ func Feedback(result runner.Result, maxBytes int) string {
 			unfinished = append(unfinished, indented(explanation(check)))
 		}
 	}
-	if len(errors)+len(warnings)+len(unfinished) == 0 {
+	for _, change := range result.Unapproved {
+		warnings = slices.Insert(warnings, 0, unapprovedLine(change))
+	}
+	var fixes []string
+	for _, fixed := range result.Fixed {
+		fixes = append(fixes, fixLine(fixed))
+	}
+	if fixes = slices.Compact(fixes); len(errors)+len(warnings)+len(unfinished)+len(fixes) == 0 {
 		return ""
 	}
 
 	const closingRoom = 100
 	out := budget{room: maxBytes - closingRoom}
-	out.add([]string{headline(result, len(unfinished) > 0)}, 1, out.room)
+	if len(errors)+len(warnings)+len(unfinished) > 0 {
+		out.add([]string{headline(result, len(unfinished) > 0)}, 1, out.room)
+	}
+	if len(fixes) > 0 {
+		const notice = "gatepost edited these files to fix faults. Read them again before you edit them."
+		out.add(slices.Insert(fixes, 0, notice), 1+maxFixes, out.room/3)
+	}
 	// What was not checked keeps up to a third of the room, however many errors there are.
 	reserved := min(len(strings.Join(unfinished, "\n"))+1, out.room/3)
 	left := out.add(errors, maxErrors, out.room-reserved)

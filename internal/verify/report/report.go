@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/gatepost/gatepost/checks"
+	"github.com/gatepost/gatepost/internal/base/text"
 	"github.com/gatepost/gatepost/internal/verify/runner"
 )
 
@@ -30,9 +31,11 @@ const (
 
 // Options is what formats need beyond the result.
 type Options struct {
-	// Source, if set, returns a project file's content, and makes Text show
-	// the line of each finding.
+	// Source, if set, returns a project file's content. SARIF then gives fixes
+	// by line and column too.
 	Source func(name string) ([]byte, error)
+	// Excerpts makes Text show the line of each finding, from Source.
+	Excerpts bool
 	// Color lets Text use terminal colours.
 	Color bool
 	// Prefix is the project's folder within its repository. GitHub and SARIF
@@ -85,6 +88,9 @@ func Summary(result runner.Result) string {
 			parts = append(parts, count(n, string(severity)))
 		}
 	}
+	if len(result.Fixed) > 0 {
+		parts = append(parts, count(len(result.Fixed), "fault")+" fixed")
+	}
 	if result.Silenced > 0 {
 		parts = append(parts, count(result.Silenced, "finding")+" silenced")
 	}
@@ -127,6 +133,17 @@ func ending(check runner.CheckResult) string {
 // explanation says why a check has a reason.
 func explanation(check runner.CheckResult) string {
 	return check.Title() + " " + ending(check) + ": " + check.Reason
+}
+
+// fixLine says what a fix did.
+func fixLine(fixed runner.Fixed) string {
+	return text.Line(fixed.File + ": fixed: " + fixed.Text + " [" + fixed.Check + "]")
+}
+
+// unapprovedLine says which change to the checks had no effect.
+func unapprovedLine(change runner.CheckChange) string {
+	place := Position(checks.Finding{File: change.File, Line: change.Line})
+	return text.Line(place + ": not approved by a person, so it has no effect: " + change.Text)
 }
 
 func count(n int, noun string) string {

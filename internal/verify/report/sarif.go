@@ -18,19 +18,24 @@ type object = map[string]any
 // sarifOf returns a SARIF 2.1.0 log with one run.
 func sarifOf(result runner.Result, opts Options) object {
 	rules, results, indexes := []object{}, []object{}, map[string]int{}
+	fixes := sarifFixes{opts: opts, files: map[string]sourceFile{}}
 	for _, finding := range result.Findings {
 		id := text.Line(ruleID(finding))
 		if _, known := indexes[id]; !known {
 			indexes[id] = len(rules)
 			rules = append(rules, object{"id": id, "shortDescription": object{"text": id}})
 		}
-		results = append(results, object{
+		entry := object{
 			"ruleId":    id,
 			"ruleIndex": indexes[id],
 			"level":     finding.Severity,
 			"message":   sarifMessage(advice(finding)),
 			"locations": []object{{"physicalLocation": sarifLocation(finding, opts)}},
-		})
+		}
+		if finding.Fix != nil {
+			entry["fixes"] = []object{fixes.of(finding.Fix)}
+		}
+		results = append(results, entry)
 	}
 	return object{
 		"$schema": "https://json.schemastore.org/sarif-2.1.0.json",
@@ -56,12 +61,16 @@ func sarifMessage(s string) object {
 // sarifLocation puts a finding about no file on the configuration, because
 // code scanning refuses a result without a place.
 func sarifLocation(finding checks.Finding, opts Options) object {
-	uri := url.URL{Path: opts.inRepository(cmp.Or(finding.File, project.ConfigFile))}
 	region := object{"startLine": max(finding.Line, 1)}
 	if finding.Line > 0 && finding.Column > 0 {
 		region["startColumn"] = finding.Column
 	}
-	return object{"artifactLocation": object{"uri": uri.String(), "uriBaseId": "%SRCROOT%"}, "region": region}
+	return object{"artifactLocation": sarifArtifact(cmp.Or(finding.File, project.ConfigFile), opts), "region": region}
+}
+
+func sarifArtifact(name string, opts Options) object {
+	uri := url.URL{Path: opts.inRepository(name)}
+	return object{"uri": uri.String(), "uriBaseId": "%SRCROOT%"}
 }
 
 func sarifInvocation(result runner.Result) object {

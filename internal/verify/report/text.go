@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -37,9 +38,19 @@ func (o Options) paint(style, s string) string {
 func writeText(w io.Writer, result runner.Result, opts Options) {
 	var file string
 	var lines []string
-	for _, finding := range result.Findings {
+	for _, fixed := range result.Fixed {
+		printLine(w, fixLine(fixed))
+	}
+	// Many older faults would bury the new ones.
+	const maxOlder = 20
+	shown := slices.DeleteFunc(slices.Clone(result.Findings), runner.IsOlder)
+	older := len(result.Findings) - len(shown)
+	if older <= maxOlder {
+		shown = result.Findings
+	}
+	for _, finding := range shown {
 		printLine(w, opts.line(finding))
-		if opts.Source == nil || finding.Line <= 0 {
+		if !opts.Excerpts || finding.Line <= 0 {
 			continue
 		}
 		if finding.File != file {
@@ -50,7 +61,13 @@ func writeText(w io.Writer, result runner.Result, opts Options) {
 			opts.excerpt(w, finding, strings.TrimSuffix(lines[finding.Line-1], "\r"))
 		}
 	}
+	if older > maxOlder {
+		fmt.Fprintln(w, opts.paint(faint, count(older, "older fault")+" not shown; --format json lists all"))
+	}
 	writeNotes(w, result, opts)
+	for _, change := range result.Unapproved {
+		printLine(w, unapprovedLine(change))
+	}
 	for _, check := range result.Checks {
 		if check.Reason != "" {
 			printLine(w, indented(explanation(check)))

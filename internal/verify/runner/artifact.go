@@ -11,12 +11,19 @@ import (
 	"github.com/gatepost/gatepost/internal/event"
 )
 
-// hashArtifacts takes the hashes before any check starts, so that a file that
+// hashFiles takes the hashes before any check starts, so that a file that
 // changes meanwhile is not vouched for.
-func (r *run) hashArtifacts(jobs []*job) map[string]string {
+func (r *run) hashFiles() map[string]string {
 	hashes, buffer := map[string]string{}, make([]byte, 32<<10)
-	for _, j := range jobs {
-		for _, name := range j.artifacts {
+	if r.PrintOnly {
+		return hashes
+	}
+	for _, j := range r.jobs {
+		names := j.artifacts
+		if j.readsAnything && r.Change != nil {
+			names = r.subjects // Any of them may turn out to have been read.
+		}
+		for _, name := range names {
 			if _, done := hashes[name]; !done {
 				hashes[name] = r.hash(name, buffer)
 			}
@@ -44,9 +51,9 @@ func (r *run) hash(name string, buffer []byte) string {
 }
 
 // artifacts gives each file the worst of what its jobs say about it.
-func (r *run) artifacts(jobs []*job, hashes map[string]string) []Artifact {
+func (r *run) artifacts(hashes map[string]string) []Artifact {
 	states := map[string]event.ArtifactState{}
-	for _, j := range jobs {
+	for _, j := range r.jobs {
 		stateOf := r.judge(j)
 		for _, name := range j.artifacts {
 			if state := stateOf(name); states[name] == "" || states[name] == event.Verified || state == event.Failed {
@@ -64,23 +71,33 @@ func (r *run) artifacts(jobs []*job, hashes map[string]string) []Artifact {
 // judge returns what a job says about each of its artifacts. An error in a
 // file that nobody touched, such as a link to a deleted page, falls on all of them.
 func (r *run) judge(j *job) func(name string) event.ArtifactState {
-	o := &j.outcome
 	faulty, all := map[string]bool{}, false
-	for _, finding := range o.errors() {
+	for _, finding := range j.outcome.errors() {
 		faulty[finding.File] = true
 		all = all || finding.File == "" || !r.touched(j, finding.File)
 	}
-	complete := j.runnable() && o.err == nil && o.Skipped == "" && len(o.Incomplete) == 0
 	// A program or a build that fails on one file has not vouched for the others.
 	jointly := j.affectedBy != nil || j.Check.StartsProgram
 	return func(name string) event.ArtifactState {
 		switch {
 		case all || faulty[name]:
 			return event.Failed
-		case !complete || jointly && len(faulty) > 0:
+		case !j.complete() || jointly && len(faulty) > 0 || has(j.unexamined, name):
 			return event.Unverified
 		default:
 			return event.Verified
 		}
 	}
+}
+
+// has reports whether sorted names hold one.
+func has(names []string, name string) bool {
+	_, found := slices.BinarySearch(names, name)
+	return found
+}
+
+// sorted returns the names in order, each once. It reuses their memory.
+func sorted(names []string) []string {
+	slices.Sort(names)
+	return slices.Compact(names)
 }

@@ -13,13 +13,12 @@ import (
 // grace is how long a check may take to return once its time is up.
 const grace = time.Second
 
-// outcome is how an attempt ended.
+// outcome is how an attempt ended. Its Examined is sorted.
 type outcome struct {
 	checks.Outcome
-	// err says why the check broke.
-	err error
-	// silenced counts the findings that comments removed.
-	silenced int
+	// err says why the check broke, and cutShort that its time ran out.
+	err      error
+	cutShort bool
 	// elsewhere holds the errors that are left to another check to report.
 	elsewhere []checks.Finding
 }
@@ -28,34 +27,49 @@ func (o *outcome) errors() []checks.Finding {
 	return slices.DeleteFunc(slices.Concat(o.Findings, o.elsewhere), func(f checks.Finding) bool { return !isError(f) })
 }
 
-func (o *outcome) failed() bool { return len(o.errors()) > 0 }
+func (o *outcome) failed() bool {
+	return len(o.elsewhere) > 0 || slices.ContainsFunc(o.Findings, isError)
+}
 
 func isError(finding checks.Finding) bool { return finding.Severity == checks.Error }
 
 // execute attempts a job until it passes or its retries are spent.
-func (r *run) execute(ctx context.Context, j *job, tree *checks.Tree) outcome {
-	result := attempt(ctx, j, tree, j.files)
+func (r *run) execute(ctx context.Context, j *job) outcome {
+	result := r.attempt(ctx, j, r.now, j.files)
 	for range j.retry {
 		if result.err == nil && !result.failed() || ctx.Err() != nil {
 			break
 		}
 		fresh := r.newTree() // The shared tree remembers what went wrong.
-		result = attempt(ctx, j, fresh, j.files)
+		result = r.attempt(ctx, j, fresh, j.files)
 		_ = fresh.Close() // What fails to be cleaned up cannot change a result.
 	}
 	return result
 }
 
-// attempt calls a check once, and returns soon after its timeout whatever the check does.
-func attempt(parent context.Context, j *job, tree *checks.Tree, files []string) outcome {
-	ctx, cancel := context.WithTimeout(parent, j.timeout)
-	// What the check started for all to share has to outlive the check.
-	tree.OnClose(func() error { cancel(); return nil })
-
+// attempt runs a job's check once on some files of a tree.
+func (r *run) attempt(ctx context.Context, j *job, tree *checks.Tree, files []string) outcome {
 	pass := &checks.Pass{Tree: tree, Check: j.Check, Files: slices.Clone(files), Options: j.Options}
 	if tree.Overlay == nil {
 		pass.Deleted = j.deleted
 	}
+	result := r.call(ctx, j.timeout, pass, j.Check.Run)
+	result.silence(pass)
+	for _, finding := range result.Findings {
+		result.Examined = append(result.Examined, finding.File)
+	}
+	result.Examined = sorted(result.Examined)
+	return result
+}
+
+// call calls a function of a check, and returns soon after the timeout whatever that does.
+func (r *run) call(
+	parent context.Context, timeout time.Duration, pass *checks.Pass, work func(context.Context, *checks.Pass) error,
+) outcome {
+	ctx, cancel := context.WithTimeout(parent, timeout)
+	// What the check started for all to share has to outlive the check.
+	pass.OnClose(func() error { cancel(); return nil })
+
 	done := make(chan error, 1)
 	go func() {
 		err := errors.New("the check ended without a result")
@@ -65,7 +79,7 @@ func attempt(parent context.Context, j *job, tree *checks.Tree, files []string) 
 			}
 			done <- err
 		}()
-		err = j.Check.Run(ctx, pass)
+		err = work(ctx, pass)
 	}()
 
 	var err error
@@ -83,9 +97,10 @@ func attempt(parent context.Context, j *job, tree *checks.Tree, files []string) 
 	case parent.Err() != nil:
 		err = errors.New("interrupted before it finished")
 	case ctx.Err() != nil:
-		err = fmt.Errorf("timed out after %v; raise the rule's timeout if it needs longer", j.timeout)
+		err = fmt.Errorf("timed out after %v; raise the rule's timeout if it needs longer", timeout)
 	}
-	result := outcome{Outcome: pass.Outcome(), err: err}
-	result.silence(tree)
+	result := outcome{Outcome: pass.Outcome(), err: err, cutShort: ctx.Err() != nil}
+	r.inputs.watch(pass.Tree)
+	r.inputs.add(result.Outcome)
 	return result
 }

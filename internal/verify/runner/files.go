@@ -14,9 +14,9 @@ import (
 	"github.com/gatepost/gatepost/internal/base/git"
 )
 
-// subjects returns the sorted names that the request is about. A renamed file
+// listSubjects returns the sorted names that the request is about. A renamed file
 // is there under both of its names.
-func (r *run) subjects(ctx context.Context) ([]string, error) {
+func (r *run) listSubjects(ctx context.Context) ([]string, error) {
 	paths := r.Paths
 	if paths == nil {
 		paths = []string{"."}
@@ -38,8 +38,12 @@ func (r *run) subjects(ctx context.Context) ([]string, error) {
 			names = append(names, file.From)
 		}
 	}
-	slices.Sort(names)
-	return slices.Compact(names), nil
+	return sorted(names), nil
+}
+
+// askedForAll reports whether the request is about the whole project as it is.
+func (r *run) askedForAll() bool {
+	return r.Change == nil && (r.Paths == nil || slices.Contains(r.Paths, "."))
 }
 
 func (r *run) filesBelow(ctx context.Context, dir string) (names []string, err error) {
@@ -100,14 +104,15 @@ func (r *run) unlistedContent() (names []string, err error) {
 
 // walk lists the files below dir, but not those of tools that a repository would ignore.
 func walk(root, dir string) (names []string, err error) {
-	err = fs.WalkDir(os.DirFS(root), dir, func(name string, entry fs.DirEntry, err error) error {
+	ofTools := []string{".git", ".hg", ".svn", ".terraform", ".venv", "node_modules"}
+	err = fs.WalkDir((&checks.Tree{Env: checks.Env{Root: root}}).FS(), dir, func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
 			return err
 		case !entry.IsDir():
 			names = append(names, name)
 		case name == dir:
-		case name == ".gatepost/runs", slices.Contains([]string{".git", ".hg", ".svn", ".terraform", ".venv", "node_modules"}, entry.Name()):
+		case name == ".gatepost/runs", slices.Contains(ofTools, entry.Name()):
 			return fs.SkipDir
 		}
 		return nil

@@ -13,14 +13,14 @@ import (
 
 // noteIdleGlobs warns of each of the project's globs that matches no file at
 // all, since a mistyped one would switch its checks off in silence.
-func (r *run) noteIdleGlobs(ctx context.Context, subjects []string) error {
+func (r *run) noteIdleGlobs(ctx context.Context) error {
 	for _, rule := range r.Config.AfterTool {
 		if rule.Personal || !slices.ContainsFunc(rule.Checks, r.selected) {
 			continue
 		}
 		for _, glob := range rule.Match.Includes() {
 			match := config.Match{Artifact: []string{glob}}
-			if slices.ContainsFunc(subjects, match.Matches) {
+			if slices.ContainsFunc(r.subjects, match.Matches) {
 				continue
 			}
 			files, err := r.projectFiles(ctx)

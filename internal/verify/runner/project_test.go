@@ -47,7 +47,10 @@ func rule(globs string, list ...*checks.Check) config.Rule {
 }
 
 func check(name string, run func(*checks.Pass) error) *checks.Check {
-	return &checks.Check{Name: name, Run: func(_ context.Context, pass *checks.Pass) error { return run(pass) }}
+	return &checks.Check{Name: name, Run: func(_ context.Context, pass *checks.Pass) error {
+		pass.Examined(pass.Files...)
+		return run(pass)
+	}}
 }
 
 func passing(name string) *checks.Check { return check(name, func(*checks.Pass) error { return nil }) }

@@ -3,6 +3,8 @@
 package runner
 
 import (
+	"time"
+
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/internal/event"
 )
@@ -35,15 +37,33 @@ type Result struct {
 	Status   Status           `json:"status"`
 	Checks   []CheckResult    `json:"checks"`
 	Findings []checks.Finding `json:"findings"`
-	// Silenced counts the findings that a gatepost:ignore comment removed.
-	Silenced int `json:"silenced,omitempty"`
+	// Silenced counts the findings that comments removed, and SilencedAt lists them.
+	Silenced   int        `json:"silenced,omitempty"`
+	SilencedAt []Silenced `json:"silenced_at,omitempty"`
+	// Unapproved lists the changes to the checks that had no effect. It can hold
+	// more than [CheckChanges] does, as one settings file may name another.
+	Unapproved []CheckChange `json:"unapproved,omitempty"`
+	// Fixed lists the fixes that were applied before the checks ran for the last time.
+	Fixed []Fixed `json:"fixed,omitempty"`
 	// Waiting names the checks that were left for the agent's stop.
 	Waiting []string `json:"waiting,omitempty"`
 	// Decisions holds the gate's answers to a change. Only ci sets it.
 	Decisions []event.Answered `json:"decisions,omitzero"`
 	// Artifacts holds each requested file that a rule matched or, deleted or
-	// not, that a whole-site check had to look at.
+	// not, that a check read or is affected by.
 	Artifacts []Artifact `json:"-"`
+	// Inputs holds the sorted absolute paths of the files and folders that the
+	// checks read or looked for. What a program reads by itself is not among them.
+	Inputs []string `json:"-"`
+	// Expires, unless zero, is when the result may differ though no input has changed.
+	Expires time.Time `json:"-"`
+}
+
+// Silenced is a finding that a comment removed.
+type Silenced struct {
+	File  string `json:"file"`
+	Line  int    `json:"line"`
+	Check string `json:"check"`
 }
 
 // CheckResult is how one use of a check ended.
@@ -90,6 +110,7 @@ type Artifact struct {
 	// Hash is the hexadecimal SHA-256 of the content as it was before the
 	// checks began. It is empty for a deleted file.
 	Hash string
-	// State is Verified only if every check of every matching rule passed.
+	// State is Verified only if every check of every matching rule passed, and
+	// one of them examined the file.
 	State event.ArtifactState
 }

@@ -2,6 +2,7 @@ package runner
 
 import (
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -43,7 +44,6 @@ func RulesOf(env checks.Env, cfg *config.Config) Rules {
 			if test := r.affectedBy(use); test != nil {
 				tests = append(tests, test)
 			}
-			tests = append(tests, func(name string) bool { return rechecksOn(use, name) })
 		}
 		return tests
 	})
@@ -100,9 +100,24 @@ func (r Rules) Empty() bool { return len(r.list()) == 0 }
 // Covers reports whether a change to the project-relative file is known to
 // concern a check, now or at the agent's stop.
 func (r Rules) Covers(name string) bool {
-	return slices.ContainsFunc(r.list(), func(rule config.Rule) bool { return rule.Match.Matches(name) }) ||
+	rechecks := func(use config.CheckUse) bool { return rechecksOn(use, name) }
+	covers := func(rule config.Rule) bool {
+		return rule.Match.Matches(name) || slices.ContainsFunc(rule.Checks, rechecks)
+	}
+	return slices.ContainsFunc(r.list(), covers) ||
 		slices.ContainsFunc(r.affected(), func(test func(string) bool) bool { return test(name) }) ||
 		!r.Empty() && r.Settings(name)
+}
+
+// Names reports whether a rule picks the file by a glob other than one that
+// matches everything.
+func (r Rules) Names(name string) bool {
+	return slices.ContainsFunc(r.list(), func(rule config.Rule) bool {
+		picked := config.Match{Artifact: slices.DeleteFunc(slices.Clone(rule.Match.Artifact), func(glob string) bool {
+			return strings.Contains(glob, "**") && strings.Trim(glob, `*./\`) == ""
+		})}
+		return picked.Matches(name)
+	})
 }
 
 // Settings reports whether the project-relative file tells a check what to
@@ -112,24 +127,32 @@ func (r Rules) Settings(name string) bool {
 	return settings.Matches(name)
 }
 
-// settingsOf matches the settings of some uses, and all below them.
-func (r Rules) settingsOf(uses ...config.CheckUse) (match config.Match) {
+// settingsOf matches the settings of some uses.
+func (r Rules) settingsOf(uses ...config.CheckUse) config.Match {
+	globs := []string{BaselineFile}
 	for _, use := range uses {
-		var globs []string
 		if use.Check.Settings != nil {
-			globs = use.Check.Settings(use.Options, r.project)
+			globs = append(globs, use.Check.Settings(use.Options, r.project)...)
 		}
 		if use.Check.Policies != nil {
 			for _, name := range use.Check.Policies(use.Options) {
 				globs = append(globs, checks.EscapeGlob(name))
 			}
 		}
-		for _, glob := range globs {
-			match.Artifact = append(match.Artifact, "./"+path.Join(glob, "**"))
-		}
+	}
+	return matchBelow(sorted(globs))
+}
+
+// matchBelow matches what the globs do, and all below that.
+func matchBelow(globs []string) (match config.Match) {
+	for _, glob := range globs {
+		match.Artifact = append(match.Artifact, "./"+path.Join(glob, "**"))
 	}
 	return match
 }
+
+// readAnything reports whether some check reads beyond its matched files.
+func (r Rules) readAnything() bool { return len(r.affected()) > 0 }
 
 // Folders returns the project-relative files and folders that the checks read
 // even if git ignores them or they are links. They need not exist.
@@ -144,8 +167,7 @@ func (r Rules) Folders() []string {
 		}
 	}
 	folders = append(folders, fixedParts(r.settingsOf(usesOf(r.list())...))...)
-	slices.Sort(folders)
-	return slices.DeleteFunc(slices.Compact(folders), func(name string) bool { return name == "." })
+	return slices.DeleteFunc(sorted(folders), func(name string) bool { return name == "." || !filepath.IsLocal(name) })
 }
 
 // contentFolders returns the folders that default rules name, in force or not.
@@ -154,8 +176,7 @@ func (r Rules) contentFolders() (folders []string) {
 	for _, rule := range r.defaults() {
 		folders = append(folders, fixedParts(rule.Match)...)
 	}
-	slices.Sort(folders)
-	return slices.Compact(folders)
+	return sorted(folders)
 }
 
 // fixedParts returns the folders that globs start with, but for the project itself.

@@ -2,6 +2,7 @@ package runner
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"strings"
 
@@ -13,31 +14,50 @@ import (
 // maxText bounds a message, a help text or a reason.
 const maxText = 8 << 10
 
-func (r *run) summarize(jobs []*job, tree *checks.Tree, hashes map[string]string) Result {
+func (r *run) summarize(hashes map[string]string) Result {
 	result := Result{Status: Skipped, Checks: []CheckResult{}, Findings: append([]checks.Finding{}, r.remarks...)}
-	for _, j := range jobs {
+	for _, j := range r.jobs {
 		j.applyOnFailure()
 	}
-	dropRepeats(jobs)
-	for _, j := range jobs {
+	r.noteUnexamined()
+	dropRepeats(r.jobs)
+	failed := slices.ContainsFunc(r.jobs, func(j *job) bool { return j.outcome.failed() })
+	for _, j := range r.jobs {
 		if j.absent {
 			continue
+		}
+		if j.outcome.Blocked && j.outcome.err == nil && !failed && !j.warnOnFailure {
+			j.outcome.err = errors.New(j.outcome.Skipped)
 		}
 		result.Status = graver(result.Status, j.status())
 		if j.waiting {
 			result.Waiting = append(result.Waiting, secret.Redact(j.title()))
 			continue
 		}
+		if j.examinedNothing() && len(j.unexamined) == 0 {
+			continue // Its files are of a kind that other checks read.
+		}
 		result.Checks = append(result.Checks, j.result())
 		result.Findings = append(result.Findings, j.outcome.Findings...)
-		result.Silenced += j.outcome.silenced
+		for _, finding := range j.outcome.Silenced {
+			if r.Change == nil || r.touched(j, finding.File) {
+				result.SilencedAt = append(result.SilencedAt, Silenced{finding.File, finding.Line, finding.Check})
+			}
+		}
 	}
 	for i, finding := range result.Findings {
-		result.Findings[i] = safeFinding(tree, finding)
+		result.Findings[i] = safeFinding(r.now, finding)
 	}
 	slices.SortFunc(result.Findings, compareFindings)
-	result.Findings = slices.Compact(result.Findings)
-	result.Artifacts = r.artifacts(jobs, hashes)
+	result.Findings = slices.CompactFunc(result.Findings, func(a, b checks.Finding) bool { return compareFindings(a, b) == 0 })
+	slices.SortFunc(result.SilencedAt, func(a, b Silenced) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Check, b.Check))
+	})
+	result.Silenced, result.Unapproved = len(result.SilencedAt), r.unapproved.list()
+	result.Artifacts, result.Expires = r.artifacts(hashes), r.inputs.expires
+	if !r.PrintOnly {
+		result.Inputs = r.inputPaths()
+	}
 	return result
 }
 
@@ -51,6 +71,12 @@ func safeFinding(tree *checks.Tree, finding checks.Finding) checks.Finding {
 	})
 	for _, field := range []*string{&finding.Message, &finding.Help, &finding.Rule} {
 		*field = text.Clip(pieces.Redact(*field), maxText)
+	}
+	leaks := func(edit checks.Edit) bool { return pieces.Redact(edit.Text) != edit.Text }
+	if fix := finding.Fix; fix != nil && (len(fix.Edits) == 0 || slices.ContainsFunc(fix.Edits, leaks)) {
+		finding.Fix = nil
+	} else if fix != nil {
+		finding.Fix = &checks.Fix{Text: text.Clip(pieces.Redact(fix.Text), maxText), Edits: fix.Edits}
 	}
 	finding.Key, finding.New = "", false // They have served, and a key may be a URL with a credential.
 	return finding
@@ -110,8 +136,10 @@ func (j *job) status() Status {
 		return Failed
 	case o.err != nil && !j.warnOnError:
 		return Errored
-	case o.err != nil, !j.runnable(), o.Skipped != "", len(o.Incomplete) > 0:
+	case !j.complete(), len(j.unexamined) > 0:
 		return Incomplete
+	case len(j.artifacts) == 0, j.examinedNothing():
+		return Skipped
 	default:
 		return Verified
 	}
@@ -123,7 +151,14 @@ func (j *job) result() CheckResult {
 		Check: j.Check.Name, Name: safe(label(j.CheckUse)), Status: CheckPassed,
 		Reason: strings.Join(o.Incomplete, "; "), DurationMS: j.elapsed.Milliseconds(),
 	}
-	switch skipped := cmp.Or(j.held, o.Skipped); {
+	skipped := cmp.Or(j.forbidden, o.Skipped)
+	if len(j.unexamined) > 0 {
+		result.Reason = unexaminedReason(j.unexamined)
+		if j.examinedNothing() {
+			skipped = result.Reason
+		}
+	}
+	switch {
 	case o.err != nil:
 		result.Status, result.Reason = CheckErrored, o.err.Error()
 	case o.failed():

@@ -1,0 +1,234 @@
+package runner
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/gatepost/gatepost/checks"
+	"github.com/gatepost/gatepost/internal/base/text"
+)
+
+// BaselineFile lists the faults that a person has accepted. They count as older.
+const BaselineFile = ".gatepost/baseline.json"
+
+const baselineVersion = 1
+
+// faultID names a fault without its line, so that it survives edits of the file.
+type faultID struct {
+	File  string `json:"file"`
+	Check string `json:"check"`
+	// ID is a hash, as a finding's key may hold a credential.
+	ID string `json:"id"`
+}
+
+func faultOf(file string, finding checks.Finding) faultID {
+	id := digest(finding.Rule, cmp.Or(finding.Key, finding.Message))[:16]
+	return faultID{File: strings.ToValidUTF8(file, "\ufffd"), Check: finding.Check, ID: id}
+}
+
+// acceptedFault is one entry of the baseline file.
+type acceptedFault struct {
+	faultID
+	Count int `json:"count"`
+	// Message is for the person who reviews the file.
+	Message string `json:"message"`
+}
+
+// accepted is the content of the baseline file.
+type accepted map[faultID]acceptedFault
+
+type baselineJSON struct {
+	Version int             `json:"version"`
+	Faults  []acceptedFault `json:"faults"`
+}
+
+// parseAccepted takes the results of reading the file, which need not exist.
+func parseAccepted(content []byte, err error) (accepted, error) {
+	if errors.Is(err, fs.ErrNotExist) {
+		return accepted{}, nil
+	} else if err != nil {
+		return accepted{}, err
+	}
+	var file baselineJSON
+	if err := json.Unmarshal(bytes.TrimPrefix(content, []byte("\ufeff")), &file); err != nil {
+		return accepted{}, err
+	} else if file.Version != baselineVersion {
+		return accepted{}, fmt.Errorf("it has version %d, and this gatepost reads version %d", file.Version, baselineVersion)
+	}
+	faults := accepted{}
+	for _, fault := range file.Faults {
+		faults[fault.faultID] = fault
+	}
+	return faults, nil
+}
+
+// encode puts each fault on a line of its own, in order, so that changes merge well.
+func (a accepted) encode() []byte {
+	faults := slices.SortedFunc(maps.Values(a), func(a, b acceptedFault) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Check, b.Check), cmp.Compare(a.ID, b.ID))
+	})
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	fmt.Fprintf(&out, "{\n  \"version\": %d,\n  \"faults\": [", baselineVersion)
+	for i, fault := range faults {
+		if i > 0 {
+			out.WriteByte(',')
+		}
+		out.WriteString("\n    ")
+		_ = encoder.Encode(fault) // Strings and a number always encode.
+		out.Truncate(out.Len() - 1)
+	}
+	out.WriteString("\n  ]\n}\n")
+	return out.Bytes()
+}
+
+func (a accepted) total() (n int) {
+	for _, fault := range a {
+		n += fault.Count
+	}
+	return n
+}
+
+// acceptedBefore returns what the baseline file held before the change. It is
+// nil if the change leaves the file alone.
+func (r *run) acceptedBefore() accepted {
+	file, changed := r.changed[BaselineFile]
+	if !changed {
+		return nil
+	} else if file.Kind == checks.Added || file.Kind == checks.Renamed {
+		return accepted{}
+	}
+	before, _ := parseAccepted(r.Change.Before(BaselineFile)) // A broken file accepted nothing.
+	return before
+}
+
+// baselineGrew reports whether the change has the baseline file accept more.
+func (r *run) baselineGrew() bool {
+	now, _ := parseAccepted(r.now.ReadFile(BaselineFile)) // A broken file accepts nothing.
+	before := r.acceptedBefore()
+	for id, fault := range now {
+		if fault.Count > before[id].Count {
+			return true
+		}
+	}
+	return false
+}
+
+// markAccepted marks the errors that the baseline file lists as older. Without
+// a change, it also keeps the file up to date as far as the request allows.
+func (r *run) markAccepted() error {
+	if len(r.jobs) == 0 && !r.Accept {
+		return nil
+	}
+	faults, err := parseAccepted(r.now.ReadSetting(BaselineFile))
+	switch {
+	case err != nil && r.Accept && !r.coversProject():
+		return fmt.Errorf("%s cannot be read, so it can be written anew only for the whole project: %w", BaselineFile, err)
+	case err != nil && !r.Accept:
+		r.remark(BaselineFile, "the file cannot be read, so it accepts nothing: "+err.Error(),
+			"write it anew with `gatepost check --update-baseline`")
+	case r.Change == nil && (len(faults) > 0 || r.Accept):
+		if faults, err = r.updateAccepted(faults); err != nil {
+			return err
+		}
+	}
+	before := r.acceptedBefore()
+	for _, j := range r.jobs {
+		used := map[faultID]int{}
+		for _, wasOld := range []bool{true, false} {
+			for i, finding := range j.outcome.Findings {
+				if len(faults) == 0 || !isError(finding) || j.old[i] != wasOld {
+					continue
+				}
+				id := faultOf(finding.File, finding)
+				if faults[id].Count == 0 {
+					id = faultOf(r.oldName(finding.File), finding)
+				}
+				// An entry that was left behind when its fault was mended does not let it back in.
+				cameBack := r.Change != nil && (!r.mayBeOld(finding) || has(j.compared, r.oldName(finding.File)))
+				justAccepted := before != nil && faults[id].Count > before[id].Count
+				if wasOld || used[id] < faults[id].Count && (!cameBack || justAccepted) {
+					j.old[i] = true
+					used[id]++
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// coversProject reports whether every check was asked about every file.
+func (r *run) coversProject() bool { return r.askedForAll() && len(r.Only) == 0 }
+
+// updateAccepted returns the faults that are accepted from now on, and writes
+// them if the request says so.
+func (r *run) updateAccepted(old accepted) (accepted, error) {
+	found, doubted := accepted{}, map[faultID]bool{}
+	for _, j := range r.jobs {
+		counts := map[faultID]int{}
+		for _, finding := range j.outcome.Findings {
+			id := faultOf(finding.File, finding)
+			if doubted[id] = true; !isError(finding) || j.outcome.err != nil {
+				continue
+			}
+			counts[id]++
+			message, _, _ := strings.Cut(safeFinding(r.now, finding).Message, "\n")
+			found[id] = acceptedFault{id, max(found[id].Count, counts[id]), text.Clip(message, 200)}
+		}
+	}
+	kept := accepted{}
+	for id, fault := range old {
+		// A warning in place of the error, such as a host that did not answer, mends nothing.
+		if r.rechecked(id) && (found[id].Count > 0 || !doubted[id]) {
+			fault.Count = min(fault.Count, found[id].Count)
+		}
+		if fault.Count > 0 {
+			kept[id] = fault
+		}
+	}
+	mended := old.total() - kept.total()
+	switch {
+	case r.Accept:
+		for id, fault := range found {
+			fault.Count = max(fault.Count, kept[id].Count)
+			kept[id] = fault
+		}
+	case mended == 0:
+		return old, nil
+	case r.Fix != FixAll:
+		r.remark(BaselineFile, fmt.Sprintf("%d of the faults that it accepts are mended", mended),
+			"take them out with `gatepost check --fix`")
+		return old, nil
+	}
+	if len(kept) == 0 && !r.exists(BaselineFile) {
+		return kept, nil
+	}
+	return kept, r.writeFile(BaselineFile, kept.encode())
+}
+
+// rechecked reports whether this run would have found a fault if it were still there.
+func (r *run) rechecked(id faultID) bool {
+	looked := r.coversProject()
+	for _, j := range r.jobs {
+		if j.Check.Name != id.Check {
+			continue
+		} else if !j.finished() {
+			return false
+		}
+		looked = looked || r.askedForAll() || has(j.files, id.File) && has(j.outcome.Examined, id.File)
+	}
+	return looked
+}
+
+func (r *run) remark(file, message, help string) {
+	r.remarks = append(r.remarks,
+		checks.Finding{Check: ConfigCheck, Severity: checks.Warning, File: file, Message: message, Help: help})
+}
