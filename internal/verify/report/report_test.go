@@ -34,7 +34,9 @@ func sample() runner.Result {
 		Findings: []checks.Finding{
 			{Check: "command", Severity: checks.Error, Message: "go-test exited with status 1\n  ::stop-commands::x\r##[error]100%\x1b[2J\x00 <a> ]]> [b](1) {0}"},
 			{Check: "links.internal", Severity: checks.Error, File: "::a,b é\n%.md", Line: 2, Message: "/x: no such page"},
-			{Check: "links.internal", Severity: checks.Error, File: "content/a.md", Line: 12, Column: 5, Message: "/guide/#setup: no such anchor", Help: "did you mean #set-up?"},
+			{Check: "links.internal", Severity: checks.Error, File: "content/a.md", Line: 12, Column: 5, Message: "/guide/#setup: no such anchor", Help: "did you mean #set-up?", Fix: &checks.Fix{
+				Text: "link to #set-up", Edits: []checks.Edit{{File: "content/a.md", Start: 7, End: 12, Text: "set-up"}},
+			}},
 			{Check: "lint.markdown", Severity: checks.Warning, File: "content/a.md", Rule: "MD011", Message: "reversed link"},
 		},
 	}
@@ -91,7 +93,7 @@ func TestSourceLines(t *testing.T) {
 			"  1 | …" + strings.Repeat("a", 60) + "b" + strings.Repeat("c", 39) + "…\n    | " + strings.Repeat(" ", 61) + "^\n"},
 	} {
 		result := runner.Result{Status: runner.Failed, Findings: []checks.Finding{{File: "a", Line: 1, Column: c.column, Severity: checks.Error}}}
-		out := render(t, report.Text, result, report.Options{Source: func(string) ([]byte, error) { return []byte(c.source), nil }})
+		out := render(t, report.Text, result, report.Options{Excerpts: true, Source: func(string) ([]byte, error) { return []byte(c.source), nil }})
 		if _, got, _ := strings.Cut(strings.TrimSuffix(out, "failed: 1 error\n"), "\n"); got != c.want {
 			t.Errorf("got\n%swant\n%s", got, c.want)
 		}

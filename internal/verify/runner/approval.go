@@ -48,7 +48,11 @@ func (r *run) withholdUnapproved() error {
 				settings.approved = nil // The caller's copy is out of date.
 			case !approved && isComment:
 				r.unapproved.add(change)
-				r.Env.Unapproved[change.File] = append(r.Env.Unapproved[change.File], change.Line)
+				for _, name := range []string{change.File, r.links.linked(change.File)} {
+					if name != "" {
+						r.Env.Unapproved[name] = append(r.Env.Unapproved[name], change.Line)
+					}
+				}
 			case !approved:
 				r.unapproved.add(change)
 				undone.Files = append(undone.Files, settings.changed[change.File])

@@ -44,7 +44,7 @@ func (r *run) checkChanges() (changes []CheckChange) {
 		}
 	}
 	slices.SortFunc(changes, compareChanges)
-	return changes
+	return slices.Compact(changes)
 }
 
 func compareChanges(a, b CheckChange) int {
@@ -92,12 +92,12 @@ func (r *run) newComments(file checks.ChangedFile) (changes []CheckChange) {
 			}
 		}
 	}
-	seen := map[string]int{}
+	seen, name := map[string]int{}, cmp.Or(r.links.target(file.Path), file.Path)
 	for _, comment := range present {
 		if seen[comment.Text]++; seen[comment.Text] > earlier[comment.Text] {
 			changes = append(changes, CheckChange{
-				File: file.Path, Line: comment.Line,
-				Key:  digest("comment", file.Path, comment.Text, fmt.Sprint(seen[comment.Text])),
+				File: name, Line: comment.Line,
+				Key:  digest("comment", name, comment.Text, fmt.Sprint(seen[comment.Text])),
 				Text: "a new comment " + text.Clip(safe(comment.Text), 300),
 			})
 		}

@@ -164,3 +164,18 @@ func TestNames(t *testing.T) {
 		}
 	}
 }
+
+func TestAChangeBehindALinkedFolder(t *testing.T) {
+	site := words()
+	site.Folders = func(any, *checks.Tree) []string { return []string{"content"} }
+	req := approving(changed(t, files{"src/a": "bad1"}, files{"src/a": "bad1\nbad2 # gatepost:ignore words"}, nil,
+		rule("content/*", site), rule("**", passing("all"))))
+	if err := os.Symlink("src", filepath.Join(req.Env.Root, "content")); err != nil {
+		t.Fatal(err)
+	}
+	result := expect(t, req, "failed", "words failed", "all passed",
+		"content/a:1 warning", "content/a:2 error", "content/a is failed", "src/a is verified")
+	if len(result.Unapproved) != 1 || result.Unapproved[0].File != "src/a" {
+		t.Errorf("unapproved: %v", result.Unapproved)
+	}
+}

@@ -84,7 +84,7 @@ func (r *run) newJob(rule config.Rule, use config.CheckUse) *job {
 func (r *run) assign(name string) {
 	var exists, looked bool
 	for _, j := range r.jobs {
-		matched := j.covers(name)
+		matched := j.covers(name) && !r.prefersTwin(j, name)
 		if matched && !looked {
 			exists, looked = r.exists(name), true
 		}

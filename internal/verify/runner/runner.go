@@ -103,6 +103,7 @@ type run struct {
 	project []string
 	// changed holds the files of Change by their present name.
 	changed map[string]checks.ChangedFile
+	links   links
 	// remarks are findings about the configuration itself.
 	remarks []checks.Finding
 	// inputs gathers what the checks read, and unapproved what had no effect.
@@ -124,6 +125,8 @@ func newRun(req Request) *run {
 			r.changed[file.Path] = file
 		}
 	}
+	r.links = r.findLinks()
+	r.addLinkedNames()
 	r.now = r.newTree()
 	return r
 }
