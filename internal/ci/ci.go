@@ -1,10 +1,11 @@
 // Package ci gates and checks a change before, or just after, it is merged.
 //
 // Each changed file goes to the gate as a write or a delete, and then to the
-// checks. Configuration, policies and the checks' own settings come from the
-// base, so a change cannot loosen the rules that judge it, and personal
-// settings are never read. A base that cannot be found is an error, never an
-// empty change.
+// checks. Configuration and gates come from the base, and so do the checks' own
+// settings until a person approves the change, so it cannot loosen the rules
+// that judge it. Personal settings are never read.
+//
+// A base that cannot be found is an error, never an empty change.
 package ci
 
 import (
@@ -114,7 +115,7 @@ func runWhole(ctx context.Context, req Request, note string) (*Outcome, error) {
 		return nil, own.err
 	}
 	out := &Outcome{Notes: []string{note}}
-	if err := out.check(ctx, req, root, own, nil); err != nil {
+	if err := out.check(ctx, req.forRunner(root, own, nil)); err != nil {
 		return nil, err
 	}
 	out.add(testPolicies(ctx, root, own.config))
@@ -142,6 +143,7 @@ func runChange(ctx context.Context, req Request, c *change) (*Outcome, error) {
 		return nil, err
 	}
 	verdicts = append(verdicts, c.lostSite(judging, req.Dir)...)
+	objectToCheckChanges(verdicts, runner.CheckChanges(req.forRunner(c.root, judging, c.Change)))
 	leave := seekApproval(ctx, req, c.head, judging.config, verdicts)
 
 	if judging.absent && !proposed.absent || judging.err != nil {
@@ -155,25 +157,41 @@ func runChange(ctx context.Context, req Request, c *change) (*Outcome, error) {
 	if changesSettings {
 		validation = validate(ctx, c.root, proposed)
 	}
-	if err := out.check(ctx, req, c.root, judging, c.Change); err != nil {
+	req.Checks.Approved = func(string) bool { return leave.granted != "" }
+	if err := out.check(ctx, req.forRunner(c.root, judging, c.Change)); err != nil {
 		return nil, err
+	}
+	// A settings file that only another one names comes to light as the checks run.
+	if objectToCheckChanges(verdicts, out.Unapproved) && !leave.needed {
+		if leave = seekApproval(ctx, req, c.head, judging.config, verdicts); leave.granted != "" {
+			if err := out.check(ctx, out.Checked); err != nil {
+				return nil, err
+			}
+		}
 	}
 	out.add(validation, leave.report(verdicts, c.credentialLines))
 	out.Decisions, out.NeedsApproval = verdicts, leave.needed && leave.granted == ""
 	return out, nil
 }
 
-// check runs the checks and takes over their result.
-func (o *Outcome) check(ctx context.Context, req Request, root string, s *settings, change *checks.Change) (err error) {
+// forRunner returns what is asked of the runner under some settings.
+func (req Request) forRunner(root string, s *settings, change *checks.Change) runner.Request {
 	if s.config.Hugo.Dir == "" {
 		s.config.Hugo.Dir = findSite(os.DirFS(root), root, req.Dir)
 	}
-	o.Checked = req.Checks
-	o.Checked.Env.Root, o.Checked.Env.Settings, o.Checked.Config, o.Checked.Change = root, s.files, s.config, change
-	o.Result, err = runner.Run(ctx, o.Checked)
+	asked := req.Checks
+	asked.Env.Root, asked.Env.Settings, asked.Config, asked.Change = root, s.files, s.config, change
+	asked.PrintOnly = true
+	return asked
+}
+
+// check runs the checks and takes over their result.
+func (o *Outcome) check(ctx context.Context, asked runner.Request) (err error) {
+	o.Checked = asked
+	o.Result, err = runner.Run(ctx, asked)
 	o.Decisions = []event.Answered{}
-	if o.Observe = s.config.Mode == config.Observe; o.Observe {
-		o.Notes = append(o.Notes, "The mode is observe, so nothing fails the job.")
+	if asked.Config.Mode == config.Observe && !o.Observe {
+		o.Observe, o.Notes = true, append(o.Notes, "The mode is observe, so nothing fails the job.")
 	}
 	return err
 }

@@ -5,10 +5,8 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"go.yaml.in/yaml/v3"
 
@@ -64,15 +62,12 @@ func salvageOwners(files fs.FS) config.ApprovalOwner {
 	return config.ApprovalOwner{}
 }
 
-// policyUser is implemented by the options of a check that evaluates Rego.
-type policyUser interface{ PolicyPaths() []string }
-
 // checkPolicies returns where the policies of the configured checks are.
 func checkPolicies(cfg *config.Config) (paths []string) {
 	for _, rule := range cfg.AfterTool {
 		for _, use := range rule.Checks {
-			if user, ok := use.Options.(policyUser); ok {
-				paths = append(paths, user.PolicyPaths()...)
+			if use.Check.Policies != nil {
+				paths = append(paths, use.Check.Policies(use.Options)...)
 			}
 		}
 	}
@@ -85,7 +80,7 @@ func checkPolicies(cfg *config.Config) (paths []string) {
 func (s *settings) paths() (paths []string) {
 	named := slices.Concat([]string{project.ConfigFile}, s.config.BeforeTool.Policies, checkPolicies(s.config))
 	for _, name := range named {
-		paths = append(paths, path.Clean(strings.ReplaceAll(name, `\`, "/")))
+		paths = append(paths, checks.CleanName(name))
 	}
 	files, _ := gate.PolicyFiles(s.root, s.config) // What is wrong with them is in s.err.
 	for _, name := range append(named, files...) {

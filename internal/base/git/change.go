@@ -44,7 +44,7 @@ func (r *Repo) Since(ctx context.Context, commit string) (*checks.Change, error)
 		files[i] = entry.ChangedFile
 	}
 	slices.SortFunc(files, func(a, b checks.ChangedFile) int { return strings.Compare(a.Path, b.Path) })
-	return &checks.Change{Files: files, Before: r.baseline(ctx, commit, files)}, nil
+	return &checks.Change{Files: files, Before: r.baseline(ctx, commit, files), Base: commit}, nil
 }
 
 // entry is a file that may differ from the commit.
