@@ -13,20 +13,19 @@ import (
 	"github.com/gatepost/gatepost/checks/site"
 )
 
-// collect returns the external links of the pass's files. If none of them
-// belongs to a site, they are read as written and Hugo is not started.
+// collect returns the external links of the pass's files. Those of files that
+// belong to no site are read as written.
 func collect(ctx context.Context, pass *checks.Pass) (links []site.Link, err error) {
-	dir, found := site.Detect(pass.Root, site.ConfigOf(pass.Env))
-	if found && slices.ContainsFunc(pass.Files, site.ReadFolders(pass.Root, dir).Holds) {
-		loaded, err := site.Load(ctx, pass)
-		if err != nil {
+	pass.Examined()
+	inSite := func(name string) bool { return site.Holds(pass.Tree, name) }
+	if slices.ContainsFunc(pass.Files, inSite) {
+		if links, err = site.ExternalLinks(ctx, pass); err != nil {
 			return nil, err
 		}
-		return loaded.ExternalLinks(ctx, pass)
+		links = slices.DeleteFunc(links, func(link site.Link) bool { return !inSite(link.File) })
 	}
-	pass.Examined()
 	for _, name := range pass.Files {
-		if !page.IsContent(name) {
+		if !page.IsContent(name) || inSite(name) {
 			continue
 		}
 		file, err := page.Load(pass.Tree, name)

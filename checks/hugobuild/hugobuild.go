@@ -13,18 +13,18 @@ import (
 var Check = &checks.Check{
 	Name:       "hugo.build",
 	Doc:        doc,
-	Defaults:   site.ContentRules,
+	Defaults:   site.BuildRules,
 	AffectedBy: site.AffectedBy,
 	Folders:    site.Sources,
-	WholeSite:  true,
+	Publishes:  site.Publishes,
 	Run:        run,
 }
 
 const doc = `Fails when Hugo cannot build the site.
 
 Each error is reported at its file and line. Drafts and scheduled pages are built
-too, as they will be when they go out. For a change, only the pages that it can have
-affected are rendered. Nothing is written to the project.
+too, as they will be when they go out. Every page is rendered, except in the quick answer
+after an edit. A site that publishes no pages fails. Nothing is written to the project.
 
 A site that needs something this machine lacks (PostCSS, Tailwind, Sass, a module, a
 submodule or another version of Hugo) makes the check errored, with what to install.

@@ -29,11 +29,14 @@ func run(t *testing.T, files string, options ...checktest.Option) checktest.Resu
 }
 
 var (
-	untrusted = checktest.Env(func(env *checks.Env) { env.Trusted = false })
-	offline   = checktest.Env(func(env *checks.Env) { env.Offline = true })
+	doesNotBuild = checktest.WantSkip("does not build")
+	untrusted    = checktest.Env(func(env *checks.Env) { env.Trusted = false })
+	offline      = checktest.Env(func(env *checks.Env) { env.Offline = true })
 )
 
 func TestFaults(t *testing.T) {
+	// After these, Hugo still renders every published page.
+	onlyLogged := []string{"a template's own complaint", "refs", "a scheduled page", "a date that Hugo gives no line for"}
 	for name, files := range map[string]string{
 		"every file whose front matter does not parse": `-- content/a.md --
 ---
@@ -146,7 +149,11 @@ _build: {list: never} # want "Hugo 0\\.\\d+.* no longer accepts.*_build"
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			if result := run(t, files); len(result.Incomplete) == 0 {
+			ending := doesNotBuild
+			if slices.Contains(onlyLogged, name) {
+				ending = checktest.Options("")
+			}
+			if result := run(t, files, ending); !result.Blocked && len(result.Incomplete) == 0 {
 				t.Error("a failed build is complete, so it would pass if its faults were old")
 			}
 		})
@@ -167,7 +174,7 @@ date: 2026/01/02 # want "."
 title: x
 ---
 {{< nope >}} <!-- want "." -->
-`)
+`, doesNotBuild)
 	for _, finding := range result.Findings {
 		if got, want := strings.HasPrefix(finding.Key, "front-matter"), finding.File != "content/c.md"; got != want {
 			t.Errorf("%s has the key %q", finding.File, finding.Key)
@@ -183,17 +190,18 @@ func TestWhatTheMachineLacksIsAnError(t *testing.T) {
 	bin, _, _ := strings.Cut(os.Getenv("PATH"), string(os.PathListSeparator))
 	t.Setenv("PATH", bin)
 	for want, files := range map[string]string{
-		"needs PostCSS; .*npm install":                pipeline("css.PostCSS"),
-		"needs Tailwind CSS":                          pipeline("css.TailwindCSS"),
-		"needs Dart Sass":                             pipeline(`css.Sass (dict "transpiler" "dartsass")`),
-		"needs LibSass.*hugo.binary":                  pipeline("css.Sass"),
-		"(?i)needs .*asciidoctor":                     "-- hugo.toml --\n[security.exec]\nallow = ['asciidoctor']\n-- content/a.adoc --\n---\ntitle: x\n---\nText.\n",
-		`needs the theme or module "x"`:               "-- hugo.toml --\ntheme = 'x'\n",
-		"needs the program go":                        "-- go.mod --\nmodule x\n-- hugo.toml --\ntheme = 'modules.example/x'\n",
-		"needs (its git history|the program git)":     "-- hugo.toml --\nenableGitInfo = true\n-- content/a.md --\n",
-		"needs another version of Hugo .*9.0":         "-- hugo.toml --\n[module.hugoVersion]\nmin = '9.0.0'\n-- layouts/home.html --\n{{ novel }}\n",
-		"needs another version of Hugo; .*deprecated": "-- hugo.toml --\nminifyOutput = true\n",
-		"needs another version of Hugo":               "-- layouts/home.html --\n{{ getJSON \"x\" }}\n",
+		"needs PostCSS; .*npm install":                             pipeline("css.PostCSS"),
+		"needs Tailwind CSS":                                       "-- hugo.toml --\n[security.exec]\nallow = ['tailwindcss', 'node']\n" + pipeline("css.TailwindCSS"),
+		"needs \"tailwindcss\", which this Hugo's security policy": pipeline("css.TailwindCSS"),
+		"needs Dart Sass":                                          pipeline(`css.Sass (dict "transpiler" "dartsass")`),
+		"needs LibSass.*hugo.binary":                               pipeline("css.Sass"),
+		"(?i)needs .*asciidoctor":                                  "-- hugo.toml --\n[security.exec]\nallow = ['asciidoctor']\n-- content/a.adoc --\n---\ntitle: x\n---\nText.\n",
+		`needs the theme or module "x"`:                            "-- hugo.toml --\ntheme = 'x'\n",
+		"needs the program go":                                     "-- go.mod --\nmodule x\n-- hugo.toml --\ntheme = 'modules.example/x'\n",
+		"needs (its git history|the program git)":                  "-- hugo.toml --\nenableGitInfo = true\n-- content/a.md --\n",
+		"needs another version of Hugo .*9.0":                      "-- hugo.toml --\n[module.hugoVersion]\nmin = '9.0.0'\n-- layouts/home.html --\n{{ novel }}\n",
+		"needs another version of Hugo; .*deprecated":              "-- hugo.toml --\nminifyOutput = true\n",
+		"needs another version of Hugo":                            "-- layouts/home.html --\n{{ getJSON \"x\" }}\n",
 	} {
 		t.Run(want, func(t *testing.T) { run(t, files, checktest.WantError("cannot be built here: it "+want)) })
 	}
@@ -240,7 +248,7 @@ import "b.js"
 			want = append(want, name)
 		}
 	}
-	for _, binary := range []string{"", sitetest.OwnHugo} {
+	for _, binary := range []string{"", sitetest.OwnHugo(t)} {
 		result := run(t, files, sitetest.Binary(binary))
 		err := fs.WalkDir(os.DirFS(result.Root), ".", func(name string, _ fs.DirEntry, err error) error {
 			if name != "." && !slices.Contains(want, name) {
@@ -341,11 +349,17 @@ lang: en # want "Hugo 0.150.0 no longer accepts"
 }
 
 func TestHugoOnPathBuildsWhatTheEmbeddedOneCannot(t *testing.T) {
-	if sitetest.OwnHugo == "" {
-		t.Skip("no hugo on PATH")
+	if runtime.GOOS == "windows" {
+		t.Skip("the program is a shell script")
 	}
-	t.Setenv("PATH", os.Getenv("PATH")+string(os.PathListSeparator)+filepath.Dir(sitetest.OwnHugo))
-	run(t, pipeline("css.Sass")+"-- content/b.md --\nText.\n{{< ref \"nope\" >}} <!-- want \"not found\" -->\n")
+	// This Hugo stands for an older one, which accepts a setting that the embedded one does not.
+	bin := t.TempDir()
+	older := "#!/bin/sh\nexec '" + sitetest.OwnHugo(t) + "' \"$@\" --config older.toml\n"
+	if err := os.WriteFile(filepath.Join(bin, "hugo"), []byte(older), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("PATH", os.Getenv("PATH")+string(os.PathListSeparator)+bin)
+	run(t, "-- hugo.toml --\nminifyOutput = true\n-- older.toml --\n-- content/b.md --\nText.\n{{< ref \"nope\" >}} <!-- want \"not found\" -->\n")
 }
 
 func TestUntrustedSiteChoosesNoFolder(t *testing.T) {
@@ -373,16 +387,18 @@ func TestFrontMatterThatWouldExpandForEver(t *testing.T) {
 	for i := 1; i < 30; i++ {
 		fmt.Fprintf(&page, "k%d: &k%[1]d {<<: [*k%d, *k%[2]d, *k%[2]d]}\n", i, i-1)
 	}
-	run(t, page.String()+"---\n")
+	run(t, page.String()+"---\n", doesNotBuild)
 }
 
 func TestMarkdownThatWouldNestForEver(t *testing.T) {
-	run(t, "-- content/a.md --\nText. <!-- want \"limit\" -->\n\n"+strings.Repeat(">", 50000)+"\n")
+	run(t, "-- content/a.md --\nText. <!-- want \"limit\" -->\n\n"+strings.Repeat(">", 50000)+"\n", doesNotBuild)
 }
 
 func TestExampleSiteOfATheme(t *testing.T) {
 	checktest.RunText(t, hugobuild.Check, `-- tidy/theme.toml --
 -- tidy/layouts/_shortcodes/hello.html --
+-- tidy/layouts/page.html --
+{{ .Content }}
 -- tidy/exampleSite/hugo.toml --
 theme = "tidy"
 -- tidy/exampleSite/content/a.md --
@@ -395,7 +411,7 @@ func TestModuleIsResolvedWithoutEditingGoMod(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("go runs as it is there")
 	}
-	for _, binary := range []string{"", sitetest.OwnHugo} {
+	for _, binary := range []string{"", sitetest.OwnHugo(t)} {
 		result := run(t, "-- go.mod --\n"+goMod+`-- hugo.toml --
 [[module.imports]]
 path = "modules.example/theme"

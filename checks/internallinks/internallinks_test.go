@@ -44,15 +44,13 @@ func TestSites(t *testing.T) {
 }
 
 func TestSitesWithOwnHugo(t *testing.T) {
-	if sitetest.OwnHugo == "" {
-		t.Skip("no hugo on PATH")
-	}
+	hugo := sitetest.Binary(sitetest.OwnHugo(t))
 	eachSite(t, func(t *testing.T, name, archive string) {
 		t.Helper()
 		if name == "addresses.txtar" || name == "unpublished.txtar" {
-			t.Skip("`hugo list` does not tell enough for the same wording")
+			return // `hugo list` does not tell enough for the same wording.
 		}
-		checktest.RunText(t, internallinks.Check, archive, content, sitetest.Binary(sitetest.OwnHugo))
+		checktest.RunText(t, internallinks.Check, archive, content, hugo)
 	})
 }
 
@@ -99,7 +97,7 @@ func TestSiteInSubfolder(t *testing.T) {
 }
 
 func TestBaselineIsBuiltFromTheOverlay(t *testing.T) {
-	for _, binary := range []string{"", sitetest.OwnHugo} {
+	for _, binary := range []string{"", sitetest.OwnHugo(t)} {
 		checktest.RunText(t, internallinks.Check, sitetest.Base+`-- content/a.md --
 Now.
 -- content/added.md --
@@ -113,8 +111,14 @@ Now.
 	}
 }
 
-func TestPageOfAnotherSiteDoesNotPass(t *testing.T) {
-	const sites = "-- README.md --\n-- blog/hugo.toml --\n-- blog/content/a.md --\n-- docs/hugo.toml --\n-- docs/content/b.md --\n"
-	checktest.RunText(t, internallinks.Check, sites, checktest.Match("README.md", "blog/**"))
-	checktest.RunText(t, internallinks.Check, sites, checktest.WantSkip("docs/content/b.md is not part of the site in blog"))
+func TestEverySiteIsChecked(t *testing.T) {
+	site := func(dir, page string) string {
+		return strings.ReplaceAll("\n"+sitetest.Base+page, "\n-- ", "\n-- "+dir)
+	}
+	result := checktest.RunText(t, internallinks.Check,
+		site("", "-- content/a.md --\n[x](/b/) <!-- want `/b/` -->\n")+
+			site("apps/docs/", "-- content/b.md --\n[x](/a/) <!-- want `/a/` -->\n"), checktest.Match("**/*.md"))
+	if len(result.Examined) != 2 {
+		t.Errorf("examined %q", result.Examined)
+	}
 }

@@ -2,7 +2,6 @@ package site
 
 import (
 	"context"
-	"crypto/rand"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -13,12 +12,11 @@ import (
 	"sync"
 
 	"github.com/gatepost/gatepost/checks"
-	"github.com/gatepost/gatepost/checks/page"
 	"github.com/gatepost/gatepost/internal/base/version"
 	"github.com/gatepost/gatepost/internal/hugo/wire"
 )
 
-// client asks gatepost-hugo about one tree, one request at a time.
+// client asks gatepost-hugo about one site in one tree, one request at a time.
 type client struct {
 	options wire.Options
 	folders Folders
@@ -29,6 +27,8 @@ type client struct {
 	// warm says that the warm process is in use or yet to be tried.
 	warm bool
 	line *line
+	// used is what the builds have read so far.
+	used []string
 }
 
 // line is a connection to a gatepost-hugo process.
@@ -43,37 +43,40 @@ func newLine(in io.Reader, out io.Writer, hangUp func() string) *line {
 	return &line{json.NewEncoder(out), json.NewDecoder(in), sync.OnceValue(hangUp)}
 }
 
-type clientKey struct{}
+type clientsKey struct{}
 
-func clientOf(tree *checks.Tree) (*client, error) {
-	return checks.Shared(tree, clientKey{}, func() (*client, error) {
-		options, err := optionsOf(tree.Env)
-		if err != nil {
-			return nil, err
+// clientsOf returns a client for each of the tree's sites.
+func clientsOf(tree *checks.Tree) ([]*client, error) {
+	return checks.Shared(tree, clientsKey{}, func() (clients []*client, err error) {
+		env := tree.Env
+		if foldersOf(tree) == nil {
+			return nil, ErrNoSite
 		}
-		c := &client{options: options, folders: ReadFolders(tree.Root, options.Dir), warm: allowsWarm(tree.Env)}
-		c.base = wire.Request{Run: rand.Text(), Now: tree.Now, Overlay: tree.Overlay}
-		if tree.Change != nil {
-			c.base.Change = changedInSite(tree.Change, c.folders)
+		warm := env.Quick && allowsWarm(env)
+		if env.CacheDir == "" {
+			if env.CacheDir, err = os.MkdirTemp("", "gatepost-cache"); err != nil {
+				return nil, err
+			}
+			defer tree.OnClose(func() error { return os.RemoveAll(env.CacheDir) })
 		}
-		tree.OnClose(c.close)
-		if options.CacheDir == "" {
-			c.options.CacheDir, err = os.MkdirTemp("", "gatepost-cache")
-			tree.OnClose(func() error { return os.RemoveAll(c.options.CacheDir) })
+		for _, folders := range foldersOf(tree) {
+			options, err := optionsOf(env, folders.Dir)
+			if err != nil {
+				return nil, err
+			}
+			c := &client{options: options, folders: folders, base: baseRequest(tree, folders), warm: warm}
+			tree.OnClose(c.close)
+			clients = append(clients, c)
 		}
-		return c, err
+		return clients, nil
 	})
 }
 
-func optionsOf(env checks.Env) (wire.Options, error) {
-	hugo := ConfigOf(env)
-	dir, found := Detect(env.Root, hugo)
-	if !found {
-		return wire.Options{}, ErrNoSite
-	}
+func optionsOf(env checks.Env, dir string) (wire.Options, error) {
 	if !exists(filepath.Join(env.Root, dir)) {
 		return wire.Options{}, fmt.Errorf("hugo.dir names %q, which does not exist", dir)
 	}
+	hugo := ConfigOf(env)
 	root, err := filepath.EvalSymlinks(env.Root) // Hugo and git name files by their real paths.
 	return wire.Options{
 		Version: version.Version, Root: root, Dir: dir, Environment: hugo.Environment, Binary: hugo.Binary,
@@ -81,31 +84,12 @@ func optionsOf(env checks.Env) (wire.Options, error) {
 	}, err
 }
 
-// changedInSite returns the part of a change that concerns the site. It is not nil.
-func changedInSite(change *checks.Change, folders Folders) []wire.Changed {
-	changed := []wire.Changed{}
-	for _, file := range change.Files {
-		entry := wire.Changed{Path: file.Path, Kind: file.Kind}
-		if file.Kind == checks.Renamed {
-			changed = append(changed, wire.Changed{Path: file.From, Kind: checks.Deleted})
-			entry.Kind = checks.Added
-		}
-		inContent := slices.ContainsFunc(folders.Content, func(dir string) bool { return within(dir, file.Path) })
-		if file.Kind == checks.Modified && inContent && page.IsContent(file.Path) {
-			before, err := change.Before(file.Path)
-			if entry.Before = append([]byte{}, before...); err != nil {
-				entry = wire.Changed{Path: file.Path, Kind: checks.Deleted} // Assume the most.
-			}
-		}
-		changed = append(changed, entry)
-	}
-	return slices.DeleteFunc(changed, func(c wire.Changed) bool { return !folders.Holds(c.Path) })
-}
-
 // ask sends a request. If the warm process fails in any way, a cold one answers.
+// The response has all that the site's builds have used.
 func (c *client) ask(ctx context.Context, question wire.Request) (wire.Response, error) {
 	request := c.base
 	request.Question, request.Files, request.Ignore = question.Question, question.Files, question.Ignore
+	request.MapNames(wire.Escape)
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	response, err := c.exchange(ctx, request)
@@ -113,8 +97,11 @@ func (c *client) ask(ctx context.Context, question wire.Request) (wire.Response,
 		c.warm = false
 		response, err = c.exchange(ctx, request)
 	}
-	if err == nil && response.Obstacle != nil {
-		err = response.Obstacle
+	response.MapNames(wire.Unescape)
+	c.used = append(c.used, response.Used...)
+	response.Used = slices.Clip(c.used)
+	if err == nil && response.Failure != nil {
+		err = response.Failure
 	}
 	return response, err
 }

@@ -7,44 +7,68 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
+
+	"github.com/gatepost/gatepost/internal/hugo/layout"
 )
 
-// Detect returns the folder of the project's Hugo site, relative to root with
-// forward slashes, and "." for root itself. Unless settings name the folder,
-// it is the root or else the first site one or two levels below. Detect mostly
-// lists folders, so it is cheap enough for every hook.
+// Detect returns the first of [DetectAll].
 func Detect(root string, settings Config) (dir string, ok bool) {
-	if settings.Dir != "" {
-		return path.Clean(filepath.ToSlash(settings.Dir)), true
-	}
-	return DetectFS(os.DirFS(root))
+	return first(DetectAll(root, settings))
 }
 
-// DetectFS searches for a site as [Detect] does, in any tree of files, such as a commit's.
-func DetectFS(files fs.FS) (dir string, ok bool) {
+// DetectFS returns the first of [DetectAllFS].
+func DetectFS(files fs.FS) (dir string, ok bool) { return first(DetectAllFS(files)) }
+
+func first(dirs []string) (dir string, ok bool) {
+	if len(dirs) == 0 {
+		return "", false
+	}
+	return dirs[0], true
+}
+
+// DetectAll returns the folders of the project's Hugo sites, relative to root
+// with forward slashes, and "." for root itself. Unless settings name one, they
+// are those in the root and up to three levels below, nearest first. It mostly
+// lists folders, so it is cheap enough for every hook.
+func DetectAll(root string, settings Config) []string {
+	if settings.Dir != "" {
+		return []string{path.Clean(filepath.ToSlash(settings.Dir))}
+	}
+	return DetectAllFS(os.DirFS(root))
+}
+
+// DetectAllFS searches as [DetectAll] does, in any tree of files, such as a commit's.
+func DetectAllFS(files fs.FS) (sites []string) {
 	level := []string{"."}
 	for range searchDepth + 1 {
 		var below []string
 		for _, dir := range level[:min(len(level), searchWidth)] {
 			entries, _ := fs.ReadDir(files, dir) // An unreadable folder holds no site.
-			if isSite(files, dir, entries) {
-				return dir, true
+			if sites != nil && slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == ".git" }) {
+				continue // Another checkout, such as a worktree.
+			}
+			found := isSite(files, dir, entries)
+			if found {
+				sites = append(sites, dir)
 			}
 			for _, entry := range entries {
-				if entry.IsDir() && mayHoldSite(entry.Name()) {
+				if entry.IsDir() && mayHoldSite(entry.Name()) && (!found || !isPartOfSite(entry.Name())) {
 					below = append(below, path.Join(dir, entry.Name()))
 				}
 			}
 		}
 		level = below
 	}
-	return "", false
+	return sites
+}
+
+func isPartOfSite(folder string) bool {
+	return layout.IsSource(folder+"/") || slices.Contains([]string{"public", "resources", "archetypes"}, folder)
 }
 
 // Bounds on the search for a site: levels below the root, and folders a level.
 const (
-	searchDepth = 2
+	searchDepth = 3
 	searchWidth = 48
 )
 
@@ -66,14 +90,14 @@ func isSite(files fs.FS, dir string, entries []fs.DirEntry) bool {
 	switch {
 	case has("theme.toml") && !has("content"):
 		return false
-	case has("hugo.toml", "hugo.yaml", "hugo.yml", "hugo.json"):
+	case has(layout.ConfigNames("hugo")...):
 		return true
 	case has("config") && isDir(files, path.Join(dir, "config", "_default")):
 		return true
 	case !has("content", "layouts", "themes", "archetypes"):
 		return false
 	}
-	for _, name := range []string{"config.toml", "config.yaml", "config.yml", "config.json"} {
+	for _, name := range layout.ConfigNames("config") {
 		if !has(name) {
 			continue
 		}
@@ -81,7 +105,8 @@ func isSite(files fs.FS, dir string, entries []fs.DirEntry) bool {
 		if bytes.Contains(bytes.ToLower(config), []byte("baseurl")) {
 			return true
 		}
-		if has("content") && has("layouts", "archetypes", "themes") && !bytes.Contains(config, []byte("base_url")) { // As Zola spells it.
+		isZola := bytes.Contains(config, []byte("base_url"))
+		if has("content") && has("layouts", "archetypes", "themes") && !isZola {
 			return true
 		}
 	}
@@ -96,26 +121,4 @@ func isDir(files fs.FS, name string) bool {
 func exists(name string) bool {
 	_, err := os.Stat(name)
 	return err == nil
-}
-
-// Holds reports whether a change to the project-relative file could change
-// what the site in dir publishes. It goes by the name alone, and so knows only
-// Hugo's usual folders; [Folders] also knows those that the site configures.
-func Holds(dir, name string) bool {
-	if dir != "." {
-		var inside bool
-		if name, inside = strings.CutPrefix(name, dir+"/"); !inside {
-			return false
-		}
-	}
-	first, _, nested := strings.Cut(name, "/")
-	if !nested {
-		stem := strings.TrimSuffix(name, path.Ext(name))
-		return stem == "hugo" || stem == "config" || name == "go.mod" || name == "netlify.toml" || name == "vercel.json"
-	}
-	switch first {
-	case "layouts", "static", "assets", "data", "i18n", "themes", "config", "_vendor":
-		return true
-	}
-	return strings.HasPrefix(first, "content")
 }

@@ -2,7 +2,6 @@ package site
 
 import (
 	"bytes"
-	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -11,6 +10,8 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 	"go.yaml.in/yaml/v3"
+
+	"github.com/gatepost/gatepost/internal/hugo/layout"
 )
 
 // Folders says where a site keeps its files, as far as its own configuration
@@ -22,22 +23,26 @@ type Folders struct {
 	Content []string
 	// others lists the configured folders and files of any other kind.
 	others []string
+	// configs lists the files that say so, and unreadable says that one does not parse.
+	configs    []string
+	unreadable bool
 }
 
 // ReadFolders reads the configuration of the site in dir. A file that does not
 // parse adds nothing; hugo.build reports it.
 func ReadFolders(root, dir string) Folders {
 	folders := Folders{Dir: dir}
-	for _, sub := range []string{".", "config/_default"} {
-		entries, _ := os.ReadDir(filepath.Join(root, dir, sub))
-		for _, entry := range entries {
-			switch stem, _, _ := strings.Cut(entry.Name(), "."); stem {
-			case "hugo", "config", "module", "languages":
-				folders.collect(readConfig(filepath.Join(root, dir, sub, entry.Name())))
-			}
+	for _, name := range layout.ConfigFiles(os.DirFS(filepath.Join(root, dir)), "*") {
+		switch stem, _, _ := strings.Cut(path.Base(name), "."); stem {
+		case "hugo", "config", "module", "languages":
+			config, err := readConfig(filepath.Join(root, dir, name))
+			folders.collect(config)
+			folders.configs = append(folders.configs, path.Join(dir, name))
+			folders.unreadable = folders.unreadable || err != nil
 		}
 	}
-	if usual := path.Join(dir, "content"); len(folders.Content) == 0 || exists(filepath.Join(root, usual)) && !folders.mountsBelow(usual) {
+	usual := path.Join(dir, "content")
+	if len(folders.Content) == 0 || exists(filepath.Join(root, usual)) && !folders.mountsBelow(usual) {
 		folders.Content = append(folders.Content, usual)
 	}
 	slices.Sort(folders.Content)
@@ -45,17 +50,16 @@ func ReadFolders(root, dir string) Folders {
 	return folders
 }
 
-func readConfig(name string) map[string]any {
-	var config map[string]any
-	switch path.Ext(name) {
-	case ".toml":
-		content, _ := os.ReadFile(name)
-		_ = toml.Unmarshal(bytes.TrimPrefix(content, []byte("\ufeff")), &config)
-	case ".yaml", ".yml", ".json":
-		content, _ := os.ReadFile(name)
-		_ = yaml.Unmarshal(content, &config)
+func readConfig(name string) (config map[string]any, err error) {
+	content, err := os.ReadFile(name)
+	switch {
+	case err != nil:
+	case path.Ext(name) == ".toml":
+		err = toml.Unmarshal(bytes.TrimPrefix(content, []byte("\ufeff")), &config)
+	default:
+		err = yaml.Unmarshal(content, &config)
 	}
-	return config
+	return config, err
 }
 
 // collect finds folders at any depth, since languages have their own.
@@ -110,23 +114,7 @@ func within(dir, name string) bool {
 // Holds reports whether a change to a file could change what the site publishes.
 func (f Folders) Holds(name string) bool {
 	holds := func(dir string) bool { return within(dir, name) }
-	return Holds(f.Dir, name) || slices.ContainsFunc(f.Content, holds) || slices.ContainsFunc(f.others, holds)
-}
-
-// firstInOtherSite returns the first of some files that belongs to another
-// site of the project, and so is not checked.
-func (f Folders) firstInOtherSite(root string, names []string) (name string, found bool) {
-	files, tried := os.DirFS(root), map[string]bool{}
-	for _, name := range names {
-		for dir := name; dir != "." && !f.Holds(name); {
-			if dir = path.Dir(dir); tried[dir] || !Holds(dir, name) {
-				continue
-			}
-			tried[dir] = true
-			if entries, _ := fs.ReadDir(files, dir); isSite(files, dir, entries) {
-				return name, true
-			}
-		}
-	}
-	return "", false
+	inSite, inside := strings.CutPrefix(name, f.Dir+"/")
+	return (inside || f.Dir == ".") && layout.IsSource(inSite) ||
+		slices.ContainsFunc(f.Content, holds) || slices.ContainsFunc(f.others, holds)
 }

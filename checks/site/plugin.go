@@ -7,6 +7,7 @@ import (
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/checks/page"
 	"github.com/gatepost/gatepost/internal/config"
+	"github.com/gatepost/gatepost/internal/hugo/layout"
 )
 
 // Config is the hugo section of gatepost.yaml.
@@ -20,13 +21,26 @@ func ConfigOf(env checks.Env) Config {
 
 type foldersKey struct{}
 
-func foldersOf(project *checks.Tree) (Folders, error) {
-	return checks.Shared(project, foldersKey{}, func() (Folders, error) {
-		dir, found := Detect(project.Root, ConfigOf(project.Env))
-		if !found {
-			return Folders{}, ErrNoSite
+// foldersOf returns the folders of each of the project's sites.
+func foldersOf(project *checks.Tree) []Folders {
+	sites, _ := checks.Shared(project, foldersKey{}, func() (sites []Folders, _ error) {
+		for _, dir := range DetectAll(project.Root, ConfigOf(project.Env)) {
+			sites = append(sites, ReadFolders(project.Root, dir))
 		}
-		return ReadFolders(project.Root, dir), nil
+		return sites, nil
+	})
+	return sites
+}
+
+// Holds reports whether a change to a file could change what one of the project's sites publishes.
+func Holds(project *checks.Tree, name string) bool {
+	return slices.ContainsFunc(foldersOf(project), func(site Folders) bool { return site.Holds(name) })
+}
+
+// IsContent reports whether a file lies in a content folder of one of the project's sites.
+func IsContent(project *checks.Tree, name string) bool {
+	return slices.ContainsFunc(foldersOf(project), func(site Folders) bool {
+		return slices.ContainsFunc(site.Content, func(dir string) bool { return within(dir, name) })
 	})
 }
 
@@ -39,19 +53,34 @@ const (
 
 // ContentRules is [checks.Check.Defaults] for a check of a site's pages.
 func ContentRules(project *checks.Tree) []checks.Rule {
-	folders, err := foldersOf(project)
-	if err != nil {
-		return nil
-	}
 	var globs []string
-	for _, name := range folders.Content {
-		dir := checks.EscapeGlob(name)
-		globs = append(globs, path.Join(dir, pageGlob), "!"+path.Join(dir, hiddenGlob))
-		if page.IsContent(name) { // A single file can be mounted too.
-			globs = append(globs, "./"+dir)
+	for _, site := range foldersOf(project) {
+		for _, name := range site.Content {
+			dir := checks.EscapeGlob(name)
+			globs = append(globs, path.Join(dir, pageGlob), "!"+path.Join(dir, hiddenGlob))
+			if page.IsContent(name) { // A single file can be mounted too.
+				globs = append(globs, "./"+dir)
+			}
 		}
 	}
+	if globs == nil {
+		return nil
+	}
 	return []checks.Rule{{Match: globs}}
+}
+
+// BuildRules is [ContentRules] and, for a site whose content cannot be found,
+// its configuration, so that the site is still built.
+func BuildRules(project *checks.Tree) []checks.Rule {
+	rules := ContentRules(project)
+	for _, site := range foldersOf(project) {
+		if site.unreadable || !slices.ContainsFunc(site.Content, func(dir string) bool { return exists(project.Abs(dir)) }) {
+			for _, name := range site.configs {
+				rules[0].Match = append(rules[0].Match, "./"+checks.EscapeGlob(name))
+			}
+		}
+	}
+	return rules
 }
 
 // ContentRulesAtStop is [ContentRules] for a check too slow to follow each edit.
@@ -65,22 +94,19 @@ func ContentRulesAtStop(project *checks.Tree) []checks.Rule {
 
 // AffectedBy is [checks.Check.AffectedBy] for a check of the rendered site.
 func AffectedBy(_ any, project *checks.Tree) func(name string) bool {
-	folders, err := foldersOf(project)
-	if err != nil {
+	if foldersOf(project) == nil {
 		return nil
 	}
-	return folders.Holds
+	return func(name string) bool { return Holds(project, name) }
 }
 
 // Sources is [checks.Check.Folders] for a check of the rendered site.
-func Sources(_ any, project *checks.Tree) []string {
-	folders, err := foldersOf(project)
-	if err != nil {
-		return nil
-	}
-	sources := slices.Concat(folders.Content, folders.others)
-	for _, name := range []string{"layouts", "static", "assets", "data", "i18n", "themes", "config", "_vendor"} {
-		sources = append(sources, path.Join(folders.Dir, name))
+func Sources(_ any, project *checks.Tree) (sources []string) {
+	for _, site := range foldersOf(project) {
+		sources = slices.Concat(sources, site.Content, site.others)
+		for _, name := range layout.SourceFolders() {
+			sources = append(sources, path.Join(site.Dir, name))
+		}
 	}
 	return sources
 }

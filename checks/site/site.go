@@ -2,18 +2,15 @@
 // it is configured, what each source file resolves to, whether it builds, and
 // where the rendered links lead.
 //
-// Hugo runs in a child process, once per tree however many checks ask, and
-// never writes to the project. File names are relative to the project, with
+// Hugo runs in a child process, once per site and tree however many checks ask,
+// and never writes to the project. File names are relative to the project, with
 // forward slashes.
 package site
 
 import (
 	"context"
 	"errors"
-	"fmt"
-	"slices"
 	"strings"
-	"time"
 
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/internal/hugo/wire"
@@ -22,13 +19,10 @@ import (
 // ErrNoSite is returned for a project that has no Hugo site.
 var ErrNoSite = errors.New("no Hugo site found; set hugo.dir in gatepost.yaml")
 
-// Site is a project's Hugo site as Hugo reads it.
+// Site is what Hugo reads of a project's sites.
 type Site struct {
-	// Dir is the site's folder.
-	Dir string
-	Settings
-
-	pages map[string]*Page
+	settings []Settings
+	pages    map[string]*Page
 }
 
 type (
@@ -57,38 +51,48 @@ const (
 
 type pagesKey string
 
-// Load returns the site with the pages of the pass's files, without rendering
-// it. Content that breaks the build is no error here. An error means that
-// there is no site ([ErrNoSite]) or that Hugo could not load its
+// Load returns the sites with the pages of the pass's files, without rendering
+// them. Content that breaks the build is no error here. An error means that
+// there is no site ([ErrNoSite]) or that Hugo could not load a site's
 // configuration. Checks return Explain(pass, err).
 func Load(ctx context.Context, pass *checks.Pass) (*Site, error) {
-	hugo, err := clientOf(pass.Tree)
+	clients, err := clientsOf(pass.Tree)
 	if err != nil {
 		return nil, err
 	}
 	return checks.Shared(pass.Tree, pagesKey(strings.Join(pass.Files, "\x00")), func() (*Site, error) {
-		response, err := hugo.ask(ctx, wire.Request{Question: wire.AskPages, Files: pass.Files})
-		if err != nil {
-			return nil, err
-		}
-		site := &Site{Dir: hugo.options.Dir, Settings: response.Settings, pages: make(map[string]*Page, len(response.Pages))}
-		for i := range response.Pages {
-			site.pages[response.Pages[i].File] = &response.Pages[i]
+		site := &Site{pages: make(map[string]*Page, len(pass.Files))}
+		for _, hugo := range clients {
+			files := filesOf(hugo, clients, pass.Files)
+			if len(files) == 0 && len(clients) > 1 {
+				continue
+			}
+			response, err := hugo.ask(ctx, wire.Request{Question: wire.AskPages, Files: files})
+			if err != nil {
+				return nil, err
+			}
+			site.settings = append(site.settings, response.Settings)
+			for i := range response.Pages {
+				site.pages[response.Pages[i].File] = &response.Pages[i]
+			}
 		}
 		return site, nil
 	})
 }
 
-// Explain turns an error of this package into a check's result. Where the
-// check is not at fault (the site does not build, which hugo.build reports, or
-// something was held back for lack of trust) it marks the pass as skipped and
-// returns nil. Otherwise it returns err.
+// Explain turns an error of this package into a check's result. It blocks the
+// pass if the site does not build, which hugo.build reports, and skips it if
+// something was refused for lack of trust. Any other error it returns.
 func Explain(pass *checks.Pass, err error) error {
-	if obstacle, ok := errors.AsType[*wire.Obstacle](err); ok && !obstacle.Unbuildable {
-		pass.Skip(obstacle.Reason)
-		return nil
+	switch failure, ok := errors.AsType[*wire.Failure](err); {
+	case !ok || failure.Kind == wire.Lacking:
+		return err
+	case failure.Kind == wire.Broken:
+		pass.Block(failure.Reason)
+	default:
+		pass.Skip(failure.Reason)
 	}
-	return err
+	return nil
 }
 
 // Page returns what Hugo resolves for a file of the pass. It is nil if Hugo
@@ -96,24 +100,44 @@ func Explain(pass *checks.Pass, err error) error {
 // serves several languages, it is the first language's page.
 func (s *Site) Page(name string) *Page { return s.pages[name] }
 
-// Location returns the time zone of a file's language.
-func (s *Site) Location(name string) (*time.Location, error) {
-	if page := s.Page(name); page != nil {
-		return time.LoadLocation(page.TimeZone)
+// SettingsOf returns the settings of the site in whose content a file lies.
+func (s *Site) SettingsOf(name string) (settings Settings, isContent bool) {
+	for _, settings := range s.settings {
+		if settings.IsContent(name) {
+			return settings, true
+		}
 	}
-	return time.LoadLocation(s.TimeZone)
+	return Settings{}, false
+}
+
+// IsContent reports whether a file lies in a content folder.
+func (s *Site) IsContent(name string) bool {
+	_, isContent := s.SettingsOf(name)
+	return isContent
+}
+
+// Unconfigured returns sites that have Hugo's default settings and no pages,
+// for a check that goes on when [Load] fails.
+func Unconfigured(tree *checks.Tree, dates DateKeys) *Site {
+	site := &Site{}
+	for _, folders := range foldersOf(tree) {
+		site.settings = append(site.settings, Settings{ContentDirs: folders.Content, DateKeys: dates})
+	}
+	return site
 }
 
 // ExternalLinks returns the http and https links to other sites that the
 // files of the pass render, drafts and scheduled pages included, sorted by
-// file and position. Links that a layout adds to a page are left out.
-func (s *Site) ExternalLinks(ctx context.Context, pass *checks.Pass) ([]Link, error) {
-	response, err := ask(ctx, pass, wire.Request{Question: wire.AskExternal})
-	return response.Links, err
+// file and position.
+func ExternalLinks(ctx context.Context, pass *checks.Pass) (links []Link, err error) {
+	responses, err := ask(ctx, pass, wire.Request{Question: wire.AskExternal})
+	for _, response := range responses {
+		links = append(links, response.Links...)
+	}
+	return links, err
 }
 
-// ReportBuild reports what keeps the site from building. With a change, only
-// the pages that it can have affected are rendered.
+// ReportBuild reports what keeps the sites from building.
 func ReportBuild(ctx context.Context, pass *checks.Pass) error {
 	_, err := ask(ctx, pass, wire.Request{Question: wire.AskBuild})
 	return err
@@ -125,26 +149,4 @@ func ReportBuild(ctx context.Context, pass *checks.Pass) error {
 func ReportLinks(ctx context.Context, pass *checks.Pass, ignore []string) error {
 	_, err := ask(ctx, pass, wire.Request{Question: wire.AskLinks, Ignore: ignore})
 	return err
-}
-
-// ask asks about the files of a pass, and reports what was found to it.
-func ask(ctx context.Context, pass *checks.Pass, request wire.Request) (wire.Response, error) {
-	hugo, err := clientOf(pass.Tree)
-	if err != nil {
-		return wire.Response{}, err
-	}
-	if name, found := hugo.folders.firstInOtherSite(pass.Root, pass.Files); found {
-		pass.Skip(fmt.Sprintf("%s is not part of the site in %s; set hugo.dir, or give its site a gatepost.yaml of its own", name, hugo.folders.Dir))
-	}
-	pass.Examined(slices.DeleteFunc(slices.Clone(pass.Files), func(name string) bool { return !hugo.folders.Holds(name) })...)
-	request.Files = pass.Files
-	response, err := hugo.ask(ctx, request)
-	for _, finding := range response.Findings {
-		finding.Finding.Key, finding.Finding.New = finding.Key, finding.New
-		pass.Report(finding.Finding)
-	}
-	for _, reason := range response.Incomplete {
-		pass.Incomplete(reason)
-	}
-	return response, err
 }

@@ -168,8 +168,12 @@ cascade: {draft: true}
 
 func TestLoadKnowsTheSettingsOfASiteWhoseThemeIsMissing(t *testing.T) {
 	env, files := project(t, "-- hugo.toml --\ntheme = 'x'\ntimeZone = 'Europe/Oslo'\n-- content/a.md --\n")
-	if loaded, err := site.Load(t.Context(), newPass(t, env, files)); err != nil || loaded.TimeZone != "Europe/Oslo" || !loaded.IsContent(files[0]) {
-		t.Errorf("got %+v, %v", loaded, err)
+	loaded, err := site.Load(t.Context(), newPass(t, env, files))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if settings, isContent := loaded.SettingsOf(files[0]); !isContent || settings.TimeZone != "Europe/Oslo" {
+		t.Errorf("got %+v", settings)
 	}
 }
 
@@ -187,12 +191,7 @@ draft: true
 ---
 ![x](//three.example/i.png)
 `)
-	pass := newPass(t, env, files)
-	loaded, err := site.Load(t.Context(), pass)
-	if err != nil {
-		t.Fatal(err)
-	}
-	got, err := loaded.ExternalLinks(t.Context(), pass)
+	got, err := site.ExternalLinks(t.Context(), newPass(t, env, files))
 	want := []site.Link{
 		{URL: "https://one.example/a?b=1&c=2", File: "content/a.md", Line: 1, Column: 5},
 		{URL: "https://two.example/", File: "content/a.md", Line: 2, Column: 6},

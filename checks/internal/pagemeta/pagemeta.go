@@ -20,6 +20,7 @@ import (
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/checks/page"
 	"github.com/gatepost/gatepost/checks/site"
+	"github.com/gatepost/gatepost/internal/hugo/layout"
 )
 
 // Meta is a page and what its front matter amounts to.
@@ -56,8 +57,7 @@ func Open(ctx context.Context, pass *checks.Pass) (*Reader, error) {
 	case errors.Is(err, site.ErrNoSite):
 		return &Reader{tree: pass.Tree}, nil
 	case err != nil:
-		dir, _ := site.Detect(pass.Root, site.ConfigOf(pass.Env))
-		loaded = &site.Site{Dir: dir, Settings: site.Settings{ContentDirs: []string{path.Join(dir, "content")}, DateKeys: defaultDateKeys()}}
+		loaded = site.Unconfigured(pass.Tree, defaultDateKeys())
 	}
 	return &Reader{tree: pass.Tree, site: loaded}, err
 }
@@ -75,12 +75,8 @@ func (r *Reader) Reads(name string) bool {
 // IsSiteConfig reports whether a file may hold a site's time zone, date keys
 // or cascade. It goes by the name alone.
 func IsSiteConfig(name string) bool {
-	switch path.Ext(name) {
-	case ".toml", ".yaml", ".yml", ".json":
-		stem := strings.TrimSuffix(path.Base(name), path.Ext(name))
-		return stem == "hugo" || stem == "config" || path.Base(path.Dir(path.Dir(name))) == "config"
-	}
-	return false
+	parts := strings.Split(name, "/")
+	return layout.IsConfig(path.Base(name)) || layout.IsConfig(path.Join(parts[max(0, len(parts)-3):]...))
 }
 
 type zoneKey string
@@ -89,13 +85,15 @@ type zoneKey string
 func (r *Reader) Read(p *page.Page) (*Meta, error) {
 	m := &Meta{Page: p, Zone: time.UTC, Settings: site.Settings{DateKeys: defaultDateKeys()}}
 	if r.site != nil && r.site.IsContent(p.Name) {
-		m.Hugo, m.Settings, m.Resolved = true, r.site.Settings, r.site.Page(p.Name)
+		m.Settings, m.Hugo = r.site.SettingsOf(p.Name)
+		m.Resolved = r.site.Page(p.Name)
 		zone := m.Settings.TimeZone
 		if m.Resolved != nil {
 			zone = m.Resolved.TimeZone
 		}
 		var err error
-		if m.Zone, err = checks.Shared(r.tree, zoneKey(zone), func() (*time.Location, error) { return r.site.Location(p.Name) }); err != nil {
+		m.Zone, err = checks.Shared(r.tree, zoneKey(zone), func() (*time.Location, error) { return time.LoadLocation(zone) })
+		if err != nil {
 			return nil, err
 		}
 	}

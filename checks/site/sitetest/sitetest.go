@@ -2,6 +2,7 @@
 package sitetest
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
@@ -10,6 +11,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gatepost/gatepost/checks/checktest"
+	"github.com/gatepost/gatepost/internal/testutil/need"
 	"github.com/gatepost/gatepost/internal/testutil/testbin"
 )
 
@@ -18,9 +21,9 @@ import (
 func Main(m *testing.M) {
 	bin, err := testbin.Build("gatepost-hugo")
 	if err == nil {
-		OwnHugo, _ = exec.LookPath("hugo") // Tests that need it are skipped without it.
+		ownHugo, _ = exec.LookPath("hugo") // Tests that need it are skipped without it.
 		dirs := slices.DeleteFunc(filepath.SplitList(os.Getenv("PATH")), func(dir string) bool {
-			return OwnHugo != "" && dir == filepath.Dir(OwnHugo) && dir != "/usr/bin"
+			return ownHugo != "" && dir == filepath.Dir(ownHugo) && dir != "/usr/bin"
 		})
 		err = os.Setenv("PATH", strings.Join(append([]string{bin}, dirs...), string(os.PathListSeparator)))
 	}
@@ -31,8 +34,20 @@ func Main(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-// OwnHugo is the hugo program that [Main] found, if any.
-var OwnHugo string
+var ownHugo string
+
+// OwnHugo returns the hugo program that [Main] found. Without one it skips the test.
+func OwnHugo(t *testing.T) string {
+	t.Helper()
+	return need.Program(t, cmp.Or(ownHugo, "hugo"))
+}
+
+// EachHugo runs a test with the embedded Hugo, and with a hugo program.
+func EachHugo(t *testing.T, test func(t *testing.T, hugo checktest.Option)) {
+	t.Helper()
+	t.Run("embedded", func(t *testing.T) { test(t, Binary("")) })
+	t.Run("program", func(t *testing.T) { test(t, Binary(OwnHugo(t))) })
+}
 
 // Base is the start of a txtar archive of a site with plain layouts. Files
 // that follow it replace those of the same name.

@@ -22,6 +22,9 @@ type Spec struct {
 	Overlay map[string][]byte
 	// Preview includes drafts, scheduled and expired pages.
 	Preview bool
+	// AfterEdit says that the build serves only narrow answers, so that it need
+	// not read images beyond their headers or minify pages.
+	AfterEdit bool
 	// Watch keeps what [Builder.Update] needs.
 	Watch bool
 }
@@ -48,13 +51,25 @@ func (s Spec) Rel(name string) string {
 	return name
 }
 
-// Read returns a file's content. One that cannot be read has none.
+// Read returns a file's content. One that cannot be read, or is no regular file, has none.
 func (s Spec) Read(name string) []byte {
 	content, replaced := s.Overlay[name]
-	if !replaced {
+	if replaced {
+		return content
+	}
+	if info, err := os.Stat(s.Abs(name)); err == nil && info.Mode().IsRegular() {
 		content, _ = os.ReadFile(s.Abs(name))
 	}
 	return content
+}
+
+// Has reports whether there is a file of that name.
+func (s Spec) Has(name string) bool {
+	if content, replaced := s.Overlay[name]; replaced {
+		return content != nil
+	}
+	info, err := os.Stat(s.Abs(name))
+	return err == nil && !info.IsDir()
 }
 
 // Builder renders a site on demand. Its methods are not safe for concurrent
@@ -64,7 +79,7 @@ type Builder interface {
 	// Render brings the given outputs up to date in the index, and maybe more.
 	Render(outputs []*Output)
 	RenderAll()
-	// IsComplete reports whether all is rendered.
+	// IsComplete reports whether every page was rendered.
 	IsComplete() bool
 	// Publishers returns the outputs whose rendering may add a file that the
 	// index lacks, or all as true if any output may.
@@ -73,6 +88,9 @@ type Builder interface {
 	// might give other results than a new builder would, it returns false,
 	// and says whether the builder is still usable for its former state.
 	Update(spec Spec) (updated, usable bool)
+	// Inputs returns the absolute paths that the build has read or looked for so
+	// far. A folder stands for the names in it.
+	Inputs() []string
 	Close()
 }
 
@@ -84,8 +102,10 @@ type Site struct {
 	// Stopped says that Hugo gave up, so that the index lacks pages.
 	Stopped  bool
 	Problems []Problem
-	// HeldBack says what was switched off for lack of trust.
-	HeldBack string
+	// MissingContent is a content folder that the configuration names and that does not exist.
+	MissingContent string
+	// Refused says what was switched off for lack of trust.
+	Refused string
 
 	// Updated lists the files that [Builder.Update] has read anew, in order.
 	Updated []string
@@ -213,7 +233,7 @@ func OutputsOf(pages []*Page) []*Output {
 }
 
 // Lost reports whether the site lacks anything that pages of an earlier state
-// had: an address, or a place in a list, on which its pagers depend.
+// had: an address, or a place in a list, which may have been its last entry.
 func (s *Site) Lost(before []*Page) bool {
 	now := make(map[string]*Page, len(s.Pages))
 	for _, page := range s.Pages {
@@ -225,7 +245,8 @@ func (s *Site) Lost(before []*Page) bool {
 			return true
 		}
 		for _, out := range old.Outputs {
-			if !slices.ContainsFunc(page.Outputs, func(o *Output) bool { return o.Address == out.Address && o.Layout == out.Layout }) {
+			same := func(o *Output) bool { return o.Address == out.Address && o.Layout == out.Layout }
+			if !slices.ContainsFunc(page.Outputs, same) {
 				return true
 			}
 		}
@@ -241,8 +262,13 @@ func (s *Site) Lost(before []*Page) bool {
 // CountFiles returns the number of files that make a page.
 func (s *Site) CountFiles() int { return len(s.byFile) }
 
-// IsPlainFeed reports whether an output is a feed made by Hugo's own template,
-// which nothing in a page can break.
+// IsPager reports whether an address is that of a list's later page, which
+// exists only if rendering the list makes it.
+func (s *Site) IsPager(address string) bool {
+	return s.byAddress[address] == nil && s.Makers(address) != nil
+}
+
+// IsPlainFeed reports whether an output is a feed made by Hugo's own template.
 func (o *Output) IsPlainFeed() bool { return o.Layout == "" && o.Format == "rss" }
 
 // InContent returns a file's path in its content folder.

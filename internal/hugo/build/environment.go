@@ -2,16 +2,16 @@ package build
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/gatepost/gatepost/checks/page"
+	"github.com/gatepost/gatepost/internal/hugo/layout"
 	"github.com/gatepost/gatepost/internal/hugo/output"
 )
 
@@ -34,24 +34,34 @@ func (s Spec) HugoCacheDir() string {
 	return filepath.Join(s.CacheDir, "hugo", "cache")
 }
 
-// GeneratedDir returns a folder of this site's own, which stands in for its
-// resources folder.
-func (s Spec) GeneratedDir() string {
-	sum := sha256.Sum256([]byte(s.SiteDir()))
-	return filepath.Join(s.CacheDir, "hugo", "generated", hex.EncodeToString(sum[:8]))
+// GeneratedDir returns the folder that stands in for the resources folders of
+// all sites. Hugo names a processed image after its content, so sites and
+// their checkouts can share it.
+func (s Spec) GeneratedDir() string { return filepath.Join(s.CacheDir, "hugo", "resources") }
+
+// scratchLife is the age at which a scratch folder counts as left behind by a killed process.
+const scratchLife = time.Hour
+
+// Scratch makes a folder that the caller removes when it is done.
+func (s Spec) Scratch() (string, error) {
+	parent := filepath.Join(s.CacheDir, "hugo", "scratch")
+	entries, _ := os.ReadDir(parent) // It may not exist yet.
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > scratchLife {
+			_ = os.RemoveAll(filepath.Join(parent, entry.Name())) // The next build tries again.
+		}
+	}
+	if err := os.MkdirAll(parent, 0o700); err != nil {
+		return "", err
+	}
+	return os.MkdirTemp(parent, "")
 }
 
 // ConfigFiles returns the site's configuration files, the main one first.
 func (s Spec) ConfigFiles() []string {
-	var names []string
-	for _, pattern := range []string{"hugo.*", "config.*", "config/_default/hugo.*", "config/_default/*.*", "config/" + s.HugoEnvironment() + "/*.*"} {
-		matches, _ := fs.Glob(os.DirFS(s.SiteDir()), pattern) // A bad pattern matches nothing.
-		for _, match := range matches {
-			name := path.Join(s.Dir, match)
-			if slices.Contains([]string{".toml", ".yaml", ".yml", ".json"}, path.Ext(name)) && !slices.Contains(names, name) {
-				names = append(names, name)
-			}
-		}
+	names := layout.ConfigFiles(os.DirFS(s.SiteDir()), s.HugoEnvironment())
+	for i, name := range names {
+		names[i] = path.Join(s.Dir, name)
 	}
 	return names
 }
@@ -83,15 +93,22 @@ func (s *Site) TemplateFiles(spec Spec) []string {
 }
 
 // ContentFiles returns the files in the content folders that may be pages.
-func (s *Site) ContentFiles(spec Spec) []string {
-	return slices.DeleteFunc(spec.filesIn(s.ContentDirs), func(name string) bool { return !page.IsContent(name) })
+func (s *Site) ContentFiles(spec Spec) []string { return spec.PagesIn(s.ContentDirs...) }
+
+// PagesIn returns the files below some folders that may be pages.
+func (s Spec) PagesIn(dirs ...string) []string {
+	return slices.DeleteFunc(s.filesIn(dirs), func(name string) bool { return !page.IsContent(name) })
 }
 
 func (s Spec) filesIn(dirs []string) []string {
 	var names []string
 	for _, dir := range dirs {
 		var found []string
-		_ = filepath.WalkDir(s.Abs(dir), func(name string, entry fs.DirEntry, err error) error {
+		root := s.Abs(dir)
+		if info, err := os.Stat(root); err == nil && info.IsDir() {
+			root += string(filepath.Separator) // The folder may be a symbolic link.
+		}
+		_ = filepath.WalkDir(root, func(name string, entry fs.DirEntry, err error) error {
 			if err == nil && !entry.IsDir() {
 				found = append(found, s.Rel(name))
 			}
@@ -103,7 +120,10 @@ func (s Spec) filesIn(dirs []string) []string {
 			}
 		}
 		slices.Sort(found)
-		names = append(names, slices.Compact(found)...)
+		names = append(names, slices.DeleteFunc(slices.Compact(found), func(name string) bool {
+			content, replaced := s.Overlay[name]
+			return replaced && content == nil
+		})...)
 	}
 	return names
 }

@@ -23,7 +23,7 @@ func (s Spec) SpareGoMod(run func(searchPath string) error) error {
 	if _, err := exec.LookPath("go"); err != nil || goMod == nil || !s.Trusted || runtime.GOOS == "windows" {
 		return run(searchPath)
 	}
-	dir, err := os.MkdirTemp("", "gatepost-mod")
+	dir, err := s.Scratch()
 	if err != nil {
 		return err
 	}

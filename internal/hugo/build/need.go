@@ -15,8 +15,8 @@ import (
 type Need struct {
 	// What completes "the site needs", and Remedy says how to provide it.
 	What, Remedy string
-	// HeldBack says that gatepost refused it, for lack of trust or being offline.
-	HeldBack bool
+	// Refused says that gatepost refused it, for lack of trust or being offline.
+	Refused bool
 	// OtherHugo says that another build or version of Hugo may do.
 	OtherHugo bool
 }
@@ -74,12 +74,12 @@ func (p Problem) Need(spec Spec) (Need, bool) {
 	}
 	switch match := refusal.FindStringSubmatch(p.Text); {
 	case match != nil && !spec.Trusted:
-		return Need{What: match[1], Remedy: "run `gatepost trust` to allow it", HeldBack: true}, true
+		return Need{What: match[1], Remedy: "run `gatepost trust` to allow it", Refused: true}, true
 	case !spec.Trusted && missingModule.MatchString(p.Text) && spec.Read(path.Join(spec.Dir, "go.mod")) != nil:
-		return Need{What: "Go to find its modules", Remedy: "run `gatepost trust` to allow it", HeldBack: true}, true
+		return Need{What: "Go to find its modules", Remedy: "run `gatepost trust` to allow it", Refused: true}, true
 	case spec.Offline && (match != nil && match[2] == "http" || strings.Contains(p.Text, "GOPROXY=off") ||
 		strings.Contains(p.Text, ErrOffline.Error())):
-		return Need{What: "the network", Remedy: "run without --offline", HeldBack: true}, true
+		return Need{What: "the network", Remedy: "run without --offline", Refused: true}, true
 	}
 	for _, known := range needs {
 		if match := known.pattern.FindStringSubmatchIndex(p.Text); match != nil {

@@ -50,7 +50,7 @@ func (p Problem) Places(spec Spec) []Place {
 	var places []Place
 	for _, match := range placePattern.FindAllStringSubmatch(p.Text, -1) {
 		name := strings.ReplaceAll(match[1]+match[4], `\\`, `\`)
-		if spec.Read(spec.Rel(name)) == nil {
+		if !spec.Has(spec.Rel(name)) {
 			continue // A URL, or a path within the content.
 		}
 		line, _ := strconv.Atoi(match[2]) // Absent means zero.
@@ -88,7 +88,7 @@ func (p Problem) Cause(spec Spec) string {
 func (s *Site) Fails(spec Spec) bool {
 	return s.Stopped || slices.ContainsFunc(s.Problems, func(p Problem) bool {
 		need, _ := p.Need(spec)
-		return !p.Warning && !need.HeldBack
+		return !p.Warning && !need.Refused
 	})
 }
 
@@ -127,5 +127,11 @@ func (s *Site) HasStubs() bool {
 
 // Matters reports whether the problem is an error, or a warning that bears on a check.
 func (p Problem) Matters() bool {
-	return !p.Warning || p.IsBrokenRef() || wrongVersion.MatchString(p.Text)
+	return !p.Warning || p.IsBrokenRef() || p.IsHomeBundle() || wrongVersion.MatchString(p.Text)
+}
+
+// IsHomeBundle reports whether the problem is an index file at the top of the
+// content, which turns all other pages into its resources.
+func (p Problem) IsHomeBundle() bool {
+	return strings.Contains(p.Text, "in your content's root directory is usually incorrect")
 }

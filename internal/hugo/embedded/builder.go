@@ -8,14 +8,12 @@ package embedded
 
 import (
 	"fmt"
-	"io"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/bep/clocks"
-	"github.com/bep/logg"
 	"github.com/fsnotify/fsnotify"
 	"github.com/gohugoio/hugo/common/htime"
 	"github.com/gohugoio/hugo/common/loggers"
@@ -35,7 +33,7 @@ type Builder struct {
 	source   *sourcefs.FS
 	hugo     *hugolib.HugoSites
 	logger   loggers.Logger
-	logMu    sync.Mutex
+	log      *problemLog
 	selector *selector
 
 	// queries holds the name under which Hugo asks about each output.
@@ -56,7 +54,7 @@ type Builder struct {
 // Open reads a site without rendering it.
 func Open(spec build.Spec) *Builder {
 	b := newBuilder(spec)
-	b.watchHost()
+	b.noteFiles(spec.HostFiles()...)
 	var stubbed []build.Problem
 	for range maxAttempts {
 		b.read()
@@ -84,12 +82,15 @@ func Describe(spec build.Spec) *build.Site {
 }
 
 func newBuilder(spec build.Spec) *Builder {
-	return &Builder{spec: spec, selector: &selector{}, emptied: map[string]bool{}, adapters: map[string][]byte{}, source: sourcefs.New(sourcefs.Options{
+	source := sourcefs.New(sourcefs.Options{
 		Replaced: replaced(spec),
 		CacheDir: spec.HugoCacheDir(),
 		Shadow:   spec.GeneratedDir(),
 		Watch:    spec.Watch,
-	})}
+	})
+	return &Builder{
+		spec: spec, source: source, selector: &selector{}, emptied: map[string]bool{}, adapters: map[string][]byte{},
+	}
 }
 
 func replaced(spec build.Spec) map[string][]byte {
@@ -111,7 +112,8 @@ func (b *Builder) read() {
 			return err
 		}
 		b.startLog(configs.GetFirstLanguageConfig().IgnoredLogs())
-		files := hugofs.NewFromSourceAndDestination(&screen{imageSkipper: newImageSkipper(b.source)}, nil, flags(b.spec))
+		source := &pageLimiter{imageSkipper: newImageSkipper(b.source, b.spec)}
+		files := hugofs.NewFromSourceAndDestination(source, nil, flags(b.spec))
 		files.PublishDir = newPublisher(b.site.Index)
 		b.hugo, err = hugolib.NewHugoSites(deps.DepsCfg{Configs: configs, Fs: files, TestLogger: b.logger})
 		if err != nil {
@@ -125,22 +127,22 @@ func (b *Builder) read() {
 }
 
 // assemble reads the content, or only the files of the given events, and
-// takes stock of the pages.
+// lists the pages.
 func (b *Builder) assemble(events ...fsnotify.Event) error {
-	stock := newStock(b)
-	b.selector.wanted = stock.note
-	if err := b.run(hugolib.BuildCfg{}, events...); err != nil {
+	inventory := newInventory(b)
+	b.selector.wanted = inventory.note
+	if err := runHugo(b.hugo, hugolib.BuildCfg{}, events...); err != nil {
 		return err
 	}
-	stock.finish()
+	inventory.finish()
 	return nil
 }
 
-// run runs one build. Errors that Hugo logs and survives are recorded as they
-// come; only one that stopped it is returned.
-func (b *Builder) run(cfg hugolib.BuildCfg, events ...fsnotify.Event) error {
+// runHugo runs one build. Errors that Hugo logs and survives are recorded as
+// they come; only one that stopped it is returned.
+func runHugo(hugo *hugolib.HugoSites, cfg hugolib.BuildCfg, events ...fsnotify.Event) error {
 	cfg.NoBuildLock = true
-	err := b.hugo.Build(cfg, events...)
+	err := hugo.Build(cfg, events...)
 	if err != nil && strings.HasPrefix(err.Error(), "logged ") {
 		return nil
 	}
@@ -163,81 +165,25 @@ func (b *Builder) guard(work func() error) {
 	}
 }
 
-func (b *Builder) startLog(ignored map[string]bool) {
-	b.logger = loggers.New(loggers.Options{
-		StdOut: io.Discard, StdErr: io.Discard, SuppressStatements: ignored,
-		HandlerPost: func(entry *logg.Entry) error {
-			problem := build.Problem{Text: strings.TrimSpace(entry.Message), Warning: entry.Level < logg.LevelError}
-			for _, field := range entry.Fields {
-				if field.Name == loggers.FieldNameCmd {
-					problem.Text = fmt.Sprint(field.Value, ": ", problem.Text)
-				}
-			}
-			b.logMu.Lock()
-			defer b.logMu.Unlock()
-			if problem.Matters() {
-				b.site.Report(problem)
-			}
-			return nil
-		},
-	})
-	loggers.SetGlobalLogger(b.logger)
-}
-
 // Site implements [build.Builder].
 func (b *Builder) Site() *build.Site { return b.site }
 
-// Render implements [build.Builder].
-func (b *Builder) Render(outputs []*build.Output) {
-	wanted := map[segments.SegmentQuery]bool{}
-	for _, out := range outputs {
-		if !b.rendered[out] {
-			wanted[b.queries[out]] = true
+// Inputs implements [build.Builder].
+func (b *Builder) Inputs() []string {
+	// That the folders above the site exist goes without saying.
+	lookedFor := slices.DeleteFunc(b.source.Used(sourcefs.LookedFor), func(name string) bool {
+		return strings.HasPrefix(b.spec.SiteDir()+separator, strings.TrimSuffix(name, separator)+separator)
+	})
+	inputs := slices.Concat(b.source.Used(sourcefs.Read), b.source.Used(sourcefs.Listed), lookedFor)
+	for _, dir := range b.site.ThemeDirs {
+		if strings.HasPrefix(dir, b.spec.HugoCacheDir()) {
+			inputs = append(inputs, dir) // A downloaded module never changes, but may be removed.
 		}
 	}
-	if len(wanted) > 0 && !b.complete {
-		b.render(func(query segments.SegmentQuery) bool { return wanted[query] }, outputs)
-	}
+	return append(inputs, b.site.PackageFiles(b.spec)...)
 }
 
-// RenderAll implements [build.Builder]. Of the feeds that Hugo's own template
-// makes, the home page's stands for all.
-func (b *Builder) RenderAll() {
-	if b.complete {
-		return
-	}
-	var outputs []*build.Output
-	skipped := map[segments.SegmentQuery]bool{}
-	for out, query := range b.queries {
-		if out.IsPlainFeed() && out.Page.Kind != "home" {
-			skipped[query] = true
-		} else {
-			outputs = append(outputs, out)
-		}
-	}
-	b.render(func(query segments.SegmentQuery) bool { return !skipped[query] }, outputs)
-	b.complete = true
-}
-
-func (b *Builder) render(wanted func(segments.SegmentQuery) bool, outputs []*build.Output) {
-	if b.site.Stopped {
-		return
-	}
-	b.selector.wanted = wanted
-	// Hugo takes any build but the first for a rebuild, which needs watching
-	// and leaves out aliases. These pages are rendered for the first time.
-	b.hugo.BuildState.BuildCounter.Store(0)
-	b.guard(func() error { return b.run(hugolib.BuildCfg{PartialReRender: true}) })
-	for _, out := range outputs {
-		b.rendered[out] = true
-		if !out.Alias {
-			b.site.Index.Expect(out.Address, false) // A layout that prints nothing makes no file.
-		}
-	}
-}
-
-// IsComplete implements [build.Builder].
-func (b *Builder) IsComplete() bool { return b.complete }
+const separator = string(filepath.Separator)
 
 // Close implements [build.Builder].
 func (b *Builder) Close() {
@@ -246,13 +192,3 @@ func (b *Builder) Close() {
 		b.hugo = nil
 	}
 }
-
-// selector stands in for Hugo's render segments, which decide for each page
-// and format whether it is rendered.
-type selector struct {
-	wanted func(segments.SegmentQuery) bool
-}
-
-func (*selector) ShouldExcludeCoarse(segments.SegmentQuery) bool { return false }
-
-func (s *selector) ShouldExcludeFine(query segments.SegmentQuery) bool { return !s.wanted(query) }

@@ -102,6 +102,9 @@ func (b *Builder) configure() (*allconfig.Configs, error) {
 		b.describe(configs)
 		b.restrain(configs)
 		b.site.CheckThemes()
+		if configs.Base.EnableGitInfo {
+			b.noteFiles(".git/logs/HEAD")
+		}
 		return configs, nil
 	}
 	if configs, err := b.loadConfig(map[string]any{"theme": []string{}, "module.imports": []any{}}); err == nil {
@@ -114,8 +117,6 @@ func (b *Builder) configure() (*allconfig.Configs, error) {
 // and work that cannot change a finding.
 func (b *Builder) restrain(configs *allconfig.Configs) {
 	none := security.MustNewWhitelist("none")
-	// Sites that set no policy of their own rely on what Hugo long allowed.
-	formerPrograms := security.MustNewWhitelist("^(dart-)?sass(-embedded)?$", "^go$", "^git$", "^node$", "^postcss$", "^tailwindcss$")
 	if b.spec.Offline {
 		http.DefaultTransport = offline{} // Unlike a policy, this leaves Hugo its cache.
 	}
@@ -126,18 +127,15 @@ func (b *Builder) restrain(configs *allconfig.Configs) {
 	for _, conf := range all {
 		conf.Build.BuildStats.Enable = false
 		conf.Build.NoJSConfigInAssets = true
-		conf.Minify.MinifyOutput = false
+		conf.Minify.MinifyOutput = conf.Minify.MinifyOutput && !b.spec.AfterEdit
 		conf.PrintUnusedTemplates = false
 		conf.Segments.Config.SegmentFilter = b.selector
-		if b.spec.Trusted && conf.Security.Exec.Allow.String() == security.DefaultConfig.Exec.Allow.String() {
-			conf.Security.Exec.Allow = formerPrograms
-		}
 		if !b.spec.Trusted {
 			conf.Security.HTTP.URLs = none
 			conf.Security.Exec.Allow = none
 			if conf.EnableGitInfo {
 				conf.EnableGitInfo = false
-				b.site.HeldBack = "the site was built without enableGitInfo, which starts git; run `gatepost trust` to allow it"
+				b.site.Refused = "the site was built without enableGitInfo, which starts git; run `gatepost trust` to allow it"
 			}
 		}
 	}
@@ -162,6 +160,9 @@ func (b *Builder) describe(configs *allconfig.Configs) {
 			Date: main.Frontmatter.Date, PublishDate: main.Frontmatter.PublishDate,
 			Lastmod: main.Frontmatter.Lastmod, ExpiryDate: main.Frontmatter.ExpiryDate,
 		},
+	}
+	if _, err := b.source.Stat(filepath.Join(b.spec.SiteDir(), main.ContentDir)); err != nil && main.ContentDir != "content" {
+		site.MissingContent = main.ContentDir
 	}
 	site.Index.Hosts = []output.Host{output.NewHost(main.BaseURL, "")}
 	for _, language := range configs.Languages {

@@ -59,14 +59,11 @@ type readDirFS struct{ files afero.Fs }
 func (r readDirFS) Open(name string) (fs.File, error) { return r.files.Open(name) }
 
 // Publishers implements [build.Builder]. Besides the files that are known in
-// advance, a page publishes its pagers and its bundle's resources, and any
-// template can publish an asset or text of its own.
+// advance, a page publishes its bundle's resources, and any template can
+// publish an asset or text of its own.
 func (b *Builder) Publishers(address string) (outputs []*build.Output, all bool) {
-	if b.complete || b.site.Stopped {
+	if b.complete {
 		return nil, false
-	}
-	if makers := b.site.Makers(address); makers != nil {
-		return makers, false
 	}
 	if b.isLanguageRoot(address) {
 		return b.homes(), false

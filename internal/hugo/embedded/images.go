@@ -3,67 +3,95 @@ package embedded
 import (
 	"bufio"
 	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
 	"image"
 	"image/color"
 	"image/png"
-	"io"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
 	"github.com/spf13/afero"
+	"golang.org/x/image/webp"
 
+	"github.com/gatepost/gatepost/internal/base/userdir"
+	"github.com/gatepost/gatepost/internal/hugo/build"
 	"github.com/gatepost/gatepost/internal/hugo/sourcefs"
 )
 
 // imageSkipper spares Hugo the resizing of images, which can take far longer
 // than all else and changes no link: a processed image is named after its
 // source and its settings. It makes Hugo's cache seem to hold every processed
-// image whose source is sound. Any other is processed, and fails as it would.
+// image whose source can be decoded. Any other is processed, and fails as it would.
 type imageSkipper struct {
 	*sourcefs.FS
-	standIn afero.Fs
+	// headerOnly settles for an image's header, as narrow answers do.
+	headerOnly bool
+	// decoded is a folder with an empty file for each processed image whose
+	// source an earlier build has decoded.
+	decoded string
 
 	mu sync.Mutex
-	// sound says by stem whether all source images of that name have a valid header.
-	sound map[string]bool
-	seen  map[string]bool
+	// sources holds, by stem, whether each source image that Hugo has opened can be decoded.
+	sources map[string][]func() bool
+	seen    map[string]bool
 }
 
-func newImageSkipper(source *sourcefs.FS) *imageSkipper {
-	return &imageSkipper{FS: source, standIn: afero.NewMemMapFs(), sound: map[string]bool{}, seen: map[string]bool{}}
+func newImageSkipper(source *sourcefs.FS, spec build.Spec) *imageSkipper {
+	return &imageSkipper{
+		FS: source, headerOnly: spec.AfterEdit, decoded: filepath.Join(spec.GeneratedDir(), "decoded"),
+		sources: map[string][]func() bool{}, seen: map[string]bool{},
+	}
 }
 
 var processedName = regexp.MustCompile(`[/\\]_gen[/\\]images[/\\].*_hu_[0-9a-f]+\.\w+$`)
 
 const standInName = "image.png"
 
-// blank is an image of an ordinary size, for templates that compute with it.
-var blank = sync.OnceValue(func() []byte {
+// standIn holds an image of an ordinary size, for templates that compute with it.
+var standIn = sync.OnceValue(func() afero.Fs {
 	var encoded bytes.Buffer
-	_ = png.Encode(&encoded, image.NewPaletted(image.Rect(0, 0, 1024, 768), color.Palette{color.White})) // Memory does not fail.
-	return encoded.Bytes()
+	files, blank := afero.NewMemMapFs(), image.NewPaletted(image.Rect(0, 0, 1024, 768), color.Palette{color.White})
+	_ = png.Encode(&encoded, blank) // Memory does not fail.
+	_ = afero.WriteFile(files, standInName, encoded.Bytes(), 0o600)
+	return files
 })
+
+func isProcessed(name string) bool {
+	return strings.Contains(name, "_hu_") && processedName.MatchString(name)
+}
 
 // skips reports whether the stand-in takes the place of a file that does not exist.
 func (s *imageSkipper) skips(name string) bool {
-	if !processedName.MatchString(name) {
+	if !isProcessed(name) {
 		return false
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if _, err := s.standIn.Stat(standInName); err != nil {
-		_ = afero.WriteFile(s.standIn, standInName, blank(), 0o600)
+	sum := sha256.Sum256([]byte(filepath.Base(name))) // The name has a hash of the source's content.
+	proof := filepath.Join(s.decoded, hex.EncodeToString(sum[:16]))
+	if _, err := os.Stat(proof); err == nil {
+		return true
 	}
-	return s.sound[stem(name)]
+	s.mu.Lock()
+	sources := s.sources[stem(name)]
+	s.mu.Unlock()
+	if len(sources) == 0 || slices.ContainsFunc(sources, func(decodes func() bool) bool { return !decodes() }) {
+		return false
+	}
+	if !s.headerOnly {
+		_ = userdir.WriteFile(proof, nil) // Without it, the next build decodes the source again.
+	}
+	return true
 }
 
 func (s *imageSkipper) Stat(name string) (fs.FileInfo, error) {
 	info, err := s.FS.Stat(name)
 	if err != nil && s.skips(name) {
-		return s.standIn.Stat(standInName)
+		return standIn().Stat(standInName)
 	}
 	return info, err
 }
@@ -71,7 +99,7 @@ func (s *imageSkipper) Stat(name string) (fs.FileInfo, error) {
 func (s *imageSkipper) LstatIfPossible(name string) (fs.FileInfo, bool, error) {
 	info, called, err := s.FS.LstatIfPossible(name)
 	if err != nil && s.skips(name) {
-		info, err = s.standIn.Stat(standInName)
+		info, err = standIn().Stat(standInName)
 	}
 	return info, called, err
 }
@@ -79,40 +107,48 @@ func (s *imageSkipper) LstatIfPossible(name string) (fs.FileInfo, bool, error) {
 func (s *imageSkipper) Open(name string) (afero.File, error) {
 	file, err := s.FS.Open(name)
 	if err != nil && s.skips(name) {
-		return s.standIn.Open(standInName)
+		return standIn().Open(standInName)
 	}
 	switch strings.ToLower(filepath.Ext(name)) {
 	case ".jpg", ".jpeg", ".png", ".gif", ".webp", ".avif", ".tif", ".tiff", ".bmp":
-		if err == nil && !processedName.MatchString(name) {
-			s.inspect(name)
+		if err == nil && !isProcessed(name) {
+			s.noteSource(name)
 		}
 	}
 	return file, err
 }
 
-// inspect reads a source image's header, once.
-func (s *imageSkipper) inspect(name string) {
+func (s *imageSkipper) noteSource(name string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.seen[name] {
-		return
+	if !s.seen[name] {
+		s.seen[name] = true
+		s.sources[stem(name)] = append(s.sources[stem(name)], sync.OnceValue(func() bool { return s.decodes(name) }))
 	}
-	s.seen[name] = true
-	file, err := s.FS.Open(name)
-	if err != nil {
-		return
-	}
-	defer file.Close()
-	others, known := s.sound[stem(name)]
-	s.sound[stem(name)] = hasImageHeader(file) && (others || !known)
 }
 
-func hasImageHeader(file io.Reader) bool {
-	reader := bufio.NewReader(file)
-	// Hugo has decoders of its own for these two, unknown to package image.
-	if start, err := reader.Peek(12); err == nil && (string(start[8:]) == "WEBP" || string(start[4:]) == "ftypavif") {
-		return true
+// decodes reports whether a source image is sure to be one that Hugo can read.
+func (s *imageSkipper) decodes(name string) bool {
+	file, err := s.FS.Open(name)
+	if err != nil {
+		return false
 	}
-	_, _, err := image.DecodeConfig(reader)
+	defer file.Close()
+	reader := bufio.NewReader(file)
+	start, err := reader.Peek(12)
+	if err != nil {
+		return false
+	}
+	// Hugo has decoders of its own for these two.
+	switch isWebP, isAVIF := string(start[8:]) == "WEBP", string(start[4:]) == "ftypavif"; {
+	case isWebP && !s.headerOnly:
+		_, err = webp.Decode(reader)
+	case isWebP || isAVIF:
+		return s.headerOnly
+	case s.headerOnly:
+		_, _, err = image.DecodeConfig(reader)
+	default:
+		_, _, err = image.Decode(reader)
+	}
 	return err == nil
 }

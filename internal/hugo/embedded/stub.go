@@ -2,10 +2,9 @@ package embedded
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
-	"io/fs"
 	"path"
-	"path/filepath"
 	"slices"
 
 	"github.com/gohugoio/hugo/parser/pageparser"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/gatepost/gatepost/checks/page"
 	"github.com/gatepost/gatepost/internal/hugo/build"
+	"github.com/gatepost/gatepost/internal/hugo/sourcefs"
 )
 
 // maxAttempts bounds how often a site is read to get past broken pages.
@@ -35,7 +35,8 @@ func (b *Builder) stubBrokenPages(earlier []build.Problem) []build.Problem {
 	}
 	last := b.site.Problems[len(b.site.Problems)-1]
 	places := last.Places(b.spec)
-	if _, wanting := last.Need(b.spec); wanting || len(places) == 0 || !page.IsContent(places[0].File) || !b.site.IsContent(places[0].File) {
+	_, wanting := last.Need(b.spec)
+	if wanting || len(places) == 0 || !page.IsContent(places[0].File) || !b.site.IsContent(places[0].File) {
 		return nil
 	}
 	name := b.spec.Abs(places[0].File)
@@ -73,18 +74,22 @@ func (b *Builder) stubUnreadablePages() []build.Problem {
 	var faults []build.Problem
 	stubs := map[string][]byte{}
 	for _, dir := range b.site.ContentDirs {
-		_ = afero.Walk(b.source, b.spec.Abs(dir), func(name string, info fs.FileInfo, err error) error {
-			if err != nil || info.IsDir() || !page.IsContent(filepath.ToSlash(name)) || !b.isMounted(name) {
-				return nil //nolint:nilerr // Hugo reports what it cannot read.
+		for _, file := range b.spec.PagesIn(dir) {
+			name := b.spec.Abs(file)
+			if !b.isMounted(name) {
+				continue
 			}
-			source, _ := afero.ReadFile(b.source, name)
-			if fault := unreadable(name, source); fault != nil {
+			source, err := afero.ReadFile(b.source, name)
+			fault := unreadable(name, source)
+			if errors.Is(err, sourcefs.ErrIrregular) {
+				fault = &page.Fault{Pos: page.Pos{Line: 1, Column: 1}, Message: "it is not a regular file, so Hugo would wait on it"}
+			}
+			if fault != nil {
 				place := fmt.Sprintf("%s:%d:%d", name, fault.Pos.Line, fault.Pos.Column)
 				faults = append(faults, build.Problem{Text: fmt.Sprintf(`"%s": %s`, place, fault.Message), Stubbed: true})
 				stubs[name], b.emptied[b.spec.Rel(name)] = []byte{}, true
 			}
-			return nil
-		})
+		}
 	}
 	b.source.Replace(stubs)
 	return faults

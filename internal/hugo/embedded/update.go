@@ -19,10 +19,9 @@ import (
 // is the quicker way.
 const maxEvents = 8
 
-// watchHost makes the source watch the files that matter although Hugo does
-// not read them: the host's redirect rules and git's record of commits.
-func (b *Builder) watchHost() {
-	for _, name := range append(b.spec.HostFiles(), ".git/logs/HEAD") {
+// noteFiles records files that matter although Hugo does not read them itself.
+func (b *Builder) noteFiles(names ...string) {
+	for _, name := range names {
 		if file, err := b.source.Open(b.spec.Abs(name)); err == nil {
 			_ = file.Close()
 		}
@@ -30,8 +29,9 @@ func (b *Builder) watchHost() {
 }
 
 // Update implements [build.Builder]. Hugo's incremental rebuild can leave a
-// page stale whose lists have changed. That is harmless as long as no address
-// goes away, so Update accepts only edited and new pages that take none away.
+// list stale, and does not bring back the files of a bundle that it left out.
+// So Update accepts only edited and new pages that take no address away and
+// publish no bundle, and only narrow answers rely on it.
 func (b *Builder) Update(spec build.Spec) (updated, usable bool) {
 	if !b.spec.Watch || b.site.Fails(spec) {
 		return false, true
@@ -70,7 +70,7 @@ func (b *Builder) Update(spec build.Spec) (updated, usable bool) {
 
 // rebuild reads changed pages, and reports whether the result can be trusted.
 func (b *Builder) rebuild(events []fsnotify.Event) bool {
-	before := b.site.Pages
+	before, omitted := b.site.Pages, b.site.Omitted
 	for _, event := range events {
 		b.site.Updated = append(b.site.Updated, b.spec.Rel(event.Name))
 	}
@@ -86,7 +86,8 @@ func (b *Builder) rebuild(events []fsnotify.Event) bool {
 	if warned && len(b.site.Pages) != len(before) {
 		return false // A new page may mend a ref that Hugo warned of.
 	}
-	return !b.site.Fails(b.spec) && !b.site.Lost(before)
+	isPublishedBundle := func(name string) bool { return build.IsIndex(name) && b.site.PagesOf(name) != nil }
+	return !b.site.Fails(b.spec) && !b.site.Lost(before) && !slices.ContainsFunc(omitted, isPublishedBundle)
 }
 
 // onePerFolder splits off the first event in each folder. Hugo visits a folder

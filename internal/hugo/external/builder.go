@@ -28,19 +28,44 @@ import (
 
 // Builder implements [build.Builder].
 type Builder struct {
-	site *build.Site
+	site   *build.Site
+	inputs func() []string
 }
 
 // Open builds a site with program. The site comes with what the embedded Hugo
-// could read of its configuration.
-func Open(ctx context.Context, spec build.Spec, program string, site *build.Site) *Builder {
+// could read of its configuration. If the program hangs on failing pages
+// before it names one, explain is asked for their errors.
+func Open(ctx context.Context, spec build.Spec, program string, site *build.Site, explain func() []build.Problem) *Builder {
 	site.Stopped, site.Problems = false, nil
 	hugo := &command{spec: spec, program: program, site: site}
-	if err := hugo.build(ctx); err != nil {
+	switch err := hugo.build(ctx); {
+	case errors.Is(err, errDeadlock):
+		site.Report(explain()...)
+		if site.Stopped = true; !slices.ContainsFunc(site.Problems, func(p build.Problem) bool { return !p.Warning }) {
+			site.Stop(err)
+		}
+	case err != nil:
 		site.Stop(err)
 	}
-	return &Builder{site}
+	return &Builder{site, hugo.inputs}
 }
+
+// inputs returns all that the program may have read, since it does not tell:
+// the site's folder but for what Hugo and git write there, and what is mounted.
+func (c *command) inputs() []string {
+	inputs := []string{c.program}
+	skipped := func(dir string) bool {
+		return slices.Contains([]string{".git", "node_modules"}, filepath.Base(dir)) ||
+			filepath.Dir(dir) == c.spec.SiteDir() && slices.Contains([]string{"public", "resources"}, filepath.Base(dir))
+	}
+	for _, name := range slices.Concat([]string{c.spec.Dir}, c.site.Mounts, c.spec.HostFiles()) {
+		inputs = append(inputs, build.Below(c.spec.Abs(name), skipped)...)
+	}
+	return append(inputs, c.site.PackageFiles(c.spec)...)
+}
+
+// Inputs implements [build.Builder].
+func (b *Builder) Inputs() []string { return b.inputs() }
 
 // Site implements [build.Builder].
 func (b *Builder) Site() *build.Site { return b.site }
@@ -58,7 +83,7 @@ func (*Builder) Publishers(string) ([]*build.Output, bool) { return nil, false }
 func (*Builder) Update(build.Spec) (updated, usable bool) { return false, true }
 
 // IsComplete implements [build.Builder].
-func (*Builder) IsComplete() bool { return true }
+func (b *Builder) IsComplete() bool { return !b.site.Stopped }
 
 // Close implements [build.Builder].
 func (*Builder) Close() {}
@@ -66,7 +91,7 @@ func (*Builder) Close() {}
 var versionPattern = regexp.MustCompile(`v(\d+\.\d+(?:\.\d+)?)`)
 
 func (c *command) build(ctx context.Context) error {
-	scratch, err := os.MkdirTemp("", "gatepost-hugo")
+	scratch, err := c.spec.Scratch()
 	if err != nil {
 		return err
 	}
@@ -94,6 +119,11 @@ func (c *command) build(ctx context.Context) error {
 	}
 	if c.site.CheckThemes(); c.site.Stopped {
 		return nil
+	}
+	for _, name := range c.site.ContentFiles(c.spec) {
+		if info, err := os.Stat(c.spec.Abs(name)); err == nil && !info.Mode().IsRegular() {
+			return fmt.Errorf("\"%s:1:1\": it is not a regular file, so Hugo would wait on it", c.spec.Abs(name))
+		}
 	}
 	if err := c.render(ctx); err != nil {
 		return err

@@ -52,7 +52,8 @@ func (c *command) environment() []string {
 		"HUGO_ENVIRONMENT=" + c.spec.HugoEnvironment(),
 		"HUGO_CLOCK=" + c.spec.Now.Format(time.RFC3339),
 		"HUGO_CACHEDIR=" + c.spec.HugoCacheDir(),
-		"HUGO_RESOURCEDIR=" + filepath.Join(c.spec.GeneratedDir(), "resources"),
+		"HUGO_RESOURCEDIR=" + c.spec.GeneratedDir(),
+		"HUGO_BUILD_USERESOURCECACHEWHEN=never",
 		"HUGO_PUBLISHDIR=" + c.published,
 		"HUGO_NOBUILDLOCK=true",
 		"HUGO_BUILD_WRITESTATS=false",
@@ -82,10 +83,13 @@ var (
 )
 
 func (c *command) runWith(ctx context.Context, env, args []string) (string, error) {
-	result, err := proc.Run(ctx, proc.Spec{
+	result, err := runWatched(ctx, proc.Spec{
 		Argv: append([]string{c.program}, args...),
 		Dir:  inCopy(c.copyRoot, c.spec.SiteDir()), Env: env, MaxOutput: maxOutput,
 	})
+	if errors.Is(err, errDeadlock) {
+		return "", err
+	}
 	if err != nil {
 		return "", fmt.Errorf("%srun %s: %w", build.Crash, c.program, err)
 	}

@@ -37,6 +37,9 @@ func copySite(spec build.Spec, site *build.Site, root string) (string, error) {
 		if _, err := os.Lstat(inCopy(root, source)); err == nil || strings.HasPrefix(source, spec.HugoCacheDir()) {
 			continue
 		}
+		if info, err := os.Stat(source); err == nil && info.IsDir() {
+			source += string(filepath.Separator) // The folder may be a symbolic link.
+		}
 		if err := filepath.WalkDir(source, c.copy); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return "", err
 		}

@@ -50,7 +50,7 @@ func checkEdit(b *testing.B, session *inspect.Session, file string) {
 	}
 	name := filepath.ToSlash(file[len(*siteDir)+1:])
 	request := wire.Request{
-		Run: time.Now().String(), Now: time.Now(), Files: []string{name},
+		AfterEdit: true, Run: time.Now().String(), Now: time.Now(), Files: []string{name},
 		Change: []wire.Changed{{Path: name, Kind: checks.Modified, Before: before}},
 	}
 	for _, request.Question = range []wire.Question{wire.AskPages, wire.AskBuild, wire.AskLinks} {

@@ -51,24 +51,32 @@ func (v *view) summary(problems []build.Problem) string {
 
 func (v *view) buildFindings(s *scope) wire.Response {
 	problems := v.problems(s)
-	if obstacle := v.obstacle(problems); obstacle != nil {
+	if failure := v.failure(problems); failure != nil {
 		// Other errors may follow from what is missing, but not one in a ref or in front matter.
-		findings := slices.DeleteFunc(v.findingsOf(problems), func(f wire.Finding) bool {
+		findings := slices.DeleteFunc(v.findingsOf(problems), func(f checks.Finding) bool {
 			isRef := strings.Contains(f.Message, "REF_NOT_FOUND") && len(v.live().Site().IdleAdapters) == 0
-			return obstacle.Unbuildable || !isRef && (f.Line == 0 || !strings.HasPrefix(f.Key, page.FaultKey))
+			return failure.Kind == wire.Lacking || !isRef && (f.Line == 0 || !strings.HasPrefix(f.Key, page.FaultKey))
 		})
-		return wire.Response{Obstacle: obstacle, Findings: findings}
+		return wire.Response{Failure: failure, Findings: findings}
 	}
+	// Even if the faults turn out to be old, the site has not been built.
 	response := wire.Response{Findings: v.findingsOf(problems)}
-	if len(response.Findings) > 0 {
-		// Even if these faults turn out to be old, the site has not been built.
-		response.Incomplete = []string{"the site does not build"}
+	broken := &wire.Failure{Kind: wire.Broken, Reason: "the site does not build"}
+	switch {
+	case len(response.Findings) == 0:
+		if response.Findings = v.noPagesFindings(); response.Findings != nil {
+			response.Failure = &wire.Failure{Kind: wire.Broken, Reason: "the site publishes no pages"}
+		}
+	case v.outputFailure() != nil:
+		response.Failure = broken
+	default:
+		response.Incomplete = []string{broken.Reason}
 	}
 	return response
 }
 
-func (v *view) findingsOf(problems []build.Problem) []wire.Finding {
-	var findings []wire.Finding
+func (v *view) findingsOf(problems []build.Problem) []checks.Finding {
+	var findings []checks.Finding
 	for _, problem := range problems {
 		switch key := problem.RemovedKey(); {
 		case problem.Warning:
@@ -82,40 +90,41 @@ func (v *view) findingsOf(problems []build.Problem) []wire.Finding {
 }
 
 // sorted orders findings by place, and drops those that repeat another.
-func sorted(findings []wire.Finding) []wire.Finding {
-	order := func(a, b wire.Finding) int {
+func sorted(findings []checks.Finding) []checks.Finding {
+	order := func(a, b checks.Finding) int {
 		return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line, a.Column-b.Column, strings.Compare(a.Key, b.Key))
 	}
-	slices.SortStableFunc(findings, func(a, b wire.Finding) int {
+	slices.SortStableFunc(findings, func(a, b checks.Finding) int {
 		return cmp.Or(order(a, b), strings.Compare(string(a.Severity), string(b.Severity)), strings.Compare(a.Message, b.Message))
 	})
-	return slices.CompactFunc(findings, func(a, b wire.Finding) bool { return order(a, b) == 0 })
+	return slices.CompactFunc(findings, func(a, b checks.Finding) bool { return order(a, b) == 0 })
 }
 
-func (v *view) removedKeyFindings(key string, problem build.Problem) []wire.Finding {
+func (v *view) removedKeyFindings(key string, problem build.Problem) []checks.Finding {
 	live := v.live().Site()
-	var findings []wire.Finding
+	var findings []checks.Finding
 	for _, name := range live.ContentFiles(v.spec) {
 		if field, found := page.New(name, v.spec.Read(name)).Front().Field(key); found {
-			findings = append(findings, wire.Finding{Key: page.FaultKey + key, Finding: checks.Finding{
+			findings = append(findings, checks.Finding{
+				Key:  page.FaultKey + key,
 				File: name, Line: field.Pos.Line, Column: field.Pos.Column,
 				Message: fmt.Sprintf("Hugo %s no longer accepts the front matter key %q", live.Version, key),
 				Help:    "rename or remove it; if the site is made for an older Hugo, set hugo.binary in gatepost.yaml",
-			}})
+			})
 		}
 	}
 	if findings == nil {
-		return []wire.Finding{v.finding(problem)}
+		return []checks.Finding{v.finding(problem)}
 	}
 	return findings
 }
 
 // finding puts a problem where it can be mended: in the page if Hugo gives a
 // position there or the page's front matter is to blame, else in the template.
-func (v *view) finding(problem build.Problem) wire.Finding {
+func (v *view) finding(problem build.Problem) checks.Finding {
 	cause := text.Clip(problem.Cause(v.spec), maxCauseBytes)
 	content, template := v.blame(problem)
-	finding := wire.Finding{Key: cause, Finding: checks.Finding{Message: cause, Help: helpFor(cause)}}
+	finding := checks.Finding{Key: cause, Message: cause, Help: helpFor(cause)}
 	if content.File != "" {
 		source := page.New(content.File, v.spec.Read(content.File))
 		field, blamed := blamedField(source, cause)
@@ -173,7 +182,7 @@ func (v *view) blame(problem build.Problem) (content, template build.Place) {
 		for _, dir := range live.ContentDirs {
 			named := cmp.Or(match[1], match[0])
 			for _, name := range []string{v.spec.Rel(named), path.Join(dir, named), path.Join(dir, named) + ".md", path.Join(dir, named, "index.md"), path.Join(dir, named, "_index.md")} {
-				if live.IsContent(name) && v.spec.Read(name) != nil {
+				if live.IsContent(name) && v.spec.Has(name) {
 					return build.Place{File: name}, template
 				}
 			}

@@ -9,13 +9,12 @@ import (
 	"github.com/gatepost/gatepost/checks/page"
 	"github.com/gatepost/gatepost/internal/hugo/build"
 	"github.com/gatepost/gatepost/internal/hugo/output"
-	"github.com/gatepost/gatepost/internal/hugo/wire"
 )
 
 // clashes warns of pages that overwrite each other, once for each address.
-func (v *view) clashes(s *scope) []wire.Finding {
+func (v *view) clashes(s *scope) []checks.Finding {
 	live := v.live().Site()
-	var findings []wire.Finding
+	var findings []checks.Finding
 	seen := map[string]bool{}
 	for _, name := range slices.Backward(slices.Sorted(maps.Keys(s.files))) {
 		for _, p := range live.PagesOf(name) {
@@ -23,11 +22,12 @@ func (v *view) clashes(s *scope) []wire.Finding {
 				if rival := rivalOf(live, out); rival != "" && !seen[out.Address] {
 					seen[out.Address] = true
 					url := live.Index.At(out.Address).Path
-					findings = append(findings, wire.Finding{Key: "address " + url, Finding: checks.Finding{
+					findings = append(findings, checks.Finding{
+						Key:      "address " + url,
 						Severity: checks.Warning, File: name, Line: addressLine(v.spec, out),
 						Message: fmt.Sprintf("%s is also the address of %s, so one overwrites the other", url, rival),
 						Help:    "change the url, slug or alias of one of them",
-					}})
+					})
 				}
 			}
 		}

@@ -13,8 +13,8 @@ import (
 
 // externalLinks lists the links to other sites that the asked files make.
 func (v *view) externalLinks(s *scope) wire.Response {
-	if obstacle := v.outputObstacle(); obstacle != nil {
-		return wire.Response{Obstacle: obstacle}
+	if failure := v.outputFailure(); failure != nil {
+		return wire.Response{Failure: failure}
 	}
 	tracers := map[bool]*tracer{}
 	var links []wire.Link

@@ -45,6 +45,8 @@ type judge struct {
 	builder build.Builder
 	site    *build.Site
 	ignore  []string
+	// exact says that the build is new and, unless it has failed, rendered in full.
+	exact bool
 	// available says whether a file is published when the page at from is. It
 	// is nil in the live build, where all are.
 	available func(from, address string) bool
@@ -57,7 +59,9 @@ type judge struct {
 // faults returns the flawed links on the pages at the given addresses.
 func (j *judge) faults(addresses []string) []fault {
 	j.asked = map[string]bool{}
+	defer func() { j.site.Index.Final = false }()
 	for {
+		j.site.Index.Final = j.exact && j.builder.IsComplete()
 		faults := j.pass(addresses)
 		switch {
 		case j.wantedAll:
@@ -74,6 +78,9 @@ func (j *judge) faults(addresses []string) []fault {
 func (j *judge) pass(addresses []string) []fault {
 	index := j.site.Index
 	var faults []fault
+	addresses = slices.DeleteFunc(slices.Clone(addresses), func(address string) bool {
+		return index.Document(address) == nil || !j.exact && j.site.IsPager(address)
+	})
 	// A link that is not relative means the same on every page of a host.
 	known := map[output.Host]map[output.URLNumber]verdict{}
 	for _, address := range addresses {
@@ -114,13 +121,20 @@ func (j *judge) verdict(target output.Target) verdict {
 	case target.Reach == output.AboveBase:
 		j.want(output.RedirectsFile, j.site.OutputsAt(output.RedirectsFile))
 		return verdict{flaw: aboveBase, target: target}
+	case !j.exact && j.isPager(target, address):
+		return verdict{}
+	case !found && j.wantPublishers(target, address) && j.site.Stopped:
+		return verdict{} // Hugo gave up before it could publish the file.
 	case !found:
-		j.wantPublishers(address)
 		return verdict{noFile, target, address}
 	case !j.hasAnchor(address, target):
 		return verdict{noAnchor, target, address}
 	}
 	return verdict{sound, target, address}
+}
+
+func (j *judge) isPager(target output.Target, address string) bool {
+	return j.site.IsPager(address) || j.site.IsPager(target.Address())
 }
 
 func (j *judge) ignores(target output.Target) bool {
@@ -144,8 +158,8 @@ func (j *judge) hasAnchor(address string, target output.Target) bool {
 		}
 		j.want(address, j.site.Makers(address))
 		document := index.Anchors(address)
-		if document == nil {
-			return false
+		if document == nil || j.isEmptied(address) {
+			return j.site.Stopped || document != nil
 		}
 		if document.HasID(fragment) || document.HasID(target.RawFragment) {
 			return true
@@ -167,13 +181,23 @@ func (j *judge) want(reason string, outputs []*build.Output) {
 	}
 }
 
-// wantPublishers has whatever rendered that may yet publish or redirect a missing file.
-func (j *judge) wantPublishers(address string) {
-	if j.asked[address] {
-		return
+// isEmptied reports whether the page at an address was rendered without its broken content.
+func (j *judge) isEmptied(address string) bool {
+	return slices.ContainsFunc(j.site.OutputsAt(address), func(out *build.Output) bool {
+		_, emptied := j.site.Emptied[out.Page.File]
+		return emptied
+	})
+}
+
+// wantPublishers has whatever rendered that may yet publish or redirect a
+// missing file, and reports whether anything may publish it.
+func (j *judge) wantPublishers(target output.Target, address string) bool {
+	outputs, all := j.site.Makers(address), false
+	if outputs == nil && !j.isPager(target, address) {
+		outputs, all = j.builder.Publishers(address)
 	}
 	j.want(output.RedirectsFile, j.site.OutputsAt(output.RedirectsFile))
-	outputs, all := j.builder.Publishers(address)
+	j.wantedAll = j.wantedAll || all && !j.asked[address]
 	j.want(address, outputs)
-	j.wantedAll = j.wantedAll || all
+	return all || outputs != nil
 }

@@ -5,41 +5,40 @@ import (
 	"slices"
 	"time"
 
+	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/internal/hugo/build"
 	"github.com/gatepost/gatepost/internal/hugo/wire"
 )
 
 func (v *view) linkFindings(s *scope) wire.Response {
-	var findings []wire.Finding
-	if v.outputObstacle() == nil {
-		findings = append(v.liveFindings(s), v.previewFindings(s)...)
+	if failure := v.outputFailure(); failure != nil && (s.AfterEdit || len(v.live().Site().Index.Pages()) == 0) {
+		return wire.Response{Failure: failure}
 	}
-	if obstacle := v.outputObstacle(); obstacle != nil { // Judging renders more.
-		return wire.Response{Obstacle: obstacle}
-	}
+	findings := append(v.liveFindings(s), v.previewFindings(s)...)
 	findings = append(findings, v.refFindings(s)...)
 	findings = append(findings, v.clashes(s)...)
 	response := wire.Response{Findings: sorted(findings)}
-	if gaps := v.gaps(s); gaps != nil {
-		response.Obstacle = &wire.Obstacle{Reason: gaps[0]} // What was found stands, but nothing has passed.
+	response.Failure = v.outputFailure() // Judging may have rendered more.
+	if gaps := v.gaps(s); gaps != nil && response.Failure == nil {
+		response.Failure = &wire.Failure{Reason: gaps[0]}
 	}
 	return response
 }
 
-// outputObstacle returns why there is no rendered site to look at, if so.
-func (v *view) outputObstacle() *wire.Obstacle {
+// outputFailure returns why there is no rendered site to look at, if so.
+func (v *view) outputFailure() *wire.Failure {
 	live := v.live().Site()
 	if !live.Stopped && !live.HasStubs() {
 		return nil
 	}
-	return v.obstacleToOthers()
+	return v.whyNotBuilt()
 }
 
 // gaps returns why the rendered pages may lack links.
 func (v *view) gaps(s *scope) []string {
 	problems := v.problems(s)
-	if obstacle := v.obstacle(problems); obstacle != nil {
-		return []string{obstacle.Reason}
+	if failure := v.failure(problems); failure != nil {
+		return []string{failure.Reason}
 	}
 	if summary := v.summary(problems); summary != "" {
 		return []string{"the site does not build: " + summary}
@@ -47,7 +46,7 @@ func (v *view) gaps(s *scope) []string {
 	return nil
 }
 
-func (v *view) liveFindings(s *scope) []wire.Finding {
+func (v *view) liveFindings(s *scope) []checks.Finding {
 	live := v.live()
 	var addresses []string
 	if s.judgeAll {
@@ -57,7 +56,7 @@ func (v *view) liveFindings(s *scope) []wire.Finding {
 	} else {
 		addresses = renderedPages(live.Site(), v.liveOutputs(s))
 	}
-	j := &judge{builder: live, site: live.Site(), ignore: v.ignored(s)}
+	j := &judge{builder: live, site: live.Site(), ignore: v.ignored(s), exact: s.isExact()}
 	t := v.newTracer(s, j, addresses)
 	return append(t.findings(t.trace(j.faults(addresses))), t.emptied(addresses)...)
 }
@@ -88,14 +87,14 @@ func renderedPages(site *build.Site, outputs []*build.Output) []string {
 }
 
 // previewFindings judges drafts and scheduled pages as of the day they go out.
-func (v *view) previewFindings(s *scope) []wire.Finding {
+func (v *view) previewFindings(s *scope) []checks.Finding {
 	outputs := v.previewOutputs(s)
 	if len(outputs) == 0 || v.preview().Site().Stopped {
 		return nil
 	}
 	preview := v.preview()
 	addresses := renderedPages(preview.Site(), outputs)
-	j := &judge{builder: preview, site: preview.Site(), ignore: v.ignored(s), available: v.isAvailable}
+	j := &judge{builder: preview, site: preview.Site(), ignore: v.ignored(s), exact: s.isExact(), available: v.isAvailable}
 	t := v.newTracer(s, j, addresses)
 	return append(t.findings(t.trace(j.faults(addresses))), t.emptied(addresses)...)
 }
@@ -140,8 +139,8 @@ func (v *view) omittedIn(list *build.Page) []*build.Page {
 }
 
 // refFindings reports the refs that Hugo only warned of. They render as empty links.
-func (v *view) refFindings(s *scope) []wire.Finding {
-	var findings []wire.Finding
+func (v *view) refFindings(s *scope) []checks.Finding {
+	var findings []checks.Finding
 	for _, problem := range v.problems(s) {
 		if !problem.Warning || !problem.IsBrokenRef() {
 			continue

@@ -35,7 +35,7 @@ func versionBefore(changed wire.Changed) version {
 
 // addLosses widens a scope if the change took away what other pages may link to.
 func (v *view) addLosses(s *scope) {
-	if !v.outlined {
+	if !v.isEmbedded {
 		s.everywhere = s.everywhere || slices.ContainsFunc(s.Change, isEditedPage)
 		return
 	}

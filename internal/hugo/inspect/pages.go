@@ -13,7 +13,7 @@ import (
 func (v *view) pages(request wire.Request) wire.Response {
 	live := v.live().Site()
 	if !live.Configured {
-		return wire.Response{Obstacle: v.obstacleToOthers()}
+		return wire.Response{Failure: v.whyNotBuilt()}
 	}
 	response := wire.Response{Settings: live.Settings}
 	for _, name := range request.Files {

@@ -19,13 +19,13 @@ import (
 const manyPages = 3
 
 // findings words each place's fault once, and leaves out what is not in scope.
-func (t *tracer) findings(all []traced) []wire.Finding {
+func (t *tracer) findings(all []traced) []checks.Finding {
 	all = append(all, t.witnesses(all)...)
 	groups := map[locate.Place][]traced{}
 	for _, one := range all {
 		groups[one.Place] = append(groups[one.Place], one)
 	}
-	var findings []wire.Finding
+	var findings []checks.Finding
 	for _, group := range groups {
 		if group[0].origin == untraced && countPages(group) < manyPages && !t.isPreview() {
 			for _, one := range group {
@@ -43,7 +43,7 @@ func countPages(group []traced) int {
 }
 
 // onPage reports an untraced fault of few pages against the page that has it.
-func (t *tracer) onPage(one traced) []wire.Finding {
+func (t *tracer) onPage(one traced) []checks.Finding {
 	if files := t.filesOf(one.on); files != nil {
 		one.Place, one.origin = locate.Place{File: files[0], Line: 1}, ownText
 	}
@@ -51,7 +51,7 @@ func (t *tracer) onPage(one traced) []wire.Finding {
 	if !t.reports([]traced{one}) {
 		return nil
 	}
-	return []wire.Finding{t.word([]traced{one})}
+	return []checks.Finding{t.word([]traced{one})}
 }
 
 // witnesses renders a few unchanged pages with the layouts of changed ones,
@@ -66,7 +66,7 @@ func (t *tracer) witnesses(all []traced) []traced {
 			}
 		}
 	}
-	if t.scope.judgeAll || t.isPreview() || len(layouts) == 0 {
+	if !t.scope.AfterEdit || t.scope.judgeAll || t.isPreview() || len(layouts) == 0 {
 		return nil
 	}
 	var outputs []*build.Output
@@ -110,16 +110,17 @@ func (t *tracer) isRegular(address string) bool {
 }
 
 // word makes the finding for the faults that one place made.
-func (t *tracer) word(group []traced) wire.Finding {
+func (t *tracer) word(group []traced) checks.Finding {
 	first := group[0]
 	url, on := output.Decode(t.site.Index.URL(first.link)), t.site.Index.At(first.on).Path
 	cause, help := t.advisor.explain(first.fault, url)
-	finding := wire.Finding{Key: cmp.Or(first.Text, url), Finding: checks.Finding{
+	finding := checks.Finding{
+		Key:  cmp.Or(first.Text, url),
 		File: first.File, Line: first.Line, Column: first.Column, Message: url + ": " + cause, Help: help,
-	}}
+	}
 	switch {
 	case first.origin == ownText:
-		finding.New = t.isNewText(first.Place)
+		finding.New = t.isNewText(first.Place) || t.leadsToEarlierChange(first.fault)
 		if first.flaw == notYet && t.site.Makers(first.on)[0].Page.Draft {
 			finding.Severity = checks.Warning // The two may well go out together.
 		}
@@ -150,20 +151,33 @@ func (t *tracer) isNewText(place locate.Place) bool {
 	})
 }
 
+// leadsToEarlierChange reports whether a link seems to lead to a file that was
+// changed before the edit. The edit's baseline has that change, and so the fault.
+func (t *tracer) leadsToEarlierChange(f fault) bool {
+	return slices.ContainsFunc(t.scope.Earlier, func(name string) bool {
+		return locate.Compare(name, f.target.Path) >= locate.Named
+	})
+}
+
 // emptied reports the links that have a URL in the source and none on the
 // page, as when a hook asks for the address of a page that has none.
-func (t *tracer) emptied(addresses []string) []wire.Finding {
-	var findings []wire.Finding
+func (t *tracer) emptied(addresses []string) []checks.Finding {
+	var findings []checks.Finding
 	for _, address := range addresses {
-		for _, label := range t.site.Index.Document(address).EmptyLinks {
+		document := t.site.Index.Document(address)
+		if document == nil {
+			continue
+		}
+		for _, label := range document.EmptyLinks {
 			for _, file := range t.filesOf(address) {
 				for _, place := range t.locator.Labelled(file, label) {
 					if (t.scope.files[file] || t.scope.everywhere) && !t.hasLinkLike(address, place.Text) && !t.hasBrokenRef(place) {
-						findings = append(findings, wire.Finding{Key: place.Text, Finding: checks.Finding{
+						findings = append(findings, checks.Finding{
+							Key:  place.Text,
 							File: file, Line: place.Line, Column: place.Column,
 							Message: place.Text + ": the link is rendered with an empty URL, so the link hook found no published page for it",
 							Help:    "name a page that exists and is rendered",
-						}})
+						})
 					}
 				}
 			}

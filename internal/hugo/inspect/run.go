@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/gatepost/gatepost/internal/hugo/build"
@@ -22,6 +23,10 @@ type run struct {
 	own     *view
 	newOwn  func(program string) *view
 	closers []func()
+	// told holds the inputs that earlier responses have named, and listed the
+	// builds that can have no more.
+	told   map[string]bool
+	listed map[build.Builder]bool
 }
 
 // view is one state of the project as one Hugo builds it. Builds are made on
@@ -29,15 +34,15 @@ type run struct {
 type view struct {
 	spec    build.Spec
 	session *Session
-	// open makes a build. Outlines are taken only where it is cheap.
-	open     func(build.Spec) build.Builder
-	outlined bool
-	builds   map[bool]build.Builder
+	// open makes a build, with the embedded Hugo or with another.
+	open       func(build.Spec) build.Builder
+	isEmbedded bool
+	builds     map[bool]build.Builder
 }
 
 func newRun(ctx context.Context, session *Session, id string, spec build.Spec) *run {
-	r := &run{id: id, spec: spec}
-	r.embedded = &view{spec: spec, session: session, outlined: true, builds: map[bool]build.Builder{}}
+	r := &run{id: id, spec: spec, told: map[string]bool{}, listed: map[build.Builder]bool{}}
+	r.embedded = &view{spec: spec, session: session, isEmbedded: true, builds: map[bool]build.Builder{}}
 	r.embedded.open = func(spec build.Spec) build.Builder {
 		builder, kept := session.open(spec)
 		if !kept {
@@ -46,9 +51,17 @@ func newRun(ctx context.Context, session *Session, id string, spec build.Spec) *
 		return builder
 	}
 	r.newOwn = func(program string) *view {
-		return &view{spec: spec, session: session, builds: map[bool]build.Builder{}, open: func(spec build.Spec) build.Builder {
-			return external.Open(ctx, spec, program, embedded.Describe(spec))
-		}}
+		open := func(spec build.Spec) build.Builder {
+			return external.Open(ctx, spec, program, embedded.Describe(spec), func() []build.Problem {
+				builder := r.embedded.build(spec.Preview)
+				builder.RenderAll()
+				return slices.DeleteFunc(slices.Clone(builder.Site().Problems), func(p build.Problem) bool {
+					_, isNeed := p.Need(spec)
+					return isNeed
+				})
+			})
+		}
+		return &view{spec: spec, session: session, builds: map[bool]build.Builder{}, open: open}
 	}
 	return r
 }
@@ -72,6 +85,17 @@ func (v *view) build(preview bool) build.Builder {
 	return v.builds[preview]
 }
 
+// renew replaces the builds that have been updated by new ones. An update can
+// leave lists and their pagers stale, which matters when all pages are judged.
+func (v *view) renew() {
+	for _, preview := range []bool{false, true} {
+		if kept := v.session.kept[preview]; v.isEmbedded && kept != nil && len(kept.Site().Updated) > 0 {
+			v.session.forget(preview)
+			delete(v.builds, preview)
+		}
+	}
+}
+
 // answer asks the embedded Hugo, unless the site names its own or the embedded
 // one fails in a way that another may not.
 func (r *run) answer(request wire.Request) wire.Response {
@@ -81,29 +105,30 @@ func (r *run) answer(request wire.Request) wire.Response {
 		if !r.embedded.live().Site().WantsOtherHugo(r.spec) {
 			return response
 		}
-		if _, err := exec.LookPath("hugo"); err != nil || !r.spec.Trusted && (response.Obstacle == nil || !response.Obstacle.Unbuildable) {
+		_, err := exec.LookPath("hugo")
+		if err != nil || !r.spec.Trusted && (response.Failure == nil || response.Failure.Kind != wire.Lacking) {
 			return response
 		}
 		program = "hugo"
 	}
 	if r.own == nil {
-		if obstacle := r.useOwn(program); obstacle != nil {
-			return wire.Response{Obstacle: obstacle}
+		if failure := r.useOwn(program); failure != nil {
+			return wire.Response{Failure: failure}
 		}
 	}
 	return r.own.answer(request)
 }
 
-func (r *run) useOwn(program string) *wire.Obstacle {
+func (r *run) useOwn(program string) *wire.Failure {
 	if !r.spec.Trusted {
-		return &wire.Obstacle{Reason: fmt.Sprintf("the site needs its own Hugo, %q, which was not started; run `gatepost trust` to allow it", program)}
+		return &wire.Failure{Reason: fmt.Sprintf("the site needs its own Hugo, %q, which was not started; run `gatepost trust` to allow it", program)}
 	}
 	if strings.ContainsRune(filepath.ToSlash(program), '/') {
 		program = r.spec.Abs(program)
 	}
 	found, err := exec.LookPath(program)
 	if err != nil {
-		return &wire.Obstacle{Unbuildable: true, Reason: fmt.Sprintf(
+		return &wire.Failure{Kind: wire.Lacking, Reason: fmt.Sprintf(
 			"this site cannot be built here: its own Hugo, %q, was not found; install it, or remove hugo.binary from gatepost.yaml", r.spec.Binary)}
 	}
 	r.own = r.newOwn(found)
@@ -122,10 +147,10 @@ func (v *view) answer(request wire.Request) wire.Response {
 	case wire.AskExternal:
 		response = v.externalLinks(scope)
 	default:
-		response.Obstacle = &wire.Obstacle{Unbuildable: true, Reason: fmt.Sprintf("unknown question %q", request.Question)}
+		response.Failure = &wire.Failure{Kind: wire.Lacking, Reason: fmt.Sprintf("unknown question %q", request.Question)}
 	}
-	if heldBack := v.live().Site().HeldBack; heldBack != "" {
-		response.Incomplete = append(response.Incomplete, heldBack)
+	if refused := v.live().Site().Refused; refused != "" {
+		response.Incomplete = append(response.Incomplete, refused)
 	}
 	return response
 }

@@ -22,43 +22,38 @@ type scope struct {
 	// listed are the files whose front matter may have changed, which matters
 	// to the lists that they are in.
 	listed map[string]bool
-	// renderAll says that the files' own pages are not enough.
-	renderAll bool
-	// judgeAll says that links on every page are to be judged.
-	judgeAll bool
+	// renderAll says that the files' own pages are not enough, and judgeAll that
+	// the links on every page are judged.
+	renderAll, judgeAll bool
 	// everywhere says that faults in any file are to be reported, and lostIDs
 	// that at least the links to these anchors are.
 	everywhere bool
 	lostIDs    map[string]bool
 }
 
-// isNarrow reports whether a change is checked that leaves all other pages'
+// isNarrow reports whether an edit is checked that leaves all other pages'
 // addresses, and all templates, as they were.
-func (s *scope) isNarrow() bool { return s.Change != nil && !s.everywhere }
+func (s *scope) isNarrow() bool { return s.AfterEdit && s.Change != nil && !s.everywhere }
+
+// isExact reports whether links are judged on a new build in which all is
+// rendered. Otherwise a page counts as published if Hugo has a layout for it.
+func (s *scope) isExact() bool { return !s.AfterEdit || s.everywhere }
 
 func (v *view) scope(request wire.Request) *scope {
 	s := &scope{Request: request, files: map[string]bool{}, listed: map[string]bool{}, lostIDs: map[string]bool{}}
 	for _, name := range request.Files {
 		s.files[name] = true
 	}
-	live := v.live().Site()
-	switch {
-	case live.Stopped || live.HasStubs() || request.Question == wire.AskExternal:
-	case request.Change != nil:
-		v.addChange(s)
-		s.judgeAll = s.everywhere || len(s.lostIDs) > 0
-		s.renderAll = s.judgeAll
-	case request.Overlay != nil:
-		s.judgeAll = slices.ContainsFunc(request.Files, func(name string) bool { return !v.hasOwnOutput(name) })
-		s.renderAll = s.judgeAll
-		if request.Question == wire.AskBuild {
-			s.listed = s.files
-		}
+	switch live := v.live().Site(); {
+	case request.AfterEdit && (live.Stopped || live.HasStubs() || request.Question == wire.AskExternal):
+	case request.AfterEdit:
+		v.addEdit(s)
+	case request.Change != nil || request.Overlay != nil:
+		s.renderAll, s.judgeAll, s.everywhere = true, true, true
 	default:
 		// Pages that have no file belong to no rule. They are judged when the
 		// request is about most of the site.
-		s.judgeAll = 2*len(request.Files) >= live.CountFiles()
-		s.renderAll = true
+		s.renderAll, s.judgeAll = true, 2*len(request.Files) >= live.CountFiles()
 		for _, p := range live.Pages {
 			if s.judgeAll && path.Ext(p.File) == ".gotmpl" {
 				s.files[p.File] = true
@@ -66,6 +61,25 @@ func (v *view) scope(request wire.Request) *scope {
 		}
 	}
 	return s
+}
+
+// addEdit widens a narrow scope by what an edit seems to have affected. Its
+// baseline is as wide as the faults that it is asked about call for.
+func (v *view) addEdit(s *scope) {
+	if s.Overlay != nil {
+		s.judgeAll = slices.ContainsFunc(s.Files, func(name string) bool { return !v.hasOwnOutput(name) })
+		s.renderAll = s.judgeAll
+		if s.Question == wire.AskBuild {
+			s.listed = s.files
+		}
+		return
+	}
+	v.addChange(s)
+	if s.everywhere {
+		v.renew()
+	}
+	s.judgeAll = s.everywhere || len(s.lostIDs) > 0
+	s.renderAll = s.judgeAll
 }
 
 // hasOwnOutput reports whether a file is published as a page of its own.
@@ -83,7 +97,8 @@ func (v *view) addChange(s *scope) {
 		case changed.Kind == checks.Deleted:
 			s.everywhere = true
 		case isIn(live.StaticDirs, name) && !live.IsContent(name):
-			s.everywhere = s.everywhere || output.NeedsContent("/"+path.Base(name)) && (changed.Kind == checks.Modified || !output.IsHTML(name))
+			isRead := output.NeedsContent("/" + path.Base(name))
+			s.everywhere = s.everywhere || isRead && (changed.Kind == checks.Modified || !output.IsHTML(name))
 		case live.IsContent(name) && !page.IsContent(name):
 			bundle := live.Bundle(name)
 			s.everywhere = s.everywhere || bundle == nil || !v.hasOwnOutput(bundle[0].File) || path.Ext(name) == ".gotmpl"
@@ -110,35 +125,7 @@ func (v *view) addPage(s *scope, changed wire.Changed) {
 		return
 	}
 	s.listed[name] = true
-	// A branch has a cascade, and a new leaf can turn its neighbours into resources.
-	s.everywhere = s.everywhere || v.pagesOf(name)[0].Kind != "page" ||
-		changed.Kind == checks.Added && (build.IsIndex(name) && v.hasBundledPages(name) || v.hasNamesake(name))
-}
-
-func (v *view) hasBundledPages(index string) bool {
-	return slices.ContainsFunc(v.live().Site().Pages, func(p *build.Page) bool {
-		return p.State == wire.Resource && strings.HasPrefix(p.File, path.Dir(index)+"/")
-	})
-}
-
-// hasNamesake reports whether a new page shares its name with another, which
-// makes a ref to that name ambiguous.
-func (v *view) hasNamesake(name string) bool {
-	nameOf := func(file string) string {
-		if build.IsIndex(file) {
-			file = path.Dir(file)
-		}
-		stem, _, _ := strings.Cut(path.Base(file), ".")
-		return strings.ToLower(stem)
-	}
-	own, live := nameOf(name), v.live().Site()
-	namesakes := 0
-	for _, p := range live.Pages {
-		if p.File != name && nameOf(p.File) == own && p.Language == v.pagesOf(name)[0].Language {
-			namesakes++
-		}
-	}
-	return namesakes == 1 // With more, the name was ambiguous before.
+	s.everywhere = s.everywhere || v.pagesOf(name)[0].Kind != "page" // A branch has a cascade.
 }
 
 func frontMatter(source []byte) []byte { return source[:page.New("", source).BodyStart()] }
@@ -150,7 +137,7 @@ func isIn(dirs []string, name string) bool {
 // render renders what a scope needs of the live site and of the preview.
 func (v *view) render(s *scope) {
 	live := v.live()
-	if live.Site().Stopped || live.Site().HasStubs() {
+	if live.Site().Stopped || live.Site().HasStubs() && s.AfterEdit {
 		return
 	}
 	if s.renderAll {

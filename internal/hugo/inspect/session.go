@@ -1,6 +1,10 @@
 // Package inspect answers gatepost's questions about a site. It decides what
 // has to be rendered, judges the result, and words the findings.
 //
+// An answer comes from a new build in which every page is rendered. Only the
+// answer after an edit is narrow: it renders few pages, and a warm session
+// gives it from a build that it has kept and updated.
+//
 // A site is built twice at most. The live build is what Hugo publishes now.
 // The preview also has drafts, scheduled and expired pages; it is made only
 // when one of those has to be checked or explained.
@@ -9,6 +13,7 @@ package inspect
 import (
 	"context"
 	"crypto/sha256"
+	"os"
 	"time"
 
 	"github.com/gatepost/gatepost/internal/hugo/build"
@@ -32,8 +37,8 @@ type Session struct {
 	baselines map[[sha256.Size]byte]baseline
 }
 
-// NewSession returns a session. A warm one updates its builds from run to run
-// where that gives the same answers as building anew.
+// NewSession returns a session. A warm one keeps the builds behind its narrow
+// answers from run to run.
 func NewSession(options wire.Options, warm bool) *Session {
 	return &Session{
 		options: options, warm: warm, kept: map[bool]build.Builder{},
@@ -43,7 +48,7 @@ func NewSession(options wire.Options, warm bool) *Session {
 
 // Answer answers a request.
 func (s *Session) Answer(ctx context.Context, request wire.Request) wire.Response {
-	if !s.warm || request.Overlay == nil {
+	if !s.warm || !request.AfterEdit || request.Overlay == nil {
 		return s.answer(ctx, request)
 	}
 	key := keyOf(request)
@@ -61,17 +66,24 @@ func (s *Session) answer(ctx context.Context, request wire.Request) wire.Respons
 	if s.run == nil || s.run.id != request.Run {
 		s.startRun(ctx, request)
 	}
+	var response wire.Response
 	if request.Question == wire.AskPages {
-		return s.run.embedded.pages(request)
+		response = s.run.embedded.pages(request)
+	} else {
+		response = s.run.answer(request)
 	}
-	return s.run.answer(request)
+	s.run.addCoverage(&response, request)
+	return response
 }
 
 func (s *Session) startRun(ctx context.Context, request wire.Request) {
 	s.endRun()
-	spec := build.Spec{Options: s.options, Now: request.Now, Overlay: request.Overlay}
+	if request.SearchPath != "" {
+		_ = os.Setenv("PATH", request.SearchPath) // It came from an environment, so it is valid.
+	}
+	spec := build.Spec{Options: s.options, Now: request.Now, Overlay: request.Overlay, AfterEdit: request.AfterEdit}
 	s.run = newRun(ctx, s, request.Run, spec)
-	if s.warm {
+	if s.warm && request.AfterEdit {
 		// The kept builds still have the pages as they were before the edit.
 		s.run.embedded.recallOutlines(request.Change, true)
 	}
@@ -104,7 +116,7 @@ func (s *Session) open(spec build.Spec) (builder build.Builder, kept bool) {
 	if builder := s.update(spec); builder != nil {
 		return builder, true
 	}
-	if !s.warm || spec.Overlay != nil {
+	if !s.warm || !spec.AfterEdit || spec.Overlay != nil {
 		return embedded.Open(spec), false
 	}
 	s.forget(spec.Preview)
@@ -121,7 +133,7 @@ func (s *Session) open(spec build.Spec) (builder build.Builder, kept bool) {
 // update returns the kept builder if it can be brought to spec.
 func (s *Session) update(spec build.Spec) build.Builder {
 	builder := s.kept[spec.Preview]
-	if builder == nil {
+	if builder == nil || !spec.AfterEdit {
 		return nil
 	}
 	spec.Watch = true
@@ -142,7 +154,7 @@ func (s *Session) update(spec build.Spec) build.Builder {
 // Prepare reads the site and renders one page, so that the first edit finds
 // the templates compiled and the style sheets built.
 func (s *Session) Prepare(now time.Time) {
-	spec := build.Spec{Options: s.options, Now: now}
+	spec := build.Spec{Options: s.options, Now: now, AfterEdit: true}
 	live, _ := s.open(spec)
 	s.omittedTimes(live.Site(), spec)
 	for _, page := range live.Site().Pages {

@@ -2,6 +2,7 @@ package inspect
 
 import (
 	"cmp"
+	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -43,6 +44,8 @@ type tracer struct {
 	// pagesWith gives the first few judged pages that have each link.
 	snippets  func() []string
 	pagesWith func() map[output.URLNumber][]string
+	// params gives the file whose front matter has each value that looks like a path.
+	params func() map[string]string
 	// These remember what the methods of like name found.
 	inclusions, lenders map[output.URLNumber][]locate.Place
 }
@@ -63,10 +66,19 @@ func (v *view) newTracer(s *scope, j *judge, judged []string) *tracer {
 		}
 		return files
 	})
+	t.params = sync.OnceValue(func() map[string]string {
+		files := map[string]string{}
+		for _, p := range t.site.Pages {
+			if p.File != "" {
+				addPaths(files, p.Params, p.File)
+			}
+		}
+		return files
+	})
 	t.pagesWith = sync.OnceValue(func() map[output.URLNumber][]string {
 		pages := map[output.URLNumber][]string{}
 		for _, address := range judged {
-			if t.filesOf(address) == nil {
+			if t.filesOf(address) == nil || t.site.Index.Document(address) == nil {
 				continue
 			}
 			for _, link := range t.site.Index.Document(address).Links {
@@ -144,6 +156,9 @@ func (t *tracer) sourceOf(f fault) ([]locate.Place, origin) {
 	if likeness == locate.Named {
 		return own, ownText
 	}
+	if places := t.inFrontMatter(f.on, url); places != nil {
+		return places, ownText
+	}
 	if places := t.included(f.link); places != nil {
 		return places, borrowed
 	}
@@ -161,6 +176,30 @@ func (t *tracer) sourceOf(f fault) ([]locate.Place, origin) {
 		place.File = cmp.Or(makers[0].Layout, place.File)
 	}
 	return []locate.Place{place}, untraced
+}
+
+// inFrontMatter returns where a page's front matter has a link that another
+// page shows, as a list shows its entries' cover images.
+func (t *tracer) inFrontMatter(address, url string) []locate.Place {
+	file := cmp.Or(t.params()[strings.Trim(url, "/")], t.params()[strings.Trim(t.pathOf(address, url), "/")])
+	if file == "" {
+		return nil
+	}
+	places, _ := t.locator.InPage(file, url, func(string) bool { return false })
+	return places
+}
+
+func addPaths(files map[string]string, value any, file string) {
+	switch value := reflect.ValueOf(value); value.Kind() {
+	case reflect.String:
+		if key := strings.Trim(value.String(), "/"); strings.ContainsAny(value.String(), "/.") && files[key] == "" {
+			files[key] = file
+		}
+	case reflect.Map, reflect.Slice:
+		for _, item := range value.Seq2() {
+			addPaths(files, item.Interface(), file)
+		}
+	}
 }
 
 // pathOf returns the path under the base URL of a link on the page at an address.

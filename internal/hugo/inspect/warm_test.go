@@ -23,8 +23,8 @@ import (
 var seeds = flag.Int("seeds", 2, "how many random histories to try")
 
 // TestSpeedNeverChangesAnAnswer edits a site at random. After each edit a warm
-// session must answer as a cold one does, and checking only the change must
-// find the new errors that checking the whole site finds.
+// session must answer as a cold one does. The narrow answer may miss a new
+// error that checking the whole site finds, but must make none up.
 func TestSpeedNeverChangesAnAnswer(t *testing.T) {
 	for seed := range *seeds {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
@@ -170,7 +170,7 @@ func pagesIn(files map[string]string) []string {
 
 // change returns the request about the change, and the overlay that undoes it.
 func (h *history) change() (wire.Request, map[string][]byte) {
-	request, overlay := wire.Request{Change: []wire.Changed{}}, map[string][]byte{}
+	request, overlay := wire.Request{AfterEdit: true, Change: []wire.Changed{}}, map[string][]byte{}
 	names := slices.AppendSeq(slices.Collect(maps.Keys(h.files)), maps.Keys(h.base))
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {
@@ -217,7 +217,7 @@ func (h *history) compare(warm *inspect.Session) {
 	if diff := cmp.Diff(cold, h.ask(warm, change)); diff != "" {
 		h.Fatalf("the change, cold (-) and warm (+):\n%s", diff)
 	}
-	past := wire.Request{Overlay: overlay}
+	past := wire.Request{AfterEdit: true, Overlay: overlay}
 	for _, finding := range append(cold.Links.Findings, cold.Build.Findings...) {
 		if h.base[finding.File] != "" && !slices.Contains(past.Files, finding.File) {
 			past.Files = append(past.Files, finding.File)
@@ -228,14 +228,22 @@ func (h *history) compare(warm *inspect.Session) {
 		h.Fatalf("the baseline, cold (-) and warm (+):\n%s", diff)
 	}
 	for _, finding := range cold.Links.Findings {
-		if finding.New && slices.ContainsFunc(coldPast.Links.Findings, func(old wire.Finding) bool { return old.File == finding.File && old.Key == finding.Key }) {
+		same := func(old checks.Finding) bool { return old.File == finding.File && old.Key == finding.Key }
+		if finding.New && slices.ContainsFunc(coldPast.Links.Findings, same) {
 			h.Fatalf("an old fault is called new: %+v", finding)
 		}
 	}
 	whole := h.ask(nil, wire.Request{Files: pagesIn(h.files)})
 	wholePast := h.ask(nil, wire.Request{Files: pagesIn(h.base), Overlay: overlay})
-	if diff := cmp.Diff(newErrors(whole, wholePast), newErrors(cold, coldPast)); diff != "" {
-		h.Fatalf("new errors in the whole site (-) and in the change (+):\n%s", diff)
+	change.AfterEdit = false
+	want := newErrors(whole, wholePast)
+	if diff := cmp.Diff(want, newErrors(h.ask(warm, change), wholePast)); diff != "" {
+		h.Fatalf("new errors in the whole site (-) and at a stop (+):\n%s", diff)
+	}
+	for _, narrow := range newErrors(cold, coldPast) {
+		if !slices.Contains(newErrors(whole, answers{}), narrow) {
+			h.Fatalf("only the narrow answer has %s", narrow)
+		}
 	}
 }
 
@@ -259,4 +267,19 @@ func newErrors(now, past answers) []string {
 		}
 	}
 	return fresh
+}
+
+func TestBundleIsDraftedAndPublished(t *testing.T) {
+	const name, body = "content/docs/e/index.md", "![x](i.svg)\n"
+	h := newHistory(t, 0)
+	h.write("layouts/page.html", `{{ .Content }}{{ if .BundleType }}{{ (.Resources.Get "i.svg").RelPermalink }}{{ end }}`)
+	h.write(name, "---\ndraft: true\n---\n"+body)
+	warm := inspect.NewSession(h.options, true)
+	defer warm.Close()
+	warm.Prepare(h.now)
+	for _, draft := range []string{"false", "true", "false"} {
+		h.base = maps.Clone(h.files)
+		h.write(name, "---\ndraft: "+draft+"\n---\n"+body)
+		h.compare(warm)
+	}
 }

@@ -19,6 +19,8 @@ import (
 type Index struct {
 	// Hosts are the base URLs under which the files are served.
 	Hosts []Host
+	// Final says that all is rendered. A page whose layout printed nothing has no file.
+	Final bool
 
 	mu        sync.Mutex
 	files     map[string]*Document
@@ -101,19 +103,12 @@ func (x *Index) AddStatic(address string, open func() (io.ReadCloser, error)) {
 	}
 }
 
-// Expect records that a file will be published when its page is rendered, or
-// with will false, that it was not.
-func (x *Index) Expect(address string, will bool) {
-	if will {
-		x.expected[address] = true
-	} else {
-		delete(x.expected, address)
-	}
-}
+// Expect records that a file will be published when its page is rendered.
+func (x *Index) Expect(address string) { x.expected[address] = true }
 
-// Has reports whether a file is or will be published.
+// Has reports whether a file is published or, unless the index is Final, is expected to be.
 func (x *Index) Has(address string) bool {
-	return x.expected[address] || x.Wrote(address) || x.static[address] != nil
+	return !x.Final && x.expected[address] || x.Wrote(address) || x.static[address] != nil
 }
 
 // Wrote reports whether a file has been rendered.
@@ -191,4 +186,11 @@ func (x *Index) parse(content []byte) *Document {
 	slices.Sort(document.IDs)
 	document.Links = slices.Compact(links)
 	return document
+}
+
+// WithoutRendered returns an index of the same site in which nothing is rendered.
+func (x *Index) WithoutRendered() *Index {
+	fresh := New()
+	fresh.Hosts, fresh.expected, fresh.static = x.Hosts, x.expected, x.static
+	return fresh
 }

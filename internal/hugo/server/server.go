@@ -7,7 +7,9 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"runtime"
 	"sync"
+	"time"
 
 	"github.com/gatepost/gatepost/internal/hugo/inspect"
 	"github.com/gatepost/gatepost/internal/hugo/wire"
@@ -33,6 +35,7 @@ func (w *worker) serve(ctx context.Context, in io.Reader, out io.Writer) error {
 			if decoder.Decode(&request) != nil {
 				return
 			}
+			request.MapNames(wire.Unescape)
 			requests <- request
 		}
 	}()
@@ -48,19 +51,41 @@ func (w *worker) serve(ctx context.Context, in io.Reader, out io.Writer) error {
 				answered <- w.session.Answer(ctx, request)
 			}()
 		}
+		response, err := await(answered, left, out)
+		if err == nil {
+			response.MapNames(wire.Escape)
+			err = encoder.Encode(response)
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+// await waits for a response, and meanwhile shows the client that this process runs.
+func await(answered <-chan wire.Response, left <-chan struct{}, out io.Writer) (wire.Response, error) {
+	for beat := time.Tick(wire.BeatInterval); ; {
 		select {
 		case <-left:
-			return errAbandoned
+			return wire.Response{}, errAbandoned
 		case response := <-answered:
-			if err := encoder.Encode(response); err != nil {
-				return err
+			return response, nil
+		case <-beat:
+			if _, err := io.WriteString(out, "\n"); err != nil {
+				return wire.Response{}, err
 			}
 		}
 	}
 }
 
+// garbageAllowance is how much garbage a process may gather beyond what Go
+// allows by itself. Hugo makes a lot, and collecting it early takes a quarter of the time.
+const garbageAllowance = 192 << 20
+
 // Once serves the one client that started this process.
 func Once(ctx context.Context, options wire.Options, in io.Reader, out io.Writer) error {
+	// The collector counts this as memory in use. It is never touched, so it takes none.
+	defer runtime.KeepAlive(make([]byte, garbageAllowance))
 	w := &worker{session: inspect.NewSession(options, false)}
 	return w.serve(ctx, in, out)
 }

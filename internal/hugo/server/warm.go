@@ -2,9 +2,12 @@ package server
 
 import (
 	"context"
+	"io/fs"
 	"net"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -20,39 +23,48 @@ const (
 	idleLimit = 20 * time.Minute
 	// watchInterval is how often it looks whether it is still wanted.
 	watchInterval = time.Second
+	// maxProcesses is how many warm processes a user has at most.
+	maxProcesses = 4
 )
 
-// Warm serves every gatepost of this user that asks about the project. It
-// listens in a new folder that only the user can enter, and writes the
-// socket's path to addressFile. It returns when it has been idle for long,
-// when the project, the socket or addressFile is gone, and at once if another
-// process already serves addressFile. With prepare it reads the site first.
-func Warm(ctx context.Context, options wire.Options, addressFile string, prepare bool) error {
-	if err := os.MkdirAll(filepath.Dir(addressFile), userdir.DirMode); err != nil {
+// Warm serves every gatepost of this user that asks about the site, on a socket
+// in a folder that only the user can enter. It returns when it has been idle
+// for long, when the project or the socket is gone, and at once if another
+// process already serves the socket. With prepare it reads the site first.
+func Warm(ctx context.Context, options wire.Options, socket string, prepare bool) error {
+	if err := os.MkdirAll(filepath.Dir(socket), userdir.DirMode); err != nil {
 		return err
 	}
-	lock := flock.New(addressFile + ".lock")
+	lock := flock.New(socket + wire.LockSuffix)
 	if locked, err := lock.TryLock(); !locked {
 		return err
 	}
 	defer lock.Close()
-
-	dir, err := os.MkdirTemp("", "gatepost")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(dir)
-	socket := filepath.Join(dir, "hugo")
-	listener, err := net.Listen("unix", socket)
+	_ = os.Remove(socket) // A killed process leaves it behind.
+	listener, err := wire.Listen(socket)
 	if err != nil {
 		return err
 	}
 	defer listener.Close()
+	own, err := os.Lstat(socket)
+	if err != nil {
+		return err
+	}
+	hasSocket := func() bool {
+		now, err := os.Lstat(socket)
+		return err == nil && os.SameFile(own, now)
+	}
+	defer func() {
+		if hasSocket() {
+			wire.Dismiss(socket)
+		}
+	}()
 
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	h := &host{worker: worker{session: inspect.NewSession(options, true)}, stop: stop}
+	h := &host{worker: worker{session: inspect.NewSession(options, true)}, socket: socket, stop: stop}
 	h.touch()
+	dismissLeastUsed(filepath.Dir(socket))
 	if prepare {
 		h.mu.Lock()
 		go func() {
@@ -60,24 +72,45 @@ func Warm(ctx context.Context, options wire.Options, addressFile string, prepare
 			h.session.Prepare(time.Now())
 		}()
 	}
-	if err := userdir.WriteFile(addressFile, []byte(socket)); err != nil {
-		return err
-	}
-	defer os.Remove(addressFile)
 	go h.accept(ctx, listener)
-	h.watch(ctx, options.Root, socket, addressFile)
+	h.watch(ctx, func() bool {
+		_, err := os.Lstat(options.Root)
+		return err == nil && hasSocket()
+	})
 	return nil
+}
+
+// dismissLeastUsed ends the processes, and clears away the files of killed
+// ones, that are not among the most recently used.
+func dismissLeastUsed(dir string) {
+	entries, _ := os.ReadDir(dir) // This process has just made its socket there.
+	var locks []fs.FileInfo
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && strings.HasSuffix(entry.Name(), wire.LockSuffix) {
+			locks = append(locks, info)
+		}
+	}
+	slices.SortFunc(locks, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
+	for _, lock := range locks[min(len(locks), maxProcesses):] {
+		wire.Dismiss(filepath.Join(dir, strings.TrimSuffix(lock.Name(), wire.LockSuffix)))
+	}
 }
 
 // host is a worker with many clients.
 type host struct {
 	worker
+	socket   string
 	stop     func()
 	clients  atomic.Int64
 	lastUsed atomic.Int64
 }
 
-func (h *host) touch() { h.lastUsed.Store(time.Now().Unix()) }
+// touch records a use, for this process and for others to see.
+func (h *host) touch() {
+	now := time.Now()
+	h.lastUsed.Store(now.Unix())
+	_ = os.Chtimes(h.socket+wire.LockSuffix, now, now) // It is gone if this process was dismissed.
+}
 
 func (h *host) accept(ctx context.Context, listener net.Listener) {
 	defer h.stop()
@@ -99,7 +132,7 @@ func (h *host) accept(ctx context.Context, listener net.Listener) {
 }
 
 // watch returns when the process is no longer wanted.
-func (h *host) watch(ctx context.Context, paths ...string) {
+func (h *host) watch(ctx context.Context, isWanted func() bool) {
 	ticker := time.NewTicker(watchInterval)
 	defer ticker.Stop()
 	for {
@@ -108,13 +141,8 @@ func (h *host) watch(ctx context.Context, paths ...string) {
 			return
 		case <-ticker.C:
 		}
-		if h.clients.Load() == 0 && time.Since(time.Unix(h.lastUsed.Load(), 0)) > idleLimit {
+		if !isWanted() || h.clients.Load() == 0 && time.Since(time.Unix(h.lastUsed.Load(), 0)) > idleLimit {
 			return
-		}
-		for _, name := range paths {
-			if _, err := os.Lstat(name); err != nil {
-				return
-			}
 		}
 	}
 }

@@ -6,6 +6,7 @@ package sourcefs
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"io/fs"
 	"maps"
 	"os"
@@ -16,6 +17,7 @@ import (
 	"time"
 
 	"github.com/spf13/afero"
+	"github.com/spf13/afero/mem"
 )
 
 // FS is an [afero.Fs] of absolute paths. It is safe for concurrent use, but
@@ -26,8 +28,20 @@ type FS struct {
 	shadow   string
 	overlay  *overlay
 	journal  *journal
-	opened   sync.Map
+	// asked holds a [Use] for each path that Hugo has asked about.
+	asked sync.Map
 }
+
+// Use says what Hugo did with a path.
+type Use int
+
+// The uses of a path.
+const (
+	// LookedFor is a path that was not opened. It may not exist.
+	LookedFor Use = iota
+	Read
+	Listed
+)
 
 // Options configures an [FS].
 type Options struct {
@@ -35,7 +49,7 @@ type Options struct {
 	Replaced map[string][]byte
 	// CacheDir is read and written as it is.
 	CacheDir string
-	// Shadow receives all other writes, such as processed images.
+	// Shadow receives processed images. All other writes are thrown away.
 	Shadow string
 	// Watch makes [FS.Changes] work, at some cost for each file used.
 	Watch bool
@@ -50,11 +64,13 @@ func New(options Options) *FS {
 	return f
 }
 
-// Opened returns the files and folders that have been opened, sorted.
-func (f *FS) Opened() []string {
+// Used returns the paths with a use, sorted.
+func (f *FS) Used(use Use) []string {
 	var names []string
-	for name := range f.opened.Range {
-		names = append(names, name.(string)) //nolint:forcetypeassert // Only names are stored.
+	for name, known := range f.asked.Range {
+		if known == use {
+			names = append(names, name.(string)) //nolint:forcetypeassert // Only names are stored.
+		}
 	}
 	slices.Sort(names)
 	return names
@@ -71,6 +87,7 @@ func (f *FS) Stat(name string) (fs.FileInfo, error) {
 	if written, ok := f.written(name); ok {
 		return os.Stat(written)
 	}
+	f.asked.LoadOrStore(name, LookedFor)
 	f.note(name, false)
 	return f.overlay.stat(name, os.Stat)
 }
@@ -80,6 +97,7 @@ func (f *FS) LstatIfPossible(name string) (fs.FileInfo, bool, error) {
 	if written, ok := f.written(name); ok {
 		return f.disk.LstatIfPossible(written)
 	}
+	f.asked.LoadOrStore(name, LookedFor)
 	f.note(name, false)
 	info, err := f.overlay.stat(name, os.Lstat)
 	return info, true, err
@@ -91,8 +109,16 @@ func (f *FS) Open(name string) (afero.File, error) {
 		return f.disk.Open(written)
 	}
 	f.note(name, true)
-	f.opened.Store(name, nil)
-	return f.overlay.open(name)
+	file, isDir, err := f.overlay.open(name)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		f.asked.LoadOrStore(name, LookedFor)
+	case isDir:
+		f.asked.Store(name, Listed)
+	default:
+		f.asked.Store(name, Read)
+	}
+	return file, err
 }
 
 // OpenFile implements [afero.Fs]. A file that is written starts empty, and
@@ -100,6 +126,9 @@ func (f *FS) Open(name string) (afero.File, error) {
 func (f *FS) OpenFile(name string, flag int, _ fs.FileMode) (afero.File, error) {
 	if flag&(os.O_WRONLY|os.O_RDWR) == 0 {
 		return f.Open(name)
+	}
+	if _, isImage := imageName(name); !isImage && !f.inCache(name) {
+		return mem.NewFileHandle(mem.CreateFile(name)), nil
 	}
 	target := f.target(name)
 	if err := os.MkdirAll(filepath.Dir(target), 0o700); err != nil {
@@ -168,17 +197,24 @@ func (f *FS) target(name string) string {
 	if f.inCache(name) {
 		return name
 	}
-	sum := sha256.Sum256([]byte(filepath.Clean(name)))
+	image, _ := imageName(name)
+	sum := sha256.Sum256([]byte(image))
 	return filepath.Join(f.shadow, hex.EncodeToString(sum[:16]))
 }
 
-// written returns the file that stands for name if it is one of Hugo's
-// caches. Of the writes to the project, only generated resources are read back.
+// imageName returns a processed image's name within Hugo's cache of them. The
+// name has a hash of the source, so the file is never out of date.
+func imageName(name string) (string, bool) {
+	_, image, found := strings.Cut(name, separator+"_gen"+separator+"images"+separator)
+	return image, found
+}
+
+// written returns the file that stands for name if it is in one of Hugo's caches.
 func (f *FS) written(name string) (string, bool) {
 	if f.inCache(name) {
 		return name, true
 	}
-	if !strings.Contains(name, separator+"_gen"+separator) {
+	if _, isImage := imageName(name); !isImage {
 		return "", false
 	}
 	if _, err := os.Stat(f.target(name)); err == nil {

@@ -2,6 +2,7 @@ package sourcefs
 
 import (
 	"crypto/sha256"
+	"fmt"
 	"io"
 	"maps"
 	"os"
@@ -18,6 +19,10 @@ import (
 // clockTick is the coarsest resolution of file times. A file that changed
 // less long ago can change again and keep its times.
 const clockTick = 2 * time.Second
+
+// maxHashedBytes is the size above which a file, such as a photo, is known by
+// its size and times alone once they can be relied on.
+const maxHashedBytes = 256 << 10
 
 // journal remembers every path that Hugo asked for, found or not.
 type journal struct {
@@ -84,8 +89,10 @@ func (o *overlay) observe(name string, opened bool) *entry {
 	case !opened || !e.stamp.exists:
 	case e.stamp.isDir:
 		e.names = namesOf(o.list(name))
+	case e.settled && e.stamp.size > maxHashedBytes:
+		e.sum = sha256.Sum256(fmt.Append(nil, e.stamp))
 	default:
-		if file, err := o.open(name); err == nil {
+		if file, _, err := o.open(name); err == nil {
 			defer file.Close()
 			hash := sha256.New()
 			_, _ = io.Copy(hash, file) // What cannot be read has a sum of its own.

@@ -1,6 +1,8 @@
 package sourcefs
 
 import (
+	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -49,26 +51,36 @@ func (o *overlay) stat(name string, onDisk func(string) (fs.FileInfo, error)) (f
 	return info, err
 }
 
-func (o *overlay) open(name string) (afero.File, error) {
+// ErrIrregular refuses a file such as a named pipe, which may never be read to its end.
+var ErrIrregular = errors.New("it is not a regular file")
+
+func (o *overlay) open(name string) (file afero.File, isDir bool, err error) {
 	name = filepath.Clean(name)
-	if _, replaced := o.files[name]; replaced {
-		return o.memory.Open(name)
+	info, err := o.stat(name, os.Stat)
+	_, replaced := o.files[name]
+	switch {
+	case err != nil:
+		return nil, false, err
+	case replaced:
+		file, err = o.memory.Open(name)
+		return file, false, err
+	case !info.IsDir() && !info.Mode().IsRegular():
+		return nil, false, fmt.Errorf("%q: %w", name, ErrIrregular)
 	}
-	file, err := afero.OsFs{}.Open(name)
-	if !o.dirs[name] {
-		return file, err
+	if file, err = (afero.OsFs{}).Open(name); !o.dirs[name] {
+		return file, info.IsDir(), err
 	}
 	if err != nil {
 		if file, err = o.memory.Open(name); err != nil {
-			return nil, err
+			return nil, true, err
 		}
 	}
-	return &mergedDir{File: file, entries: o.list(name)}, nil
+	return &mergedDir{File: file, entries: o.list(name)}, true, nil
 }
 
 // list returns a folder's entries, sorted. An unreadable folder has none.
 func (o *overlay) list(dir string) []fs.DirEntry {
-	entries, _ := os.ReadDir(dir)
+	entries, _ := os.ReadDir(dir + separator) // With the separator, a named pipe is not opened.
 	if !o.dirs[dir] {
 		return entries
 	}

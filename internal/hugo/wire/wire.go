@@ -39,10 +39,17 @@ type Request struct {
 	Run   string
 	Now   time.Time
 	Files []string
+	// AfterEdit asks for the narrow answer that follows a tool call. Any other
+	// answer comes from a new build of the whole site.
+	AfterEdit bool
+	// SearchPath is the asker's PATH, which a warm process takes over.
+	SearchPath string
 	// Overlay replaces files on disk. It is nil except in a baseline.
 	Overlay map[string][]byte
 	// Change lists the changed files of the site. It is nil if no change is checked.
-	Change []Changed
+	// After an edit it has only the files of that edit, and Earlier has the rest.
+	Change  []Changed
+	Earlier []string
 	// Ignore holds globs of URL paths that count as published.
 	Ignore []string
 }
@@ -51,39 +58,55 @@ type Request struct {
 type Changed struct {
 	Path string
 	Kind checks.ChangeKind
+	// From is the former name of a file that was added by a rename.
+	From string `json:",omitempty"`
 	// Before is the former content of a modified page.
 	Before []byte
 }
 
 // Response answers a [Request].
 type Response struct {
-	// Obstacle is set if the question could not be answered in full.
-	Obstacle *Obstacle
+	// Failure is set if the question could not be answered in full.
+	Failure *Failure
 	// Incomplete holds the reasons why the answer may lack something.
 	Incomplete []string
 
 	Settings Settings
 	Pages    []Page
-	Findings []Finding
+	Findings []checks.Finding
 	Links    []Link
+
+	// Examined lists the asked and changed files that are part of the site.
+	Examined []string
+	// Used lists the files and folders that the run's builds read or looked for,
+	// and that no earlier response has listed. Those outside the project are
+	// absolute. It is empty after an edit and in a baseline.
+	Used []string
+	// Expires is when a page is next published or expires, if one does.
+	Expires time.Time `json:",omitzero"`
 }
 
-// Obstacle is the reason why there is no answer.
-type Obstacle struct {
-	// Unbuildable says that this machine lacks something that the site needs.
-	// Otherwise the site is at fault, or something was held back on purpose.
-	Unbuildable bool
-	Reason      string
+// Failure is the reason why there is no answer, or only a part of one.
+type Failure struct {
+	Kind   FailureKind
+	Reason string
 }
 
-func (o *Obstacle) Error() string { return o.Reason }
+func (f *Failure) Error() string { return f.Reason }
 
-// Finding carries the fields that a [checks.Finding] leaves out of its JSON.
-type Finding struct {
-	checks.Finding
-	Key string
-	New bool `json:",omitempty"`
-}
+// FailureKind says where a [Failure] lies.
+type FailureKind int
+
+// The kinds of failure, from the least grave.
+const (
+	// Partial says that what was found stands, but that nothing has passed: Hugo
+	// logged errors, or was refused something for lack of trust or being offline.
+	Partial FailureKind = iota
+	// Broken says that a fault of the site kept pages from being rendered.
+	Broken
+	// Lacking says that this machine lacks something that the site needs.
+	Lacking
+)
 
 // Link is a rendered link, at the place in the source that made it.
 type Link struct {
@@ -96,8 +119,8 @@ type Link struct {
 // Launch is the one argument of gatepost-hugo, as JSON.
 type Launch struct {
 	Options
-	// AddressFile makes the process a warm one, which writes the path of its
-	// socket there. Without it, the process serves its standard streams.
+	// AddressFile makes the process a warm one, and is the socket that it listens
+	// on. Without it, the process serves its standard streams.
 	AddressFile string `json:",omitempty"`
 	// Prepare has a warm process read the site before it is asked to.
 	Prepare bool `json:",omitempty"`

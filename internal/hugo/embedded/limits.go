@@ -13,13 +13,13 @@ import (
 	"github.com/gatepost/gatepost/checks/page"
 )
 
-// screen keeps from Hugo the pages that its parser would never finish with.
-type screen struct {
+// pageLimiter keeps from Hugo the pages that its parser would never finish with.
+type pageLimiter struct {
 	*imageSkipper
 	buffers sync.Pool
 }
 
-// largeBodyBytes is the size from which a page's Markdown is screened. Less
+// largeBodyBytes is the size from which a page's Markdown is parsed first. Less
 // cannot keep the parser busy for long, however it is nested.
 const largeBodyBytes = 32 << 10
 
@@ -27,7 +27,8 @@ const largeBodyBytes = 32 << 10
 func pastLimit(name string, source []byte) *page.Fault {
 	content := page.New(name, source)
 	if len(source) > checks.MaxFileBytes {
-		return &page.Fault{Pos: content.Pos(0), Message: fmt.Sprintf("the file is larger than the limit of %d MiB", checks.MaxFileBytes>>20)}
+		message := fmt.Sprintf("the file is larger than the limit of %d MiB", checks.MaxFileBytes>>20)
+		return &page.Fault{Pos: content.Pos(0), Message: message}
 	}
 	// Hugo bounds the expansion of YAML aliases, but not that of merge keys.
 	if bytes.Contains(source, []byte("<<")) {
@@ -43,7 +44,7 @@ func pastLimit(name string, source []byte) *page.Fault {
 	return nil
 }
 
-func (s *screen) Open(name string) (afero.File, error) {
+func (s *pageLimiter) Open(name string) (afero.File, error) {
 	file, err := s.imageSkipper.Open(name)
 	if err != nil || !page.IsContent(name) {
 		return file, err

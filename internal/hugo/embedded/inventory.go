@@ -16,13 +16,14 @@ import (
 	"github.com/gatepost/gatepost/checks/page"
 	"github.com/gatepost/gatepost/internal/hugo/build"
 	"github.com/gatepost/gatepost/internal/hugo/output"
+	"github.com/gatepost/gatepost/internal/hugo/sourcefs"
 	"github.com/gatepost/gatepost/internal/hugo/wire"
 )
 
-// stock learns a site's pages and what they will publish, without rendering
+// inventory learns a site's pages and what they will publish, without rendering
 // them. It listens to Hugo's questions about render segments, because no
 // page collection has the pages that are never listed.
-type stock struct {
+type inventory struct {
 	*Builder
 	sites map[sitesmatrix.Vector]hugopage.Site
 	items map[pageKey]*item
@@ -51,14 +52,14 @@ func internals(p hugopage.Page) pageInternals {
 	return p.(pageInternals) //nolint:forcetypeassert // True of every page in a site's tree.
 }
 
-func newStock(b *Builder) *stock {
+func newInventory(b *Builder) *inventory {
 	b.queries = map[*build.Output]segments.SegmentQuery{}
 	b.rendered, b.complete, b.bundles = map[*build.Output]bool{}, false, nil
-	return &stock{Builder: b, items: map[pageKey]*item{}}
+	return &inventory{Builder: b, items: map[pageKey]*item{}}
 }
 
 // note is called for each page while it is set to each output format.
-func (s *stock) note(query segments.SegmentQuery) (render bool) {
+func (s *inventory) note(query segments.SegmentQuery) (render bool) {
 	it := s.item(pageKey{query.Site, query.Path})
 	if it == nil || it.State != wire.Published {
 		return false
@@ -95,7 +96,7 @@ func (s *stock) note(query segments.SegmentQuery) (render bool) {
 	return false
 }
 
-func (s *stock) item(key pageKey) *item {
+func (s *inventory) item(key pageKey) *item {
 	if it, known := s.items[key]; known {
 		return it
 	}
@@ -118,7 +119,7 @@ func (s *stock) item(key pageKey) *item {
 	return it
 }
 
-func (s *stock) describePage(p hugopage.Page) *build.Page {
+func (s *inventory) describePage(p hugopage.Page) *build.Page {
 	described := &build.Page{Language: p.Language().Lang, Params: p.Params(), Page: wire.Page{
 		Kind: p.Kind(), URL: p.RelPermalink(), Draft: p.Draft(),
 		Date: p.Date(), PublishDate: p.PublishDate(), Lastmod: p.Lastmod(), ExpiryDate: p.ExpiryDate(),
@@ -145,7 +146,7 @@ func isLinkOnly(p hugopage.Page) bool {
 }
 
 // finish relates the pages to each other and gives them to the site.
-func (s *stock) finish() {
+func (s *inventory) finish() {
 	var pages []*build.Page
 	for _, it := range s.order {
 		if it.State != wire.Published && it.State != wire.Unrendered {
@@ -157,7 +158,7 @@ func (s *stock) finish() {
 			s.bundles = append(s.bundles, bundle{it.hugo, it.Page})
 		}
 		for _, out := range it.Outputs {
-			s.site.Index.Expect(out.Address, true)
+			s.site.Index.Expect(out.Address)
 		}
 	}
 	s.site.SetPages(pages)
@@ -167,7 +168,7 @@ func (s *stock) finish() {
 	}
 }
 
-func (s *stock) relate(it *item) {
+func (s *inventory) relate(it *item) {
 	for dir := it.key.path; dir != "/" && dir != ""; {
 		dir = path.Dir(dir)
 		if section := s.items[pageKey{it.key.site, dir}]; section != nil {
@@ -183,10 +184,11 @@ func (s *stock) relate(it *item) {
 	}
 }
 
-func (s *stock) findOmitted() {
+func (s *inventory) findOmitted() {
 	s.site.Omitted = nil
-	for _, name := range s.source.Opened() {
-		if name = s.spec.Rel(name); s.site.PagesOf(name) == nil && page.IsContent(name) && s.site.IsContent(name) && s.isMounted(s.spec.Abs(name)) {
+	for _, name := range s.source.Used(sourcefs.Read) {
+		name = s.spec.Rel(name)
+		if s.site.PagesOf(name) == nil && page.IsContent(name) && s.site.IsContent(name) && s.isMounted(s.spec.Abs(name)) {
 			s.site.Omitted = append(s.site.Omitted, name)
 		}
 	}
@@ -194,7 +196,7 @@ func (s *stock) findOmitted() {
 }
 
 // bundledPages returns the omitted files that are resources of a leaf bundle.
-func (s *stock) bundledPages() []*build.Page {
+func (s *inventory) bundledPages() []*build.Page {
 	holders := map[string]bool{}
 	for _, name := range s.site.Omitted {
 		for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
