@@ -10,8 +10,11 @@ import (
 	"github.com/gatepost/gatepost/checks/hugobuild"
 	"github.com/gatepost/gatepost/checks/internallinks"
 	"github.com/gatepost/gatepost/checks/markdownlint"
+	"github.com/gatepost/gatepost/checks/policychange"
+	"github.com/gatepost/gatepost/checks/policyfile"
 	"github.com/gatepost/gatepost/checks/schedule"
 	"github.com/gatepost/gatepost/checks/terraformplan"
+	"github.com/gatepost/gatepost/checks/testsintact"
 )
 
 // All returns every built-in check, in the order of the manual.
@@ -24,6 +27,9 @@ func All() []*checks.Check {
 		hugobuild.Check,
 		markdownlint.Check,
 		diffclean.Check,
+		testsintact.Check,
+		policyfile.Check,
+		policychange.Check,
 		terraformplan.Check,
 		command.Check,
 	}

@@ -90,7 +90,9 @@ func TestConfigOption(t *testing.T) {
 }
 
 func TestOtherFilesAreNotCalledLinted(t *testing.T) {
-	checktest.RunText(t, Check, "-- a.html --\n##A\n", checktest.WantSkip("none of the matched files"))
+	if result := checktest.RunText(t, Check, "-- a.html --\n##A\n"); len(result.Examined) > 0 {
+		t.Errorf("examined %q", result.Examined)
+	}
 }
 
 func TestCarriageReturnsAloneAreNamed(t *testing.T) {

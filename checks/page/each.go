@@ -4,40 +4,28 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime"
 	"slices"
-	"sync"
-	"sync/atomic"
 
 	"github.com/gatepost/gatepost/checks"
+	"github.com/gatepost/gatepost/internal/base/parallel"
 )
 
 // maxErrors bounds the errors that [Each] returns.
 const maxErrors = 10
 
 // Each calls visit, on all processors, for each file of the pass that wanted
-// accepts, and records it as examined.
-// A file that cannot be read, or whose visit fails or panics, does not
-// keep the others from being visited; the errors are joined.
+// accepts, and records it as examined. A file that cannot be read, or whose
+// visit fails or panics, does not keep the others from being visited; the
+// errors are joined.
 func Each(ctx context.Context, pass *checks.Pass, wanted func(name string) bool, visit func(*Page) error) error {
 	pass.Examined()
 	errs := make([]error, len(pass.Files))
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), len(pass.Files)) {
-		workers.Go(func() {
-			for i := int(next.Add(1)) - 1; i < len(pass.Files) && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
-				if wanted(pass.Files[i]) {
-					pass.Examined(pass.Files[i])
-					errs[i] = visitFile(pass.Tree, pass.Files[i], visit)
-				}
-			}
-		})
-	}
-	workers.Wait()
-	if !slices.ContainsFunc(pass.Files, wanted) && len(pass.Files) > 0 {
-		pass.Skip("none of the matched files is of a kind that this check reads")
-	}
+	parallel.For(len(pass.Files), func(i int) {
+		if ctx.Err() == nil && wanted(pass.Files[i]) {
+			pass.Examined(pass.Files[i])
+			errs[i] = visitFile(pass.Tree, pass.Files[i], visit)
+		}
+	})
 	errs = slices.DeleteFunc(errs, func(err error) bool { return err == nil })
 	errs = slices.CompactFunc(errs, func(a, b error) bool { return a.Error() == b.Error() })
 	return errors.Join(append(errs[:min(len(errs), maxErrors)], ctx.Err())...)

@@ -51,6 +51,11 @@ func (p *Page) readLinks() []Link {
 	if err != nil {
 		return nil
 	}
+	return p.LinksOf(document)
+}
+
+// LinksOf is like [Page.Links], given the page's document.
+func (p *Page) LinksOf(document *Document) []Link {
 	finder := linkFinder{page: p, document: document, used: map[string]bool{}}
 	_ = ast.Walk(document.Root, finder.visit)
 	for _, definition := range finder.definitions {
@@ -109,8 +114,7 @@ func (f *linkFinder) use(kind LinkKind, destination []byte, reference *ast.Refer
 
 func (f *linkFinder) add(kind LinkKind, destination []byte, from int) {
 	span := f.document.Locate(destination, from)
-	url := util.UnescapePunctuations(f.page.Source[span.Start:span.End])
-	f.links = append(f.links, f.page.newLink(kind, span, string(util.ResolveEntityNames(util.ResolveNumericReferences(url)))))
+	f.links = append(f.links, f.page.newLink(kind, span, string(unescape(f.page.Source[span.Start:span.End]))))
 }
 
 func (p *Page) htmlLinks(masked []byte, within Span) []Link {

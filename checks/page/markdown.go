@@ -24,7 +24,8 @@ type Document struct {
 // newParser leaves out goldmark's extension package, whose initialisers would
 // cost every start of the program more than a millisecond.
 var newParser = sync.OnceValue(func() parser.Parser {
-	blocks := append(parser.DefaultBlockParsers(), util.Prioritized(noteParser{}, 999), util.Prioritized(mathBlockParser{}, 999))
+	blocks := append(parser.DefaultBlockParsers(),
+		util.Prioritized(noteParser{}, 999), util.Prioritized(admonitionParser{}, 999), util.Prioritized(mathBlockParser{}, 999))
 	inlines := append(parser.DefaultInlineParsers(), util.Prioritized(mathSpanParser{}, 999))
 	return parser.NewParser(
 		parser.WithBlockParsers(wrap(blocks, func(p parser.BlockParser) any { return watchedBlock{p} })...),
@@ -44,9 +45,13 @@ func wrap[P any](parsers []util.PrioritizedValue, with func(P) any) []util.Prior
 
 // Markdown parses the body. The tree is large, so the page does not keep it.
 // The error is a [*LimitError].
-func (p *Page) Markdown() (*Document, error) {
+func (p *Page) Markdown() (*Document, error) { return p.MarkdownIn(Dialect{}) }
+
+// MarkdownIn is like [Page.Markdown] for a page that is written in a dialect.
+func (p *Page) MarkdownIn(dialect Dialect) (*Document, error) {
 	masked := p.mask()
-	w := newWatch(len(masked))
+	p.maskDialect(masked, dialect)
+	w := newWatch(len(masked), dialect)
 	root := newParser().Parse(text.NewReader(masked), parser.WithContext(w))
 	if w.refusal != nil {
 		return nil, w.refusal

@@ -26,7 +26,10 @@ func (*mathBlock) Kind() ast.NodeKind              { return KindMathBlock }
 func (*mathBlock) IsRaw() bool                     { return true }
 func (m *mathBlock) Dump(source []byte, level int) { ast.DumpHelper(m, source, level, nil, nil) }
 
-type mathSpan struct{ ast.BaseInline }
+type mathSpan struct {
+	ast.BaseInline
+	span Span
+}
 
 func (*mathSpan) Kind() ast.NodeKind              { return KindMathSpan }
 func (m *mathSpan) Dump(source []byte, level int) { ast.DumpHelper(m, source, level, nil, nil) }
@@ -72,13 +75,13 @@ type mathSpanParser struct{}
 func (mathSpanParser) Trigger() []byte { return []byte(`$\`) }
 
 func (mathSpanParser) Parse(_ ast.Node, block text.Reader, _ parser.Context) ast.Node {
-	line, _ := block.PeekLine()
+	line, at := block.PeekLine()
 	length := formulaLength(line[:min(len(line), maxFormulaBytes)])
 	if length == 0 {
 		return nil
 	}
 	block.Advance(length)
-	return &mathSpan{}
+	return &mathSpan{span: Span{at.Start, min(at.Stop, at.Start+length)}}
 }
 
 // formulaLength returns the length of the formula that text starts with, or 0.

@@ -30,6 +30,7 @@ func (e *LimitError) Error() string { return e.Reason }
 type watch struct {
 	parser.Context
 
+	dialect Dialect
 	work    int64
 	refusal *LimitError
 	// padding is how far an expanded tab moved a block's position.
@@ -38,8 +39,9 @@ type watch struct {
 	closers map[ast.Node]Span
 }
 
-func newWatch(size int) *watch {
+func newWatch(size int, dialect Dialect) *watch {
 	return &watch{
+		dialect: dialect,
 		Context: parser.NewContext(),
 		work:    baseWork + workPerByte*int64(size),
 		padding: map[ast.Node]int{},

@@ -7,8 +7,10 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/internal/base/proc"
@@ -30,16 +32,26 @@ type diagnostic struct {
 	Snippet struct{ Context string }
 }
 
+var cannotSave = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`Saving a generated plan is currently not supported|Saved plans are not supported`)
+})
+
 // explain accounts for a failed step. Faults of the configuration become
 // findings. Anything else, such as missing credentials, is returned as an error.
 func (p *program) explain(ctx context.Context, step string, failure proc.Result) error {
+	if output := slices.Concat(failure.Stdout, failure.Stderr); cannotSave().Match(output) {
+		return fmt.Errorf("the backend of %s plans remotely and cannot save a plan; "+
+			"download the run's JSON plan and name it in the check's plan option, "+
+			"or set the workspace's execution mode to local", p.dir)
+	}
 	var validation struct{ Diagnostics []diagnostic }
 	if result, err := p.run(ctx, "validate", "-json"); err == nil {
 		_ = json.Unmarshal(result.Stdout, &validation) // Without it, the failure speaks for itself.
 	}
 	if step == "init" { // What is not installed, or not in the version required, is no fault of the files.
 		validation.Diagnostics = slices.DeleteFunc(validation.Diagnostics, func(d diagnostic) bool {
-			return strings.Contains(d.Detail, ` init"`) || strings.Contains(d.Detail, " init`") || d.Snippet.Context == "terraform"
+			return strings.Contains(d.Detail, ` init"`) || strings.Contains(d.Detail, " init`") ||
+				d.Snippet.Context == "terraform"
 		})
 	}
 	if p.report(validation.Diagnostics) {
@@ -55,7 +67,8 @@ func (p *program) explain(ctx context.Context, step string, failure proc.Result)
 	} else if _, rest, found := strings.Cut(cause, "Error: "); found {
 		cause = rest
 	}
-	return fmt.Errorf("%s %s failed in %s with status %d: %s", filepath.Base(p.binary), step, p.dir, failure.ExitCode, condense(cause))
+	return fmt.Errorf("%s %s failed in %s with status %d: %s",
+		filepath.Base(p.binary), step, p.dir, failure.ExitCode, condense(cause))
 }
 
 // report turns the errors that lie in the project's files into findings.

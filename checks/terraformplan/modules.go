@@ -1,6 +1,8 @@
 package terraformplan
 
 import (
+	"cmp"
+	"context"
 	"io/fs"
 	"maps"
 	"os"
@@ -13,9 +15,8 @@ import (
 	"github.com/gatepost/gatepost/checks"
 )
 
-// modules reads the outline of a project's modules on demand: which blocks
-// stand where, and who calls whom. What a configuration means is left to
-// Terraform.
+// modules is the outline of a project's modules: which blocks stand where, and
+// who calls whom. What a configuration means is left to Terraform.
 type modules struct {
 	tree  *checks.Tree
 	byDir map[string]*module
@@ -42,24 +43,8 @@ func isSource(name string) bool {
 	return extension == ".tf" || extension == ".tofu"
 }
 
-func (m *modules) at(dir string) *module {
-	if known, ok := m.byDir[dir]; ok {
-		return known
-	}
-	found := &module{blocks: map[string]place{}, calls: map[string]string{}}
-	m.byDir[dir] = found
-	entries, _ := os.ReadDir(m.tree.Abs(dir)) // Terraform reports what cannot be read.
-	for _, entry := range entries {
-		name := path.Join(dir, entry.Name())
-		if !isSource(name) {
-			continue
-		}
-		if content, err := m.tree.ReadFile(name); err == nil {
-			found.read(name, decode(content))
-		}
-	}
-	return found
-}
+// at returns a module that was loaded, or an empty one.
+func (m *modules) at(dir string) *module { return cmp.Or(m.byDir[dir], &module{}) }
 
 // reached returns dir and the folders of all modules that it calls, however indirectly.
 func (m *modules) reached(dir string) []string {
@@ -78,18 +63,33 @@ func (m *modules) needNetwork(root string) bool {
 	return slices.ContainsFunc(m.reached(root), func(dir string) bool { return m.at(dir).remote })
 }
 
+// home returns the folder of the module that a file belongs to: the nearest at or above it.
+func (m *modules) home(name string) string {
+	dir := path.Dir(name)
+	for dir != "." && m.at(dir).first == "" && !isSource(name) {
+		dir = path.Dir(dir)
+	}
+	return dir
+}
+
+// covered returns those of the files that a target's plan stands for.
+func (m *modules) covered(target target, files []string) []string {
+	reached := m.reached(target.dir)
+	return slices.DeleteFunc(slices.Clone(files), func(name string) bool {
+		return name != target.saved && !slices.Contains(reached, m.home(name))
+	})
+}
+
 // roots returns the modules that no other calls and that use one of the files.
-// A file belongs to the nearest module at or above it.
-func (m *modules) roots(files []string) ([]string, error) {
+func (m *modules) roots(ctx context.Context, files []string) ([]string, error) {
+	all, err := m.all()
+	if err == nil {
+		err = m.load(ctx, all)
+	}
 	touched := map[string]bool{}
 	for _, name := range files {
-		dir := path.Dir(name)
-		for dir != "." && m.at(dir).first == "" && !isSource(name) {
-			dir = path.Dir(dir)
-		}
-		touched[dir] = true
+		touched[m.home(name)] = true
 	}
-	all, err := m.all()
 	called := map[string]bool{}
 	for _, dir := range all {
 		for callee := range maps.Values(m.at(dir).calls) {
@@ -105,10 +105,11 @@ func (m *modules) roots(files []string) ([]string, error) {
 func (m *modules) all() ([]string, error) {
 	dirs := map[string]bool{}
 	err := fs.WalkDir(os.DirFS(m.tree.Root), ".", func(name string, entry fs.DirEntry, err error) error {
+		skipped := []string{".git", ".terraform", ".terragrunt-cache", "node_modules"}
 		switch {
 		case entry == nil:
 			return err
-		case entry.IsDir() && slices.Contains([]string{".git", ".terraform", ".terragrunt-cache", "node_modules"}, entry.Name()):
+		case entry.IsDir() && slices.Contains(skipped, entry.Name()):
 			return fs.SkipDir
 		case !entry.IsDir() && isSource(name):
 			dirs[path.Dir(name)] = true

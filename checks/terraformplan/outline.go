@@ -1,97 +1,76 @@
 package terraformplan
 
 import (
-	"bytes"
 	"cmp"
+	"context"
+	"os"
 	"path"
-	"regexp"
 	"strings"
-	"sync"
 
-	"github.com/tidwall/gjson"
+	"github.com/gatepost/gatepost/checks/internal/parser"
+	"github.com/gatepost/gatepost/internal/hugo/wire"
 )
 
-// Headers are matched line by line. An HCL parser would be more exact, but its
-// packages do work at start-up, which every hook would pay for.
-var (
-	blockHeader = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^\s*(?:terraform\s*\{\s*)?(\w+)(?:\s+"?([\w-]+)"?)?(?:\s+"?([\w-]+)"?)?\s*\{`)
-	})
-	sourceArgument = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:^|\{)\s*source\s*=\s*"([^"]*)"`) })
-)
-
-// read adds one file's blocks to the module.
-func (m *module) read(file string, content []byte) {
-	m.first = cmp.Or(m.first, file)
-	if strings.HasSuffix(file, ".json") {
-		m.readJSON(file, content)
-		return
-	}
-	call, inComment := "", false
-	for i, line := range strings.Split(string(content), "\n") {
-		if inComment = inComment || strings.HasPrefix(strings.TrimSpace(line), "/*"); inComment {
-			inComment = !strings.Contains(line, "*/")
-			continue
-		}
-		if header := blockHeader().FindStringSubmatch(line); header != nil {
-			m.declare(place{file, i + 1}, header[1], header[2], header[3])
-			if header[1] == "module" {
-				call = header[2]
-			}
-		}
-		if source := sourceArgument().FindStringSubmatch(line); source != nil && call != "" {
-			m.call(file, call, source[1])
-			call = ""
+// load reads the modules in the given folders and all that they call.
+func (m *modules) load(ctx context.Context, dirs []string) error {
+	var files []wire.File
+	for _, dir := range dirs {
+		if m.byDir[dir] == nil {
+			m.byDir[dir] = &module{blocks: map[string]place{}, calls: map[string]string{}}
+			files = append(files, m.sources(dir)...)
 		}
 	}
-}
-
-func (m *module) readJSON(file string, content []byte) {
-	line, counted := 1, 0
-	at := func(key gjson.Result) place {
-		if key.Index > counted {
-			line, counted = line+bytes.Count(content[counted:key.Index], []byte("\n")), key.Index
-		}
-		return place{file, line}
+	outlines, err := parser.Outline(ctx, files)
+	if err != nil || len(files) == 0 {
+		return err
 	}
-	for kind, blocks := range gjson.ParseBytes(content).ForEach {
-		for label, body := range blocks.ForEach {
-			if kind.Str == "module" {
-				m.declare(at(label), kind.Str, label.Str, "")
-				m.call(file, label.Str, body.Get("source").Str)
-				continue
-			}
-			for name := range body.ForEach {
-				if kind.Str == "terraform" {
-					m.declare(at(name), label.Str, name.Str, "")
-				} else {
-					m.declare(at(name), kind.Str, label.Str, name.Str)
-				}
+	var called []string
+	for i, file := range files {
+		owner := m.byDir[path.Dir(file.Name)]
+		owner.first = cmp.Or(owner.first, file.Name)
+		for _, block := range outlines[i] {
+			if callee := owner.declare(file.Name, block); callee != "" {
+				called = append(called, callee)
 			}
 		}
 	}
+	return m.load(ctx, called)
 }
 
-// declare notes a block by its kind and labels.
-func (m *module) declare(at place, kind, first, second string) {
-	switch {
-	case kind == "resource" && second != "":
-		m.blocks[first+"."+second] = at
-		m.remote = m.remote || first != "terraform_data"
-	case (kind == "data" || kind == "ephemeral") && second != "":
-		m.blocks[kind+"."+first+"."+second] = at
-		m.remote = true
-	case kind == "module":
-		m.blocks["module."+first] = at
-	case kind == "backend" && first != "local", kind == "cloud", kind == "provider", kind == "required_providers":
-		m.remote = true
+// sources returns a module's files. Terraform reports those that cannot be read.
+func (m *modules) sources(dir string) []wire.File {
+	var files []wire.File
+	entries, _ := os.ReadDir(m.tree.Abs(dir)) // The folder may lie outside the project.
+	for _, entry := range entries {
+		if name := path.Join(dir, entry.Name()); isSource(name) {
+			if content, err := m.tree.ReadFile(name); err == nil {
+				files = append(files, wire.File{Name: name, Content: parser.UTF8(content)})
+			}
+		}
 	}
+	return files
 }
 
-func (m *module) call(file, name, source string) {
-	if strings.HasPrefix(source, "./") || strings.HasPrefix(source, "../") {
-		m.calls[name] = path.Join(path.Dir(file), source)
-	} else {
+// declare notes a block. For a call of a local module it returns that module's folder.
+func (m *module) declare(file string, block wire.Block) (callee string) {
+	at, name := place{file, block.Line}, strings.Join(block.Labels, ".")
+	switch block.Type {
+	case "resource":
+		m.blocks[name] = at
+		m.remote = m.remote || block.Labels[0] != "terraform_data"
+	case "data", "ephemeral":
+		m.blocks[block.Type+"."+name], m.remote = at, true
+	case "module":
+		m.blocks["module."+name] = at
+		if strings.HasPrefix(block.Source, "./") || strings.HasPrefix(block.Source, "../") {
+			m.calls[name] = path.Join(path.Dir(file), block.Source)
+			return m.calls[name]
+		}
+		m.remote = true
+	case "backend":
+		m.remote = m.remote || name != "local"
+	case "cloud", "provider", "required_providers":
 		m.remote = true
 	}
+	return ""
 }

@@ -11,10 +11,9 @@ import (
 	"strings"
 
 	"github.com/open-policy-agent/opa/v1/util"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/gatepost/gatepost/checks"
+	"github.com/gatepost/gatepost/checks/internal/parser"
 )
 
 // plan is the output of terraform show -json.
@@ -26,7 +25,9 @@ type plan struct {
 
 	FormatVersion string `json:"format_version"`
 	Errored       bool   `json:"errored"`
-	Resources     []struct {
+	// Complete is false if the plan leaves changes out. Not every version says.
+	Complete  *bool `json:"complete"`
+	Resources []struct {
 		Address string `json:"address"`
 		Type    string `json:"type"`
 	} `json:"resource_changes"`
@@ -51,28 +52,23 @@ func isSavedPlan(tree *checks.Tree, name string) bool {
 		return false
 	}
 	content, _ := tree.ReadFile(name)
-	content = bytes.TrimSpace(decode(content))
-	return len(content) == 0 || bytes.Contains(content, []byte(`"format_version"`)) || bytes.Contains(content, []byte(`"resource_changes"`))
-}
-
-// decode heeds a byte order mark: PowerShell's > writes UTF-16.
-func decode(content []byte) []byte {
-	decoded, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), content)
-	return decoded
+	content = bytes.TrimSpace(parser.UTF8(content))
+	return len(content) == 0 ||
+		bytes.Contains(content, []byte(`"format_version"`)) || bytes.Contains(content, []byte(`"resource_changes"`))
 }
 
 func parsePlan(content []byte) (*plan, error) {
-	content = decode(content)
+	content = parser.UTF8(content)
 	p := new(plan)
 	if json.Unmarshal(content, p) != nil || util.UnmarshalJSON(content, &p.document) != nil {
 		return nil, errors.New("it is not a plan in JSON") // The decoder's message may quote a secret.
 	}
-	switch {
+	switch major, _, _ := strings.Cut(p.FormatVersion, "."); {
 	case p.document["planned_values"] == nil && p.document["resource_changes"] == nil:
 		return nil, errors.New("it holds no planned changes, so it is not a plan")
 	case p.Errored:
 		return nil, errors.New("planning failed, so the plan is incomplete")
-	case p.FormatVersion != "" && !strings.HasPrefix(p.FormatVersion, "0.") && !strings.HasPrefix(p.FormatVersion, "1."):
+	case major != "" && major != "0" && major != "1":
 		return nil, fmt.Errorf("its format_version %q is not supported", p.FormatVersion)
 	}
 	p.redact = redactor(p.document)

@@ -18,10 +18,7 @@ import (
 	"github.com/gatepost/gatepost/internal/base/userdir"
 )
 
-const (
-	lockFile     = ".terraform.lock.hcl"
-	maxPlanBytes = 256 << 20
-)
+const maxPlanBytes = 256 << 20
 
 // program is terraform or tofu, at work on one root module.
 type program struct {
@@ -50,7 +47,8 @@ func makePlan(ctx context.Context, pass *checks.Pass, options *Options, dir stri
 	defer os.RemoveAll(scratch)
 	p := &program{pass: pass, binary: binary, dir: dir, data: filepath.Join(scratch, "data")}
 	if pass.CacheDir != "" {
-		p.data = filepath.Join(pass.CacheDir, "terraform", fmt.Sprintf("%.8x", sha256.Sum256([]byte(binary+"\x00"+pass.Abs(dir)))))
+		id := sha256.Sum256([]byte(binary + "\x00" + pass.Abs(dir)))
+		p.data = filepath.Join(pass.CacheDir, "terraform", fmt.Sprintf("%.8x", id))
 	}
 	release, err := p.claim(ctx)
 	if err != nil {
@@ -105,29 +103,27 @@ func (p *program) claim(ctx context.Context) (release func(), err error) {
 }
 
 func (p *program) plan(ctx context.Context, varFiles []string, saved string) (*plan, error) {
-	initialise := []string{"init", "-input=false", "-no-color"}
-	if lock := filepath.Join(p.pass.Abs(p.dir), lockFile); exists(lock) {
-		initialise = append(initialise, "-lockfile=readonly")
-	} else {
-		defer os.Remove(lock) // No option makes init write it elsewhere.
-	}
+	result, restore, err := p.initialise(ctx)
+	defer restore()
 	planning := []string{"plan", "-input=false", "-lock=false", "-json", "-out=" + saved}
-	for _, name := range clean(varFiles...) {
-		planning = append(planning, "-var-file="+name)
+	for _, name := range varFiles {
+		planning = append(planning, "-var-file="+checks.CleanName(name))
 	}
-	var result proc.Result
-	for _, args := range [][]string{initialise, planning, {"show", "-json", saved}} {
-		var err error
-		if result, err = p.run(ctx, args...); err != nil {
-			return nil, err
-		}
-		if args[0] == "plan" || result.ExitCode != 0 {
-			p.pass.Ran([]string{p.binary, "-chdir=" + p.dir, args[0]}, result.ExitCode)
-		}
-		if result.ExitCode != 0 {
-			return nil, p.explain(ctx, args[0], result)
+	step := "init"
+	for _, args := range [][]string{planning, {"show", "-json", saved}} {
+		if err == nil && result.ExitCode == 0 {
+			step = args[0]
+			result, err = p.run(ctx, args...)
 		}
 	}
+	if err != nil {
+		return nil, err
+	}
+	if result.ExitCode != 0 {
+		p.pass.Ran([]string{p.binary, "-chdir=" + p.dir, step}, result.ExitCode)
+		return nil, p.explain(ctx, step, result)
+	}
+	p.pass.Ran([]string{p.binary, "-chdir=" + p.dir, "plan"}, 0)
 	if result.Truncated {
 		return nil, fmt.Errorf("the plan of %s is larger than the limit of %d MiB", p.dir, maxPlanBytes>>20)
 	}

@@ -4,6 +4,7 @@
 package terraformplan
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/gatepost/gatepost/checks"
+	"github.com/gatepost/gatepost/checks/internal/regocheck"
 )
 
 // Check is the terraform.plan check.
@@ -23,7 +25,7 @@ var Check = &checks.Check{
 	Validate: checks.Method((*Options).validate),
 	// Removing a file destroys its resources.
 	RunsOnDeletion: func(any) bool { return true },
-	Policies:       checks.Method((*Options).PolicyPaths),
+	Policies:       checks.Method((*Options).policyPaths),
 	StartsProgram:  true,
 	NoBaseline:     true,
 	Run:            run,
@@ -38,7 +40,7 @@ and to open one to the world. See [Terraform](terraform.md).
 | binary | terraform, else tofu | The program that plans. |
 | dirs | the root modules that use the matched files | The folders to plan. |
 | var_files | none | Files for -var-file, relative to each planned folder. |
-| plan | none | A saved JSON plan to judge. No program is started. |
+| plan | none | A saved JSON plan to judge. Terraform is not started. |
 | policies | .gatepost/terraform | Folders, files or bundles of the project's own Rego. |
 | stateful | none | More resources that store data, by type or address. |
 | allow | none | Resources, by type or address, whose findings are dropped. |
@@ -67,12 +69,12 @@ func (o *Options) validate() error {
 	return nil
 }
 
-// PolicyPaths returns where the project's own policies are.
-func (o *Options) PolicyPaths() []string {
+// policyPaths returns where the project's own policies are.
+func (o *Options) policyPaths() []string {
 	if o.Policies == nil {
 		return []string{defaultPolicies}
 	}
-	return clean(o.Policies...)
+	return regocheck.Clean(o.Policies...)
 }
 
 // target is one plan to judge: a saved one, or that of a root module.
@@ -85,11 +87,11 @@ func run(ctx context.Context, pass *checks.Pass) error {
 		return err
 	}
 	modules := &modules{tree: pass.Tree, byDir: map[string]*module{}}
-	targets, err := findTargets(pass, options, modules)
+	targets, err := findTargets(ctx, pass, options, modules)
 	if err != nil {
 		return err
 	}
-	pass.Examined(pass.Files...)
+	pass.Examined()
 	var errs []error
 	var offline []string
 	for _, target := range targets {
@@ -99,48 +101,48 @@ func run(ctx context.Context, pass *checks.Pass) error {
 		}
 		plan, err := obtain(ctx, pass, options, target)
 		if plan != nil {
-			err = judge(ctx, pass, policies, plan, func(address string) (string, int) { return modules.locate(target, address) })
+			err = judge(ctx, pass, policies, plan, modules, target)
+		}
+		if err == nil {
+			pass.Examined(modules.covered(target, pass.Files)...)
 		}
 		errs = append(errs, err)
 	}
-	reason := "offline, and planning " + strings.Join(offline, ", ") + " needs providers, modules or state from the network"
+	reason := "offline, and planning " + strings.Join(offline, ", ") +
+		" needs providers, modules or state from the network"
 	switch {
-	case len(targets) == 0:
-		pass.Skip("no matched file belongs to a Terraform module or is a saved plan")
+	case len(offline) == 0:
 	case len(offline) == len(targets):
 		pass.Skip(reason)
-	case len(offline) > 0:
+	default:
 		pass.Incomplete(reason)
 	}
 	return errors.Join(errs...)
 }
 
-func findTargets(pass *checks.Pass, options *Options, modules *modules) ([]target, error) {
-	dirs, touched := clean(options.Dirs...), slices.Concat(pass.Files, pass.Deleted)
-	if options.Plan != "" {
-		saved := clean(options.Plan)[0]
-		if len(dirs) == 0 {
-			dirs, _ = modules.roots(touched) // They only serve to place the findings.
-		}
-		return []target{{dir: append(dirs, path.Dir(saved))[0], saved: saved}}, nil
-	}
+func findTargets(ctx context.Context, pass *checks.Pass, options *Options, modules *modules) ([]target, error) {
 	var targets []target
-	if len(dirs) == 0 {
-		for _, name := range pass.Files {
-			if isSavedPlan(pass.Tree, name) {
-				targets = append(targets, target{dir: path.Dir(name), saved: name})
-				touched = slices.DeleteFunc(touched, func(other string) bool { return other == name })
-			}
+	var err error
+	dirs, touched := regocheck.Clean(options.Dirs...), slices.Concat(pass.Files, pass.Deleted)
+	for _, name := range pass.Files {
+		if len(dirs) == 0 && options.Plan == "" && isSavedPlan(pass.Tree, name) {
+			targets = append(targets, target{dir: path.Dir(name), saved: name})
+			touched = slices.DeleteFunc(touched, func(other string) bool { return other == name })
 		}
-		var err error
-		if dirs, err = modules.roots(touched); err != nil {
+	}
+	if len(dirs) == 0 {
+		if dirs, err = modules.roots(ctx, touched); err != nil {
 			return nil, err
 		}
+	}
+	if options.Plan != "" { // The folder only serves to place the findings.
+		saved := checks.CleanName(options.Plan)
+		return []target{{dir: append(dirs, path.Dir(saved))[0], saved: saved}}, modules.load(ctx, append(dirs, path.Dir(saved)))
 	}
 	for _, dir := range dirs {
 		targets = append(targets, target{dir: dir})
 	}
-	return targets, nil
+	return targets, modules.load(ctx, dirs)
 }
 
 // obtain returns the target's plan, or nil after reporting why there is none.
@@ -151,34 +153,27 @@ func obtain(ctx context.Context, pass *checks.Pass, options *Options, target tar
 	return makePlan(ctx, pass, options, target.dir)
 }
 
-func judge(ctx context.Context, pass *checks.Pass, policies policies, plan *plan, locate func(address string) (string, int)) error {
+func judge(ctx context.Context, pass *checks.Pass, all policies, plan *plan, modules *modules, target target) error {
 	options := checks.OptionsOf[Options](pass)
-	violations, err := policies.evaluate(ctx, plan.document, plan.matching(options.Stateful))
+	if plan.Complete != nil && !*plan.Complete {
+		pass.Incomplete("the plan of " + cmp.Or(target.saved, target.dir) +
+			" leaves changes out, as with -target or deferred actions; plan the whole configuration")
+	}
+	violations, err := all.evaluate(ctx, plan.document, plan.matching(options.Stateful))
 	if err != nil {
 		return errors.New(plan.redact(err.Error()))
 	}
 	allowed := plan.matching(options.Allow)
 	for _, v := range violations {
-		if v.Address == "" {
-			v.Address = plan.addressIn(v.Message)
-		}
-		if slices.Contains(allowed, v.Address) {
+		finding := regocheck.Finding(v)
+		address, _ := v.Fields["address"].(string)
+		if address = cmp.Or(address, plan.addressIn(v.Message)); slices.Contains(allowed, address) {
 			continue
 		}
-		file, line := locate(v.Address)
-		pass.Report(checks.Finding{
-			Severity: v.severity, File: file, Line: line, Rule: v.rule,
-			Message: plan.redact(v.Message), Help: plan.redact(v.Help),
-		})
+		finding.File, finding.Line = modules.locate(target, address)
+		finding.Rule = v.Namespace[strings.LastIndex(v.Namespace, ".")+1:]
+		finding.Message, finding.Help = plan.redact(finding.Message), plan.redact(finding.Help)
+		pass.Report(finding)
 	}
 	return nil
-}
-
-// clean gives paths, written with either separator, the form of a project's names.
-func clean(written ...string) []string {
-	names := make([]string, len(written))
-	for i, name := range written {
-		names[i] = path.Clean(strings.ReplaceAll(name, `\`, "/"))
-	}
-	return names
 }

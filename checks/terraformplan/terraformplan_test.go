@@ -2,8 +2,8 @@ package terraformplan_test
 
 import (
 	"io/fs"
+	"log"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -15,6 +15,8 @@ import (
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/checks/checktest"
 	"github.com/gatepost/gatepost/checks/terraformplan"
+	"github.com/gatepost/gatepost/internal/testutil/need"
+	"github.com/gatepost/gatepost/internal/testutil/testbin"
 )
 
 const (
@@ -22,8 +24,24 @@ const (
 	denyPolicy = "package main\ndeny contains \"always\" if input.format_version\n"
 )
 
+func TestMain(m *testing.M) {
+	bin, err := testbin.Build("gatepost-hugo")
+	if err == nil {
+		err = os.Setenv("PATH", bin+string(os.PathListSeparator)+os.Getenv("PATH"))
+	}
+	if err != nil {
+		log.Fatal(err)
+	}
+	m.Run()
+}
+
+func hideTerraform(t *testing.T) {
+	t.Helper()
+	t.Setenv("PATH", filepath.SplitList(os.Getenv("PATH"))[0])
+}
+
 func TestSavedPlan(t *testing.T) {
-	t.Setenv("PATH", "")
+	hideTerraform(t)
 	checktest.Run(t, terraformplan.Check, "testdata/saved.txtar",
 		checktest.Options("{plan: plan.json, allow: aws_s3_bucket.scratch}"))
 }
@@ -45,7 +63,7 @@ func TestMatchedPlanAsWindowsSavesIt(t *testing.T) {
 }
 
 func TestWhatCannotBeJudgedIsAnError(t *testing.T) {
-	t.Setenv("PATH", "")
+	hideTerraform(t)
 	const saved, policy = "plan: plan.json", "-- plan.json --\n" + emptyPlan + "\n-- .gatepost/terraform/p.rego --\npackage p\n"
 	for _, tc := range []struct{ options, files, want string }{
 		{"{}", "-- main.tf --\n", "neither terraform nor tofu is on PATH"},
@@ -81,11 +99,19 @@ func TestOfflineSkipsWhatNeedsTheNetwork(t *testing.T) {
 	}
 }
 
+func TestAPlanThatLeavesChangesOutIsNotVerified(t *testing.T) {
+	for complete, reasons := range map[string]int{"true": 0, "false": 1} {
+		result := checktest.RunText(t, terraformplan.Check,
+			"-- plan.json --\n"+`{"resource_changes": [], "complete": `+complete+"}")
+		if len(result.Incomplete) != reasons {
+			t.Errorf("complete is %s, and the reasons are %q", complete, result.Incomplete)
+		}
+	}
+}
+
 func needTofu(t *testing.T) {
 	t.Helper()
-	if _, err := exec.LookPath("tofu"); err != nil {
-		t.Skip("OpenTofu is not installed")
-	}
+	need.Program(t, "tofu")
 	t.Parallel()
 }
 

@@ -1,5 +1,6 @@
-// Command gatepost-hugo is Hugo as a library. gatepost starts it to learn what
-// a site publishes; it is not meant to be run by hand.
+// Command gatepost-hugo holds the libraries that are slow to start: Hugo, and
+// the parsers of configuration files. gatepost starts it when a check needs
+// one; it is not meant to be run by hand.
 package main
 
 import (
@@ -14,6 +15,7 @@ import (
 
 	"github.com/gatepost/gatepost/internal/base/version"
 	"github.com/gatepost/gatepost/internal/hugo/embedded"
+	"github.com/gatepost/gatepost/internal/hugo/parse"
 	"github.com/gatepost/gatepost/internal/hugo/server"
 	"github.com/gatepost/gatepost/internal/hugo/wire"
 )
@@ -30,19 +32,32 @@ func main() {
 }
 
 func run(args []string) error {
+	responses := os.Stdout
+	os.Stdout = os.Stderr // Whatever a library prints must not garble a response.
+	if len(args) == 2 && parse.Handler(args[0]) != nil {
+		if err := matchVersion(args[1]); err != nil {
+			return err
+		}
+		return parse.Handler(args[0])(os.Stdin, responses)
+	}
 	var launch wire.Launch
 	if len(args) != 1 || json.Unmarshal([]byte(args[0]), &launch) != nil {
 		return errors.New("gatepost starts this program; run `gatepost check`")
 	}
-	if launch.Version != version.Version {
-		return fmt.Errorf("this is version %s, but gatepost is %s; install the two together", version.Version, launch.Version)
+	if err := matchVersion(launch.Version); err != nil {
+		return err
 	}
-	responses := os.Stdout
-	os.Stdout = os.Stderr // Whatever Hugo prints must not garble a response.
 	if launch.AddressFile == "" {
 		return server.Once(context.Background(), launch.Options, os.Stdin, responses)
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	return server.Warm(ctx, launch.Options, launch.AddressFile, launch.Prepare)
+}
+
+func matchVersion(caller string) error {
+	if caller != version.Version {
+		return fmt.Errorf("this is version %s, but gatepost is %s; install the two together", version.Version, caller)
+	}
+	return nil
 }

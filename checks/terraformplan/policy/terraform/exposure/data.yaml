@@ -14,15 +14,32 @@ public_values:
   - {prefix: digitalocean_spaces_, attribute: acl, values: [public-read]}
   - {prefix: google_sql_, attribute: value, values: [0.0.0.0/0]}
   - {prefix: google_storage_, attribute: entity, values: &everyone [allUsers, allAuthenticatedUsers]}
+  - prefix: google_storage_
+    attribute: predefined_acl
+    values: &public_acls [publicRead, publicReadWrite, authenticatedRead, publicread, publicreadwrite]
+  - {prefix: google_storage_, attribute: default_acl, values: *public_acls}
+  - prefix: google_storage_
+    attribute: role_entity
+    values:
+      - READER:allUsers
+      - WRITER:allUsers
+      - OWNER:allUsers
+      - READER:allAuthenticatedUsers
+      - WRITER:allAuthenticatedUsers
+      - OWNER:allAuthenticatedUsers
   - {prefix: google_storage_, attribute: member, values: *everyone}
   - {prefix: google_storage_, attribute: members, values: *everyone}
   - {prefix: google_bigquery_, attribute: member, values: *everyone}
   - {prefix: google_bigquery_, attribute: members, values: *everyone}
+  - {prefix: google_bigquery_, attribute: iam_member, values: *everyone}
   - {prefix: google_bigquery_, attribute: special_group, values: *everyone}
   - {prefix: google_kms_, attribute: member, values: *everyone}
   - {prefix: google_kms_, attribute: members, values: *everyone}
   - {prefix: google_secret_manager_, attribute: member, values: *everyone}
   - {prefix: google_secret_manager_, attribute: members, values: *everyone}
+
+# Resources whose policy only narrows what passes through them, and grants nothing.
+filtering_policies: [aws_vpc_endpoint, aws_vpc_endpoint_policy]
 
 # The ways in which a firewall rule says "from anywhere".
 anywhere: [0.0.0.0/0, "::/0", "*", Internet, Any]

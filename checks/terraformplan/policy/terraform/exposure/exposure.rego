@@ -17,7 +17,16 @@ deny contains {
 	some opening in (_openings(resource.type, resource.change.after) - _openings(resource.type, before))
 }
 
-_openings(type, values) := union({_public_values(type, values), _public_policies(values), _open_ports(type, values)})
+_openings(type, values) := union({
+	_public_values(type, [values, _policy_data(values)]),
+	_public_policies(type, values),
+	_open_ports(type, values),
+})
+
+# Google's *_iam_policy resources hold their bindings as JSON in a string.
+_policy_data(values) := json.unmarshal(values.policy_data) if {
+	json.is_valid(values.policy_data)
+} else := {}
 
 _public_values(type, values) := {sprintf("%s is %v", [public.attribute, value]) |
 	some public in data.terraform.exposure.public_values
@@ -27,7 +36,8 @@ _public_values(type, values) := {sprintf("%s is %v", [public.attribute, value]) 
 	value in public.values
 }
 
-_public_policies(values) := {"its policy lets any principal in, without a condition" |
+_public_policies(type, values) := {"its policy lets any principal in, without a condition" |
+	not type in data.terraform.exposure.filtering_policies
 	some attribute in ["policy", "access_policies"]
 	is_string(values[attribute])
 	json.is_valid(values[attribute])

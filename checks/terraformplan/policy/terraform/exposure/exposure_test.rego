@@ -42,6 +42,23 @@ test_policies if {
 	}
 }
 
+test_an_endpoint_policy_grants_nothing if {
+	usual := json.marshal({"Statement": [{"Effect": "Allow", "Principal": "*", "Action": "*", "Resource": "*"}]})
+	_created("aws_vpc_endpoint", {"policy": usual}) == set()
+	_created("aws_vpc_endpoint_policy", {"policy": usual}) == set()
+}
+
+test_cloud_storage if {
+	bindings := json.marshal({"bindings": [{"role": "roles/storage.objectViewer", "members": ["allUsers"]}]})
+	_created("google_storage_bucket_iam_policy", {"policy_data": bindings}) == {"members is allUsers"}
+	_created("google_storage_bucket_iam_policy", {"policy_data": replace(bindings, "allUsers", "user:a")}) == set()
+	_created("google_storage_bucket_iam_policy", {"policy_data": null}) == set()
+	_created("google_cloud_run_service_iam_policy", {"policy_data": bindings}) == set()
+	_created("google_storage_bucket_acl", {"predefined_acl": "publicRead"}) == {"predefined_acl is publicRead"}
+	_created("google_storage_bucket_acl", {"predefined_acl": "private", "role_entity": ["OWNER:user-a"]}) == set()
+	_created("google_storage_object_acl", {"role_entity": ["READER:allUsers"]}) == {"role_entity is READER:allUsers"}
+}
+
 test_aws_firewalls if {
 	rules := [_tcp(22, 22, "0.0.0.0/0"), _tcp(5000, 6000, "0.0.0.0/0"), _tcp(443, 443, "0.0.0.0/0")]
 	_created("aws_security_group", {"ingress": rules}) == {"port 22 from 0.0.0.0/0", "ports 5000-6000 from 0.0.0.0/0"}

@@ -1,0 +1,72 @@
+package page
+
+import (
+	"bytes"
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/text"
+)
+
+// Dialect is what a generator other than Hugo adds to Markdown.
+type Dialect struct {
+	// Templates masks the {{ }} and {% %} tags of Liquid and Jinja.
+	Templates bool
+	// MDX masks {/* comments */}, imports and exports. It is implied by .mdx.
+	MDX bool
+	// Admonitions reads the indented text below !!! note and === "Tab" as Markdown.
+	Admonitions bool
+}
+
+var (
+	templateTag = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?s)\{%-?\s*(?:highlight|comment)\b.*?\{%-?\s*end(?:highlight|comment)\s*-?%\}|` +
+			`\{%(?:[^\n]|\n[^\r\n` + "`" + `])*?%\}|\{\{[^\n]*?\}\}`)
+	})
+	mdxCode = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?m)\{/\*(?s:.*?)\*/\}|^(?:import [\w{*'"]|export (?:const|let|default|function|\{)).*`)
+	})
+)
+
+// maskDialect hides what a dialect adds. Code is left alone, as an example may
+// show half of a tag.
+func (p *Page) maskDialect(masked []byte, dialect Dialect) {
+	if dialect.Templates && (bytes.Contains(masked, []byte("{%")) || bytes.Contains(masked, []byte("{{"))) {
+		for _, match := range templateTag().FindAllIndex(masked, -1) {
+			p.maskPart(masked, Span{match[0], match[1]})
+		}
+	}
+	if !dialect.MDX && !strings.HasSuffix(strings.ToLower(p.Name), ".mdx") {
+		return
+	}
+	for _, match := range mdxCode().FindAllIndex(masked, -1) {
+		found := masked[match[0]:match[1]]
+		switch {
+		case found[0] != '{':
+			fill(bytes.TrimRight(found, "\r"), filler)
+		case bytes.Count(found, []byte("```"))%2 == 0:
+			fill(found, ' ')
+		}
+	}
+}
+
+// admonitionParser reads MkDocs' boxes and tabs as notes.
+type admonitionParser struct{ noteParser }
+
+func (admonitionParser) Trigger() []byte { return []byte("!?=") }
+
+func (admonitionParser) Open(_ ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
+	line, _ := reader.PeekLine()
+	marker, title, _ := bytes.Cut(bytes.TrimSpace(line), []byte(" "))
+	switch string(bytes.TrimRight(marker[:min(len(marker), 5)], "+")) {
+	case "!!!", "???", "===", "===!":
+		if len(title) > 0 && title[0] != '=' && watchOf(pc).dialect.Admonitions {
+			reader.AdvanceToEOL()
+			return &Note{indent: 4}, parser.HasChildren
+		}
+	}
+	return nil, parser.NoChildren
+}

@@ -1,0 +1,62 @@
+package testsintact_test
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/gatepost/gatepost/checks/checktest"
+	"github.com/gatepost/gatepost/checks/testsintact"
+)
+
+// archive turns files written as diffs, with a column of +, - or space, into both versions.
+func archive(diffs string) string {
+	var before, now strings.Builder
+	for line := range strings.Lines(strings.TrimPrefix(diffs, "\n")) {
+		if names, header := strings.CutPrefix(strings.TrimSpace(line), "=== "); header {
+			old, renamed, _ := strings.Cut(names, " > ")
+			if old != "nothing" {
+				fmt.Fprintf(&before, "-- before/%s --\n", old)
+			}
+			if renamed != "nothing" {
+				fmt.Fprintf(&now, "-- %s --\n", cmp.Or(renamed, old))
+			}
+			continue
+		}
+		if line[0] != '+' {
+			before.WriteString(line[1:])
+		}
+		if line[0] != '-' {
+			now.WriteString(line[1:])
+		}
+	}
+	return before.String() + now.String()
+}
+
+func TestChanges(t *testing.T) {
+	for name, diffs := range cases {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			checktest.RunChange(t, testsintact.Check, archive(diffs))
+		})
+	}
+}
+
+func TestRemovalCanBeAnError(t *testing.T) {
+	checktest.RunChange(t, testsintact.Check, archive(`
+=== test_a.py
+ import a # want "test_a.* is removed"
+-def test_a():
+-    assert a.b()
+`), checktest.Options("removed: error"))
+}
+
+func TestOnlyMatchedFilesGetFindings(t *testing.T) {
+	checktest.RunChange(t, testsintact.Check, archive(`
+=== nothing > samples/a.test.js
++it.only("a", () => {})
+=== nothing > src/a.test.js
++it.only("a", () => {}) // want "focused"
+`), checktest.Match("src/**"))
+}
