@@ -70,11 +70,10 @@ _was_skipped(skip) if {
 # A skipped test was renamed, or a skip was moved into a new helper.
 _only_reworded(path, file, skip) if {
 	not _existed(file, skip.scope)
-	count([old | some old in _removed_skips[path]; _covers(old, skip)]) >= count([new |
-		some new in _added_skips[path]
-		new.reach == skip.reach
-		not _existed(file, new.scope)
-	])
+	still_skipped := {new.scope | some new in _added_skips[path]}
+	lost := [old | some old in _removed_skips[path]; _covers(old, skip); not old.scope in still_skipped]
+	gained := [new | some new in _added_skips[path]; new.reach == skip.reach; not _existed(file, new.scope)]
+	count(lost) >= count(gained)
 }
 
 _covers(old, _) if old.reach == "always"
