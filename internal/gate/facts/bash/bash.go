@@ -95,7 +95,7 @@ func (sh *Shell) Eval(call shell.Call, host shell.Host, name, code string) {
 	sh.run(code)
 }
 
-// Export implements [shell.Shell].
+// Export sets and exports a variable.
 func (sh *Shell) Export(name, value string) {
 	sh.variables[name] = variable{values: [][]string{{value}}, exported: true}
 }

@@ -32,17 +32,15 @@ type Call struct {
 	In, Out *Stream
 	// Traced is set when the shell prints the command, after set -x.
 	Traced bool
-	// Shell is the shell that runs the command.
+	// Shell is the shell that runs the command. It may be nil.
 	Shell Shell
 }
 
-// Shell is a running shell, as the commands that it runs can change it.
+// Shell is a running shell, to which a command can hand code.
 type Shell interface {
 	// Eval follows code in the shell, with the streams of the call, as eval does.
 	// With a name, the code is that script file, as for source.
 	Eval(call Call, host Host, name, code string)
-	// Export sets and exports a variable.
-	Export(name, value string)
 }
 
 // Start describes a new shell process.

@@ -63,6 +63,9 @@ func Split(line string) (words []string) {
 	return words
 }
 
+// IsName reports whether text between two percent signs is meant as a variable.
+func IsName(text string) bool { return text != "" && !strings.ContainsAny(text, " \t\"\\/&|<>=,;") }
+
 // Expand replaces each name between two delimiters, as in %NAME%, by its value.
 func Expand(text string, delimiter byte, value func(name string) string) string {
 	var expanded strings.Builder
@@ -72,7 +75,7 @@ func Expand(text string, delimiter byte, value func(name string) string) string 
 		if !closed {
 			return expanded.String() + text
 		}
-		if variable, _, _ := strings.Cut(name, ":"); variable == "" || strings.ContainsAny(variable, " \t\"\\/&|<>=,;") {
+		if variable, _, _ := strings.Cut(name, ":"); !IsName(variable) {
 			expanded.WriteString(before + string(delimiter) + name)
 			text = after[len(name):]
 			continue
