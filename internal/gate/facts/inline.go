@@ -70,30 +70,30 @@ func (c *call) runInline(language, code string, args []string) {
 	}
 	inner, unknown := *c, c.session.Derive("$(…)")
 	inline.Scan(inline.Program{Language: inline.Language(language), Code: code, Args: args, Unknown: unknown,
-		PrintsResult: language == "node" && c.args.Has("-p", "--print", "-pe")}, world{&inner, unknown})
+		PrintsResult: language == "node" && c.args.Has("-p", "--print", "-pe")}, codeHost{&inner, unknown})
 }
 
-// world turns what inline code does into the facts of its interpreter.
-type world struct {
+// codeHost turns what inline code does into the facts of its interpreter.
+type codeHost struct {
 	*call
 	// unknown is the unknown part for the values that the code computes.
 	unknown string
 }
 
-func (w world) Variable(name string) string { return w.variable(name) }
-func (w world) Nest(work func())            { w.session.Nest(work) }
-func (w world) Spend(bytes int) bool        { return w.session.Spend(0, bytes) }
-func (w world) Chdir(dir string)            { w.Dir = w.Enter(w.Dir, dir) }
-func (w world) Eval(string)                 { w.unseen(UnknownCode, "code that "+w.name+" computes", w.index, nil) }
+func (w codeHost) Variable(name string) string { return w.variable(name) }
+func (w codeHost) Nest(work func())            { w.session.Nest(work) }
+func (w codeHost) Spend(bytes int) bool        { return w.session.Spend(0, bytes) }
+func (w codeHost) Chdir(dir string)            { w.Dir = w.Enter(w.Dir, dir) }
+func (w codeHost) Eval(string)                 { w.unseen(UnknownCode, "code that "+w.name+" computes", w.index, nil) }
 
-func (w world) Print(text string) {
+func (w codeHost) Print(text string) {
 	if len(w.session.Sources(text).Variables) > 0 {
 		w.print(w.result(text))
 	}
 }
 
 // child returns the call from which the code starts a program.
-func (w world) child(dir string) *call {
+func (w codeHost) child(dir string) *call {
 	inner := *w.call
 	if w.In.Kind != shell.Terminal {
 		inner.In = noInput()
@@ -104,8 +104,8 @@ func (w world) child(dir string) *call {
 	return &inner
 }
 
-func (w world) Shell(code, dir string) { w.child(dir).runCode(code, "sh", []string{}) }
-func (w world) Exec(words []string, dir string) {
+func (w codeHost) Shell(code, dir string) { w.child(dir).runCode(code, "sh", []string{}) }
+func (w codeHost) Exec(words []string, dir string) {
 	if len(words) > 1 && words[0] == w.unknown {
 		words[0] = "program" // Scripts look their tools up; the arguments can still be judged.
 	}
@@ -113,7 +113,7 @@ func (w world) Exec(words []string, dir string) {
 	child.start(words, child.In)
 }
 
-func (w world) Touch(name string, access inline.Access, recursive bool) {
+func (w codeHost) Touch(name string, access inline.Access, recursive bool) {
 	at := w.reach(name)
 	if at.recursive = recursive; access == inline.Delete && recursive {
 		at.name = name
@@ -123,19 +123,19 @@ func (w world) Touch(name string, access inline.Access, recursive bool) {
 
 // reach returns a path that the code names. Scripts compute their paths all the
 // time, so one that cannot be worked out is taken to be in the working folder.
-func (w world) reach(name string) reach {
+func (w codeHost) reach(name string) reach {
 	if strings.HasPrefix(name, w.unknown) {
 		name = "./" + name
 	}
 	return reach{dir: w.Dir, name: name, command: w.index}
 }
 
-func (w world) Write(name, text string) {
+func (w codeHost) Write(name, text string) {
 	w.expose(text, Written, w.index)
 	w.write(w.reach(name), text, true)
 }
 
-func (w world) Request(r inline.Request) {
+func (w codeHost) Request(r inline.Request) {
 	w.fetchers[w.index] = true
 	w.request(request{method: r.Method, url: r.URL, headers: r.Headers, body: r.Body, hasBody: r.HasBody, dir: w.Dir, command: w.index})
 }

@@ -164,7 +164,7 @@ func (c *call) source() {
 		return
 	}
 	if file := c.places.Join(c.Dir, name); strings.HasPrefix(path.Base(file), "activate") {
-		c.Shell.Export("VIRTUAL_ENV", path.Dir(path.Dir(file)))
+		c.bashShell().Export("VIRTUAL_ENV", path.Dir(path.Dir(file)))
 	} else if file, code, ok := c.load(name); ok {
 		if in, ok := c.under(c.name).inScript(c.scriptName(file)); ok {
 			c.Shell.Eval(c.Call, in, name, code)
@@ -302,4 +302,12 @@ func (f frame) scriptName(file string) string {
 		return f.session.Spell(name)
 	}
 	return f.session.Spell(file)
+}
+
+// bashShell returns the Bash that runs the call, or else a new one.
+func (c *call) bashShell() *bash.Shell {
+	if running, ok := c.Shell.(*bash.Shell); ok {
+		return running
+	}
+	return c.newShell(c.frame, c.name, []string{})
 }
