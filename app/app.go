@@ -3,7 +3,10 @@
 package app
 
 import (
+	"errors"
+	"fmt"
 	"os"
+	"strings"
 
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/checks/builtin"
@@ -11,6 +14,29 @@ import (
 )
 
 // Main runs gatepost with the built-in checks and the extra ones, and exits.
+// It refuses to start if two checks have the same name.
 func Main(extra ...*checks.Check) {
-	os.Exit(cli.Main(os.Args[1:], append(builtin.All(), extra...)))
+	catalog := append(builtin.All(), extra...)
+	if err := validate(catalog); err != nil {
+		fmt.Fprintln(os.Stderr, "gatepost: this program was built wrongly:", err)
+		os.Exit(2)
+	}
+	os.Exit(cli.Main(os.Args[1:], catalog))
+}
+
+func validate(catalog []*checks.Check) error {
+	// Results use these names for findings about the settings and for the gate's objections.
+	taken := map[string]bool{"config": true, "gate": true}
+	for _, check := range catalog {
+		switch {
+		case check == nil || check.Run == nil:
+			return errors.New("a check has no Run function")
+		case check.Name == "" || strings.Trim(check.Name, "abcdefghijklmnopqrstuvwxyz0123456789._-") != "":
+			return fmt.Errorf("the check name %q must be made of small letters, digits, dots, dashes and underscores", check.Name)
+		case taken[check.Name]:
+			return fmt.Errorf("two checks are named %q", check.Name)
+		}
+		taken[check.Name] = true
+	}
+	return nil
 }

@@ -3,16 +3,20 @@
 package command
 
 import (
+	"cmp"
 	"context"
 	_ "embed"
 	"errors"
 	"fmt"
 	"maps"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/internal/base/proc"
@@ -30,7 +34,7 @@ var Check = &checks.Check{
 	Label:          checks.Method((*Options).label),
 	RunsOnDeletion: checks.Method((*Options).runsOnDeletion),
 	StartsProgram:  true,
-	NoBaseline:     true,
+	Settings:       checks.MethodWith((*Options).settings),
 	Run:            run,
 }
 
@@ -50,6 +54,8 @@ type Options struct {
 	Dir string `yaml:"dir"`
 	// Env is added to the program's environment.
 	Env map[string]string `yaml:"env"`
+	// Settings are further files, folders or globs that the program obeys, relative to the project.
+	Settings []string `yaml:"settings"`
 }
 
 func (o *Options) validate() error {
@@ -66,6 +72,11 @@ func (o *Options) validate() error {
 	}
 	if o.Dir != "" && !filepath.IsLocal(o.dir()) {
 		return fmt.Errorf("dir %q is not inside the project", o.Dir)
+	}
+	for _, glob := range o.Settings {
+		if name := checks.CleanName(glob); name == "." || !filepath.IsLocal(name) || !doublestar.ValidatePattern(name) {
+			return fmt.Errorf("settings: %q is not a file, folder or glob inside the project", glob)
+		}
 	}
 	return nil
 }
@@ -86,11 +97,47 @@ func (o *Options) dir() string { return checks.CleanName(o.Dir) }
 
 func run(ctx context.Context, pass *checks.Pass) error {
 	options := checks.OptionsOf[Options](pass)
-	spec := proc.Spec{Dir: pass.Abs(options.dir()), Env: environment(pass, options), MaxOutput: maxOutput}
-	output := &reader{pass: pass, options: options, files: newLocator(pass, spec.Dir)}
+	if pass.Overlay == nil {
+		return start(ctx, pass, options, pass.Root)
+	}
+	// A program that finds its own input is not run on the past, so all its errors stand.
+	if pass.Examined(); !options.takesFiles() || len(pass.Files) == 0 {
+		return nil
+	}
+	temp, err := os.MkdirTemp("", "gatepost-earlier-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(temp)
+	root, err := copyEarlier(pass, options, temp)
+	if err != nil {
+		return err
+	}
+	return start(ctx, pass, options, root)
+}
+
+// start runs the program on the project, or on the copy of it at root.
+func start(ctx context.Context, pass *checks.Pass, options *Options, root string) error {
+	rebase := func(words []string) []string {
+		words = slices.Clone(words)
+		for i, word := range words {
+			words[i] = strings.ReplaceAll(word, pass.Root, root)
+		}
+		return words
+	}
+	spec := proc.Spec{
+		Dir: filepath.Join(root, filepath.FromSlash(options.dir())),
+		Env: rebase(environment(pass, options)), MaxOutput: maxOutput,
+	}
+	if root != pass.Root {
+		// Git must not find a repository from the copy, wherever the temporary folder is.
+		spec.Env = append(spec.Env, "GIT_DIR="+filepath.Join(root, ".git"))
+	}
+	output := &reader{pass: pass, options: options, files: newLocator(pass, root, spec.Dir)}
 	pass.Examined(pass.Files...)
+	pass.Used(options.namedFiles(pass.Root)...)
 	exitCode := 0
-	for _, argv := range commandLines(options.Run, arguments(pass, spec.Dir), maxCommandLine()) {
+	for _, argv := range commandLines(rebase(options.Run), arguments(pass, pass.Abs(options.dir())), maxCommandLine()) {
 		spec.Argv = argv
 		result, err := proc.Run(ctx, spec)
 		if exitCode == 0 {
@@ -111,6 +158,9 @@ func run(ctx context.Context, pass *checks.Pass) error {
 
 func environment(pass *checks.Pass, options *Options) []string {
 	env := []string{"NO_COLOR=1", "GATEPOST_ROOT=" + pass.Root, "GATEPOST_NOW=" + pass.Now.Format(time.RFC3339)}
+	if change := cmp.Or(pass.Change, pass.Undone); change != nil && change.Base != "" {
+		env = append(env, "GATEPOST_BASE="+change.Base)
+	}
 	if pass.Offline {
 		env = append(env, "GATEPOST_OFFLINE=1")
 	}

@@ -74,7 +74,7 @@ func TestOutputIsBounded(t *testing.T) {
 	if lines := strings.Count(message, "\n"); lines != maxExcerptLines+1 || !strings.Contains(message, "\n1\n") || !strings.HasSuffix(message, "\n5000") {
 		t.Errorf("message: %q", message)
 	}
-	if all := findings(t, "touch a; seq 5000 | sed 's/.*/a:&: bad/'; exit 1"); len(all) != maxFindings+1 {
+	if all := findings(t, "touch a; seq 50100 | sed 's/.*/a:&: bad/'; exit 1"); len(all) != maxFindings+1 {
 		t.Errorf("%d findings", len(all))
 	}
 }
@@ -170,4 +170,28 @@ func TestValidate(t *testing.T) {
 			t.Errorf("%v: got %s, want %s", options, got, want)
 		}
 	}
+}
+
+func TestFindingsGroupedUnderTheirFile(t *testing.T) {
+	script(t, `
+-- tool --
+cat <<END
+
+$PWD/a.txt
+   1:5  error    Missing semicolon      semi
+   2:1  warning  Unexpected console     no-console
+
+ b.txt
+ 1:1  error  Did you really mean  Vale.Spelling
+             'teh'?
+
+✖ 3 problems (2 errors, 1 warning)
+END
+exit 1
+-- a.txt --
+# want "^Missing semicolon semi .sh.$"
+# want warning "^Unexpected console"
+-- b.txt --
+# want "(?s)^Did you really mean.*teh"
+`)
 }

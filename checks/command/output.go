@@ -17,7 +17,7 @@ import (
 
 // Limits on what is made of a program's output.
 const (
-	maxFindings     = 1000
+	maxFindings     = 50_000
 	maxDetailLines  = 10
 	maxExcerptLines = 30
 	maxExcerptWidth = 240
@@ -29,6 +29,13 @@ var (
 	positionLine = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`^((?:[A-Za-z]:)?[^:]+?)(?::(\d{1,9})(?::(\d{1,9}))?(?::\s*|\s+(?:- )?)|\((\d{1,9}),(\d{1,9})\): )(\S.*)$`)
 	})
+	// groupedLine is line:column, level and message, below a line that names the
+	// file. ESLint, stylelint and Vale print these by default.
+	groupedLine = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^\s+(\d{1,9}):(\d{1,9})\s+(error|warning|suggestion|✖|⚠)\s+(\S.*)$`)
+	})
+	// place is a position within a message, which moves as the file is edited.
+	place = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)(\b(?:lines?|col(?:umn)?) |:)\d+`) })
 )
 
 // reader turns what a program printed into findings.
@@ -59,8 +66,11 @@ func (r *reader) read(result proc.Result) error {
 	if !structured {
 		explained = r.readLines(output, result.ExitCode != 0)
 	}
-	if result.ExitCode != 0 && (!explained || r.reported[checks.Error] == errorsBefore) {
-		finding := checks.Finding{Message: fmt.Sprintf("%s exited with status %d%s", r.options.label(), result.ExitCode, excerpt(output))}
+	if result.ExitCode != 0 && (!explained || result.Truncated || r.reported[checks.Error] == errorsBefore) {
+		// An earlier failure does not excuse this one, as it may have had fewer causes.
+		finding := checks.Finding{
+			Message: fmt.Sprintf("%s exited with status %d%s", r.options.label(), result.ExitCode, excerpt(output)), New: true,
+		}
 		if len(stdout) == 0 && strings.TrimSpace(output) == "" {
 			finding.Message += " and printed nothing"
 		}
@@ -77,14 +87,20 @@ func (r *reader) report(finding checks.Finding) {
 		r.reported = map[checks.Severity]int{}
 	}
 	finding.Rule = cmp.Or(finding.Rule, r.options.label())
+	if finding.Key == "" {
+		first, _, _ := strings.Cut(strings.ReplaceAll(finding.Message, r.files.root, ""), "\n")
+		finding.Key = place().ReplaceAllString(first, "$1")
+	}
+	finding.New = finding.File == ""
 	r.reported[finding.Severity]++
 	switch n := r.reported[finding.Severity]; {
 	case n <= maxFindings:
 		r.pass.Report(finding)
 	case n == maxFindings+1:
 		r.pass.Report(checks.Finding{
-			Severity: finding.Severity,
-			Message:  fmt.Sprintf("%s reported more than %d %ss; run it to see the rest", r.options.label(), maxFindings, finding.Severity),
+			Severity: finding.Severity, New: true,
+			Message: fmt.Sprintf("%s reported more than %d %ss; run it to see the rest",
+				r.options.label(), maxFindings, finding.Severity),
 		})
 	}
 }
@@ -95,12 +111,19 @@ func (r *reader) report(finding checks.Finding) {
 func (r *reader) readLines(output string, failed bool) (allPlaced bool) {
 	allPlaced = true
 	lines := strings.Split(strings.ReplaceAll(output, "\r\n", "\n"), "\n")
+	heading := ""
 	for i, line := range lines {
 		if r.reported[checks.Error] > maxFindings {
 			break
 		}
-		finding, ok := parseLine(line)
+		finding, ok := parseGrouped(heading, line)
 		if !ok {
+			finding, ok = parseLine(line)
+		}
+		if !ok {
+			if trimmed := strings.TrimSpace(line); trimmed != "" && !strings.HasPrefix(line, "  ") {
+				heading = trimmed
+			}
 			continue
 		}
 		written := finding.File
@@ -114,6 +137,21 @@ func (r *reader) readLines(output string, failed bool) (allPlaced bool) {
 		}
 	}
 	return allPlaced
+}
+
+func parseGrouped(heading, line string) (finding checks.Finding, ok bool) {
+	parts := groupedLine().FindStringSubmatch(line)
+	if parts == nil || heading == "" {
+		return finding, false
+	}
+	// The columns are padded to the longest message.
+	finding = checks.Finding{File: heading, Severity: checks.Warning, Message: strings.Join(strings.Fields(parts[4]), " ")}
+	finding.Line, _ = strconv.Atoi(parts[1])
+	finding.Column, _ = strconv.Atoi(parts[2])
+	if parts[3] == "error" || parts[3] == "✖" {
+		finding.Severity = checks.Error
+	}
+	return finding, true
 }
 
 func parseLine(line string) (finding checks.Finding, ok bool) {
@@ -152,7 +190,8 @@ func details(line string, following []string) string {
 	indent := func(s string) int { return len(s) - len(strings.TrimLeft(s, " \t")) }
 	var more strings.Builder
 	for _, next := range following[:min(len(following), maxDetailLines)] {
-		if _, placed := parseLine(next); placed || indent(next) <= indent(line) || strings.TrimSpace(next) == "" {
+		_, placed := parseLine(next)
+		if placed || groupedLine().MatchString(next) || indent(next) <= indent(line) || strings.TrimSpace(next) == "" {
 			break
 		}
 		more.WriteString("\n" + next[indent(line):])

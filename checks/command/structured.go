@@ -16,10 +16,18 @@ import (
 
 // document is gatepost's own JSON, or a SARIF log.
 type document struct {
-	Status   any              `json:"status"`
-	Reason   string           `json:"reason"`
-	Findings []checks.Finding `json:"findings"`
-	Runs     []sarifRun       `json:"runs"`
+	Status   any             `json:"status"`
+	Reason   string          `json:"reason"`
+	Findings []pluginFinding `json:"findings"`
+	Runs     []sarifRun      `json:"runs"`
+}
+
+// pluginFinding leaves loose the fields whose names other tools use for other things.
+type pluginFinding struct {
+	checks.Finding
+	Key any             `json:"key"`
+	New any             `json:"new"`
+	Fix json.RawMessage `json:"fix"`
 }
 
 type sarifRun struct {
@@ -60,8 +68,8 @@ func (r *reader) readStructured(stdout []byte) (bool, error) {
 	}
 	var keys struct{ Findings, Runs, Version json.RawMessage }
 	if err := json.Unmarshal(stdout, &keys); err != nil {
-		if head := stdout[:min(len(stdout), 200)]; bytes.Contains(head, []byte(`"findings"`)) || bytes.Contains(head, []byte(`"runs"`)) ||
-			bytes.Contains(head, []byte("sarif-")) {
+		head := string(stdout[:min(len(stdout), 200)])
+		if strings.Contains(head, `"findings"`) || strings.Contains(head, `"runs"`) || strings.Contains(head, "sarif-") {
 			return false, fmt.Errorf("its output is not valid JSON: %w", err)
 		}
 		return false, nil
@@ -73,8 +81,11 @@ func (r *reader) readStructured(stdout []byte) (bool, error) {
 	if err := json.Unmarshal(stdout, &doc); err != nil {
 		return false, fmt.Errorf("its JSON output is not in the expected form: %w", err)
 	}
-	for _, finding := range doc.Findings {
+	for _, written := range doc.Findings {
+		finding := written.Finding
 		finding.Severity, _ = severityOf(string(finding.Severity))
+		finding.Key, _ = written.Key.(string)
+		finding.Fix = r.readFix(written.Fix, finding.File)
 		r.place(finding)
 	}
 	for _, run := range doc.Runs {
@@ -83,6 +94,24 @@ func (r *reader) readStructured(stdout []byte) (bool, error) {
 		}
 	}
 	return true, r.readStatus(doc)
+}
+
+// readFix returns nothing for a fix that is not in gatepost's form. The program
+// reads its files itself, so it may leave out the hashes.
+func (r *reader) readFix(written json.RawMessage, file string) *checks.Fix {
+	var fix checks.Fix
+	if json.Unmarshal(written, &fix) != nil || len(fix.Edits) == 0 {
+		return nil
+	}
+	for i, edit := range fix.Edits {
+		name, found := r.files.find(cmp.Or(edit.File, file))
+		if !found {
+			return nil
+		}
+		fix.Edits[i] = r.pass.Edit(name, edit.Start, edit.End, edit.Text)
+		fix.Edits[i].Hash = cmp.Or(edit.Hash, fix.Edits[i].Hash)
+	}
+	return &fix
 }
 
 func (r *reader) readStatus(doc document) error {
@@ -129,7 +158,8 @@ func (r *reader) readRun(run sarifRun) error {
 		}
 		if len(result.Locations) > 0 {
 			at := result.Locations[0].PhysicalLocation
-			finding.File, finding.Line, finding.Column = pathOf(at.ArtifactLocation.URI), at.Region.StartLine, at.Region.StartColumn
+			finding.File = pathOf(at.ArtifactLocation.URI)
+			finding.Line, finding.Column = at.Region.StartLine, at.Region.StartColumn
 		}
 		r.place(finding)
 	}
