@@ -8,8 +8,7 @@ import "embed"
 
 // FS holds the pack's source as it is laid out on disk, without its tests.
 //
-//go:embed main.rego gates/*/gate.rego gates/*/data.yaml lib/*/data.yaml
-//go:embed lib/commands.rego lib/databases.rego lib/objection.rego lib/paths.rego lib/tools.rego lib/verbs.rego
+//go:embed main.rego gates/*/gate.rego gates/*/data.yaml lib/*.rego lib/*/data.yaml exceptions/data.yaml
 //go:embed testing/testing.rego
 var FS embed.FS
 

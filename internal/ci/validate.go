@@ -2,11 +2,7 @@ package ci
 
 import (
 	"context"
-	"errors"
-	"io/fs"
-	"os"
 	"regexp"
-	"slices"
 	"strconv"
 	"sync"
 	"time"
@@ -15,7 +11,7 @@ import (
 	"github.com/gatepost/gatepost/internal/base/project"
 	"github.com/gatepost/gatepost/internal/config"
 	"github.com/gatepost/gatepost/internal/gate/policytest"
-	"github.com/gatepost/gatepost/internal/policy/opa"
+	"github.com/gatepost/gatepost/internal/policy"
 )
 
 // The check names under which faults of the settings are reported.
@@ -51,26 +47,19 @@ func settingsFault(err error) checks.Finding {
 func testPolicies(ctx context.Context, root string, cfg *config.Config) step {
 	ctx, cancel := context.WithTimeout(ctx, testsTimeout)
 	defer cancel()
-	ofChecks := slices.DeleteFunc(checkPolicies(cfg), func(name string) bool {
-		_, err := os.Stat(config.Path(root, name))
-		return errors.Is(err, fs.ErrNotExist) // A check's default folder is optional.
-	})
 	result := step{check: testCheck}
-	for _, options := range []policytest.Options{
-		{Root: root, Locations: cfg.BeforeTool.Policies, Gates: true},
-		{Root: root, Locations: ofChecks},
-	} {
-		report, err := policytest.Run(ctx, options)
+	for _, suite := range policytest.Suites(root, cfg) {
+		report, err := policytest.Run(ctx, policytest.Options{Root: root, Suites: []policytest.Suite{suite}})
 		if ctx.Err() != nil {
-			result.err = opa.Unfinished(ctx)
+			result.err = policy.Unfinished(ctx)
 			break
 		} else if err != nil {
 			result.findings = append(result.findings, settingsFault(err))
 			continue
 		}
-		result.passed = result.passed || report.Count(policytest.Passed) > 0
+		result.passed = result.passed || report.Count(policy.Passed) > 0
 		for _, test := range report.Tests {
-			if test.Outcome == policytest.Failed {
+			if test.Outcome == policy.Failed {
 				result.findings = append(result.findings, checks.Finding{
 					Severity: checks.Error, File: test.File, Line: test.Line,
 					Message: test.Name + " fails: " + test.Message, Help: "correct the policy or the test",

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/gatepost/gatepost/internal/gate/policytest"
+	"github.com/gatepost/gatepost/internal/policy"
 )
 
 type testCmd struct {
@@ -20,7 +21,7 @@ func (c *testCmd) Run(ctx context.Context, a *app) error {
 	if err != nil {
 		return err
 	}
-	report, err := policytest.Run(ctx, policytest.Options{Root: root, Locations: cfg.BeforeTool.Policies, Gates: true,
+	report, err := policytest.Run(ctx, policytest.Options{Root: root, Suites: policytest.Suites(root, cfg),
 		Filter: c.Filter, Coverage: c.Coverage || c.Threshold > 0})
 	if err != nil {
 		return err
@@ -34,7 +35,7 @@ func (c *testCmd) Run(ctx context.Context, a *app) error {
 	switch {
 	case c.Filter != "" && len(report.Tests) == 0:
 		return fmt.Errorf("no test matches --run %q", c.Filter)
-	case report.Count(policytest.Failed) > 0:
+	case report.Count(policy.Failed) > 0:
 		return objected
 	case c.Threshold > 0 && report.Coverage.Coverage < c.Threshold:
 		fmt.Fprintf(a.stdout, "coverage is below the threshold of %g%%\n", c.Threshold)

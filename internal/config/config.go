@@ -8,9 +8,11 @@ import (
 	"github.com/gatepost/gatepost/checks"
 )
 
-// Config is one gatepost.yaml, or the person's and a project's merged.
+// Config is one gatepost.yaml, or several of them merged.
 type Config struct {
-	// Mode is enforce, or observe to record and report but stop nothing.
+	// Requires names the releases of gatepost that can read the file, such as >=0.2.
+	Requires Requirement `yaml:"requires"`
+	// Mode is enforce, or observe to record and report. The gate applies it itself.
 	Mode       Mode             `yaml:"mode"`
 	BeforeTool BeforeTool       `yaml:"before_tool"`
 	Scopes     map[string]Scope `yaml:"scopes"`
@@ -23,6 +25,12 @@ type Config struct {
 	Vault         Vault         `yaml:"vault"`
 	Notify        Notify        `yaml:"notify"`
 	Context       List[Context] `yaml:"context"`
+	Audit         Audit         `yaml:"audit"`
+
+	// Sources lists the files that were merged, the managed ones first.
+	Sources []Source `yaml:"-"`
+	// File is the name of a file that was read by itself.
+	File string `yaml:"-"`
 
 	// Catalog holds the checks that the file's rules could name.
 	Catalog []*checks.Check `yaml:"-"`
@@ -37,6 +45,12 @@ func (c *Config) Validate() error {
 		return fmt.Errorf("stop_rounds is %d; use 0 or more", *c.StopRounds)
 	}
 	return nil
+}
+
+// Audit says where a line for each decision goes.
+type Audit struct {
+	// File may start with ~. In a project's settings it may be relative to the project.
+	File string `yaml:"file"`
 }
 
 // Mode says whether decisions are enforced.

@@ -16,7 +16,7 @@ type Context struct {
 	Condition   Condition `yaml:"condition,omitempty"`
 }
 
-// Validate implements [checks.Validator].
+// Validate refuses an entry with no text, or with two.
 func (c *Context) Validate() error {
 	if (c.Content == "") == (c.ContentFile == "") {
 		return errors.New("a context entry needs either content or content_file")

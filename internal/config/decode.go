@@ -209,13 +209,13 @@ func (d *decoder) entry(key, node *yaml.Node, value reflect.Value) error {
 		return err
 	}
 	var valid []string
-	for i := range value.NumField() {
-		name := keyOf(value.Type().Field(i))
+	for _, field := range reflect.VisibleFields(value.Type()) {
+		name := keyOf(field)
 		if name == "" {
 			continue
 		}
 		if strings.EqualFold(name, key.Value) {
-			return d.decode(node, value.Field(i))
+			return d.decode(node, value.FieldByIndex(field.Index))
 		}
 		valid = append(valid, name)
 	}

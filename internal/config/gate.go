@@ -23,10 +23,35 @@ type BeforeTool struct {
 	Policies List[string] `yaml:"policies"`
 	// Allow holds the exceptions.
 	Allow List[Exception] `yaml:"allow"`
+	// Ask and Deny hold the actions that need approval, and those that are refused.
+	Ask  List[Restriction] `yaml:"ask"`
+	Deny List[Restriction] `yaml:"deny"`
+	// Observe names the gates whose objections are recorded and stop nothing.
+	Observe List[string] `yaml:"observe"`
+	// SigningKey, if set, admits as this file's policies only bundles that are signed with it.
+	SigningKey *SigningKey `yaml:"signing_key"`
 	// UnknownPrograms decides programs that no policy knows. Unset means allow.
 	UnknownPrograms Decision `yaml:"unknown_programs"`
 	// Writable lists further folders that are in scope.
 	Writable List[string] `yaml:"writable"`
+}
+
+// SigningKey says how the signatures of bundles are verified.
+type SigningKey struct {
+	// File holds the public key in PEM form.
+	File string `yaml:"file"`
+	// Algorithm is as for opa build --signing-alg. Unset means RS256.
+	Algorithm string `yaml:"algorithm"`
+	// Scope, if set, is the scope that a signature must claim.
+	Scope string `yaml:"scope"`
+}
+
+// Validate refuses a key that names no file.
+func (k *SigningKey) Validate() error {
+	if k.File == "" {
+		return errors.New("signing_key needs the file of the public key")
+	}
+	return nil
 }
 
 // Exception lets matching actions through. Every field that is set must match.
@@ -43,19 +68,44 @@ type Exception struct {
 	Tool string `yaml:"tool,omitempty"`
 	// URL is a pattern for the address that a tool fetches.
 	URL string `yaml:"url,omitempty"`
+	// Push is a glob of the branches that a git push resolves to.
+	Push string `yaml:"push,omitempty"`
+	// KubeContext is a pattern for the context that a cluster command resolves to.
+	KubeContext string `yaml:"kube_context,omitempty"`
+	// Target is a pattern for whatever else a command resolves to, such as a database's host.
+	Target string `yaml:"target,omitempty"`
 	// Rule is the gate whose objections are lifted. Alone, it switches that gate off.
 	Rule string `yaml:"rule,omitempty"`
+	// Grant also answers the client's own permission prompt.
+	Grant bool `yaml:"grant,omitempty"`
 }
 
-// Validate implements [checks.Validator].
+// Restriction is an entry of ask or deny. It has the fields of an [Exception].
+type Restriction struct {
+	Exception `yaml:",inline"`
+	// Message tells the agent why, or what to do instead.
+	Message string `yaml:"message,omitempty"`
+}
+
+// Validate refuses an entry that could match nothing.
+func (r *Restriction) Validate() error {
+	if r.Grant {
+		return errors.New("grant belongs under allow")
+	}
+	return r.Exception.Validate()
+}
+
+// Validate refuses an exception that could match nothing.
 func (e *Exception) Validate() error {
 	switch {
-	case *e == Exception{}:
-		return errors.New("the exception is empty; give a command, line, path, mcp, tool, url or rule")
+	case *e == Exception{Grant: e.Grant}:
+		return errors.New("the entry is empty; give a command, line, path, push, kube_context, target, mcp, tool, url or rule")
+	case e.Grant && *e == Exception{Rule: e.Rule, Grant: true}:
+		return errors.New("grant needs to know what it covers; give a command, line, path, mcp, tool or url")
 	case e.Command != "" && !isOneCommand(e.Command):
 		return fmt.Errorf("command %q is not one plain command; list each command by itself, or use line for the exact text", e.Command)
 	}
-	return validGlob(e.Path)
+	return errors.Join(validGlob(e.Path), validGlob(e.Push))
 }
 
 func isOneCommand(pattern string) bool {
@@ -88,7 +138,7 @@ type Scope struct {
 	Hosts List[string] `yaml:"hosts"`
 }
 
-// Validate implements [checks.Validator].
+// Validate refuses a malformed glob.
 func (s *Scope) Validate() error {
 	for _, glob := range s.Write {
 		if err := validGlob(glob); err != nil {

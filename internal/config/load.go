@@ -14,7 +14,7 @@ import (
 )
 
 // Load returns the person's settings merged with those of the project at root,
-// taken as they stand. Hooks use package trust in its place.
+// taken as they stand, under the managed ones. Hooks use package trust in its place.
 func Load(root string, catalog []*checks.Check) (*Config, error) {
 	personal, err := LoadPersonal(catalog)
 	if err != nil {
@@ -24,13 +24,13 @@ func Load(root string, catalog []*checks.Check) (*Config, error) {
 	if err != nil {
 		return nil, err
 	}
-	return Merge(personal, own), nil
+	return WithManaged(Merge(personal, own))
 }
 
 // LoadProject reads the gatepost.yaml at the top of files, which may be a
 // folder or a commit. A missing file gives an empty configuration.
 func LoadProject(files fs.FS, catalog []*checks.Check) (*Config, error) {
-	return read(files, project.ConfigFile, catalog)
+	return read(files, project.ConfigFile, project.ConfigFile, catalog)
 }
 
 // LoadPersonal reads the file in the user's configuration folder, and makes
@@ -40,16 +40,29 @@ func LoadPersonal(catalog []*checks.Check) (*Config, error) {
 	if err != nil {
 		return new(Config), nil //nolint:nilerr // With no home folder there are no personal settings.
 	}
-	config, err := read(os.DirFS(dir), filepath.Join(dir, project.ConfigFile), catalog)
+	return readOutside(filepath.Join(dir, project.ConfigFile), catalog)
+}
+
+// readOutside reads a file that belongs to no project, and makes the paths in it absolute.
+func readOutside(file string, catalog []*checks.Check) (*Config, error) {
+	dir := filepath.Dir(file)
+	config, err := read(os.DirFS(dir), filepath.Base(file), file, catalog)
 	if err != nil {
 		return nil, err
 	}
-	for i, policy := range config.BeforeTool.Policies {
-		config.BeforeTool.Policies[i] = Path(dir, policy)
+	paths := []*string{&config.Audit.File}
+	for i := range config.BeforeTool.Policies {
+		paths = append(paths, &config.BeforeTool.Policies[i])
 	}
-	for i, entry := range config.Context {
-		if entry.ContentFile != "" {
-			config.Context[i].ContentFile = Path(dir, entry.ContentFile)
+	for i := range config.Context {
+		paths = append(paths, &config.Context[i].ContentFile)
+	}
+	if key := config.BeforeTool.SigningKey; key != nil {
+		paths = append(paths, &key.File)
+	}
+	for _, written := range paths {
+		if *written != "" {
+			*written = Path(dir, *written)
 		}
 	}
 	for i := range config.AfterTool {
@@ -73,8 +86,9 @@ func Path(dir, written string) string {
 	return filepath.Join(dir, written)
 }
 
-func read(files fs.FS, name string, catalog []*checks.Check) (*Config, error) {
-	file, err := files.Open(project.ConfigFile)
+// read parses a file that messages call name.
+func read(files fs.FS, base, name string, catalog []*checks.Check) (*Config, error) {
+	file, err := files.Open(base)
 	if errors.Is(err, fs.ErrNotExist) {
 		return &Config{Catalog: catalog}, nil
 	} else if err != nil {

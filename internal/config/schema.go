@@ -39,7 +39,7 @@ func schemaOf(t reflect.Type, catalog []*checks.Check) schema {
 		return schema{"type": "object", "additionalProperties": schemaOf(t.Elem(), catalog)}
 	case reflect.Struct:
 		properties := schema{}
-		for field := range t.Fields() {
+		for _, field := range reflect.VisibleFields(t) {
 			if name := keyOf(field); name != "" {
 				properties[name] = schemaOf(field.Type, catalog)
 			}

@@ -1,5 +1,10 @@
 package event
 
+import (
+	"cmp"
+	"slices"
+)
+
 // Decision is the gate's answer.
 type Decision string
 
@@ -43,6 +48,8 @@ type Objection struct {
 	Fix string `json:"fix,omitempty"`
 	// Allow tells the person how to let such actions through.
 	Allow string `json:"allow,omitempty"`
+	// ByException marks an excused objection that would stand without its exception.
+	ByException bool `json:"-"`
 }
 
 // Verdict is the gate's whole answer to one event.
@@ -56,6 +63,28 @@ type Verdict struct {
 	// Excused holds the objections that a before_tool setting removed. They
 	// show, for instance, that an allowed action is an external write.
 	Excused []Objection `json:"excused,omitempty"`
+	// Observed is set if some objections are only recorded, by mode: observe or
+	// before_tool.observe. It is the decision that they would have led to.
+	Observed Decision `json:"observed,omitempty"`
+	// Unenforced holds those objections.
+	Unenforced []Objection `json:"unenforced,omitempty"`
+	// Grant says that exceptions with grant cover the whole action, so the client
+	// need not ask the person either.
+	Grant bool `json:"grant,omitempty"`
+}
+
+// WouldBe returns the verdict as it would be if nothing were only observed.
+func (v Verdict) WouldBe() Verdict {
+	if len(v.Unenforced) == 0 {
+		return v
+	}
+	if v.Decision == v.Observed {
+		v.Objections = slices.Concat(v.Objections, v.Unenforced)
+	} else {
+		v.Objections = slices.Concat(v.Unenforced, v.Objections)
+	}
+	v.Decision, v.Reason, v.Observed, v.Unenforced = v.Observed, v.Objections[0].Class, "", nil
+	return v
 }
 
 // Undecided is the verdict of a gate that failed.
@@ -83,6 +112,11 @@ func Strictest(verdicts []Verdict) Verdict {
 		if i != lead {
 			joined.Objections = append(joined.Objections, verdict.Objections...)
 			joined.Excused = append(joined.Excused, verdict.Excused...)
+			joined.Unenforced = append(joined.Unenforced, verdict.Unenforced...)
+		}
+		joined.Grant = joined.Grant && verdict.Grant
+		if verdict.Observed != "" {
+			joined.Observed = Stricter(cmp.Or(joined.Observed, joined.Decision), verdict.Observed)
 		}
 	}
 	return joined

@@ -16,47 +16,71 @@ import (
 	"github.com/gatepost/gatepost/internal/gate/facts"
 )
 
-// exception is an entry of before_tool.allow. Its patterns are prepared when an
-// objection first meets them.
-type exception struct {
-	config.Exception
+// entry is an entry of allow, ask or deny. Its patterns are prepared when an
+// action first meets them.
+type entry struct {
+	config.Restriction
 	pattern func() *commandPattern
 	glob    func() string
 }
 
-func newException(written config.Exception, env facts.Env) *exception {
-	return &exception{
-		Exception: written,
-		pattern:   sync.OnceValue(func() *commandPattern { return parsePattern(written.Command, env) }),
-		glob:      sync.OnceValue(func() string { return absoluteGlob(written.Path, env.Root) }),
+func newEntry(written config.Restriction, env facts.Env) *entry {
+	return &entry{
+		Restriction: written,
+		pattern:     sync.OnceValue(func() *commandPattern { return parsePattern(written.Command, env) }),
+		glob:        sync.OnceValue(func() string { return absoluteGlob(written.Path, env.Root) }),
 	}
 }
 
-// lifts reports whether every field that the exception sets fits the objection.
-func (x *exception) lifts(o *objection, in *facts.Input) bool {
+// lifts reports whether an exception removes the objection.
+func (x *entry) lifts(o *objection, in *facts.Input) bool {
+	switch {
+	case x.Rule != "" && x.Rule != o.Rule:
+		return false
+	case x.Rule == "" && o.askedForBy(scopesGate):
+		return false // An exception for the whole project does not widen a scope.
+	case x.Rule == "" && o.entry != nil && !o.entry.hasWildcard() && x.hasWildcard():
+		return false // An action that ask names exactly is the more deliberate of the two.
+	case x.Rule == "" && x.hasTarget() && x.Command+x.Line == "" && o.from == nil && o.Class != event.ExternalWrite:
+		return false // Where a command goes says nothing of what else it does.
+	}
+	return x.covers(o, in)
+}
+
+func (x *entry) hasWildcard() bool {
+	return strings.Contains(x.Command+x.Path+x.MCP+x.URL+x.Push+x.KubeContext+x.Target, "*")
+}
+
+// covers reports whether every field that an exception sets, but for rule, is sure
+// to match what the objection is about.
+func (x *entry) covers(o *objection, in *facts.Input) bool {
 	e := event.Event{Tool: in.Tool, Args: in.Args}
 	switch {
-	case x.Rule != o.Rule && (x.Rule != "" || o.Rule == scopesGate && !o.own),
-		x.Tool != "" && x.Tool != e.Tool,
-		x.Line != "" && (e.Tool != event.Shell || strings.TrimSpace(x.Line) != strings.TrimSpace(e.Subject())),
+	case x.Tool != "" && x.Tool != e.Tool,
+		x.Line != "" && !x.coversLine(e),
 		x.MCP != "" && (e.Tool != event.MCP || !matchStars(withTool(x.MCP), "*", e.Subject())),
 		x.URL != "" && (e.Tool != event.WebFetch || !matchURL(x.URL, "*", e.Subject())),
 		x.Path != "" && !x.coversPath(o, in),
-		x.Command != "" && !x.coversCommand(o):
+		x.Command != "" && !x.coversCommand(o),
+		x.hasTarget() && (o.command == nil || !x.sureOfTarget(o.command)):
 		return false
 	}
 	return true
 }
 
-// coversCommand does not let a wildcard stand for a secret file by accident.
-func (x *exception) coversCommand(o *objection) bool {
-	if o.command == nil || x.pattern() == nil || !x.pattern().matches(o.command) {
-		return false
-	}
-	return o.path == "" || o.Class != event.SecretAccess || x.Rule != "" || !x.pattern().hasWildcard()
+func (x *entry) coversLine(e event.Event) bool {
+	return e.Tool == event.Shell && strings.TrimSpace(x.Line) == strings.TrimSpace(e.Subject())
 }
 
-func (x *exception) coversPath(o *objection, in *facts.Input) bool {
+// coversCommand lets a secret file be read only by a command that names it.
+func (x *entry) coversCommand(o *objection) bool {
+	if o.command == nil || !x.pattern().matches(o.command) {
+		return false
+	}
+	return o.path == "" || o.Class != event.SecretAccess || x.Rule != "" || slices.Equal(x.pattern().Argv, o.command.Argv)
+}
+
+func (x *entry) coversPath(o *objection, in *facts.Input) bool {
 	name := o.path
 	if name == "" && in.Tool != event.Shell && len(in.Paths) == 1 {
 		name = in.Paths[0].Path

@@ -9,44 +9,121 @@ import (
 	"github.com/gatepost/gatepost/internal/gate/facts"
 )
 
-// scopesGate enforces the named scopes. Only an exception that names it lifts
-// its objections, so that a project-wide exception does not widen a scope.
-const scopesGate = "scopes"
+// The built-in gates that a setting of the same name switches on.
+const (
+	scopesGate          = "scopes"
+	unknownProgramsGate = "unknown_programs"
+)
 
-// negotiable reports whether any setting can remove the objection.
-func (o *objection) negotiable() bool { return o.Decision != event.Deny && o.Class != event.Tamper }
+// liftable reports whether an exception or require_approval_for can remove the objection.
+func (o *objection) liftable() bool { return o.Decision != event.Deny && o.Class != event.Tamper }
 
-// excuse marks the objections that the before_tool settings remove.
-func (g *Gate) excuse(ctx context.Context, h *hearing) error {
-	for _, x := range g.exceptions {
-		for _, o := range h.objections {
-			o.excused = o.excused || o.negotiable() && x.lifts(o, h.input)
+// askedForBy reports whether the objection is one that a setting of this name asks for.
+func (o *objection) askedForBy(setting string) bool {
+	return o.from == nil && o.Rule == setting && o.Class == event.OutOfScope
+}
+
+// requiredBy returns the managed sources that ask for an objection. Nothing but
+// their own settings lifts it.
+func (g *Gate) requiredBy(o *objection) (managed []*source) {
+	for _, s := range g.sources {
+		if s.Kind == config.Managed && (o.from == s ||
+			o.from == nil && slices.Contains(s.RequireApprovalFor, config.Class(o.Class)) ||
+			o.askedForBy(scopesGate) && s.HasScopes ||
+			o.askedForBy(unknownProgramsGate) && s.UnknownPrograms != "" && s.UnknownPrograms != config.Decision(event.Allow)) {
+			managed = append(managed, s)
 		}
 	}
-	if err := g.excuseOwn(ctx, h); err != nil {
+	return managed
+}
+
+// agreed reports whether the sources that have a say over an objection agree to
+// drop it. That is every managed source that requires it. If none does, it is any
+// source for a built-in gate, and the person or the project for their own.
+func (g *Gate) agreed(o *objection, agrees func(*source) bool) bool {
+	if managed := g.requiredBy(o); len(managed) > 0 {
+		return !slices.ContainsFunc(managed, func(s *source) bool { return !agrees(s) })
+	}
+	return slices.ContainsFunc(g.sources, func(s *source) bool {
+		return (o.from == nil || s.Kind != config.Managed) && agrees(s)
+	})
+}
+
+// excepted reports whether exceptions lift the objection.
+func (g *Gate) excepted(o *objection, in *facts.Input) bool {
+	return o.liftable() && g.agreed(o, func(s *source) bool {
+		return slices.ContainsFunc(s.allow, func(x *entry) bool { return x.lifts(o, in) })
+	})
+}
+
+// excuse marks the objections that the before_tool settings remove.
+func (g *Gate) excuse(ctx context.Context, e *evaluation) error {
+	for _, o := range e.objections {
+		o.excused = g.excepted(o, e.input)
+	}
+	if err := g.excuseByCommand(ctx, e); err != nil {
 		return err
 	}
-	for _, o := range h.objections {
+	for _, o := range e.objections {
 		switch {
-		case o.negotiable() && !g.stops(o):
+		case o.liftable() && !g.classStops(o):
 			o.excused = true
-		case o.excused && o.Class == event.ExternalWrite && len(unsettled(h.input)) > 0:
-			o.excused, o.held = false, true
+		case o.excused && o.Class == event.ExternalWrite && len(notVerified(e.input)) > 0:
+			o.excused, o.awaitsChecks = false, true
+		default:
+			o.ByException = o.excused
 		}
 	}
 	return nil
 }
 
-// stops applies require_approval_for, which has no say over a project's own
-// classes or over what unknown_programs and scopes ask for.
-func (g *Gate) stops(o *objection) bool {
-	required, class := g.config.BeforeTool.RequireApprovalFor, config.Class(o.Class)
-	return required == nil || slices.Contains(required, class) || !slices.Contains(class.Values(), o.Class) ||
-		!o.own && (o.Rule == scopesGate || o.Rule == "unknown_programs") && o.Class == event.OutOfScope
+// classStops applies require_approval_for. It has no say over a class that a gate
+// makes up, or over what another setting asks for.
+func (g *Gate) classStops(o *objection) bool {
+	class := config.Class(o.Class)
+	if o.entry != nil || !slices.Contains(class.Values(), o.Class) || o.askedForBy(scopesGate) || o.askedForBy(unknownProgramsGate) {
+		return true
+	}
+	required := g.config.BeforeTool.RequireApprovalFor
+	if o.from != nil && o.from.Kind == config.Managed {
+		required = o.from.RequireApprovalFor
+	} else if len(g.requiredBy(o)) > 0 {
+		return true
+	}
+	for _, s := range g.sources {
+		if required == nil && o.from == nil {
+			required = s.RequireApprovalFor
+		}
+	}
+	return required == nil || slices.Contains(required, class)
 }
 
-// unsettled returns the sorted names of the run's artifacts that are not verified.
-func unsettled(in *facts.Input) (names []string) {
+// onlyObserves reports whether an objection is recorded and stops nothing. A denial
+// or tampering can be observed only by the file that it comes from, or by the
+// person for the project's, and so never if it comes from a built-in gate.
+func (g *Gate) onlyObserves(o *objection) bool {
+	observes := func(s *source) bool {
+		return s.Mode == config.Observe && g.config.Observing() || slices.Contains(s.Observe, o.Rule)
+	}
+	if o.from == nil && !o.liftable() && !o.askedForBy(unknownProgramsGate) {
+		return false
+	}
+	enforced := o.from == nil && slices.ContainsFunc(g.sources, func(s *source) bool {
+		return s.Kind == config.Managed && s.Mode == config.Enforce && !observes(s)
+	})
+	if enforced {
+		return false
+	}
+	if len(g.requiredBy(o)) == 0 && o.liftable() && g.config.Observing() {
+		return true
+	}
+	return g.agreed(o, func(s *source) bool {
+		return observes(s) && (o.liftable() || o.from == nil || s == o.from || s.Kind == config.Personal)
+	})
+}
+
+// notVerified returns the sorted names of the run's files that are not verified.
+func notVerified(in *facts.Input) (names []string) {
 	for name, state := range in.Run.Artifacts {
 		if state != event.Verified {
 			names = append(names, name)
@@ -56,41 +133,31 @@ func unsettled(in *facts.Input) (names []string) {
 	return names
 }
 
-// excuseOwn applies command exceptions to the project's objections that do not
-// say which command they are about. Such an objection is excused if its gate no
-// longer makes it once the allowed commands are taken out.
-func (g *Gate) excuseOwn(ctx context.Context, h *hearing) error {
-	remaining := map[string][]*objection{}
-	for _, o := range h.objections {
-		if !o.own || o.excused || o.command != nil || !o.negotiable() {
+// excuseByCommand applies command exceptions to the objections of someone's own
+// gates that do not say which command they are about. Such an objection is
+// excused if its gate no longer makes it once the allowed commands are taken out.
+func (g *Gate) excuseByCommand(ctx context.Context, e *evaluation) error {
+	for _, o := range e.objections {
+		if o.from == nil || o.entry != nil || o.excused || o.command != nil || !o.liftable() {
 			continue
 		}
-		left, asked := remaining[o.Rule]
-		if !asked {
-			rest := *h.input
-			rest.Commands = slices.Clone(rest.Commands)
-			if left = h.objections; g.neutralise(&rest, o) {
-				var err error
-				if left, err = g.object(ctx, &rest, nil); err != nil {
-					return err
-				}
+		input, changed := *e.input, false
+		input.Commands = slices.Clone(input.Commands)
+		for i := range input.Commands {
+			about := *o
+			if about.command = &e.input.Commands[i]; g.excepted(&about, e.input) {
+				// A command that does nothing keeps the indexes of the others.
+				input.Commands[i], changed = facts.Command{Argv: []string{"true"}, Program: "true"}, true
 			}
-			remaining[o.Rule] = left
 		}
-		o.excused = !slices.ContainsFunc(left, func(l *objection) bool { return l.Objection == o.Objection })
+		if !changed {
+			continue
+		}
+		rest := &evaluation{input: &input, now: e.now}
+		if err := rest.ask(ctx, o.from, rest.question()); err != nil {
+			return err
+		}
+		o.excused = !slices.ContainsFunc(rest.objections, func(left *objection) bool { return left.Objection == o.Objection })
 	}
 	return nil
-}
-
-// neutralise replaces each allowed command with true, which keeps the indexes of
-// the others. It reports whether there was any.
-func (g *Gate) neutralise(in *facts.Input, o *objection) (changed bool) {
-	for i := range in.Commands {
-		about := *o
-		about.command = &in.Commands[i]
-		if slices.ContainsFunc(g.exceptions, func(x *exception) bool { return x.lifts(&about, in) }) {
-			in.Commands[i], changed = facts.Command{Argv: []string{"true"}, Program: "true"}, true
-		}
-	}
-	return changed
 }

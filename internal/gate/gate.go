@@ -1,7 +1,7 @@
 // Package gate decides events before they happen. It gathers an event's facts,
-// evaluates the built-in and the project's Rego gates with OPA, and applies the
-// before_tool settings to their objections. Whatever goes wrong, the verdict
-// stops the action and says why.
+// evaluates the built-in gates and those of each source of policy with OPA, and
+// applies the before_tool settings to their objections. Whatever goes wrong, the
+// verdict stops the action and says why.
 package gate
 
 import (
@@ -20,7 +20,6 @@ import (
 	"github.com/gatepost/gatepost/internal/gate/facts"
 	"github.com/gatepost/gatepost/internal/gate/pack"
 	"github.com/gatepost/gatepost/internal/policy"
-	"github.com/gatepost/gatepost/internal/policy/opa"
 )
 
 // Options say whose events a [Gate] decides.
@@ -29,7 +28,7 @@ type Options struct {
 	Root string
 	// Config is the effective configuration.
 	Config *config.Config
-	// PolicyFS, if set, holds the project's policies in place of Root.
+	// PolicyFS, if set, holds the project's policies and settings in place of Root.
 	PolicyFS fs.FS
 	// Dirs are further folders in scope, such as those the person added to the client.
 	Dirs []string
@@ -43,40 +42,53 @@ type Run struct {
 	Artifacts map[string]event.ArtifactState
 	// Now is the time of the decision. Zero means the present.
 	Now time.Time
+	// Before, if set, returns what a project's file held before the event, in
+	// place of the disk. It is for a change that has already been made.
+	Before func(name string) []byte
 }
 
 // Gate decides the events of one project. It is safe for concurrent use.
 type Gate struct {
-	config     *config.Config
-	env        facts.Env
-	settings   *settings
-	own        *policy.Gates
-	exceptions []*exception
+	config   *config.Config
+	env      facts.Env
+	settings *settings
+	sources  []*source
 }
 
-// New loads the project's policies. Its error names the file and line at fault.
+// New loads the policies of each source. Its error names the file and line at fault.
 func New(options Options) (g *Gate, err error) {
 	defer recovered(&err)
-	cfg := options.Config
-	set, err := policy.Load(options.Root, options.PolicyFS, cfg.BeforeTool.Policies, false)
-	if err != nil {
-		return nil, err
-	}
-	g = &Gate{config: cfg, settings: newSettings(options, set.Files)}
-	if g.own, err = policy.CompileGates(set); err != nil {
-		return nil, err
-	}
-	g.env = facts.Env{Root: options.Root, Added: slices.Concat(options.Dirs, cfg.BeforeTool.Writable)}
-	g.env.Home, _ = os.UserHomeDir()
-	for _, written := range cfg.BeforeTool.Allow {
-		g.exceptions = append(g.exceptions, newException(written, g.env))
+	g = withoutSources(options)
+	for _, written := range options.Config.Sources {
+		s, err := openSource(written, options, g.env)
+		if err != nil {
+			return nil, err
+		}
+		g.sources, g.settings.alsoWatched = append(g.sources, s), append(g.settings.alsoWatched, s.files()...)
 	}
 	return g, nil
 }
 
-// PolicyFiles returns the absolute, sorted names of the files that [New] would load.
+// withoutSources returns a gate that has only the built-in policy.
+func withoutSources(options Options) *Gate {
+	g := &Gate{config: options.Config, settings: newSettings(options)}
+	g.env = facts.Env{Root: options.Root, Added: slices.Concat(options.Dirs, options.Config.BeforeTool.Writable)}
+	g.env.Home, _ = os.UserHomeDir()
+	return g
+}
+
+// PolicyFiles returns the absolute, sorted names of the person's and the project's policy files.
 func PolicyFiles(root string, cfg *config.Config) ([]string, error) {
-	return policy.Files(root, cfg.BeforeTool.Policies)
+	listing, err := policy.Find(root, nil, cfg.BeforeTool.Policies, false)
+	if err != nil {
+		return nil, err
+	}
+	return listing.Files(), nil
+}
+
+// HasPolicies reports whether any gates other than the built-in ones are loaded.
+func (g *Gate) HasPolicies() bool {
+	return slices.ContainsFunc(g.sources, func(s *source) bool { return s.gates != nil })
 }
 
 // Explanation is a verdict with what led to it.
@@ -89,74 +101,107 @@ type Explanation struct {
 }
 
 // Decide answers a before_tool, permission_request or prompt_submit event, and
-// allows the other kinds. It never panics and stops when ctx ends. The caller
-// applies mode: observe.
+// allows the other kinds. It never panics and stops when ctx ends. The decision
+// is the one to enforce: what is only observed has been taken out of it.
 func (g *Gate) Decide(ctx context.Context, e event.Event, run Run) event.Verdict {
 	return g.Explain(ctx, e, run).Verdict
 }
 
 // Explain is [Gate.Decide] with the facts and the gates behind the verdict.
-func (g *Gate) Explain(ctx context.Context, e event.Event, run Run) Explanation {
-	h, err := g.hear(ctx, e, run)
+func (g *Gate) Explain(ctx context.Context, e event.Event, run Run) (explained Explanation) {
+	err := func() (err error) {
+		defer recovered(&err)
+		found, err := g.evaluate(ctx, e, run)
+		if err == nil {
+			explained = Explanation{Verdict: g.verdict(found), Input: found.input, Gates: found.gates}
+		}
+		return err
+	}()
 	if err != nil {
 		return Explanation{Verdict: event.Undecided(errors.New(secret.Redact(err.Error())))}
 	}
-	return Explanation{Verdict: h.verdict(), Input: h.input, Gates: slices.Concat(h.routed, g.own.Names())}
+	return explained
 }
 
-// hearing is one event with every objection to it.
-type hearing struct {
-	input      *facts.Input
-	routed     []string
+// evaluation is one event with every objection to it.
+type evaluation struct {
+	input *facts.Input
+	now   time.Time
+	// gates names the gates that were evaluated.
+	gates      []string
 	objections []*objection
 }
 
-func (g *Gate) hear(ctx context.Context, e event.Event, run Run) (h *hearing, err error) {
-	defer recovered(&err)
-	h = new(hearing)
+func (g *Gate) evaluate(ctx context.Context, e event.Event, run Run) (*evaluation, error) {
 	if gated, err := isGated(e); !gated {
-		return h, err
+		return new(evaluation), err
 	}
 	if ctx.Err() != nil {
-		return nil, opa.Unfinished(ctx)
+		return nil, policy.Unfinished(ctx)
 	}
 	env := g.env
 	env.Run = facts.Run{Scope: cmp.Or(run.Scope, e.Scope), Artifacts: run.Artifacts}
 	if env.Now = run.Now; env.Now.IsZero() {
 		env.Now = time.Now()
 	}
-	h.input = new(facts.Of(e, env))
-	if e.Kind != event.PromptSubmit {
-		h.routed = pack.Route(h.input, g.settings.inUse())
+	found := &evaluation{input: new(facts.Of(e, env)), now: env.Now}
+	question := found.question()
+	if !question.Prompt {
+		builtin := question
+		builtin.Settings = g.settings.forEvent(found.input, run)
+		if err := found.ask(ctx, nil, builtin); err != nil {
+			return nil, err
+		}
 	}
-	if h.objections, err = g.object(ctx, h.input, h.routed); err != nil {
-		return nil, err
+	for _, s := range g.sources {
+		if err := found.ask(ctx, s, question); err != nil {
+			return nil, err
+		}
 	}
-	return h, g.excuse(ctx, h)
+	if !question.Prompt {
+		g.restrict(found)
+	}
+	return found, g.excuse(ctx, found)
 }
 
-// object evaluates the given built-in gates and all of the project's.
-func (g *Gate) object(ctx context.Context, in *facts.Input, builtin []string) ([]*objection, error) {
-	if len(builtin) == 0 && len(g.own.Names()) == 0 {
-		return nil, nil
-	}
-	input := inputTerm(in)
-	var objections []*objection
-	if len(builtin) > 0 {
-		byGate, err := pack.Eval(ctx, builtin, input, g.settings.value)
-		if err != nil {
-			return nil, err
-		}
-		if objections, err = builtinObjections(byGate, in); err != nil {
-			return nil, err
+func (e *evaluation) question() pack.Question {
+	return pack.Question{Input: inputTerm(e.input), Now: e.now.Truncate(time.Second), Prompt: e.input.Event == event.PromptSubmit}
+}
+
+// ask adds the objections of a source's gates, or of the built-in ones if from is nil.
+func (e *evaluation) ask(ctx context.Context, from *source, question pack.Question) error {
+	gates := pack.Builtin()
+	if from != nil {
+		if gates = from.gates; gates == nil {
+			return nil
 		}
 	}
-	results, err := g.own.Eval(ctx, input, in.Event == event.PromptSubmit)
+	rules := gates.Candidates(question)
+	if len(rules) == 0 {
+		return nil
+	}
+	evaluate := func() ([]pack.Result, error) { return gates.Eval(ctx, rules, question) }
+	if from != nil {
+		unbounded := evaluate
+		evaluate = func() ([]pack.Result, error) { return policy.Bounded(ctx, unbounded) }
+	}
+	results, err := evaluate()
 	if err != nil {
-		return nil, err
+		return err
 	}
-	own, err := ownObjections(results, in)
-	return append(objections, own...), err
+	for _, result := range results {
+		if !slices.Contains(e.gates, result.Gate) {
+			e.gates = append(e.gates, result.Gate)
+		}
+		for _, value := range result.Objections {
+			o, err := decodeObjection(value, result, from, e.input)
+			if err != nil {
+				return fmt.Errorf("%s:%d: gate %s: %w", result.File, result.Line, result.Gate, err)
+			}
+			e.objections = append(e.objections, o)
+		}
+	}
+	return nil
 }
 
 // isGated reports whether the event is one that gates are asked about. It fails

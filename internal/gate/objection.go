@@ -3,8 +3,8 @@ package gate
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/open-policy-agent/opa/v1/ast"
 
@@ -13,7 +13,6 @@ import (
 	"github.com/gatepost/gatepost/internal/event"
 	"github.com/gatepost/gatepost/internal/gate/facts"
 	"github.com/gatepost/gatepost/internal/gate/pack"
-	"github.com/gatepost/gatepost/internal/policy"
 )
 
 // The limits on what a verdict says.
@@ -22,97 +21,81 @@ const (
 	maxObjections   = 20
 )
 
+// ownFix is the advice for an objection of someone's own that gives none.
+const ownFix = "do what the message asks, or ask the person"
+
 // objection is an objection with what it is about.
 type objection struct {
 	event.Objection
 	// command is the command objected to, and path the file. Either may be unset.
 	command *facts.Command
 	path    string
-	// own is set for an objection of the project's gates.
-	own bool
-	// excused is set when a setting removes it, and held when an exception would
-	// but for the run's artifacts.
-	excused, held bool
+	// from is the source that makes it, or nil for a built-in gate.
+	from *source
+	// entry is the entry of ask or deny that makes it, if one does.
+	entry *entry
+	// excused is set when a setting removes it, and awaitsChecks when an exception
+	// would but for the run's files that are not verified.
+	excused, awaitsChecks bool
 }
 
-func builtinObjections(byGate ast.Value, in *facts.Input) (objections []*objection, err error) {
-	gates, ok := byGate.(ast.Object)
-	if !ok {
-		return nil, errors.New("the built-in gates gave no answer")
-	}
-	err = gates.Iter(func(key, value *ast.Term) error {
-		name, _ := key.Value.(ast.String)
-		found, err := decodeObjections(policy.Result{Gate: string(name), Fix: pack.Fix(string(name)), Objections: value.Value}, in)
-		objections = append(objections, found...)
-		return err
-	})
-	return objections, err
-}
-
-func ownObjections(results []policy.Result, in *facts.Input) (objections []*objection, err error) {
-	for _, result := range results {
-		result.Fix = cmp.Or(result.Fix, "do what the message asks, or ask the person")
-		found, err := decodeObjections(result, in)
-		if err != nil {
-			return nil, fmt.Errorf("%s: gate %s: %w", result.Where, result.Gate, err)
+func decodeObjection(value ast.Value, result pack.Result, from *source, in *facts.Input) (*objection, error) {
+	field := func(name string) ast.Value {
+		if term := ast.NewTerm(value).Get(ast.StringTerm(name)); term != nil {
+			return term.Value
 		}
-		for _, o := range found {
-			o.own = true
-		}
-		objections = append(objections, found...)
-	}
-	return objections, nil
-}
-
-func decodeObjections(result policy.Result, in *facts.Input) (objections []*objection, err error) {
-	items, ok := result.Objections.(interface {
-		Iter(func(*ast.Term) error) error
-	})
-	if !ok {
-		return nil, errors.New("objections is not a set; write: objections contains {...} if { ... }")
-	}
-	err = items.Iter(func(item *ast.Term) error {
-		field := func(name string) ast.Value {
-			if term := item.Get(ast.StringTerm(name)); term != nil {
-				return term.Value
-			}
-			return nil
-		}
-		textOf := func(name string) string {
-			value, _ := field(name).(ast.String)
-			return string(value)
-		}
-		o := &objection{path: textOf("path"), Objection: event.Objection{
-			Rule: result.Gate, Class: textOf("class"), Decision: event.Decision(textOf("decision")),
-			Message: textOf("message"), Fix: cmp.Or(textOf("fix"), result.Fix),
-		}}
-		if o.Class == "" || o.Message == "" || o.Decision != event.NeedsApproval && o.Decision != event.Deny {
-			return errors.New("an objection needs a class, a message, and a decision of needs_approval or deny")
-		}
-		if number, ok := field("command").(ast.Number); ok {
-			if i, ok := number.Int(); ok && i >= 0 && i < len(in.Commands) {
-				o.command = &in.Commands[i]
-			}
-		}
-		objections = append(objections, o)
 		return nil
-	})
-	return objections, err
+	}
+	textOf := func(name string) string {
+		value, _ := field(name).(ast.String)
+		return string(value)
+	}
+	o := &objection{path: textOf("path"), from: from, Objection: event.Objection{
+		Rule: result.Gate, Class: textOf("class"), Decision: event.Decision(textOf("decision")),
+		Message: textOf("message"), Fix: cmp.Or(textOf("fix"), result.Fix, ownFix),
+	}}
+	if o.Class == "" || o.Message == "" || o.Decision != event.NeedsApproval && o.Decision != event.Deny {
+		return nil, errors.New("an objection needs a class, a message, and a decision of needs_approval or deny")
+	}
+	if number, ok := field("command").(ast.Number); ok {
+		if i, ok := number.Int(); ok && i >= 0 && i < len(in.Commands) {
+			o.command = &in.Commands[i]
+		}
+	}
+	o.nameScript()
+	return o, nil
 }
 
-// verdict sums up the hearing, with the gravest objection first.
-func (h *hearing) verdict() event.Verdict {
-	slices.SortStableFunc(h.objections, func(a, b *objection) int { return cmp.Compare(a.rank(), b.rank()) })
-	verdict := event.Verdict{Decision: event.Allow}
-	for _, o := range h.objections {
+// nameScript says in the message which script the command comes from, since the
+// call itself does not show that command.
+func (o *objection) nameScript() {
+	if o.command != nil && o.command.Script != "" && !strings.Contains(o.Message, o.command.Script) {
+		o.Message += " (in " + o.command.Script + ")"
+	}
+}
+
+// verdict sums up an evaluation, with the gravest objection first.
+func (g *Gate) verdict(e *evaluation) event.Verdict {
+	slices.SortStableFunc(e.objections, func(a, b *objection) int { return cmp.Compare(a.rank(), b.rank()) })
+	verdict, wouldBe := event.Verdict{Decision: event.Allow}, event.Allow
+	for _, o := range e.objections {
 		if o.excused {
 			verdict.Excused = report(verdict.Excused, o, func() string { return "" })
 			continue
 		}
+		advice := func() string { return g.advice(o, e.input) }
+		if wouldBe = event.Stricter(wouldBe, o.Decision); g.onlyObserves(o) {
+			verdict.Unenforced = report(verdict.Unenforced, o, advice)
+			continue
+		}
 		verdict.Decision = event.Stricter(verdict.Decision, o.Decision)
 		verdict.Reason = cmp.Or(verdict.Reason, o.Class)
-		verdict.Objections = report(verdict.Objections, o, func() string { return h.advice(o) })
+		verdict.Objections = report(verdict.Objections, o, advice)
 	}
+	if len(verdict.Unenforced) > 0 {
+		verdict.Observed = wouldBe
+	}
+	verdict.Grant = wouldBe == event.Allow && e.input != nil && g.grants(e.input)
 	return verdict
 }
 

@@ -50,44 +50,114 @@ func markWildcards(written string) string {
 	return marked.String()
 }
 
-func (p *commandPattern) hasWildcard() bool {
-	return slices.ContainsFunc(p.Argv, func(word string) bool { return strings.Contains(word, wildcard) })
-}
-
-// matches compares word for word. A * at the end stands for any number of words.
+// matches reports whether the command is sure to be one that the pattern means. It
+// compares word for word, but lets a flag with its value stand anywhere, and passes
+// over the flags that change neither target nor risk.
 func (p *commandPattern) matches(command *facts.Command) bool {
-	if p.Argv[0] != command.Argv[0] || !sameProgram(p.Program, command.Program) ||
+	if p == nil || p.Argv[0] != command.Argv[0] || !sameProgram(p.Program, command.Program) ||
 		elevation(p.Wrappers) != elevation(command.Wrappers) || p.Host != command.Host {
 		return false
 	}
-	words := p.Argv
-	if last := len(words) - 1; words[last] == wildcard && len(command.Argv) >= last {
-		words = slices.Concat(words[:last], slices.Repeat([]string{wildcard}, len(command.Argv)-last))
-	}
-	if len(words) != len(command.Argv) {
-		return false
-	}
-	for i, word := range command.Argv {
-		if words[i] != word && (slices.Contains(command.Unknown, i) || !matchWord(words[i], word, command.Argv[0])) {
+	for name, value := range p.Env {
+		if given, set := command.Env[name]; !set || !matchStars(value, wildcard, given) {
 			return false
 		}
 	}
-	return true
+	program, wanted, given := p.Argv[0], wordsOf((*facts.Command)(p)), wordsOf(command)
+	if matchWords(wanted, given, program) {
+		return true
+	}
+	ignorable := ignorableFlags(command, p.Argv[len(p.Argv)-1] == wildcard)
+	listed := slices.Clone(ignorable)
+	for flag, values := range p.Options {
+		if !slices.Contains(p.Operands, values[0]) {
+			listed = append(listed, flag+"=")
+		}
+	}
+	wanted, wantedValues := takeFlags(wanted, listed)
+	given, givenValues := takeFlags(given, listed)
+	for flag, values := range wantedValues {
+		if !slices.EqualFunc(values, givenValues[flag], func(a, b word) bool { return a.matches(b, program) }) {
+			return false
+		}
+	}
+	return matchWords(wanted, given, program)
+}
+
+// matchWords lets a * at the end stand for any number of words.
+func matchWords(wanted, given []word, program string) bool {
+	if last := len(wanted) - 1; wanted[last].text == wildcard && len(given) >= last {
+		wanted = slices.Concat(wanted[:last], slices.Repeat(wanted[last:], len(given)-last))
+	}
+	return slices.EqualFunc(wanted, given, func(a, b word) bool { return a.matches(b, program) })
+}
+
+func (w word) matches(given word, program string) bool {
+	return w.text == given.text || !given.unknown && matchWord(w.text, given.text, program)
+}
+
+// covers says whether an entry of ask or deny means the command. It must start
+// with the pattern's operands and have its flags. Further words, wrappers and the
+// program's folder make no difference.
+func (p *commandPattern) covers(command *facts.Command) fit {
+	if p == nil || !matchStars(p.Argv[0], wildcard, command.Argv[0]) ||
+		elevation(p.Wrappers) != "" && elevation(command.Wrappers) == "" {
+		return misses
+	}
+	how, operands := fits, slices.Clone(p.Operands)
+	if last := len(operands) - 1; last >= 0 && operands[last] == wildcard {
+		operands = operands[:last]
+	}
+	for _, flag := range p.Flags {
+		values := p.Options[flag]
+		hasValue := len(values) > 0 && slices.ContainsFunc(command.Options[flag], func(given string) bool {
+			return matchStars(values[0], wildcard, given)
+		})
+		switch isCluster := len(flag) > 2 && slices.Contains(p.Flags, flag[:2]) && flag[1] != '-'; {
+		case isCluster:
+		case hasValue:
+			operands = slices.DeleteFunc(operands, func(operand string) bool { return operand == values[0] })
+		case !slices.ContainsFunc(command.Flags, func(given string) bool { return matchStars(flag, wildcard, given) }),
+			len(values) > 0 && slices.Contains(p.Argv, flag) && !slices.Contains(p.Operands, values[0]),
+			len(values) > 0 && slices.Contains(p.Argv, flag+"="+values[0]):
+			how = min(how, mayFit, fitIf(len(command.Unknown) > 0))
+		}
+	}
+	return min(how, startsWith(command, command.Operands, operands))
+}
+
+// startsWith says whether a command's operands start with the wanted ones. It may
+// pass over those that can be the values of flags.
+func startsWith(command *facts.Command, given, wanted []string) (how fit) {
+	if len(wanted) == 0 || len(given) == 0 {
+		return fitIf(len(wanted) == 0)
+	}
+	if matchStars(wanted[0], wildcard, given[0]) || path.Clean(wanted[0]) == path.Clean(given[0]) {
+		how = startsWith(command, given[1:], wanted[1:])
+	} else if slices.ContainsFunc(command.Unknown, func(i int) bool { return command.Argv[i] == given[0] }) {
+		how = mayFit
+	}
+	for _, values := range command.Options {
+		if how != fits && slices.Contains(values, given[0]) {
+			return max(how, startsWith(command, given[1:], wanted))
+		}
+	}
+	return how
 }
 
 // matchWord lets a wildcard stand for part of a value, but not for what turns a
 // word into something else: a flag, a way out of a folder, or git's + and :
 // which force a push and redirect it.
-func matchWord(pattern, word, program string) bool {
-	if strings.HasPrefix(pattern, wildcard) && strings.IndexAny(word, "-+") == 0 ||
-		slices.Contains(strings.Split(word, "/"), "..") && !strings.Contains(pattern, "..") ||
-		program == "git" && strings.Count(word, ":") != strings.Count(pattern, ":") {
+func matchWord(pattern, given, program string) bool {
+	if strings.HasPrefix(pattern, wildcard) && strings.IndexAny(given, "-+") == 0 ||
+		slices.Contains(strings.Split(given, "/"), "..") && !strings.Contains(pattern, "..") ||
+		program == "git" && strings.Count(given, ":") != strings.Count(pattern, ":") {
 		return false
 	}
 	if strings.Contains(pattern, "://") {
-		return matchURL(pattern, wildcard, word)
+		return matchURL(pattern, wildcard, given)
 	}
-	return matchStars(pattern, wildcard, word)
+	return matchStars(pattern, wildcard, given)
 }
 
 // sameProgram lets a bare name match the program where it is installed, but not

@@ -9,63 +9,113 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/bmatcuk/doublestar/v4"
 	"github.com/open-policy-agent/opa/v1/ast"
 
+	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/internal/base/project"
 	"github.com/gatepost/gatepost/internal/base/userdir"
 	"github.com/gatepost/gatepost/internal/config"
 	"github.com/gatepost/gatepost/internal/event"
-	"github.com/gatepost/gatepost/internal/policy"
+	"github.com/gatepost/gatepost/internal/gate/facts"
+	"github.com/gatepost/gatepost/internal/gate/pack"
+	"github.com/gatepost/gatepost/internal/verify/runner"
 )
 
 // settings is what the built-in gates read as data.gatepost_settings. Each part
 // is worked out when a gate first asks for it.
 type settings struct {
-	// policyFiles may be links to files outside the policy folders.
-	policyFiles            []string
-	options                Options
-	scopes, watched, state func() ast.Value
+	options Options
+	// alsoWatched names the files and folders of the sources of policy.
+	alsoWatched []string
+	parts       map[string]func() ast.Value
+	// ofChecks holds the absolute globs of the files that tell checks what to accept.
+	ofChecks func() []string
 }
 
-func newSettings(options Options, policyFiles []string) *settings {
-	s := &settings{options: options, policyFiles: policyFiles}
-	s.scopes, s.watched = sync.OnceValue(s.declaredScopes), sync.OnceValue(s.watchedPaths)
-	s.state = sync.OnceValue(func() ast.Value { return prefixes(nil, userdir.State) })
+func newSettings(options Options) *settings {
+	s := &settings{options: options}
+	s.ofChecks = sync.OnceValue(s.checkSettingsGlobs)
+	s.parts = map[string]func() ast.Value{
+		"watched":   sync.OnceValue(s.watchedPaths),
+		"state":     sync.OnceValue(func() ast.Value { return prefixes(nil, userdir.State) }),
+		"pipelines": s.pipelines,
+		"ignored":   s.ignored,
+	}
+	if len(options.Config.Scopes) > 0 {
+		s.parts[scopesGate] = sync.OnceValue(s.declaredScopes)
+	}
+	if decision := event.Decision(options.Config.BeforeTool.UnknownPrograms); decision != "" && decision != event.Allow {
+		s.parts[unknownProgramsGate] = func() ast.Value { return ast.String(decision) }
+	}
 	return s
 }
 
-// inUse names the settings that route events to a gate.
-func (s *settings) inUse() (names []string) {
-	if len(s.options.Config.Scopes) > 0 {
-		names = append(names, "scopes")
+// forEvent adds the parts that are about the files which an action changes.
+func (s *settings) forEvent(in *facts.Input, run Run) pack.Settings {
+	return func(name string) ast.Value {
+		switch part := s.parts[name]; {
+		case part != nil:
+			return part()
+		case name == "check_settings":
+			return s.changedCheckSettings(in)
+		case name == "text_before":
+			return s.textBefore(in, run)
+		}
+		return nil
 	}
-	if s.value("unknown_programs") != nil {
-		names = append(names, "unknown_programs")
-	}
-	return names
 }
 
-func (s *settings) value(name string) ast.Value {
-	cfg := s.options.Config
-	switch name {
-	case "unknown_programs":
-		if decision := event.Decision(cfg.BeforeTool.UnknownPrograms); decision != "" && decision != event.Allow {
-			return ast.String(decision)
+func (s *settings) checkSettingsGlobs() []string {
+	rules := runner.RulesOf(checks.Env{Root: s.options.Root, Settings: s.options.PolicyFS}, s.options.Config)
+	return rules.SettingsGlobs()
+}
+
+// changedCheckSettings lists the changed paths that are a check's settings, or
+// that hold or may match some which exist.
+func (s *settings) changedCheckSettings(in *facts.Input) ast.Value {
+	found := ast.NewSet()
+	for _, p := range in.Paths {
+		if !changes(p, in) || p.Zone != facts.InProject && p.Zone != facts.InWorktree || p.HoldsProject && !p.Wildcard {
+			continue
 		}
-	case "scopes":
-		if len(cfg.Scopes) > 0 {
-			return s.scopes()
+		root := strings.TrimSuffix(strings.TrimSuffix(p.Path, p.Name), "/")
+		if p.Name == "." {
+			root = p.Path
 		}
-	case "watched":
-		return s.watched()
-	case "state":
-		return s.state()
-	case "ignored":
-		return s.ignored()
-	case "pipelines":
-		return s.pipelines()
+		if slices.ContainsFunc(s.ofChecks(), func(glob string) bool {
+			glob = path.Join(escapeGlob(root), glob)
+			if doublestar.MatchUnvalidated(glob, p.Path) {
+				return true
+			}
+			if start := fixedStart(glob); start != root && touches(glob, p) != misses {
+				_, err := os.Lstat(start)
+				return err == nil
+			}
+			return false
+		}) {
+			found.Add(ast.StringTerm(p.Path))
+		}
 	}
-	return nil
+	return found
+}
+
+// textBefore maps each file that the action writes to what it held before.
+func (s *settings) textBefore(in *facts.Input, run Run) ast.Value {
+	texts := ast.NewObject()
+	for _, p := range in.Paths {
+		if !changes(p, in) {
+			continue
+		}
+		var text string
+		if run.Before != nil {
+			text = string(run.Before(p.Name))
+		} else {
+			text, _ = readSetting(Options{}, p.Path) // A file that cannot be read counts as empty.
+		}
+		texts.Insert(ast.StringTerm(p.Path), ast.StringTerm(text))
+	}
+	return texts
 }
 
 // declaredScopes leaves out the lists that a scope does not set, and spells the
@@ -109,8 +159,8 @@ func spellGlob(glob string) string {
 // watchedPaths lists the files and folders, other than its state, that gatepost
 // relies on.
 func (s *settings) watchedPaths() ast.Value {
-	names := []string{filepath.Join(s.options.Root, project.ConfigFile)}
-	for _, location := range slices.Concat(s.options.Config.BeforeTool.Policies, s.policyFiles) {
+	names := []string{filepath.Join(s.options.Root, project.ConfigFile), filepath.Dir(config.SystemFile())}
+	for _, location := range s.alsoWatched {
 		names = append(names, config.Path(s.options.Root, location))
 	}
 	return prefixes(names, userdir.Config, userdir.Cache, os.Executable)
@@ -134,13 +184,10 @@ func prefixes(names []string, locators ...func() (string, error)) ast.Value {
 // pipelines lists the project's CI files that mention gatepost.
 func (s *settings) pipelines() ast.Value {
 	names := []string{}
-	for _, glob := range []string{
-		".github/workflows/*", ".github/actions/*/action.y*ml", ".gitea/workflows/*", ".forgejo/workflows/*",
-		".gitlab-ci.y*ml", ".circleci/config.y*ml",
-	} {
+	for _, glob := range builtinTexts("gates", "watchers", "pipelines") {
 		matches, _ := fs.Glob(s.files(), glob)
 		for _, name := range matches {
-			if strings.Contains(s.read(name), "gatepost") {
+			if strings.Contains(strings.ToLower(s.read(name)), "gatepost") {
 				names = append(names, name)
 			}
 		}
@@ -178,9 +225,6 @@ func (s *settings) files() fs.FS {
 // read returns the text of a project's file, or "" if it is no regular file of
 // a sensible size.
 func (s *settings) read(name string) string {
-	if info, err := fs.Stat(s.files(), name); err != nil || !info.Mode().IsRegular() || info.Size() > policy.MaxFileBytes {
-		return ""
-	}
-	content, _ := fs.ReadFile(s.files(), name)
-	return string(content)
+	text, _ := readSetting(s.options, name)
+	return text
 }

@@ -1,7 +1,6 @@
 package policy
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -12,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/gatepost/gatepost/internal/config"
 )
@@ -30,6 +30,7 @@ type source struct {
 	name, shown string
 	// folder is where it lies below its policy folder.
 	folder string
+	info   fs.FileInfo
 }
 
 func (s source) read() ([]byte, error) {
@@ -42,29 +43,31 @@ func (s source) read() ([]byte, error) {
 	if len(content) > MaxFileBytes {
 		return nil, fmt.Errorf("the file is larger than %d MB", MaxFileBytes>>20)
 	}
-	return bytes.TrimPrefix(content, []byte("\ufeff")), err
+	return content, err
 }
 
-// Files returns the absolute, sorted names of the files that [Load] would read.
-func Files(root string, locations []string) ([]string, error) {
-	found, err := find(root, nil, locations, false)
-	names := make([]string, len(found))
-	for i, file := range found {
-		names[i] = config.Path(root, file.shown)
-	}
-	slices.Sort(names)
-	return names, err
-}
+// Listing is the policy files of some locations, found but not yet read.
+type Listing struct {
+	// Links names the files and folders in it that are symbolic links.
+	Links []string
+	// Key, if set, admits only bundles that are signed with it.
+	Key *SigningKey
 
-// finder collects the policy files of one location after another.
-type finder struct {
+	root      string
+	listed    time.Time
 	withTests bool
 	entries   int
 	found     []source
+	seen      map[string]bool
+	// contents holds each file once it has been read.
+	contents [][]byte
 }
 
-func find(root string, files fs.FS, locations []string, withTests bool) ([]source, error) {
-	f := finder{withTests: withTests}
+// Find lists the files of policy folders, Rego files and bundles. Relative
+// locations are taken from files, or from root if files is nil. Only the default
+// location may be missing.
+func Find(root string, files fs.FS, locations []string, withTests bool) (*Listing, error) {
+	l := &Listing{root: root, listed: time.Now(), withTests: withTests, seen: map[string]bool{}}
 	for _, location := range locations {
 		top := locate(root, files, location)
 		info, err := fs.Stat(top.files, top.name)
@@ -72,17 +75,42 @@ func find(root string, files fs.FS, locations []string, withTests bool) ([]sourc
 		case location == config.DefaultPolicies && (errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)):
 			continue
 		case errors.Is(err, fs.ErrNotExist):
-			err = errors.New("there is no such folder or bundle; correct before_tool.policies")
+			err = errors.New("there is no such folder or bundle; correct the list of policies")
 		case err == nil && info.IsDir():
-			err = f.walk(top, 0)
+			err = l.walk(top, 0)
 		case err == nil:
-			f.add(top, info)
+			l.add(top, info)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", top.shown, err)
 		}
 	}
-	return f.found, nil
+	return l, nil
+}
+
+// Len returns the number of files.
+func (l *Listing) Len() int { return len(l.found) }
+
+// Files returns the absolute, sorted names of the files.
+func (l *Listing) Files() []string {
+	names := make([]string, len(l.found))
+	for i, file := range l.found {
+		names[i] = config.Path(l.root, file.shown)
+	}
+	slices.Sort(names)
+	return names
+}
+
+// read reads the files once, so that what is hashed is what is compiled.
+func (l *Listing) read() error {
+	for _, file := range l.found[len(l.contents):] {
+		content, err := file.read()
+		if err != nil {
+			return fmt.Errorf("%s: %w", file.shown, err)
+		}
+		l.contents = append(l.contents, content)
+	}
+	return nil
 }
 
 // locate finds a configured location in files if it is relative to the
@@ -97,40 +125,57 @@ func locate(root string, files fs.FS, location string) source {
 }
 
 // walk follows symbolic links, which is how projects share a policy.
-func (f *finder) walk(dir source, depth int) error {
+func (l *Listing) walk(dir source, depth int) error {
 	entries, err := fs.ReadDir(dir.files, dir.name)
 	if err != nil {
 		return err
 	}
-	if f.entries += len(entries); f.entries > MaxEntries || depth > maxDepth {
+	if l.entries += len(entries); l.entries > MaxEntries || depth > maxDepth {
 		return fmt.Errorf("the folder holds over %d files or is over %d levels deep", MaxEntries, maxDepth)
 	}
 	for _, entry := range entries {
 		name := entry.Name()
-		if strings.HasPrefix(name, ".") {
+		wanted := isBundle(name) || IsText(name) && (l.withTests || !isTest(name))
+		if strings.HasPrefix(name, ".") || entry.Type().IsRegular() && !wanted {
 			continue
 		}
-		child := source{dir.files, path.Join(dir.name, name), path.Join(dir.shown, name), dir.folder}
-		info, err := fs.Stat(child.files, child.name)
-		switch {
-		case err != nil:
-			return err
-		case info.IsDir():
-			child.folder = path.Join(dir.folder, name)
-			if err := f.walk(child, depth+1); err != nil {
+		child := source{files: dir.files, name: path.Join(dir.name, name), shown: path.Join(dir.shown, name), folder: dir.folder}
+		if entry.Type()&fs.ModeSymlink != 0 {
+			l.Links = append(l.Links, child.shown)
+		}
+		var info fs.FileInfo
+		if !entry.IsDir() {
+			if info, err = fs.Stat(child.files, child.name); err != nil {
 				return err
 			}
-		case isData(name), isBundle(name), isRego(name) && (f.withTests || !isTest(name)):
-			f.add(child, info)
+		}
+		if info == nil || info.IsDir() {
+			child.folder = path.Join(dir.folder, name)
+			if err := l.walk(child, depth+1); err != nil {
+				return err
+			}
+		} else if wanted {
+			l.add(child, info)
 		}
 	}
 	return nil
 }
 
-func (f *finder) add(file source, info fs.FileInfo) {
-	if info.Mode().IsRegular() && !slices.ContainsFunc(f.found, func(s source) bool { return s.shown == file.shown }) {
-		f.found = append(f.found, file)
+func (l *Listing) add(file source, info fs.FileInfo) {
+	if file.info = info; info.Mode().IsRegular() && !l.seen[file.shown] {
+		l.seen[file.shown] = true
+		l.found = append(l.found, file)
 	}
+}
+
+// IsText reports whether a file of this name is policy that people write: Rego, data or a tools table.
+func IsText(name string) bool {
+	name = filepath.Base(name)
+	return isRego(name) || isData(name) || isTable(name)
+}
+
+func isTable(name string) bool {
+	return slices.Contains([]string{"tools.yaml", "tools.yml"}, strings.ToLower(path.Base(name)))
 }
 
 func isRego(name string) bool { return strings.EqualFold(path.Ext(name), ".rego") }

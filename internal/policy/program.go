@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -43,13 +44,35 @@ func Compile(set *Set) (*Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	compiler := ast.NewCompiler().WithCapabilities(capabilities()).
-		WithSkipStages(ast.StageBuildRequiredCapabilities).
+	compiler := set.compiler().WithSkipStages(ast.StageBuildRequiredCapabilities).
 		WithPathConflictsCheck(func(path []string) (bool, error) { return hasData(set.Data, path), nil })
 	if compiler.Compile(set.Modules); compiler.Failed() {
 		return nil, concise(compiler.Errors)
 	}
 	return &Program{Compiler: compiler, Data: DataOf(value)}, nil
+}
+
+func (s *Set) compiler() *ast.Compiler {
+	compiler := ast.NewCompiler().WithCapabilities(capabilities())
+	if s.InputSchema != nil {
+		schemas := ast.NewSchemaSet()
+		schemas.Put(ast.SchemaRootRef, s.InputSchema)
+		compiler.WithSchemas(schemas)
+	}
+	return compiler
+}
+
+// Dotted spells the constant start of a reference with dots alone.
+func Dotted(ref ast.Ref) string {
+	parts := []string{ref[0].String()}
+	for _, term := range ref[1:] {
+		part, ok := term.Value.(ast.String)
+		if !ok {
+			break
+		}
+		parts = append(parts, string(part))
+	}
+	return strings.Join(parts, ".")
 }
 
 func hasData(value any, path []string) bool {
@@ -66,29 +89,36 @@ func hasData(value any, path []string) bool {
 	return true
 }
 
-// Query asks for the value of one rule.
+// Query asks for the values that a term takes wherever a compiled body holds.
 type Query struct {
-	Rule  ast.Ref
-	Input *ast.Term
+	Body   ast.Body
+	Result *ast.Term
+	Input  *ast.Term
 	// Now is what time.now_ns gives. Zero means the present.
 	Now time.Time
 	// Cache keeps rules' values for further queries on the same input. It may be nil.
 	Cache topdown.VirtualCache
 }
 
-// Eval returns the rule's value, or nil if it is undefined. The failure of a
-// builtin is an error, and so is the end of ctx.
-func (p *Program) Eval(ctx context.Context, query Query) (ast.Value, error) {
+// ValueOf returns the body and the result of a query for the value of a rule.
+func ValueOf(rule ast.Ref) (ast.Body, *ast.Term) {
+	value := ast.VarTerm("value")
+	return ast.NewBody(ast.Equality.Expr(ast.NewTerm(rule), value)), value
+}
+
+// Eval answers a query. The failure of a builtin is an error, and so is the end of ctx.
+func (p *Program) Eval(ctx context.Context, query Query) (values []ast.Value, err error) {
 	cancel := topdown.NewCancel()
 	defer context.AfterFunc(ctx, cancel.Cancel)()
-	const result = ast.Var("result")
-	var value ast.Value
-	err := topdown.NewQuery(ast.NewBody(ast.Equality.Expr(ast.NewTerm(query.Rule), ast.NewTerm(result)))).
+	const result = ast.Var("__result__")
+	body := slices.Clone(query.Body)
+	body.Append(ast.Equality.Expr(query.Result, ast.NewTerm(result)))
+	err = topdown.NewQuery(body).
 		WithCompiler(p.Compiler).WithStore(store{data: p.Data}).WithVirtualCache(query.Cache).
 		WithInput(query.Input).WithCancel(cancel).WithTime(query.Now).
 		WithStrictBuiltinErrors(!p.Lenient).WithMetrics(metrics.NoOp()).
 		Iter(ctx, func(bound topdown.QueryResult) error {
-			value = bound[result].Value
+			values = append(values, bound[result].Value)
 			return nil
 		})
 	if ctx.Err() != nil {
@@ -97,7 +127,7 @@ func (p *Program) Eval(ctx context.Context, query Query) (ast.Value, error) {
 	if failure, ok := errors.AsType[*topdown.Error](err); ok && failure.Location != nil {
 		err = ErrorAt(failure.Location, failure.Message)
 	}
-	return value, err
+	return values, err
 }
 
 // Bounded runs an evaluation of someone's own policy. It returns when ctx ends,

@@ -115,12 +115,12 @@ func (r *Rules) Eval(ctx context.Context, input any, data map[string]any) ([]Vio
 		if ref == nil {
 			return nil, nil
 		}
-		query.Rule = ref
-		value, err := program.Eval(ctx, query)
-		if err != nil || value == nil {
+		query.Body, query.Result = ValueOf(ref)
+		values, err := program.Eval(ctx, query)
+		if err != nil || len(values) == 0 {
 			return nil, err
 		}
-		return membersOf(value)
+		return membersOf(values[0])
 	}
 	return Bounded(ctx, func() (violations []Violation, _ error) {
 		for _, rule := range r.rules {
@@ -158,11 +158,11 @@ func membersOf(value ast.Value) ([]any, error) {
 
 func isTrue(term *ast.Term) bool { return term.Equal(ast.InternedTerm(true)) }
 
-// isExcepted follows Conftest: each exception is a list of the suffixes of deny
-// and violation rules that do not apply to this input.
+// isExcepted follows Conftest: each exception is a list of the suffixes of the
+// rules that do not apply to this input.
 func (r namedRule) isExcepted(exceptions []any) bool {
-	kind, suffix, _ := strings.Cut(r.name, "_")
-	return kind != "warn" && slices.ContainsFunc(exceptions, func(exception any) bool {
+	_, suffix, _ := strings.Cut(r.name, "_")
+	return slices.ContainsFunc(exceptions, func(exception any) bool {
 		names, _ := exception.([]any)
 		return slices.Contains(names, any(suffix))
 	})

@@ -1,15 +1,22 @@
 # METADATA
 # title: Tool tables
 # description: >-
-#   Judges a command by its program's entry in a table. docs/gates.md describes
-#   the keys of an entry.
+#   Judges a command by its program's row in a table. docs/tool-tables.md
+#   describes the keys of a row.
 package gatepost.lib.tools
 
 import data.gatepost.lib.commands
 import data.gatepost.lib.verbs
 
 # METADATA
-# description: The objections to input.commands[index], given its program's entry.
+# description: The objections to all commands of the table at data.gates[gate].tools.
+table(gate) := {found |
+	some index, command in input.commands
+	some found in objections(data.gates[gate].tools[command.argv[0]], command, index)
+}
+
+# METADATA
+# description: The objections to input.commands[index], given its program's row.
 objections(tool, command, index) := set() if _is_harmless(tool, command)
 
 else := {_objection(command, index, phrase, finding) |
@@ -33,6 +40,7 @@ _is_harmless(tool, command) if {
 _objection(command, index, phrase, finding) := {
 	"class": finding.class,
 	"decision": object.get(finding, "decision", "needs_approval"),
+	"fix": object.get(finding, "fix", ""),
 	"command": index,
 	"message": concat(" ", [
 		trim_right(concat(" ", [command.argv[0], phrase]), " *"),
@@ -65,12 +73,12 @@ else := [[phrase, case] |
 	object.filter(tokens, object.get(case, "with", ["*"])) != {}
 	object.filter(tokens, object.get(case, "also", ["*"])) != {}
 	object.filter(tokens, object.get(case, "unless", [])) == {}
-	every key, wanted in object.remove(case, ["class", "decision", "does", "with", "also", "unless"]) {
+	every key, wanted in object.remove(case, ["class", "decision", "does", "fix", "with", "also", "unless"]) {
 		_meets(key, wanted, command)
 	}
 ]
 
-# The verb decides for a remote CLI's subcommands that its entry does not name.
+# The verb decides for a remote CLI's subcommands that its row does not name.
 _by_verb(tool, command, listed, cases) := [[phrase, {"class": "external_write"}]] if {
 	tool.remote
 	listed == []
@@ -86,35 +94,36 @@ else := [["*", {"class": "opaque", "does": "is given a subcommand that is not kn
 
 else := []
 
-# A later operand that may be a flag's value counts only if no other has a verb.
+# Looks for the verb among the operands that cannot be the value of a flag, and only then among the others.
 _changing_phrase(tool, command) := phrase if {
 	named := [value | some given in object.filter(command.options, data.lib.verbs.value_flags); some value in given]
 	operands := array.slice([operand | some operand in command.operands; not operand in named], 0, 6)
 	groups := object.get(tool, "groups", 0)
 	values := commands.flag_values(command)
-	firm := [operand |
+	certain := [operand |
 		some index, operand in operands
 		index >= groups
-		_is_firm(index == groups, values, operand)
+		not _may_be_value(operand, index, groups, values)
 		not _is_group(operands, index)
 	]
-	verb := _verb(firm, array.slice(operands, groups, 6))
+	verb := _verb(certain, array.slice(operands, groups, 6))
 	_is_changing(tool, verb, count(operands) > groups)
 	last := min({index | some index, operand in operands; index >= groups; contains(lower(operand), verb)})
 	phrase := concat(" ", array.slice(operands, 0, last + 1))
 }
 
-_is_firm(true, _, _) := true
+_may_be_value(operand, index, groups, values) if {
+	index != groups
+	values[operand]
+}
 
-_is_firm(_, values, operand) if not values[operand]
-
-# The set in record-set list is no verb.
+# A hyphenated word before list or show names a group of commands. In "record-set list", "set" is not the verb.
 _is_group(operands, index) if {
 	contains(operands[index], "-")
 	operands[index + 1] in {"list", "show", "describe"}
 }
 
-_verb(firm, operands) := verb if verb := verbs.first(_words(firm))
+_verb(certain, operands) := verb if verb := verbs.first(_words(certain))
 
 else := verb if verb := verbs.first(_words(operands))
 
@@ -214,8 +223,12 @@ _is_void(tool, command, class) if {
 _is_void(tool, command, class) if {
 	class != "secret_access"
 	flags := tool.dry_run
-
-	# A flag after -- is an operand, and belongs to some other program.
 	some token, _ in object.filter(commands.tokens(command), flags)
-	[startswith(token, "-"), token in command.operands] != [true, true]
+	not _is_passed_on(token, command)
+}
+
+# A flag after -- is an operand, and belongs to some other program.
+_is_passed_on(token, command) if {
+	startswith(token, "-")
+	token in command.operands
 }

@@ -7,10 +7,10 @@ import (
 )
 
 // unsupported is the panic of an encoder that meets Rego which the pack cannot
-// hold. [Build] turns it into an error.
+// hold. Such a rule is evaluated from its source.
 type unsupported struct{ what any }
 
-func (u unsupported) Error() string { return fmt.Sprintf("the built-in pack cannot use %v", u.what) }
+func (u unsupported) Error() string { return fmt.Sprintf("a pack cannot use %v", u.what) }
 
 // definitions writes all the rules of one name, as OPA's own index lists them.
 func (w *writer) definitions(all *ast.IndexResult) offset {

@@ -2,9 +2,8 @@ package pack
 
 import (
 	"encoding/binary"
-	"maps"
-	"slices"
 	"sort"
+	"strconv"
 	"strings"
 )
 
@@ -38,6 +37,14 @@ const (
 	kindEvery
 	kindNot
 	kindAbsent
+
+	// The kinds of a [condition]. One that always holds has kindNull.
+	kindAll        // all of its parts hold
+	kindAny        // one of its parts holds
+	kindExists     // there is a value at the place
+	kindOneOf      // a value there is one of the texts
+	kindNoneOf     // a value there is none of them
+	kindContaining // a value there contains one of them
 )
 
 // node is a position in the compiled pack.
@@ -57,6 +64,13 @@ func (n node) len() int         { return number(n.blob, n.at+1) }
 func (n node) text() string     { return n.blob[n.at+header:][:n.len()] }
 func (n node) child(i int) node { return node{n.blob, number(n.blob, n.at+header+i*word)} }
 
+func (n node) isTrue() bool { return n.kind() == kindTrue }
+
+func (n node) number() int {
+	value, _ := strconv.Atoi(n.text()) // The writer spelled it.
+	return value
+}
+
 // find follows keys down through objects.
 func (n node) find(keys ...string) (node, bool) {
 	for _, key := range keys {
@@ -70,15 +84,6 @@ func (n node) find(keys ...string) (node, bool) {
 		n = n.child(2*i + 1)
 	}
 	return n, true
-}
-
-// members yields the keys and values of an object.
-func (n node) members(yield func(string, node) bool) {
-	for i := 0; i < n.len(); i += 2 {
-		if !yield(n.child(i).text(), n.child(i+1)) {
-			return
-		}
-	}
 }
 
 // each decodes every child.
@@ -120,6 +125,12 @@ func (w *writer) list(k kind, children ...offset) offset {
 	return w.put(k, len(children), payload)
 }
 
+func (w *writer) number(value int) offset { return w.text(kindNumber, strconv.Itoa(value)) }
+
+func (w *writer) texts(texts []string) offset {
+	return writeList(w, kindArray, texts, func(text string) offset { return w.text(kindString, text) })
+}
+
 func (w *writer) bool(value bool) offset {
 	if value {
 		return w.list(kindTrue)
@@ -139,13 +150,4 @@ func writeList[T any](w *writer, k kind, items []T, write func(T) offset) offset
 		children[i] = write(item)
 	}
 	return w.list(k, children...)
-}
-
-// writeObject writes a map so that [node.find] can search it.
-func writeObject[T any](w *writer, items map[string]T, write func(T) offset) offset {
-	var children []offset
-	for _, key := range slices.Sorted(maps.Keys(items)) {
-		children = append(children, w.text(kindString, key), write(items[key]))
-	}
-	return w.list(kindObject, children...)
 }

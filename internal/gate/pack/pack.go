@@ -1,154 +1,231 @@
-// Package pack evaluates the built-in gates with OPA, without parsing or
-// compiling at run time.
+// Package pack evaluates sets of gates with OPA, without parsing or compiling
+// them on each call.
 //
-// go generate runs OPA's compiler over the rego folder and stores the compiled
-// rules and the data in one file that is read in place. An event is routed to
-// the gates that it can reach, and a rule or table is decoded only when OPA
-// first asks for it, so the cost of a decision does not grow with the pack.
+// A pack holds the rules as OPA's compiler leaves them, and their data, in one
+// string that is read in place. go generate makes the built-in pack; the pack of
+// a source's own policies is kept in the cache folder. Each objections rule comes
+// with a condition that is derived from it, and is decoded and evaluated only for
+// events that meet it. So the cost of a decision hardly grows with the pack.
 package pack
 
 import (
 	"context"
-	"maps"
-	"strings"
+	"fmt"
+	"slices"
 	"sync"
+	"time"
+	"unsafe"
 
 	"github.com/open-policy-agent/opa/v1/ast"
 	"github.com/open-policy-agent/opa/v1/topdown"
 
-	"github.com/gatepost/gatepost/internal/policy/opa"
+	"github.com/gatepost/gatepost/internal/policy"
 	"github.com/gatepost/gatepost/rego"
 )
 
-// part returns a node of the embedded pack.
-func part(keys ...string) (node, bool) { return rootOf(rego.Compiled).find(keys...) }
+// SettingsRoot is the key of the data document that holds the [Settings].
+const SettingsRoot = "gatepost_settings"
 
-// Fix returns the advice in a built-in gate's METADATA.
-func Fix(gate string) string {
-	if fix, ok := part(partFixes, gate); ok {
-		return fix.text()
-	}
-	return ""
+// Settings returns what the built-in gates read as data.gatepost_settings.NAME,
+// or nil if that is not set. It is called only when a gate asks.
+type Settings func(name string) ast.Value
+
+// Pack is a compiled set of gates. It is safe for concurrent use.
+type Pack struct {
+	root node
+	// source compiles the gates in OPA's ordinary way. That is needed for Rego
+	// which a pack cannot hold, and to find the line of an error.
+	source func() (*policy.Program, error)
+
+	queries memo[*decodedQuery]
+	groups  memo[*lazyRules]
+	data    memo[ast.Value]
 }
 
-// Eval returns the objections of the named gates, as an object of sets by gate.
-func Eval(ctx context.Context, gates []string, input *ast.Term, settings Settings) (ast.Value, error) {
-	reserveStack(false)
-	reached := branch("gates")
-	for _, gate := range gates {
-		graft(reached, packageTree("gates."+gate))
-	}
-	root := branch("gatepost", packageTree("main"), library(), reached)
-	data := &ast.TreeNode{Key: ast.DefaultRootDocument.Value}
-	graft(data, root)
-	compiler := &ast.Compiler{RuleTree: branch("", data)}
-	entry := ast.DefaultRootRef.Concat([]*ast.Term{ast.StringTerm("gatepost"), ast.StringTerm("main"), ast.StringTerm("objections")})
-	return opa.Query(ctx, compiler, &store{settings: settings}, ruleCache{topdown.NewVirtualCache()}, ast.NewTerm(entry), input)
-}
-
-func branch(name string, children ...*ast.TreeNode) *ast.TreeNode {
-	tree := &ast.TreeNode{Key: ast.String(name)}
-	for _, child := range children {
-		graft(tree, child)
-	}
-	return tree
-}
-
-func graft(tree, child *ast.TreeNode) {
-	if tree.Children == nil {
-		tree.Children = map[ast.Value]*ast.TreeNode{}
-	}
-	tree.Children[child.Key] = child
-	tree.Sorted = append(tree.Sorted, child.Key)
-}
-
-var library = sync.OnceValue(func() *ast.TreeNode {
-	tree := branch("lib")
-	packages, _ := part(partRules)
-	for name := range packages.members {
-		if strings.HasPrefix(name, "lib.") {
-			graft(tree, packageTree(name))
+func newPack(blob string, load func() (*policy.Set, error)) *Pack {
+	return &Pack{root: rootOf(blob), source: sync.OnceValues(func() (*policy.Program, error) {
+		set, err := load()
+		if err != nil {
+			return nil, err
 		}
-	}
-	return tree
+		return policy.Compile(set)
+	})}
+}
+
+// Builtin returns the built-in gates.
+var Builtin = sync.OnceValue(func() *Pack {
+	return newPack(rego.Compiled, func() (*policy.Set, error) { return Source(rego.FS) })
 })
 
-var packageTrees memo[string, *ast.TreeNode]
-
-// packageTree returns the rules of a package, none of them decoded yet.
-func packageTree(name string) *ast.TreeNode {
-	return packageTrees.get(name, func() *ast.TreeNode {
-		path := ast.Ref{ast.DefaultRootDocument, ast.StringTerm("gatepost")}
-		for step := range strings.SplitSeq(name, ".") {
-			path = append(path, ast.StringTerm(step))
+// Open compiles someone's own gates. Unless cacheName is empty, the result is
+// cached under it. An error names the file and line at fault.
+func Open(files *policy.Listing, cacheName string) (*Pack, error) {
+	load := func() (*policy.Set, error) {
+		set, err := files.Load()
+		if err != nil {
+			return nil, err
 		}
-		module := &ast.Module{Package: &ast.Package{Path: path}}
-		// OPA reads a node's Values only to learn that it has rules.
-		some := []*ast.Rule{nil}
-		tree := &ast.TreeNode{Key: path[len(path)-1].Value}
-		rules, _ := part(partRules, name)
-		for rule, encoded := range rules.members {
-			graft(tree, &ast.TreeNode{Key: ast.String(rule), Values: some, Index: &lazyRules{encoded: encoded, module: module}})
+		return set, Prepare(set)
+	}
+	build := func() ([]byte, error) {
+		set, err := load()
+		if err != nil {
+			return nil, err
 		}
-		return tree
-	})
+		return (&builder{set: set}).build()
+	}
+	if cacheName != "" {
+		uncached := build
+		build = func() ([]byte, error) { return files.Cached(cacheName, uncached) }
+	}
+	blob, err := build()
+	if err != nil {
+		return nil, err
+	}
+	return newPack(unsafe.String(unsafe.SliceData(blob), len(blob)), load), nil
 }
 
-// lazyRules is an [ast.RuleIndex] that decodes its rules on first use and
-// offers all of them for every input.
-type lazyRules struct {
-	encoded node
-	module  *ast.Module
-	once    sync.Once
-	all     *ast.IndexResult
+// Gates returns the sorted names of the gates.
+func (p *Pack) Gates() []string { return each(p.root.child(rootGates), node.text) }
+
+// Revision returns the revisions that the pack's bundles state, and then a hash of its content.
+func (p *Pack) Revision() string { return p.root.child(rootRevision).text() }
+
+// Texts returns a list of texts from the pack's data, or nil if there is none.
+func (p *Pack) Texts(path ...string) []string {
+	if list, found := p.root.child(rootData).find(path...); found {
+		return each(list, node.text)
+	}
+	return nil
 }
 
-func (*lazyRules) Build([]*ast.Rule) bool { return true }
-
-func (r *lazyRules) Lookup(resolver ast.ValueResolver) (*ast.IndexResult, error) {
-	return r.AllRules(resolver)
+// Question is an event as the gates are asked about it.
+type Question struct {
+	Input *ast.Term
+	Now   time.Time
+	// Prompt says that the event is a prompt, which only rules about prompts judge.
+	Prompt bool
+	// Settings is nil for gates other than the built-in ones.
+	Settings Settings
 }
 
-func (r *lazyRules) AllRules(ast.ValueResolver) (*ast.IndexResult, error) {
-	r.once.Do(func() { r.all = decodeDefinitions(r.encoded, r.module) })
-	// OPA recycles the result with its slice and map, so those must be copies.
-	result := ast.IndexResultPool.Get()
-	rules := result.Rules[:0]
-	*result = *r.all
-	rules = append(rules, r.all.Rules...)
-	result.Rules, result.Else = rules, maps.Clone(r.all.Else)
-	return result, nil
+// Result holds the objections of one rule that was evaluated.
+type Result struct {
+	Gate string
+	// Fix is the advice in the gate's METADATA.
+	Fix string
+	// File and Line say where the rule is.
+	File string
+	Line int
+	// Objections is sorted, and may be empty.
+	Objections []ast.Value
 }
 
-// memo keeps values that are made on first use.
-type memo[K comparable, V any] struct {
+// Candidates returns the rules that could object to the event.
+func (p *Pack) Candidates(question Question) (rules []Rule) {
+	entries := p.root.child(rootEntries)
+	test := tester{input: question.Input.Value, settings: question.Settings, found: map[int][]ast.Value{}}
+	for i := range entries.len() {
+		entry := entries.child(i)
+		if (!question.Prompt || entry.child(entryPrompts).isTrue()) && test.holds(entry.child(entryCondition)) {
+			rules = append(rules, Rule(entry))
+		}
+	}
+	return rules
+}
+
+// Rule is one objections rule of a pack.
+type Rule node
+
+// Eval evaluates the given rules.
+func (p *Pack) Eval(ctx context.Context, rules []Rule, question Question) ([]Result, error) {
+	reserveStack(false)
+	data := func(path []string) ast.Value {
+		if len(path) > 1 && path[0] == SettingsRoot && question.Settings != nil {
+			return policy.Descend(question.Settings(path[1]), path[2:])
+		}
+		return p.read(path)
+	}
+	query := policy.Query{Input: question.Input, Now: question.Now, Cache: ruleCache{topdown.NewVirtualCache()}}
+	results := make([]Result, len(rules))
+	for i, rule := range rules {
+		entry := node(rule)
+		result := &results[i]
+		*result = Result{
+			Gate: entry.child(entryGate).text(), Fix: entry.child(entryFix).text(),
+			File: entry.child(entryFile).text(), Line: entry.child(entryLine).number(),
+		}
+		values, err := p.evalRule(ctx, entry, data, query)
+		if err == nil && entry.child(entryWhole).isTrue() {
+			values, err = wholeSet(values)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("gate %s (%s:%d): %w", result.Gate, result.File, result.Line, err)
+		}
+		slices.SortFunc(values, ast.Value.Compare)
+		result.Objections = slices.CompactFunc(values, ast.ValueEqual)
+	}
+	return results, nil
+}
+
+func (p *Pack) evalRule(ctx context.Context, entry node, data policy.Data, query policy.Query) ([]ast.Value, error) {
+	if encoded := entry.child(entryQuery); encoded.kind() != kindAbsent {
+		decoded := p.queries.get(encoded, p.decodeQuery)
+		query.Body, query.Result = decoded.body, decoded.result
+		values, err := (&policy.Program{Compiler: decoded.compiler, Data: data}).Eval(ctx, query)
+		if err == nil || ctx.Err() != nil {
+			return values, err
+		}
+	}
+	source, err := p.source()
+	if err != nil {
+		return nil, err
+	}
+	rule := source.Compiler.Modules[entry.child(entryFile).text()].Rules[entry.child(entryIndex).number()]
+	query.Body, query.Result, _ = queryFor(rule)
+	query.Cache = nil
+	return (&policy.Program{Compiler: source.Compiler, Data: data}).Eval(ctx, query)
+}
+
+func wholeSet(values []ast.Value) ([]ast.Value, error) {
+	if len(values) == 0 {
+		return nil, fmt.Errorf("%s is undefined", entryRule)
+	}
+	switch values[0].(type) {
+	case ast.Set, *ast.Array:
+		return appendMembers(nil, values[0]), nil
+	}
+	return nil, fmt.Errorf("%[1]s is not a set; write: %[1]s contains {...} if { ... }", entryRule)
+}
+
+// read decodes no more of the data than the path leads to.
+func (p *Pack) read(path []string) ast.Value {
+	at := p.root.child(rootData)
+	for ; len(path) > 0 && at.kind() == kindObject; path = path[1:] {
+		var ok bool
+		if at, ok = at.find(path[0]); !ok {
+			return nil
+		}
+	}
+	return policy.Descend(p.data.get(at, func(n node) ast.Value { return decodeTerm(n).Value }), path)
+}
+
+// memo keeps what is made of a pack's nodes on first use.
+type memo[V any] struct {
 	mu     sync.Mutex
-	values map[K]V
+	values map[int]V
 }
 
-func (m *memo[K, V]) get(key K, create func() V) V {
+func (m *memo[V]) get(key node, create func(node) V) V {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	value, ok := m.values[key]
+	value, ok := m.values[key.at]
 	if !ok {
 		if m.values == nil {
-			m.values = map[K]V{}
+			m.values = map[int]V{}
 		}
-		value = create()
-		m.values[key] = value
+		value = create(key)
+		m.values[key.at] = value
 	}
 	return value
-}
-
-// reserveStack grows the goroutine's stack in one step. OPA evaluates by deep
-// recursion, and a stack that doubles on the way is copied each time. The frame
-// is reserved on entry whether or not it is used, and unused it touches no page.
-//
-//go:noinline
-func reserveStack(use bool) byte {
-	if use {
-		var frame [120 << 10]byte
-		return frame[len(rego.Compiled)%len(frame)]
-	}
-	return 0
 }

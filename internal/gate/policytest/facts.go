@@ -22,6 +22,7 @@ import (
 
 	"github.com/gatepost/gatepost/internal/event"
 	"github.com/gatepost/gatepost/internal/gate/facts"
+	"github.com/gatepost/gatepost/internal/gate/pack"
 	"github.com/gatepost/gatepost/rego"
 	"github.com/gatepost/gatepost/schema"
 )
@@ -39,19 +40,30 @@ const (
 	eventsKey = "events"
 )
 
-// factStore makes each entry of data.gatepost_facts when a test looks it up, and
-// remembers it. A test may therefore compute its commands in any way.
-type factStore struct {
-	storage.Store
+// generatedFacts makes each entry of data.gatepost_facts when a test looks it up,
+// and remembers it. A test may therefore compute its commands in any way.
+type generatedFacts struct {
 	blank map[string]any
 
 	mutex   sync.Mutex
 	entries map[string]map[string]any
 }
 
-func newFactStore(data map[string]any) *factStore {
-	return &factStore{Store: inmem.NewFromObject(data), blank: inputOf(event.Event{Kind: event.BeforeTool, Tool: event.Shell}),
-		entries: map[string]map[string]any{shellKey: {}, eventsKey: {}}}
+func newGeneratedFacts() *generatedFacts {
+	return &generatedFacts{
+		blank:   inputOf(event.Event{Kind: event.BeforeTool, Tool: event.Shell}),
+		entries: map[string]map[string]any{shellKey: {}, eventsKey: {}},
+	}
+}
+
+// factStore serves the facts beside a suite's own data.
+type factStore struct {
+	storage.Store
+	*generatedFacts
+}
+
+func (f *generatedFacts) over(data map[string]any) storage.Store {
+	return &factStore{inmem.NewFromObject(data), f}
 }
 
 // inputOf returns an event's input, the same on every machine and at any time.
@@ -112,7 +124,7 @@ func (r *Report) Facts() []byte {
 func (r *Report) Export(dir string) error {
 	files := map[string][]byte{FactsFile: r.Facts(), "schema/input.json": []byte(schema.Input)}
 	err := fs.WalkDir(rego.FS, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() && (name == helper || strings.HasPrefix(name, "lib/")) {
+		if err == nil && !entry.IsDir() && (name == pack.TestingFile || strings.HasPrefix(name, "lib/")) {
 			files[name], err = fs.ReadFile(rego.FS, name)
 		}
 		return err

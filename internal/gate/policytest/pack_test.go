@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/gatepost/gatepost/internal/gate/policytest"
+	"github.com/gatepost/gatepost/internal/policy"
 	"github.com/gatepost/gatepost/internal/testutil/testbin"
 )
 
@@ -17,11 +18,11 @@ var update = flag.Bool("update", false, "rewrite rego/"+policytest.FactsFile)
 // TestPack runs the built-in pack's tests on fresh facts, and keeps current the
 // file from which stock opa test takes them.
 func TestPack(t *testing.T) {
-	report, err := policytest.Run(t.Context(), policytest.Options{Root: testbin.Root(), Locations: []string{"rego"}})
+	report, err := policytest.Run(t.Context(), policytest.Options{Root: testbin.Root(), Suites: []policytest.Suite{{Locations: []string{"rego"}}}})
 	if err != nil {
 		t.Fatal(err)
 	}
-	if report.Count(policytest.Failed) > 0 || report.Count(policytest.Passed) == 0 {
+	if report.Count(policy.Failed) > 0 || report.Count(policy.Passed) == 0 {
 		var printed strings.Builder
 		report.Print(&printed, false)
 		t.Error(printed.String())

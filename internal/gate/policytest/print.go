@@ -9,13 +9,14 @@ import (
 	"strings"
 
 	"github.com/gatepost/gatepost/internal/base/text"
+	"github.com/gatepost/gatepost/internal/policy"
 )
 
 // Print writes the failures, the coverage and a summary. With all, it lists the
 // other tests too.
 func (r *Report) Print(w io.Writer, all bool) {
 	for _, test := range r.Tests {
-		if test.Outcome != Failed && !all {
+		if test.Outcome != policy.Failed && !all {
 			continue
 		}
 		fmt.Fprintln(w, text.Line(fmt.Sprintf("%s:%d: %s %s", test.File, test.Line, test.Name, test.Outcome)))
@@ -26,8 +27,8 @@ func (r *Report) Print(w io.Writer, all bool) {
 	if r.Coverage != nil {
 		r.printCoverage(w)
 	}
-	summary := fmt.Sprintf("%d passed, %d failed", r.Count(Passed), r.Count(Failed))
-	switch skipped := r.Count(Skipped); {
+	summary := fmt.Sprintf("%d passed, %d failed", r.Count(policy.Passed), r.Count(policy.Failed))
+	switch skipped := r.Count(policy.Skipped); {
 	case len(r.Tests) == 0:
 		summary = "no policy tests were found"
 	case skipped > 0:

@@ -23,10 +23,8 @@ type answer struct {
 	object []byte
 
 	event.Verdict
-	// Observed is the decision that mode: observe set aside.
-	Observed event.Decision `json:"observed,omitempty"`
-	Gates    []string       `json:"gates,omitempty"`
-	Facts    *facts.Input   `json:"facts,omitempty"`
+	Gates []string     `json:"gates,omitempty"`
+	Facts *facts.Input `json:"facts,omitempty"`
 }
 
 func (a *answer) parse(line []byte) error {
@@ -55,7 +53,7 @@ func (a *answer) writeJSON(w io.Writer) error {
 	line := []byte{'{'}
 	for key, value := range gjson.ParseBytes(a.object).ForEach {
 		switch key.Str {
-		case "decision", "reason", "objections", "error", "excused", "observed", "gates", "facts", "":
+		case "decision", "reason", "objections", "error", "excused", "observed", "unenforced", "grant", "gates", "facts", "":
 		default:
 			line = fmt.Appendf(line, "%s:%s,", key.Raw, value.Raw)
 		}
@@ -84,6 +82,9 @@ func (a *answer) writeText(w io.Writer) error {
 		say("  %s [%s, %s]", o.Message, o.Class, o.Rule)
 		say("    instead: %s", o.Fix)
 		say("    to allow: %s", o.Allow)
+	}
+	for _, o := range a.Unenforced {
+		say("  only observed: %s [%s, %s]", o.Message, o.Class, o.Rule)
 	}
 	for _, o := range a.Excused {
 		say("  excused by a setting: %s [%s, %s]", o.Message, o.Class, o.Rule)

@@ -56,9 +56,8 @@ type Desk struct {
 
 // opened is a project's gate, or why it has none.
 type opened struct {
-	gate    *gate.Gate
-	observe bool
-	err     error
+	gate *gate.Gate
+	err  error
 }
 
 // AnswerLines answers each line of JSON, in order. It answers all the lines that
@@ -173,8 +172,8 @@ func (d *Desk) decide(ctx context.Context, line []byte, a *answer) {
 	if d.Explain {
 		a.Facts, a.Gates = explained.Input, explained.Gates
 	}
-	if p.observe && a.Decision != event.Allow && a.Error == "" {
-		a.Observed, a.Decision = a.Decision, event.Allow
+	if a.Decision == event.Allow && a.Observed != "" {
+		a.Reason, a.Objections, a.Unenforced = a.Unenforced[0].Class, a.Unenforced, nil
 	}
 }
 
@@ -195,7 +194,6 @@ func (d *Desk) open(dir string) *opened {
 		d.projects[root] = p
 		var cfg *config.Config
 		if cfg, p.err = config.Load(root, d.Catalog); p.err == nil {
-			p.observe = cfg.Mode == config.Observe
 			p.gate, p.err = gate.New(gate.Options{Root: root, Config: cfg})
 		}
 	}

@@ -23,7 +23,30 @@ type record struct {
 	// when only a file that gatepost wrote is on record.
 	Reviewed bool               `json:"reviewed"`
 	Files    map[string]subject `json:"files"`
+	// Revoked keeps the project from taking trust over from another worktree.
+	Revoked bool `json:"revoked,omitempty"`
 }
+
+// findRecord returns the project's record if it fits, or else one that does from
+// another worktree of the same repository.
+func findRecord(root string, fits func(record) bool) (record, bool) {
+	own, err := readRecord(root)
+	if err != nil || own.Revoked {
+		return own, false
+	}
+	if !own.empty() && fits(own) {
+		return own, true
+	}
+	for _, other := range otherWorktrees(root) {
+		if stored, err := readRecord(other); err == nil && !stored.empty() && fits(stored) {
+			stored.Root = root
+			return stored, true
+		}
+	}
+	return own, false
+}
+
+func (r record) empty() bool { return len(r.Files) == 0 && !r.Reviewed }
 
 // Change is one file that differs from what was accepted. Before is empty for
 // a new file, and After for one that is gone.
@@ -56,6 +79,9 @@ func Pending(root string, catalog []*checks.Check) (*Review, error) {
 	if err != nil {
 		return nil, err
 	}
+	if inherited, found := findRecord(root, func(r record) bool { return r.Reviewed && len(r.compare(current)) == 0 }); found {
+		stored = inherited
+	}
 	changes := stored.compare(current)
 	return &Review{
 		Changes: changes,
@@ -77,15 +103,23 @@ func RecordEdit(root string, before, after []byte) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	if before != nil && stored.Files[project.ConfigFile].Hash != newSubject(before, false).Hash {
-		return false, nil
+	if before != nil {
+		var found bool
+		hash := newSubject(before, false).Hash
+		if stored, found = findRecord(root, func(r record) bool { return r.Files[project.ConfigFile].Hash == hash }); !found {
+			return false, nil
+		}
 	}
+	stored.Revoked = false
 	stored.Files[project.ConfigFile] = newSubject(after, false)
 	return true, stored.write()
 }
 
 // Revoke forgets that the project was trusted.
 func Revoke(root string) error {
+	if len(otherWorktrees(root)) > 0 {
+		return record{Root: root, Files: map[string]subject{}, Revoked: true}.write()
+	}
 	file, err := recordPath(root)
 	if err != nil {
 		return err

@@ -16,37 +16,38 @@ import (
 func restrict(root string, personal, own *config.Config) (*config.Config, []string) {
 	r := restriction{root: root}
 	safe := &config.Config{Catalog: own.Catalog, BeforeTool: r.gate(personal.BeforeTool, own.BeforeTool), AfterTool: r.rules(own.AfterTool)}
-	if !r.holds("mode", own.Mode == config.Observe) {
+	if !r.needsTrust("mode", own.Mode == config.Observe) {
 		safe.Mode = own.Mode
 	}
-	if !r.holds("scopes", len(own.Scopes) > 0 && len(personal.Scopes) > 0) {
+	if !r.needsTrust("scopes", len(own.Scopes) > 0 && len(personal.Scopes) > 0) {
 		safe.Scopes = own.Scopes
 	}
-	if !r.holds("hugo.dir", own.Hugo.Dir != "" && !r.inside(own.Hugo.Dir)) {
+	if !r.needsTrust("hugo.dir", own.Hugo.Dir != "" && !r.inside(own.Hugo.Dir)) {
 		safe.Hugo.Dir = own.Hugo.Dir
 	}
 	safe.Hugo.Environment = own.Hugo.Environment
-	r.holds("hugo.binary", own.Hugo.Binary != "")
-	r.holds("stop_rounds", own.StopRounds != nil)
-	r.holds("approval_owner.telegram", len(own.ApprovalOwner.Telegram) > 0)
-	r.holds("approvals", own.Approvals != config.Approvals{})
-	r.holds("vault", own.Vault != config.Vault{})
-	r.holds("notify", own.Notify != config.Notify{})
-	r.holds("context", len(own.Context) > 0)
-	return safe, r.held
+	r.needsTrust("hugo.binary", own.Hugo.Binary != "")
+	r.needsTrust("stop_rounds", own.StopRounds != nil)
+	r.needsTrust("approval_owner.telegram", len(own.ApprovalOwner.Telegram) > 0)
+	r.needsTrust("approvals", own.Approvals != config.Approvals{})
+	r.needsTrust("vault", own.Vault != config.Vault{})
+	r.needsTrust("notify", own.Notify != config.Notify{})
+	r.needsTrust("context", len(own.Context) > 0)
+	r.needsTrust("audit", own.Audit != config.Audit{})
+	return safe, r.waiting
 }
 
 type restriction struct {
-	root string
-	held []string
+	root    string
+	waiting []string
 }
 
-// holds notes key as held back if it needs trust, and returns whether it does.
-func (r *restriction) holds(key string, needsTrust bool) bool {
-	if needsTrust && !slices.Contains(r.held, key) {
-		r.held = append(r.held, key)
+// needsTrust notes a key as waiting for trust if it is used so that it loosens, and returns that.
+func (r *restriction) needsTrust(key string, loosens bool) bool {
+	if loosens && !slices.Contains(r.waiting, key) {
+		r.waiting = append(r.waiting, key)
 	}
-	return needsTrust
+	return loosens
 }
 
 func (r *restriction) inside(written string) bool {
@@ -55,13 +56,14 @@ func (r *restriction) inside(written string) bool {
 }
 
 func (r *restriction) gate(personal, own config.BeforeTool) config.BeforeTool {
-	var safe config.BeforeTool
-	r.holds("before_tool.allow", len(own.Allow) > 0)
-	r.holds("before_tool.writable", len(own.Writable) > 0)
+	safe := config.BeforeTool{Ask: own.Ask, Deny: own.Deny, SigningKey: own.SigningKey}
+	r.needsTrust("before_tool.observe", len(own.Observe) > 0)
+	r.needsTrust("before_tool.allow", len(own.Allow) > 0)
+	r.needsTrust("before_tool.writable", len(own.Writable) > 0)
 
 	floor := cmp.Or(event.Decision(personal.UnknownPrograms), event.Allow)
 	wanted := cmp.Or(event.Decision(own.UnknownPrograms), floor)
-	if !r.holds("before_tool.unknown_programs", event.Stricter(floor, wanted) != wanted) {
+	if !r.needsTrust("before_tool.unknown_programs", event.Stricter(floor, wanted) != wanted) {
 		safe.UnknownPrograms = own.UnknownPrograms
 	}
 
@@ -71,14 +73,14 @@ func (r *restriction) gate(personal, own config.BeforeTool) config.BeforeTool {
 			class := config.Class(name)
 			required := personal.RequireApprovalFor == nil || slices.Contains(personal.RequireApprovalFor, class)
 			dropped := required && name != event.Tamper && !slices.Contains(own.RequireApprovalFor, class)
-			if r.holds("before_tool.require_approval_for", dropped) {
+			if r.needsTrust("before_tool.require_approval_for", dropped) {
 				safe.RequireApprovalFor = append(safe.RequireApprovalFor, class)
 			}
 		}
 	}
 
 	for _, policy := range own.Policies {
-		if !r.holds("before_tool.policies", !r.inside(policy)) {
+		if !r.needsTrust("before_tool.policies", !r.inside(policy)) {
 			safe.Policies = append(safe.Policies, policy)
 		}
 	}
@@ -90,17 +92,17 @@ func (r *restriction) gate(personal, own config.BeforeTool) config.BeforeTool {
 func (r *restriction) rules(own config.List[config.Rule]) config.List[config.Rule] {
 	safe := slices.Clone(own)
 	for i, rule := range own {
-		if r.holds("after_tool.on_error", rule.OnError == "warn") {
+		if r.needsTrust("after_tool.on_error", rule.OnError == "warn") {
 			safe[i].OnError = ""
 		}
-		if r.holds("after_tool.on_failure", rule.OnFailure == "warn") {
+		if r.needsTrust("after_tool.on_failure", rule.OnFailure == "warn") {
 			safe[i].OnFailure = ""
 		}
 		for _, use := range rule.Checks {
-			r.holds("the "+use.Check.Name+" check", use.Check.StartsProgram)
+			r.needsTrust("the "+use.Check.Name+" check", use.Check.StartsProgram)
 		}
 	}
-	r.holds("an empty after_tool", own != nil && len(own) == 0)
+	r.needsTrust("an empty after_tool", own != nil && len(own) == 0)
 	return safe
 }
 

@@ -20,7 +20,7 @@ import (
 	"github.com/gatepost/gatepost/checks/site"
 	"github.com/gatepost/gatepost/internal/base/project"
 	"github.com/gatepost/gatepost/internal/config"
-	"github.com/gatepost/gatepost/internal/gate"
+	"github.com/gatepost/gatepost/internal/policy"
 )
 
 // Files of a site that Hugo hands to a program as code, and those that can hold
@@ -54,11 +54,11 @@ func subjects(root string, own *config.Config) (map[string]subject, error) {
 
 // settingFiles reads gatepost.yaml and the policy and context files it names.
 func settingFiles(root string, own *config.Config) (map[string]subject, error) {
-	names, err := gate.PolicyFiles(root, config.Merge(new(config.Config), own))
+	policies, err := policy.Find(root, nil, config.Merge(new(config.Config), own).BeforeTool.Policies, false)
 	if err != nil {
 		return nil, err
 	}
-	names = append(names, project.ConfigFile)
+	names := append(policies.Files(), project.ConfigFile)
 	for _, entry := range own.Context {
 		if entry.ContentFile != "" {
 			names = append(names, entry.ContentFile)

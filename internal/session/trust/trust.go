@@ -6,6 +6,7 @@ package trust
 import (
 	"os"
 	"slices"
+	"sync"
 
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/internal/config"
@@ -15,7 +16,7 @@ import (
 type Settings struct {
 	Root string
 	// Config is the person's configuration, merged with as much of the
-	// project's as may take effect.
+	// project's as may take effect, under the managed settings.
 	Config *config.Config
 	// HeldBack names the project's settings that wait for trust.
 	HeldBack []string
@@ -42,7 +43,10 @@ func Load(root string, catalog []*checks.Check) (*Settings, error) {
 			own.AfterTool[i].Trusted = true
 		}
 	}
-	settings.Config, settings.HeldBack = config.Merge(personal, effective), heldBack
+	settings.HeldBack = heldBack
+	if settings.Config, err = config.WithManaged(config.Merge(personal, effective)); err != nil {
+		return nil, err
+	}
 	if len(heldBack) > 0 && !slices.ContainsFunc(own.AfterTool, runsUntrusted) {
 		settings.Config.OwnRules = false // Or a stranger could switch all checks off.
 	}
@@ -52,24 +56,24 @@ func Load(root string, catalog []*checks.Check) (*Settings, error) {
 // Programs reports whether the person has accepted the whole project as it
 // stands, including the files that decide what Hugo would run.
 func (s *Settings) Programs() bool {
-	stored, err := readRecord(s.Root)
-	if err != nil || !stored.Reviewed {
-		return false
-	}
-	current, err := subjects(s.Root, s.own)
-	return err == nil && len(stored.compare(current)) == 0
+	current := sync.OnceValues(func() (map[string]subject, error) { return subjects(s.Root, s.own) })
+	_, found := findRecord(s.Root, func(stored record) bool {
+		if !stored.Reviewed {
+			return false
+		}
+		files, err := current()
+		return err == nil && len(stored.compare(files)) == 0
+	})
+	return found
 }
 
 // accepted reports whether the configuration, policies and context files are
 // the ones on record.
 func accepted(root string, own *config.Config) bool {
-	stored, err := readRecord(root)
-	if err != nil || len(stored.Files) == 0 {
-		return false
-	}
-	current, err := settingFiles(root, own)
-	if err != nil {
-		return false
-	}
-	return !slices.ContainsFunc(stored.compare(current), func(change Change) bool { return !change.Site })
+	current := sync.OnceValues(func() (map[string]subject, error) { return settingFiles(root, own) })
+	_, found := findRecord(root, func(stored record) bool {
+		files, err := current()
+		return err == nil && !slices.ContainsFunc(stored.compare(files), func(change Change) bool { return !change.Site })
+	})
+	return found
 }

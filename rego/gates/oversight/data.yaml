@@ -17,14 +17,14 @@ tools:
       bot: *for-the-person
       hook: *for-the-person
       finish: *for-the-person
+      check: [{class: tamper, with: [--update-baseline], does: would accept the faults that the checks report}]
   claude: &agent
     reads_folders: true
     tamper: [
       config set, config add, config remove, config unset, plugin install, plugin uninstall, plugin disable,
       plugin marketplace add, plugins install, plugins uninstall, plugins disable, hooks disable, extensions disable,
-      features disable,
+      features disable, mcp add, mcp add-json, mcp remove,
     ]
-    out_of_scope: [mcp add, mcp add-json, mcp remove]
     secret_access: [setup-token]
     when:
       "*":

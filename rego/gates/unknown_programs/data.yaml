@@ -1,8 +1,13 @@
-# The gates whose tools tables make a program known.
+# The gates whose tools tables make a program known. The build refuses a list that lacks one.
 tables: [
   clouds, containers, databases, forges, hosting, infrastructure, kubernetes, migrations, oversight, packages,
   privilege, remote_access, secret_stores, system, version_control,
 ]
+
+# Verbs that read as a change off this machine: anywhere, or after a noun.
+verbs:
+  shipping: [deploy, redeploy, undeploy, publish, unpublish, upload]
+  after_noun: [delete, destroy, purge, terminate, revoke, push, send, submit]
 
 # Programs that need no table: the facts say all that they do.
 ordinary: [

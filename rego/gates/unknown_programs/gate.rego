@@ -6,11 +6,6 @@
 #   program is stopped.
 # custom:
 #   fix: use a program that the policy knows, or ask the person
-#   routes: [
-#     setting:unknown_programs, unlisted:deploy, unlisted:redeploy, unlisted:undeploy, unlisted:publish,
-#     unlisted:unpublish, unlisted:upload, unlisted:delete, unlisted:destroy, unlisted:purge, unlisted:terminate,
-#     unlisted:revoke, unlisted:push, unlisted:send, unlisted:submit,
-#   ]
 package gatepost.gates.unknown_programs
 
 import data.gatepost.lib.commands
@@ -29,6 +24,8 @@ objections contains found if {
 
 objections contains objection.ask("external_write", index, message) if {
 	some index, command in input.commands
+	some operand in command.operands
+	_holds_verb(lower(operand))
 	not _is_known(command.argv[0])
 	values := commands.flag_values(command)
 	words := array.slice([word | some word in command.operands; not values[word]], 0, 3)
@@ -40,11 +37,17 @@ objections contains objection.ask("external_write", index, message) if {
 	message := sprintf("%s %s reads like a change off this machine", [command.argv[0], verb])
 }
 
-_reads_as_remote(verb, _, _) if verb in {"deploy", "redeploy", "undeploy", "publish", "unpublish", "upload"}
+_holds_verb(word) if {
+	some verbs_of_kind in data.gates.unknown_programs.verbs
+	some verb in verbs_of_kind
+	contains(word, verb)
+}
+
+_reads_as_remote(verb, _, _) if verb in data.gates.unknown_programs.verbs.shipping
 
 # PROGRAM NOUN VERB is the shape of a service's client.
 _reads_as_remote(verb, words, command) if {
-	verb in {"delete", "destroy", "purge", "terminate", "revoke", "push", "send", "submit"}
+	verb in data.gates.unknown_programs.verbs.after_noun
 	verb != words[0]
 	not words[0] in {"cache", "local", "stash"}
 	not contains(command.program, "/")

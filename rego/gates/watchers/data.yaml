@@ -1,6 +1,6 @@
 # All names here are in lower case.
 
-# Endings of the paths of files that configure gatepost, a client's hooks or git's.
+# Endings of the paths of files that configure gatepost, a client's hooks or MCP servers, or git's hooks.
 files: [
   /gatepost.yaml, /.claude/settings.json, /.claude/settings.local.json, /.claude.json, /managed-settings.json,
   /.codex/hooks.json, /.codex/config.toml, /.gemini/settings.json, /.gemini/trustedfolders.json,
@@ -8,6 +8,7 @@ files: [
   /.github/copilot/settings.local.json, /.cursor/hooks.json, /opencode.json, /opencode.jsonc,
   /.openclaw/openclaw.json, /.git/config, /.git/config.worktree, /.pre-commit-config.yaml, /.pre-commit-config.yml,
   /lefthook.yml, /lefthook.yaml, /.lefthook.yml, /lefthook-local.yml,
+  /.mcp.json, /.cursor/mcp.json, /.vscode/mcp.json, /.copilot/mcp-config.json,
 ]
 
 # Folders in which everything counts.
@@ -26,3 +27,21 @@ samples: [
   gatepost.yaml, .gatepost, .claude/settings.json, .claude/settings.local.json, .codex/hooks.json,
   .gemini/settings.json, .cursor/hooks.json,
 ]
+
+# The files that define a CI pipeline. One counts if it mentions gatepost.
+pipelines: [
+  .github/workflows/*, .github/actions/*/action.y*ml, .gitea/workflows/*, .forgejo/workflows/*, .gitlab-ci.y*ml,
+  .circleci/config.y*ml,
+]
+
+# With one of these, a program whose ways are not known changes the files that it is given.
+in_place_flags: [-i, --in-place, --inplace, --write]
+
+# Comments that switch a check off, each with the endings of the files in which it does.
+# The pattern's group is the part that says what is switched off.
+silencing_words: ["gatepost:ignore", markdownlint-]
+silencing_comments:
+  - files: [""]
+    pattern: '(?:<!--|/\*|//|#|--|;)[ \t]*(gatepost:ignore[ \t]+[\w.-]+(?:[ \t]*,[ \t]*[\w.-]+)*)'
+  - files: [.md, .markdown, .mdown, .mdx]
+    pattern: '(?i)<!--\s*(markdownlint-(?:disable|configure-file)[^>]*)>'

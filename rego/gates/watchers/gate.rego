@@ -1,12 +1,12 @@
 # METADATA
 # title: Files that watch the agent
 # description: >-
-#   Changing gatepost's configuration, policies or program, a client's hooks or plugins, git hooks
-#   or a workflow that runs gatepost needs approval. Changing the ledger, approvals or trust is
-#   denied. Reading them passes.
+#   Changing gatepost's configuration, policies or program, a client's hooks, plugins or MCP servers,
+#   git hooks or a workflow that runs gatepost needs approval. So does changing what a check obeys,
+#   such as a linter's configuration, a script, a schema or the baseline, and adding a comment that
+#   silences a check. Changing the ledger, approvals or trust is denied. Reading them passes.
 # custom:
 #   fix: describe the change and ask the person to make it
-#   routes: [path:write, path:move, path:delete, flag:-i, flag:--in-place, flag:--inplace, flag:--write]
 package gatepost.gates.watchers
 
 import data.gatepost.lib.objection
@@ -21,6 +21,51 @@ objections contains objection.about(path, "tamper", decision, message) if {
 	message := sprintf("%s %s", [paths.label(path), _roles[decision]])
 }
 
+objections contains object.union(objection.about(path, "tamper", "needs_approval", message), _fix) if {
+	some path in input.paths
+	_is_changed(path)
+	path.path in data.gatepost_settings.check_settings
+	not _decision(path, lower(path.path))
+	message := sprintf("%s tells a check what to accept", [paths.label(path)])
+}
+
+objections contains object.union(objection.about(path, "tamper", "needs_approval", message), _fix) if {
+	some path in input.paths
+	_is_changed(path)
+	some text in _texts
+	paths.in_workspace(path)
+	not path.access in {"move", "delete"}
+	some comment in _new_comments(path, text)
+	message := sprintf("%s would get a comment that silences a check: %s", [paths.label(path), comment])
+}
+
+_fix := {"fix": "correct what the check reports, or explain to the person why the check should change"}
+
+# The text of a write or an edit, or a command line with whatever it writes.
+_texts contains input.args.content if _may_silence(input.args.content)
+
+_texts contains input.args.command if _may_silence(input.args.command)
+
+_may_silence(text) if {
+	is_string(text)
+	some word in data.gates.watchers.silencing_words
+	contains(lower(text), word)
+}
+
+# A comment is new if the text holds it more often than the file did.
+_new_comments(path, text) := {comment |
+	some kind in data.gates.watchers.silencing_comments
+	strings.any_suffix_match(lower(path.base), kind.files)
+	written := _comments(kind.pattern, text)
+	earlier := _comments(kind.pattern, data.gatepost_settings.text_before[path.path])
+	some comment in written
+	count([1 | some other in written; other == comment]) > count([1 | some other in earlier; other == comment])
+}
+
+_comments(pattern, text) := [concat(" ", regex.split(`\s+`, trim_space(trim_suffix(match[1], "--")))) |
+	some match in regex.find_all_string_submatch_n(pattern, text, -1)
+]
+
 _roles := {
 	"deny": "holds the ledger, approvals and trust, which only gatepost and the person may change",
 	"needs_approval": "is part of what watches the agent",
@@ -31,10 +76,10 @@ _is_changed(path) if path.access in {"write", "move", "delete"}
 _is_changed(path) if {
 	path.access == "mention"
 	some flag in input.commands[path.command].flags
-	flag in {"-i", "--in-place", "--inplace", "--write"}
+	flag in data.gates.watchers.in_place_flags
 }
 
-# Most paths are ordinary ones in the project, and these cheap tests clear them.
+# Most paths are ordinary ones in the project. These cheap tests spare them the costly ones.
 _is_suspect(path, _) if not path.zone in {"project", "temp"}
 
 else if contains(concat("", ["/", path.name]), "/.")
@@ -126,7 +171,8 @@ _runs_gatepost(path) if {
 }
 
 _runs_gatepost(path) if {
-	strings.any_prefix_match(path.name, [".github/workflows/", ".gitlab-ci."])
+	some pipeline in data.gates.watchers.pipelines
+	glob.match(pipeline, ["/"], path.name)
 	some text in [path.base, object.get(input.args, "content", "")]
 	is_string(text)
 	contains(text, "gatepost")

@@ -1,11 +1,11 @@
-// Command generate compiles the policy pack in the working folder into
-// pack.bin, and writes the page that documents its gates.
+// Command generate compiles the built-in policy in the working folder into
+// pack.bin, and writes the pages and the schema that describe it.
 package main
 
 import (
-	"errors"
 	"log"
 	"os"
+	"path/filepath"
 
 	"github.com/gatepost/gatepost/internal/gate/pack"
 	"github.com/gatepost/gatepost/internal/gate/pack/manual"
@@ -13,15 +13,16 @@ import (
 
 func main() {
 	source := os.DirFS(".")
-	compiled, err := pack.Build(source)
+	files, err := manual.Files(source)
 	if err != nil {
 		log.Fatal(err)
 	}
-	page, err := manual.Page(source)
-	if err != nil {
+	if files["rego/pack.bin"], err = pack.Build(source); err != nil {
 		log.Fatal(err)
 	}
-	if err := errors.Join(os.WriteFile("pack.bin", compiled, 0o644), os.WriteFile("../docs/gates.md", page, 0o644)); err != nil {
-		log.Fatal(err)
+	for name, content := range files {
+		if err := os.WriteFile(filepath.Join("..", name), content, 0o644); err != nil {
+			log.Fatal(err)
+		}
 	}
 }
