@@ -27,9 +27,11 @@ type Config struct {
 	Context       List[Context] `yaml:"context"`
 	Audit         Audit         `yaml:"audit"`
 
+	// AuditFiles holds the audit file of every source that names one.
+	AuditFiles []string `yaml:"-"`
 	// Sources lists the files that were merged, the managed ones first.
 	Sources []Source `yaml:"-"`
-	// File is the name of a file that was read by itself.
+	// File is where personal or managed settings were read from.
 	File string `yaml:"-"`
 
 	// Catalog holds the checks that the file's rules could name.
@@ -45,12 +47,6 @@ func (c *Config) Validate() error {
 		return fmt.Errorf("stop_rounds is %d; use 0 or more", *c.StopRounds)
 	}
 	return nil
-}
-
-// Audit says where a line for each decision goes.
-type Audit struct {
-	// File may start with ~. In a project's settings it may be relative to the project.
-	File string `yaml:"file"`
 }
 
 // Mode says whether decisions are enforced.

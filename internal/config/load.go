@@ -50,6 +50,7 @@ func readOutside(file string, catalog []*checks.Check) (*Config, error) {
 	if err != nil {
 		return nil, err
 	}
+	config.File = file
 	paths := []*string{&config.Audit.File}
 	for i := range config.BeforeTool.Policies {
 		paths = append(paths, &config.BeforeTool.Policies[i])

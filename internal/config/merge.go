@@ -22,7 +22,6 @@ const (
 // evaluated apart from those of the other files.
 type Source struct {
 	Kind SourceKind
-	// File is empty for personal settings that do not exist.
 	File string
 	Mode Mode
 	BeforeTool
@@ -82,6 +81,8 @@ func overlay(under, over *Config) *Config {
 		Context: slices.Concat(under.Context, over.Context),
 		Audit:   cmp.Or(over.Audit, under.Audit),
 	}
+	files := slices.Concat(under.AuditFiles, []string{under.Audit.File, over.Audit.File})
+	merged.AuditFiles = slices.Compact(slices.DeleteFunc(slices.Sorted(slices.Values(files)), func(f string) bool { return f == "" }))
 	maps.Copy(merged.Scopes, under.Scopes)
 	maps.Copy(merged.Scopes, over.Scopes)
 	return merged

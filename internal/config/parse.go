@@ -43,7 +43,7 @@ func Parse(name string, content []byte, catalog []*checks.Check) (*Config, error
 	if len(content) > MaxBytes {
 		return nil, &Error{File: name, Err: fmt.Errorf("the file is larger than the limit of %d MiB", MaxBytes>>20)}
 	}
-	config, d := &Config{Catalog: catalog, File: name}, decoder{file: name, catalog: catalog}
+	config, d := &Config{Catalog: catalog}, decoder{file: name, catalog: catalog}
 	documents, seen := yaml.NewDecoder(bytes.NewReader(content)), false
 	for {
 		var document yaml.Node

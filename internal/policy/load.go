@@ -21,6 +21,8 @@ type Set struct {
 	Modules map[string]*ast.Module
 	// Data is the data document.
 	Data map[string]any
+	// Files lists the files that were read, as messages name them.
+	Files []string
 	// InputSchema, if set, is the JSON Schema that uses of input are checked against.
 	InputSchema any
 	// Tables holds the text of the tools.yaml files by name. Only gates use them.
@@ -61,6 +63,7 @@ func (l *Listing) Load() (*Set, error) {
 	set := NewSet()
 	for i, file := range l.found {
 		var err error
+		set.Files = append(set.Files, file.shown)
 		content := bytes.TrimPrefix(l.contents[i], []byte("\ufeff"))
 		switch {
 		case !IsText(file.name):

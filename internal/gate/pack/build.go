@@ -90,6 +90,9 @@ func (b *builder) build() (_ []byte, err error) {
 		if name, isGate := GateName(modules[file]); isGate {
 			fixes[name] = cmp.Or(fixes[name], Fix(modules[file]))
 		}
+		if b.builtin || strings.HasPrefix(file, "gatepost:") {
+			continue
+		}
 		if err := b.checkData(modules[file]); err != nil {
 			return nil, err
 		}
@@ -122,7 +125,7 @@ func (b *builder) checkData(module *ast.Module) (err error) {
 	for _, rule := range module.Rules {
 		ast.WalkRefs(rule, func(ref ast.Ref) bool {
 			top := strings.Split(policy.Dotted(ref), ".")
-			if b.builtin || err != nil || len(top) < 2 || !ref.HasPrefix(ast.DefaultRootRef) {
+			if err != nil || len(top) < 2 || !ref.HasPrefix(ast.DefaultRootRef) {
 				return false
 			}
 			provided := b.program.Data([]string{string(ref[1].Value.(ast.String))}) != nil //nolint:forcetypeassert // Dotted saw it.

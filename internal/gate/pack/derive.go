@@ -38,7 +38,7 @@ func (k known) constant() ast.Value {
 // nothing, so no way of writing a rule can keep it from being evaluated.
 type deriver struct {
 	program *policy.Program
-	// onRow is told each constant that is used as a row of a tools table.
+	// onRow is told each constant that is used as a row of a tools table, and nil for a missing table.
 	onRow    func(ast.Value)
 	depth    int
 	vars     map[ast.Var]known

@@ -28,6 +28,11 @@ func (d *deriver) call(expr *ast.Expr) {
 	for i := range args {
 		args[i] = d.value(operands[i])
 	}
+	if name == libraryPackage+".tools.table" {
+		if gate, ok := args[0].constant().(ast.String); ok && d.program.Data([]string{"gates", string(gate), "tools"}) == nil {
+			d.onRow(nil)
+		}
+	}
 	switch {
 	case name == libraryPackage+".tools.objections":
 		for _, row := range args[0].choices {

@@ -97,7 +97,7 @@ func locate(set *policy.Set, err error, row string, usedAt *ast.Location) error 
 func checkTable(set *policy.Set, rows map[string]any, usedAt *ast.Location) error {
 	for _, program := range slices.Sorted(maps.Keys(rows)) {
 		err := checkRow(rows[program])
-		if bare := strings.TrimSuffix(strings.ToLower(program), ".exe"); bare != program || strings.Contains(program, " ") {
+		if bare := strings.TrimSuffix(strings.ToLower(program), ".exe"); rows[bare] == nil || strings.Contains(program, " ") {
 			err = &slip{program, fmt.Sprintf("%q would match no command; write the program's name alone, in lower case", program)}
 		}
 		if err != nil {
@@ -109,6 +109,9 @@ func checkTable(set *policy.Set, rows map[string]any, usedAt *ast.Location) erro
 
 // checkUsedRow checks a constant that a rule gives to tools.objections.
 func (b *builder) checkUsedRow(row ast.Value, usedAt *ast.Location) error {
+	if row == nil {
+		return policy.ErrorAt(usedAt, "tools.table names no table; put it under tools in gates/NAME/data.yaml")
+	}
 	if b.builtin || b.soundRows[row.String()] {
 		return nil
 	}

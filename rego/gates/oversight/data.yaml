@@ -17,6 +17,7 @@ tools:
       bot: *for-the-person
       hook: *for-the-person
       finish: *for-the-person
+      undo: [{class: tamper, unless: [--list], does: can bring back earlier settings and policies unseen}]
       check: [{class: tamper, with: [--update-baseline], does: would accept the faults that the checks report}]
   claude: &agent
     reads_folders: true

@@ -8,7 +8,7 @@ files: [
   /.github/copilot/settings.local.json, /.cursor/hooks.json, /opencode.json, /opencode.jsonc,
   /.openclaw/openclaw.json, /.git/config, /.git/config.worktree, /.pre-commit-config.yaml, /.pre-commit-config.yml,
   /lefthook.yml, /lefthook.yaml, /.lefthook.yml, /lefthook-local.yml,
-  /.mcp.json, /.cursor/mcp.json, /.vscode/mcp.json, /.copilot/mcp-config.json,
+  /.claude/remote-settings.json, /.mcp.json, /.cursor/mcp.json, /.vscode/mcp.json, /.copilot/mcp-config.json,
 ]
 
 # Folders in which everything counts.
@@ -17,6 +17,7 @@ folders: [
   /.claude/plugins/, /.codex/hooks/, /.gemini/hooks/, /.gemini/extensions/, /.github/hooks/, /.copilot/hooks/,
   /.cursor/hooks/, /.opencode/plugin/, /.opencode/plugins/, /.config/opencode/plugin/, /.config/opencode/plugins/,
   /.openclaw/extensions/, /.openclaw/hooks/, /etc/claude-code/, /etc/codex/, /etc/gemini-cli/, /etc/cursor/,
+  /etc/github-copilot/, /etc/gatepost/,
 ]
 
 # Folders that count when they are deleted, moved or changed as a whole.
