@@ -104,7 +104,11 @@ type Explanation struct {
 // allows the other kinds. It never panics and stops when ctx ends. The decision
 // is the one to enforce: what is only observed has been taken out of it.
 func (g *Gate) Decide(ctx context.Context, e event.Event, run Run) event.Verdict {
-	return g.Explain(ctx, e, run).Verdict
+	verdict := g.Explain(ctx, e, run).Verdict
+	if g.config.Mode == config.Observe {
+		return verdict.WouldBe() // The hook and ci apply mode: observe.
+	}
+	return verdict
 }
 
 // Explain is [Gate.Decide] with the facts and the gates behind the verdict.

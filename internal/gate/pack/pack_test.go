@@ -177,7 +177,7 @@ objections contains 6 if input.tool == "mcp"`)
 	if err != nil {
 		t.Fatal(err)
 	}
-	for line, want := range map[string]int{"cat a.md": 0, "shipit": 2, "rm migrations/1.sql": 2} {
+	for line, want := range map[string]int{"cat a.md": 0, "shipit": 3, "rm migrations/1.sql": 2} {
 		input := ast.MustInterfaceToValue(facts.Of(shell(line), facts.Env{Root: "/home/dev/site"}))
 		if got := len(p.Candidates(Question{Input: ast.NewTerm(input)})); got != want {
 			t.Errorf("%s: %d rules would be evaluated, want %d", line, got, want)
