@@ -15,10 +15,10 @@ HUGO := $(shell go list -m -f '{{.Path}}@{{.Version}}' github.com/gohugoio/hugo)
 # The tests of internal/base/secret read this module's rules.
 GITLEAKS := github.com/zricethezav/gitleaks/v8@v8.30.1
 # These come from conda-forge and npm.
-TEST_PROGRAMS := opentofu=1.11 shellcheck nodejs=26 powershell
+TEST_PROGRAMS := opentofu=1.11 shellcheck nodejs=26 powershell conftest=0.68
 ACTION_PROGRAMS := act=0.2.87 goreleaser=2.11
-PEER_PROGRAMS := hugo=0.162 lychee=0.23 opa=1.17 nodejs=26
-PEER_PACKAGES := cc-safety-net@2.4.5 markdownlint-cli2@0.24.2
+PEER_PROGRAMS := hugo=0.162 lychee=0.23 opa=1.17 nodejs=26 conftest=0.68
+PEER_PACKAGES := cc-safety-net@2.4.5 markdownlint-cli2@0.24.2 rumdl@0.2.75
 
 # The file that says a list is installed is named after the list, so a changed list is installed again.
 installed = $(TOOLS)/installed/$(1)-$(firstword $(shell echo '$(2)' | cksum))
@@ -55,13 +55,12 @@ test-rego: $(NEED_LINTERS)
 	opa check --strict --schema schema/input.json --ignore '*_test.rego' rego
 	opa test rego
 	opa test --coverage --threshold 95 rego >/dev/null
-	opa check --strict --ignore '*_test.rego' checks/terraformplan/policy
-	opa test checks/terraformplan/policy
+	for policy in checks/*/policy; do opa check --strict --ignore '*_test.rego' $$policy && opa test $$policy || exit; done
 
 lint: $(NEED_LINTERS) $(NEED_TEST)
 	golangci-lint run --build-tags $(TAGS)
 	regal lint rego
-	regal lint checks/terraformplan/policy
+	for policy in checks/*/policy; do regal lint $$policy || exit; done
 	actionlint .github/workflows/*.yml internal/ci/github/workflow.yml
 	shellcheck -x $$(git ls-files '*.sh' '*.bash') .ci/run
 	npm ci --silent --prefix internal/agent/plugin
@@ -74,7 +73,7 @@ cross:
 # The compiled policy pack, the schemas and the generated pages of the manual.
 generate:
 	go generate ./...
-	go test ./internal/gate/facts ./internal/gate/policytest ./docs -run "Current|TestPack" -update
+	go test ./internal/gate/facts ./internal/gate/policytest ./docs ./schema -run "Current|TestPack" -update
 
 # The real agent clients against a mock model. Linux only.
 e2e: $(NEED_PEERS) $(NEED_TEST)

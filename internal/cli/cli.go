@@ -28,11 +28,12 @@ type commands struct {
 	Completion completionCmd `cmd:"" group:"Set up" help:"Print a shell completion script."`
 	Version    versionCmd    `cmd:"" group:"Set up" help:"Print the version."`
 
-	Gate  gateCmd  `cmd:"" group:"Decide and verify" help:"Decide a shell command, or JSON events from standard input."`
-	Check checkCmd `cmd:"" group:"Decide and verify" help:"Run the matching checks on files."`
-	CI    ciCmd    `cmd:"" group:"Decide and verify" name:"ci" help:"Gate and check a change."`
-	Test  testCmd  `cmd:"" group:"Decide and verify" help:"Run the project's policy tests."`
-	Hook  hookCmd  `cmd:"" group:"Decide and verify" help:"Handle one agent payload from standard input."`
+	Gate   gateCmd   `cmd:"" group:"Decide and verify" help:"Decide a shell command, or JSON events from standard input."`
+	Check  checkCmd  `cmd:"" group:"Decide and verify" help:"Run the matching checks on files."`
+	CI     ciCmd     `cmd:"" group:"Decide and verify" name:"ci" help:"Gate and check a change."`
+	Test   testCmd   `cmd:"" group:"Decide and verify" help:"Run the project's policy tests."`
+	Replay replayCmd `cmd:"" group:"Decide and verify" help:"Show which past calls the present policy would stop."`
+	Hook   hookCmd   `cmd:"" group:"Decide and verify" help:"Handle one agent payload from standard input."`
 
 	Status  statusCmd  `cmd:"" group:"Runs" help:"Show runs, or one run's timeline."`
 	Note    noteCmd    `cmd:"" group:"Runs" help:"Add a goal, decision, blocker or next step to the run."`
@@ -41,6 +42,7 @@ type commands struct {
 	Allow   allowCmd   `cmd:"" group:"Runs" help:"Turn a stopped action into a lasting exception."`
 	Undo    undoCmd    `cmd:"" group:"Runs" help:"Bring back what a call deleted or overwrote."`
 	Finish  finishCmd  `cmd:"" group:"Runs" help:"End a run whose client never says that it ended."`
+	Report  reportCmd  `cmd:"" group:"Runs" help:"Show what the runs published, and what was stopped."`
 	Log     logCmd     `cmd:"" group:"Runs" help:"Work with the ledger."`
 	Bot     botCmd     `cmd:"" group:"Runs" help:"Answer Telegram commands and buttons."`
 	Send    sendCmd    `cmd:"" group:"Runs" help:"Deliver the queued notifications."`

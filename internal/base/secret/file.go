@@ -73,9 +73,12 @@ func IsFile(name string) bool {
 		among(last, "ts js mjs go py rb md html") {
 		return false
 	}
-	return strings.HasPrefix(base, ".env") || strings.HasPrefix(base, "id_") && len(parts) == 1 ||
+	isSettings := len(parts) == 1 || among(last, "json yaml yml toml ini txt tfvars properties xml secrets credentials")
+	isSSHKey := len(parts) == 1 && strings.HasPrefix(base, "id_") && anyAmong(wordsOf(base), "rsa dsa ecdsa ed")
+	return base == ".envrc" || strings.HasPrefix(base, ".env.") || isSSHKey ||
 		base == "wp-config.php" || base == "token.json" || base == ".my.cnf" ||
 		len(parts) > 1 && among(last, "env key p12 pfx p8 jks keystore ppk kdbx keytab ovpn") ||
-		anyAmong(parts, "tfstate secrets credentials kubeconfig netrc _netrc pgpass git-credentials pypirc htpasswd "+
+		isSettings && anyAmong(parts, "secrets credentials") ||
+		anyAmong(parts, "tfstate kubeconfig netrc _netrc pgpass git-credentials pypirc htpasswd "+
 			"vault-token vault_pass vault-password s3cfg boto dockercfg terraformrc authinfo")
 }

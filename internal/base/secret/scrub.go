@@ -63,7 +63,8 @@ func (s *scanner) randomPart(start, end int, isHook bool) {
 		piece := s.text[at:i]
 		score := randomness(piece)
 		isPlain := len(piece) >= 3 && score < 0 && !isMixedCase(piece[1:]) && !isHex(piece)
-		if isPlain || !isHook && s.isID(at, i) {
+		isTime := len(piece) > 9 && piece[8] == 'T' && strings.Trim(piece, "0123456789TZ") == ""
+		if isPlain || isTime || !isHook && s.isID(at, i) {
 			finish()
 			continue
 		}

@@ -56,7 +56,7 @@ func TestScrubKeepsIDsHashesAndPaths(t *testing.T) {
 		"rm -r /tmp/" + random(alnum, 24) + "/out ./" + random(alnum, 20) + " static/" + random(alnum, 21) + ".png",
 		`del C:\Users\ann\` + random(alnum, 24),
 		"go test -run TestHTTP2ServerRejectsBadTLSConfig ./internal/XMLHttpRequest x86_64-unknown-linux-gnu",
-		"date -d 2026-03-02T09:00:00Z; PYTHONDONTWRITEBYTECODE=1 gcloud beta sqladmin v1beta4",
+		"date -d 2026-03-02T09:00:00Z 20260302T090000Z; PYTHONDONTWRITEBYTECODE=1 gcloud beta sqladmin v1beta4",
 	} {
 		if got := secret.Scrub(text); got != text {
 			t.Errorf("Scrub(%q) = %q", text, got)
@@ -97,6 +97,7 @@ func TestInFile(t *testing.T) {
 	for name, want := range map[string]bool{
 		"a/.env": true, `a\.ENV.local`: true, "prod.env": true, "id_rsa": true, "a.p12": true, "terraform.tfstate": true,
 		".env.example": false, "id_rsa.pub": false, "secrets.go": false, "notes.txt": false, "key": false,
+"Secrets.java": false, "id_utils": false, "secrets.yaml": true, ".aws/credentials": true,
 	} {
 		if got := secret.InFile(name, []byte("A=1")); got != want {
 			t.Errorf("InFile(%q) = %v", name, got)
