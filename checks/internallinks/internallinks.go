@@ -1,15 +1,20 @@
 // Package internallinks provides the links.internal check, which judges the
-// links within a Hugo site on its rendered pages.
+// links within a Hugo site on its rendered pages, and those of other Markdown
+// by the files that they name.
 package internallinks
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
+	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/gatepost/gatepost/checks"
+	"github.com/gatepost/gatepost/checks/internal/markdownlinks"
 	"github.com/gatepost/gatepost/checks/site"
 )
 
@@ -19,23 +24,26 @@ var Check = &checks.Check{
 	Doc:        doc,
 	Options:    func() any { return &Options{} },
 	Validate:   checks.Method((*Options).validate),
-	Defaults:   site.ContentRules,
-	AffectedBy: site.AffectedBy,
+	Defaults:   defaults,
+	AffectedBy: affectedBy,
 	Folders:    site.Sources,
 	WholeSite:  true,
 	Run:        run,
 }
 
-const doc = `Fails when a link, image or anchor within the site leads nowhere once rendered.
+const doc = `Fails when a link, image or anchor within the project leads nowhere.
 
-Links are judged on what Hugo publishes and reported at the source line that made
+In a Hugo site, links are judged on what Hugo publishes and reported at the source line that made
 them. A fault in a template is reported once. When a change removes a page, a file or
 a heading, the links to it in other pages are reported too. Drafts and scheduled pages
 are judged as of the day they go out. See [Hugo sites](hugo.md).
 
+In other Markdown they are resolved as GitHub, MkDocs, Docusaurus or Jekyll resolves them. See
+[Links in Markdown](links.md).
+
 | Option | Meaning |
 |---|---|
-| ` + "`ignore`" + ` | Globs of URL paths that something other than Hugo serves, such as ` + "`/pagefind/**`" + `. |`
+| ` + "`ignore`" + ` | Globs of URL paths that something else serves or builds, such as ` + "`/pagefind/**`" + `. |`
 
 // Options are the check's settings.
 type Options struct {
@@ -52,6 +60,29 @@ func (o *Options) validate() error {
 	return nil
 }
 
+func defaults(project *checks.Tree) []checks.Rule {
+	return append(site.ContentRules(project), checks.Rule{Match: []string{"**/*.{md,MD,markdown,mdx}"}})
+}
+
+// affectedBy adds the files that are gone, since any Markdown may link to any file.
+func affectedBy(_ any, project *checks.Tree) func(name string) bool {
+	return func(name string) bool {
+		_, err := fs.Stat(project.FS(), name)
+		return err != nil || site.Holds(project, name)
+	}
+}
+
 func run(ctx context.Context, pass *checks.Pass) error {
-	return site.Explain(pass, site.ReportLinks(ctx, pass, checks.OptionsOf[Options](pass).Ignore))
+	ignore := checks.OptionsOf[Options](pass).Ignore
+	inSite := func(name string) bool { return site.Holds(pass.Tree, name) }
+	err := markdownlinks.Report(ctx, pass, ignore, func(name string) bool {
+		return inSite(name) || strings.Contains("/"+name, "/archetypes/")
+	})
+	if err != nil || pass.Quick && !slices.ContainsFunc(slices.Concat(pass.Touched, pass.Files), inSite) {
+		return err
+	}
+	if err = site.ReportLinks(ctx, pass, ignore); errors.Is(err, site.ErrNoSite) {
+		return nil
+	}
+	return site.Explain(pass, err)
 }

@@ -15,7 +15,8 @@ import (
 type Dialect struct {
 	// Templates masks the {{ }} and {% %} tags of Liquid and Jinja.
 	Templates bool
-	// MDX masks {/* comments */}, imports and exports. It is implied by .mdx.
+	// MDX masks {/* comments */}, imports, exports and a component's tag on a line
+	// of its own. It is implied by .mdx.
 	MDX bool
 	// Admonitions reads the indented text below !!! note and === "Tab" as Markdown.
 	Admonitions bool
@@ -27,7 +28,8 @@ var (
 			`\{%(?:[^\n]|\n[^\r\n` + "`" + `])*?%\}|\{\{[^\n]*?\}\}`)
 	})
 	mdxCode = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)\{/\*(?s:.*?)\*/\}|^(?:import [\w{*'"]|export (?:const|let|default|function|\{)).*`)
+		return regexp.MustCompile(`(?m)\{/\*(?s:.*?)\*/\}|^[ \t]*</?[A-Z][\w.]*(?: [^<>\n]*)?>[ \t]*\r?$|` +
+			`^(?:import [\w{*'"]|export (?:const|let|default|function|\{)).*`)
 	})
 )
 
@@ -45,7 +47,7 @@ func (p *Page) maskDialect(masked []byte, dialect Dialect) {
 	for _, match := range mdxCode().FindAllIndex(masked, -1) {
 		found := masked[match[0]:match[1]]
 		switch {
-		case found[0] != '{':
+		case found[0] == 'i', found[0] == 'e':
 			fill(bytes.TrimRight(found, "\r"), filler)
 		case bytes.Count(found, []byte("```"))%2 == 0:
 			fill(found, ' ')

@@ -63,7 +63,7 @@ func (p *Page) outlineHTML(outline *Outline, masked []byte, within Span) {
 	const maxHeadingBytes = 2000
 	for tag := range Tags(masked, within) {
 		for _, attribute := range tag.Attributes {
-			if attribute.Name == "id" || attribute.Name == "name" && tag.Name == "a" {
+			if attribute.Name == "id" || attribute.Name == "name" {
 				outline.IDs = append(outline.IDs, html.UnescapeString(p.Text(attribute.Value)))
 			}
 		}

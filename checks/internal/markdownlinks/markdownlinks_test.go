@@ -1,0 +1,80 @@
+package markdownlinks_test
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/gatepost/gatepost/checks"
+	"github.com/gatepost/gatepost/checks/checktest"
+	"github.com/gatepost/gatepost/checks/internal/markdownlinks"
+)
+
+var check = &checks.Check{Name: "links", Run: func(ctx context.Context, pass *checks.Pass) error {
+	return markdownlinks.Report(ctx, pass, []string{"/built/**"}, func(name string) bool { return name == "hugo.md" })
+}}
+
+func TestSites(t *testing.T) {
+	archives, _ := filepath.Glob("testdata/*.txtar")
+	for _, name := range archives {
+		content, err := os.ReadFile(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Run(filepath.Base(name), func(t *testing.T) { checktest.RunText(t, check, string(content)) })
+		t.Run(filepath.Base(name)+" with a BOM and CRLF", func(t *testing.T) {
+			saved := strings.ReplaceAll(strings.ReplaceAll(string(content), "\n", "\r\n"), " --\r\n", " --\n\uFEFF")
+			checktest.RunText(t, check, strings.ReplaceAll(saved, "\uFEFF-- ", "-- "))
+		})
+	}
+}
+
+func TestWhatIsLeftToOthers(t *testing.T) {
+	result := checktest.RunText(t, check, "-- a.md --\n[a](built/index.html)\n-- hugo.md --\n[a](absent.md)\n")
+	if !slices.Equal(result.Examined, []string{"a.md"}) {
+		t.Errorf("examined %q", result.Examined)
+	}
+}
+
+// unchanged gives a file the same content before and after a change.
+func unchanged(name, content string) string {
+	return "-- " + name + " --\n" + content + "-- before/" + name + " --\n" + content
+}
+
+func TestARenameReportsTheLinksThatItBreaksWithTheirFixes(t *testing.T) {
+	const guide = "# Part\n![a](logo.png) <!-- want `write ../docs/logo.png` -->\n"
+	result := checktest.RunChange(t, check, "-- before/docs/guide.md --\n# Part\n![a](logo.png)\n-- how to/guide.md --\n"+guide+
+		"-- before/gone.png --\npng\n"+unchanged("docs/logo.png", "")+unchanged("README.md", `
+[a](./docs/guide.md#part "Title") <!-- want "docs/guide.md was renamed to how to/guide.md" -->
+![a](gone.png) <!-- want "gone.png was deleted" -->
+[an older fault](absent.md)
+`))
+	var fixed []string
+	for _, finding := range result.Findings {
+		if finding.Fix == nil {
+			continue
+		}
+		edit := finding.Fix.Edits[0]
+		content, _ := os.ReadFile(filepath.Join(result.Root, edit.File))
+		fixed = append(fixed, strings.Split(string(content[:edit.Start])+edit.Text+string(content[edit.End:]), "\n")[1])
+	}
+	slices.Sort(fixed)
+	if diff := cmp.Diff([]string{"![a](../docs/logo.png)", `[a](./how%20to/guide.md#part "Title")`}, fixed); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
+func TestARewordedHeadingReportsTheLinksToIt(t *testing.T) {
+	checktest.RunChange(t, check, "-- before/a.md --\n# Install\n-- a.md --\n# Getting started\n"+
+		unchanged("b.md", "[a](a.md#install) [old](a.md#never) <!-- want `#install.*did you mean #getting-started` -->\n"))
+}
+
+func TestANewPermalinkReportsTheLinksToTheOldOne(t *testing.T) {
+	checktest.RunChange(t, check, "-- before/a.md --\n---\npermalink: /a/\n---\n-- a.md --\n---\npermalink: /b/\n---\n"+
+		unchanged("_config.yml", "title: T\n")+unchanged("c.md", "---\ntitle: C\n---\n[a](/a/) <!-- want `no page at /a` -->\n"))
+}
