@@ -24,7 +24,7 @@ var Check = &checks.Check{
 	Doc:        doc,
 	Options:    func() any { return &Options{} },
 	Validate:   checks.Method((*Options).validate),
-	Defaults:   defaults,
+	Defaults:   site.ContentRules,
 	AffectedBy: affectedBy,
 	Folders:    site.Sources,
 	WholeSite:  true,
@@ -58,10 +58,6 @@ func (o *Options) validate() error {
 		}
 	}
 	return nil
-}
-
-func defaults(project *checks.Tree) []checks.Rule {
-	return append(site.ContentRules(project), checks.Rule{Match: []string{"**/*.{md,MD,markdown,mdx}"}})
 }
 
 // affectedBy adds the files that are gone, since any Markdown may link to any file.

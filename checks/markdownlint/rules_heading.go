@@ -2,15 +2,14 @@ package markdownlint
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/yuin/goldmark/ast"
 
 	"github.com/gatepost/gatepost/checks"
+	"github.com/gatepost/gatepost/internal/base/lazy"
 )
 
 // headingRules judge how a single heading is written.
@@ -154,14 +153,14 @@ func (d *document) excessIndent(node ast.Node) int {
 	return spaces
 }
 
-var entityOrEmoji = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:&#?\w+;|:[\w+-]+:)$`) })
+var entityOrEmoji = lazy.Regexp(`(?:&#?\w+;|:[\w+-]+:)$`)
 
 func headingPunctuation(l *linter) {
 	marks := l.params.text("punctuation", ".,;:!。，；：！")
 	for heading := range each[*ast.Heading](l.document, ast.KindHeading) {
 		span := l.headingSpan(heading)
 		last, size := utf8.DecodeLastRune(l.masked(span))
-		if size > 0 && strings.ContainsRune(marks, last) && !entityOrEmoji().Match(l.masked(span)) {
+		if size > 0 && strings.ContainsRune(marks, last) && !entityOrEmoji.Get().Match(l.masked(span)) {
 			l.reportf(span.End-size, "the heading %.60q ends in %q", l.headingText(heading), last)
 		}
 	}

@@ -3,16 +3,15 @@ package markdownlint
 import (
 	"bytes"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/yuin/goldmark/ast"
 
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/checks/page"
+	"github.com/gatepost/gatepost/internal/base/lazy"
 )
 
 func linkRules() []*rule {
@@ -34,10 +33,8 @@ func linkRules() []*rule {
 }
 
 var (
-	reversedLink = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\(([^()]*[^()\\])\)\[([^\]^\[][^\]\[]*)\]`) })
-	address      = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:\{\{[<%].*|(?:\w+://|mailto:|www\.|\.{0,2}/|#\pL)\S*|[\w/-]*\pL[\w/-]*(?:/|\.[a-z]{2,4})(?:#\S*)?)(?: ".*")?$`)
-	})
+	reversedLink = lazy.Regexp(`\(([^()]*[^()\\])\)\[([^\]^\[][^\]\[]*)\]`)
+	address      = lazy.Regexp(`^(?:\{\{[<%].*|(?:\w+://|mailto:|www\.|\.{0,2}/|#\pL)\S*|[\w/-]*\pL[\w/-]*(?:/|\.[a-z]{2,4})(?:#\S*)?)(?: ".*")?$`)
 )
 
 func reversedLinks(l *linter) {
@@ -46,7 +43,7 @@ func reversedLinks(l *linter) {
 		if l.is(number, inCode|inFence|inHTML|inMath) || !bytes.Contains(line, []byte(")[")) {
 			continue
 		}
-		for _, match := range reversedLink().FindAllSubmatchIndex(line, -1) {
+		for _, match := range reversedLink.Get().FindAllSubmatchIndex(line, -1) {
 			part := func(i int) page.Span {
 				return page.Span{Start: span.Start + match[2*i], End: span.Start + match[2*i+1]}
 			}
@@ -54,7 +51,7 @@ func reversedLinks(l *linter) {
 			switch {
 			case !l.isProse(part(0).Start) || !l.isProse(part(0).End-1) || match[0] > 0 && line[match[0]-1] == '\\':
 			case bytes.HasPrefix(line[match[1]:], []byte("(")):
-			case l.harmOnly && !address().MatchString(target): // As in f(x)[0].
+			case l.harmOnly && !address.Get().MatchString(target): // As in f(x)[0].
 			default:
 				l.report(part(0).Start, checks.Finding{
 					Message: fmt.Sprintf("%q has its brackets reversed, so it is printed as text, not as a link", l.excerpt(part(0))),
@@ -76,7 +73,7 @@ func (d *document) isProse(offset int) bool {
 	return found
 }
 
-var email = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[\w-]*[a-zA-Z]\b`) })
+var email = lazy.Regexp(`[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[\w-]*[a-zA-Z]\b`)
 
 func bareURLs(l *linter) {
 	urls := l.BareURLs()
@@ -87,7 +84,7 @@ func bareURLs(l *linter) {
 		if run.Linked || !bytes.ContainsRune(l.masked(run.Span), '@') {
 			continue
 		}
-		for _, match := range email().FindAllIndex(l.masked(run.Span), -1) {
+		for _, match := range email.Get().FindAllIndex(l.masked(run.Span), -1) {
 			if span := (page.Span{Start: run.Start + match[0], End: run.Start + match[1]}); !covers(urls, span.Start) {
 				l.reportf(span.Start, "the address %q is bare", l.excerpt(span))
 			}

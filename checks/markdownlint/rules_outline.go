@@ -6,12 +6,12 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/yuin/goldmark/ast"
 
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/checks/page"
+	"github.com/gatepost/gatepost/internal/base/lazy"
 )
 
 // outlineRules judge the order and the levels of headings.
@@ -43,7 +43,7 @@ func (d *document) headingText(heading *ast.Heading) string {
 	return strings.Join(strings.Fields(d.Text(d.headingSpan(heading))), " ")
 }
 
-var titlePattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?im)^\s*"?title"?\s*[:=]`) })
+var titlePattern = lazy.Regexp(`(?im)^\s*"?title"?\s*[:=]`)
 
 // hasTitle reports whether the front matter stands in for the top heading.
 func (l *linter) hasTitle() bool {
@@ -59,7 +59,7 @@ func (l *linter) hasTitle() bool {
 		_, has := l.Front().Field("title")
 		return has
 	}
-	return titlePattern().Match(front)
+	return titlePattern.Get().Match(front)
 }
 
 // firstBlock returns the first block that is rendered, or nil.

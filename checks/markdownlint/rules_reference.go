@@ -3,16 +3,15 @@ package markdownlint
 import (
 	"bytes"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/util"
 
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/checks/page"
+	"github.com/gatepost/gatepost/internal/base/lazy"
 )
 
 // referenceRules match reference links and footnotes with their definitions.
@@ -61,7 +60,7 @@ type bracket struct {
 	shortcut    bool
 }
 
-var brackets = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[([^\[\]]*)\](?:\[([^\[\]]*)\])?`) })
+var brackets = lazy.Regexp(`\[([^\[\]]*)\](?:\[([^\[\]]*)\])?`)
 
 func (d *document) brackets() []bracket {
 	var found []bracket
@@ -76,7 +75,7 @@ func (d *document) brackets() []bracket {
 		if bytes.Count(text, []byte("]")) == bytes.Count(text, []byte("](")) {
 			continue
 		}
-		for _, match := range brackets().FindAllSubmatchIndex(text, -1) {
+		for _, match := range brackets.Get().FindAllSubmatchIndex(text, -1) {
 			b := bracket{Span: page.Span{Start: start + match[0], End: start + match[1]}, shortcut: match[4] < 0}
 			if !d.isProse(b.Start) || !d.isProse(b.End-1) || b.Start > 0 && d.Masked[b.Start-1] == '\\' || d.Masked[start+match[3]-1] == '\\' {
 				continue

@@ -2,14 +2,13 @@ package markdownlint
 
 import (
 	"bytes"
-	"regexp"
-	"sync"
 
 	"github.com/spf13/cast"
 	"github.com/yuin/goldmark/ast"
 
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/checks/page"
+	"github.com/gatepost/gatepost/internal/base/lazy"
 )
 
 // spacingRules judge the empty lines between blocks.
@@ -87,16 +86,14 @@ func blanksAroundFences(l *linter) {
 
 // proseAfterGap finds a heading or a sentence. Without one, the rest of the page
 // is probably just the code.
-var proseAfterGap = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\n\r?\n(?:##+ |[\p{Lu}\p{Lo}](?:\pL*,?(?: [\pL']+){2}|.*[.。]\s*\n|.*[.。]$))`)
-})
+var proseAfterGap = lazy.Regexp(`\n\r?\n(?:##+ |[\p{Lu}\p{Lo}](?:\pL*,?(?: [\pL']+){2}|.*[.。]\s*\n|.*[.。]$))`)
 
 func (l *linter) reportUnclosed(fence *ast.FencedCodeBlock) {
 	finding := checks.Finding{
 		Message: "the code fence " + l.lineText(l.startLine(fence)) + " is never closed, so the rest of the page is shown as code",
 		Help:    "close it with the same fence on a line of its own, or remove it",
 	}
-	if !proseAfterGap().Match(l.Masked[l.Start(fence):]) {
+	if !proseAfterGap.Get().Match(l.Masked[l.Start(fence):]) {
 		finding.Severity = checks.Warning
 	}
 	l.report(l.Start(fence), finding)

@@ -2,13 +2,13 @@ package page
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
+
+	"github.com/gatepost/gatepost/internal/base/lazy"
 )
 
 // Dialect is what a generator other than Hugo adds to Markdown.
@@ -23,28 +23,24 @@ type Dialect struct {
 }
 
 var (
-	templateTag = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?s)\{%-?\s*(?:highlight|comment)\b.*?\{%-?\s*end(?:highlight|comment)\s*-?%\}|` +
-			`\{%(?:[^\n]|\n[^\r\n` + "`" + `])*?%\}|\{\{[^\n]*?\}\}`)
-	})
-	mdxCode = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)\{/\*(?s:.*?)\*/\}|^[ \t]*</?[A-Z][\w.]*(?: [^<>\n]*)?>[ \t]*\r?$|` +
-			`^(?:import [\w{*'"]|export (?:const|let|default|function|\{)).*`)
-	})
+	templateTag = lazy.Regexp(`(?s)\{%-?\s*(?:highlight|comment)\b.*?\{%-?\s*end(?:highlight|comment)\s*-?%\}|` +
+		`\{%(?:[^\n]|\n[^\r\n` + "`" + `])*?%\}|\{\{[^\n]*?\}\}`)
+	mdxCode = lazy.Regexp(`(?m)\{/\*(?s:.*?)\*/\}|^[ \t]*</?[A-Z][\w.]*(?: [^<>\n]*)?>[ \t]*\r?$|` +
+		`^(?:import [\w{*'"]|export (?:const|let|default|function|\{)).*`)
 )
 
 // maskDialect hides what a dialect adds. Code is left alone, as an example may
 // show half of a tag.
 func (p *Page) maskDialect(masked []byte, dialect Dialect) {
 	if dialect.Templates && (bytes.Contains(masked, []byte("{%")) || bytes.Contains(masked, []byte("{{"))) {
-		for _, match := range templateTag().FindAllIndex(masked, -1) {
+		for _, match := range templateTag.Get().FindAllIndex(masked, -1) {
 			p.maskPart(masked, Span{match[0], match[1]})
 		}
 	}
 	if !dialect.MDX && !strings.HasSuffix(strings.ToLower(p.Name), ".mdx") {
 		return
 	}
-	for _, match := range mdxCode().FindAllIndex(masked, -1) {
+	for _, match := range mdxCode.Get().FindAllIndex(masked, -1) {
 		found := masked[match[0]:match[1]]
 		switch {
 		case found[0] == 'i', found[0] == 'e':

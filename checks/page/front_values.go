@@ -3,9 +3,9 @@ package page
 import (
 	"fmt"
 	"math"
-	"regexp"
-	"sync"
 	"time"
+
+	"github.com/gatepost/gatepost/internal/base/lazy"
 )
 
 // Values returns the fields as JSON would hold them: dates become text.
@@ -43,13 +43,11 @@ func plainValue(value any) any {
 	return value
 }
 
-var keyAfterDelimiter = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^\s*(?:---|\+\+\+|\{)\s*(?:#.*\s*)*"?[\w-]+"?\s*[:=]`)
-})
+var keyAfterDelimiter = lazy.Regexp(`^\s*(?:---|\+\+\+|\{)\s*(?:#.*\s*)*"?[\w-]+"?\s*[:=]`)
 
 // MeansFrontMatter reports whether the file opens with a delimiter and a key.
 // Hugo also takes a list or a rule at the top for front matter; nothing else does.
 func (p *Page) MeansFrontMatter() bool {
 	top := p.Source[textStart(p.Source):]
-	return keyAfterDelimiter().Match(top[:min(len(top), 4096)])
+	return keyAfterDelimiter.Get().Match(top[:min(len(top), 4096)])
 }

@@ -3,12 +3,12 @@ package page
 import (
 	"bytes"
 	"iter"
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/yuin/goldmark/ast"
 	"golang.org/x/net/html"
+
+	"github.com/gatepost/gatepost/internal/base/lazy"
 )
 
 // Tag is an opening HTML tag. Names are in lower case.
@@ -25,9 +25,7 @@ type Attribute struct {
 }
 
 // The tokenizer gives no offsets within a tag.
-var attributePattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`([^\s"'<>/=]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+)))?`)
-})
+var attributePattern = lazy.Regexp(`([^\s"'<>/=]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+)))?`)
 
 // Tags yields the opening tags within a span of text, leaving out comments and
 // the content of scripts.
@@ -56,7 +54,7 @@ func Tags(text []byte, within Span) iter.Seq[Tag] {
 func attributes(text []byte, within Span) []Attribute {
 	var found []Attribute
 	text = text[within.Start:within.End]
-	for _, match := range attributePattern().FindAllSubmatchIndex(text, -1) {
+	for _, match := range attributePattern.Get().FindAllSubmatchIndex(text, -1) {
 		start, end := max(match[3], match[4], match[6], match[8]), max(match[3], match[5], match[7], match[9])
 		found = append(found, Attribute{strings.ToLower(string(text[match[2]:match[3]])), Span{within.Start + start, within.Start + end}})
 	}

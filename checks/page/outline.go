@@ -3,14 +3,14 @@ package page
 import (
 	"bytes"
 	"html"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/util"
+
+	"github.com/gatepost/gatepost/internal/base/lazy"
 )
 
 // Outline is what a link into a page can point at.
@@ -28,10 +28,8 @@ type Heading struct {
 }
 
 var (
-	writtenID = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\{(?::|/\*)?(?:[^{}\n]*[ \t])?(?:#|id=")([^\s{}"*\\]+)[^{}\n]*\}|<!-- *#(\S+) *-->`)
-	})
-	htmlMarkup = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<[^<>]*>`) })
+	writtenID  = lazy.Regexp(`\{(?::|/\*)?(?:[^{}\n]*[ \t])?(?:#|id=")([^\s{}"*\\]+)[^{}\n]*\}|<!-- *#(\S+) *-->`)
+	htmlMarkup = lazy.Regexp(`<[^<>]*>`)
 )
 
 // OutlineOf returns the outline of the page's document.
@@ -51,7 +49,7 @@ func (p *Page) OutlineOf(d *Document) Outline {
 	})
 	for line := range bytes.Lines(p.Source[p.BodyStart():]) {
 		if bytes.IndexByte(line, '{') >= 0 || bytes.Contains(line, []byte("<!--")) {
-			for _, match := range writtenID().FindAllSubmatch(line, -1) {
+			for _, match := range writtenID.Get().FindAllSubmatch(line, -1) {
 				outline.IDs = append(outline.IDs, string(match[1])+string(match[2]))
 			}
 		}
@@ -70,7 +68,7 @@ func (p *Page) outlineHTML(outline *Outline, masked []byte, within Span) {
 		if len(tag.Name) == 2 && tag.Name[0] == 'h' && '1' <= tag.Name[1] && tag.Name[1] <= '6' {
 			rest := p.Text(Span{tag.Span.End, min(len(p.Source), tag.Span.End+maxHeadingBytes)})
 			inner, _, _ := strings.Cut(rest, "</"+tag.Name)
-			text := html.UnescapeString(htmlMarkup().ReplaceAllString(inner, ""))
+			text := html.UnescapeString(htmlMarkup.Get().ReplaceAllString(inner, ""))
 			outline.Headings = append(outline.Headings, Heading{int(tag.Name[1] - '0'), p.LineAt(tag.Span.Start), text})
 		}
 	}

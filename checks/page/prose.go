@@ -3,12 +3,12 @@ package page
 import (
 	"bytes"
 	"iter"
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/util"
+
+	"github.com/gatepost/gatepost/internal/base/lazy"
 )
 
 // Run is plain text on one line, with no markup within it.
@@ -62,9 +62,7 @@ func lastAdjacent(text *ast.Text) *ast.Text {
 	}
 }
 
-var bareURLPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:https?://|www\.)[\pL\pN][^\s<]*`)
-})
+var bareURLPattern = lazy.Regexp(`(?:https?://|www\.)[\pL\pN][^\s<]*`)
 
 // BareURLs returns the web addresses in plain text, which Hugo and GitHub turn
 // into links.
@@ -75,7 +73,7 @@ func (d *Document) BareURLs() []Span {
 		if run.Linked || !bytes.Contains(text, []byte("://")) && !bytes.Contains(text, []byte("www.")) {
 			continue
 		}
-		for _, match := range bareURLPattern().FindAllIndex(text, -1) {
+		for _, match := range bareURLPattern.Get().FindAllIndex(text, -1) {
 			if match[0] == 0 || !util.IsAlphaNumeric(text[match[0]-1]) && text[match[0]-1] != '[' {
 				start := run.Start + match[0]
 				spans = append(spans, Span{start, start + len(trimURL(text[match[0]:match[1]]))})

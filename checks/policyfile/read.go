@@ -7,17 +7,16 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"sigs.k8s.io/yaml"
 
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/checks/internal/parser"
 	"github.com/gatepost/gatepost/checks/page"
+	"github.com/gatepost/gatepost/internal/base/lazy"
 	"github.com/gatepost/gatepost/internal/base/parallel"
 	"github.com/gatepost/gatepost/internal/hugo/wire"
 )
@@ -157,7 +156,7 @@ func (f *file) setWhole(value any) {
 	}
 }
 
-var yamlLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^.*?yaml: (?:line (\d+): )?`) })
+var yamlLine = lazy.Regexp(`^.*?yaml: (?:line (\d+): )?`)
 
 // readYAML decodes as conftest does, but also finds the documents after a
 // marker with a comment, and leaves out the empty ones.
@@ -166,7 +165,7 @@ func (f *file) readYAML(pass *checks.Pass) {
 		var value any
 		if err := yaml.Unmarshal([]byte(f.text[span.Start:span.End]), &value); err != nil {
 			line, reason := 1, err.Error()
-			if match := yamlLine().FindStringSubmatch(reason); match != nil {
+			if match := yamlLine.Get().FindStringSubmatch(reason); match != nil {
 				number, _ := strconv.Atoi(match[1]) // The first line is not named.
 				line, reason = max(number, 1), reason[len(match[0]):]
 			}

@@ -7,12 +7,11 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/gatepost/gatepost/checks"
+	"github.com/gatepost/gatepost/internal/base/lazy"
 	"github.com/gatepost/gatepost/internal/base/proc"
 	"github.com/gatepost/gatepost/internal/base/secret"
 	"github.com/gatepost/gatepost/internal/base/text"
@@ -32,14 +31,12 @@ type diagnostic struct {
 	Snippet struct{ Context string }
 }
 
-var cannotSave = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`Saving a generated plan is currently not supported|Saved plans are not supported`)
-})
+var cannotSave = lazy.Regexp(`Saving a generated plan is currently not supported|Saved plans are not supported`)
 
 // explain accounts for a failed step. Faults of the configuration become
 // findings. Anything else, such as missing credentials, is returned as an error.
 func (p *program) explain(ctx context.Context, step string, failure proc.Result) error {
-	if output := slices.Concat(failure.Stdout, failure.Stderr); cannotSave().Match(output) {
+	if output := slices.Concat(failure.Stdout, failure.Stderr); cannotSave.Get().Match(output) {
 		return fmt.Errorf("the backend of %s plans remotely and cannot save a plan; "+
 			"download the run's JSON plan and name it in the check's plan option, "+
 			"or set the workspace's execution mode to local", p.dir)

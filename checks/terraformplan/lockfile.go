@@ -8,11 +8,10 @@ import (
 	"io/fs"
 	"os"
 	"path"
-	"regexp"
 	"slices"
-	"sync"
 	"time"
 
+	"github.com/gatepost/gatepost/internal/base/lazy"
 	"github.com/gatepost/gatepost/internal/base/proc"
 )
 
@@ -49,15 +48,13 @@ func (p *program) initialise(ctx context.Context) (result proc.Result, restore f
 	}, err
 }
 
-var lockedVersion = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`provider\s+"[^"]*/([^"/]+/[^"/]+)"\s*\{[^}]*?\bversion\s*=\s*"([^"]+)"`)
-})
+var lockedVersion = lazy.Regexp(`provider\s+"[^"]*/([^"/]+/[^"/]+)"\s*\{[^}]*?\bversion\s*=\s*"([^"]+)"`)
 
 // locksAll reports whether before already named each provider and version that
 // init chose. The registry's host is left out, as OpenTofu replaces Terraform's.
 func locksAll(before, after []byte) bool {
-	locked := lockedVersion().FindAllSubmatch(before, -1)
-	for _, chosen := range lockedVersion().FindAllSubmatch(after, -1) {
+	locked := lockedVersion.Get().FindAllSubmatch(before, -1)
+	for _, chosen := range lockedVersion.Get().FindAllSubmatch(after, -1) {
 		same := func(known [][]byte) bool { return slices.EqualFunc(known[1:], chosen[1:], bytes.Equal) }
 		if !slices.ContainsFunc(locked, same) {
 			return false

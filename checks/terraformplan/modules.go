@@ -7,12 +7,11 @@ import (
 	"maps"
 	"os"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/gatepost/gatepost/checks"
+	"github.com/gatepost/gatepost/internal/base/lazy"
 )
 
 // modules is the outline of a project's modules: which blocks stand where, and
@@ -119,7 +118,7 @@ func (m *modules) all() ([]string, error) {
 	return slices.Sorted(maps.Keys(dirs)), err
 }
 
-var instanceKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[(\d+|"(\\.|[^"\\])*")\]`) })
+var instanceKey = lazy.Regexp(`\[(\d+|"(\\.|[^"\\])*")\]`)
 
 // locate returns where a resource is declared. For one that is declared no
 // longer, or in a remote module, it gives the nearest place that is known.
@@ -129,7 +128,7 @@ func (m *modules) locate(target target, address string) (file string, line int) 
 	if nearest.file == "" {
 		nearest.file = current.first
 	}
-	rest := instanceKey().ReplaceAllString(address, "")
+	rest := instanceKey.Get().ReplaceAllString(address, "")
 	for strings.HasPrefix(rest, "module.") {
 		var call string
 		call, rest, _ = strings.Cut(strings.TrimPrefix(rest, "module."), ".")

@@ -5,9 +5,7 @@ package generator
 import (
 	"io/fs"
 	"path"
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/spf13/cast"
 	"go.yaml.in/yaml/v3"
@@ -15,6 +13,7 @@ import (
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/checks/internal/parser"
 	"github.com/gatepost/gatepost/checks/page"
+	"github.com/gatepost/gatepost/internal/base/lazy"
 )
 
 // Kind is a way of publishing Markdown.
@@ -140,12 +139,10 @@ func ofFolder(tree *checks.Tree, dir string) *Site {
 }
 
 var (
-	otherConfig = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(book\.(toml|json)|\.vitepress|\.vuepress|conf\.py|myst\.yml|docfx\.json|_quarto\.yml|` +
-			`_sidebar\.md|\.gitbook(\.yaml)?|mint\.json|docs\.json|zensical\.toml|_pkgdown\.yml|make\.jl|Doxyfile|siteConfig\.js|` +
-			`hugo\.(toml|ya?ml)|(\.eleventy|(astro|eleventy|rspress|source)\.config|gatsby-config)\.[cm]?[jt]s)$`)
-	})
-	outsideDocs = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\bpath:\s*['"]\.\./([\w./-]+)['"]`) })
+	otherConfig = lazy.Regexp(`^(book\.(toml|json)|\.vitepress|\.vuepress|conf\.py|myst\.yml|docfx\.json|_quarto\.yml|` +
+		`_sidebar\.md|\.gitbook(\.yaml)?|mint\.json|docs\.json|zensical\.toml|_pkgdown\.yml|make\.jl|Doxyfile|siteConfig\.js|` +
+		`hugo\.(toml|ya?ml)|(\.eleventy|(astro|eleventy|rspress|source)\.config|gatsby-config)\.[cm]?[jt]s)$`)
+	outsideDocs = lazy.Regexp(`\bpath:\s*['"]\.\./([\w./-]+)['"]`)
 )
 
 // sitesAt returns the sites that are configured in a folder, or in its website folder.
@@ -162,7 +159,7 @@ func sitesAt(tree *checks.Tree, dir string) []*Site {
 				continue
 			}
 			config := docusaurusConfig(tree, path.Join(dir, child))
-			for _, match := range outsideDocs().FindAllStringSubmatch(config, -1) {
+			for _, match := range outsideDocs.Get().FindAllStringSubmatch(config, -1) {
 				sites = append(sites, &Site{Kind: Docusaurus, Dir: path.Join(dir, child), Pages: path.Join(dir, match[1]), Config: config})
 			}
 		}
@@ -178,7 +175,7 @@ func wholeFolderSite(tree *checks.Tree, dir string) []*Site {
 	entries := Entries(tree, dir)
 	for name := range entries {
 		if !page.IsMarkdown(name) || name[0] == '_' {
-			if otherConfig().MatchString(name) {
+			if otherConfig.Get().MatchString(name) {
 				return []*Site{{Kind: Other, Dir: dir, Pages: dir}}
 			}
 		}

@@ -4,26 +4,21 @@ import (
 	"bytes"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/spf13/cast"
 
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/checks/page"
+	"github.com/gatepost/gatepost/internal/base/lazy"
 )
 
 var (
-	inclusion = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^[ \t>]*(-+8<-+|::: ?[\w.]+\.\w|\{\{ ?#\w*include|\{!|<!-- ?@include|\[!INCLUDE|` +
-			"[`:]{3,}\\{(include|eval-rst|auto)|import .*\\.mdx?['\"])" + `|\{%-? *(include|remote_include|for)`)
-	})
-	mkdocsInclusion = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[ \t]*(::: ?\w|\{\{|<!-- ?md:)`) })
-	component       = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^[ \t]*<(?:Tabs?|TabItem|Admonition|Details|CodeBlock|Link|Image|([A-Z]\w*))\b`)
-	})
+	inclusion = lazy.Regexp(`^[ \t>]*(-+8<-+|::: ?[\w.]+\.\w|\{\{ ?#\w*include|\{!|<!-- ?@include|\[!INCLUDE|` +
+		"[`:]{3,}\\{(include|eval-rst|auto)|import .*\\.mdx?['\"])" + `|\{%-? *(include|remote_include|for)`)
+	mkdocsInclusion = lazy.Regexp(`^[ \t]*(::: ?\w|\{\{|<!-- ?md:)`)
+	component       = lazy.Regexp(`^[ \t]*<(?:Tabs?|TabItem|Admonition|Details|CodeBlock|Link|Image|([A-Z]\w*))\b`)
 )
 
 // Includes reports whether the generator puts text into a page that the file
@@ -40,16 +35,16 @@ func (s *Site) Includes(tree *checks.Tree, p *page.Page) bool {
 				fence = nil
 			}
 		case len(text) == 0 || !bytes.ContainsAny(text[:1], "-:{<[`~i") && !bytes.Contains(text, []byte("{%")):
-		case inclusion().Match(line):
+		case inclusion.Get().Match(line):
 			if s.Kind != Jekyll || !s.includesPlainText(tree, line) {
 				return true
 			}
 		case len(marks) >= len("```") && !bytes.Contains(text[len(marks):], marks) && !bytes.Contains(text, []byte("mdx-code-block")):
 			fence = marks
-		case s.Kind == MkDocs && mkdocsInclusion().Match(line), s.Kind == Jekyll && bytes.HasPrefix(text, []byte("{{")):
+		case s.Kind == MkDocs && mkdocsInclusion.Get().Match(line), s.Kind == Jekyll && bytes.HasPrefix(text, []byte("{{")):
 			return true
 		case mdx:
-			if match := component().FindSubmatch(line); match != nil && len(match[1]) > 0 {
+			if match := component.Get().FindSubmatch(line); match != nil && len(match[1]) > 0 {
 				return true
 			}
 		}
@@ -58,21 +53,19 @@ func (s *Site) Includes(tree *checks.Tree, p *page.Page) bool {
 }
 
 var (
-	includeTag = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{%-? *include +([\w./-]+)`) })
-	structure  = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)^#|<h\d|\b(id|name)=|\{:? ?#|\]:|\{%-? *include|markdownify`)
-	})
+	includeTag = lazy.Regexp(`\{%-? *include +([\w./-]+)`)
+	structure  = lazy.Regexp(`(?m)^#|<h\d|\b(id|name)=|\{:? ?#|\]:|\{%-? *include|markdownify`)
 )
 
 // includesPlainText reports whether a line includes one of a Jekyll site's own
 // files that has neither a heading, an id nor a definition.
 func (s *Site) includesPlainText(tree *checks.Tree, line []byte) bool {
-	match := includeTag().FindSubmatch(line)
+	match := includeTag.Get().FindSubmatch(line)
 	if match == nil || bytes.Count(line, []byte("{%")) > 1 {
 		return false
 	}
 	included := Read(tree, path.Join(s.Pages, "_includes", string(match[1])))
-	return included != "" && !structure().MatchString(included)
+	return included != "" && !structure.Get().MatchString(included)
 }
 
 // DefinesLabels reports whether the site may define any label of a reference link.
@@ -99,11 +92,9 @@ func (s *Site) mentions(words ...string) bool {
 
 type makerKey struct{ *Site }
 
-var pageMaker = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`gen-files|autonav|autoapi|monorepo|multirepo|mkdoxy|- simple\b|gallery|autolinks|ezlinks|roamlinks|` +
-		`\bFile(\.generated)?\(|jekyll-(archives|paginate|datapage|polyglot|multiple-lang|tagging)|Generator\b|pages <<|` +
-		`typedoc|openapi|redocusaurus|remote-content|createRedirects|addRoute`)
-})
+var pageMaker = lazy.Regexp(`gen-files|autonav|autoapi|monorepo|multirepo|mkdoxy|- simple\b|gallery|autolinks|ezlinks|roamlinks|` +
+	`\bFile(\.generated)?\(|jekyll-(archives|paginate|datapage|polyglot|multiple-lang|tagging)|Generator\b|pages <<|` +
+	`typedoc|openapi|redocusaurus|remote-content|createRedirects|addRoute`)
 
 // MakesPages reports whether the site has a plugin that adds pages of its own.
 func (s *Site) MakesPages(tree *checks.Tree) bool {
@@ -115,7 +106,7 @@ func (s *Site) MakesPages(tree *checks.Tree) bool {
 		for name := range maps.Keys(Entries(tree, path.Join(s.Pages, "_plugins"))) {
 			code = append(code, Read(tree, path.Join(s.Pages, "_plugins", name)))
 		}
-		return slices.ContainsFunc(code, pageMaker().MatchString), nil
+		return slices.ContainsFunc(code, pageMaker.Get().MatchString), nil
 	})
 	return makes
 }

@@ -3,10 +3,8 @@ package markdownlinks
 import (
 	"bytes"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
@@ -14,15 +12,14 @@ import (
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/checks/internal/generator"
 	"github.com/gatepost/gatepost/checks/page"
+	"github.com/gatepost/gatepost/internal/base/lazy"
 )
 
 var (
 	// givenAnchor matches what browsers, GitHub and footnotes provide, and the routes of scripts.
-	givenAnchor = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?i:top|readme(-ov-file)?)$|^L\d+(C\d+)?(-L\d+(C\d+)?)?$|^(user-content-)?fn(ref)?\d*[:-]|^[/!]|^__|=`)
-	})
-	attributeList = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\s*(\{(:| ?[#.]|/\*| ?[\w-]+=)[^{}]*\})\s*$`) })
-	emojiCode     = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`:[a-z0-9_+-]+:`) })
+	givenAnchor   = lazy.Regexp(`^(?i:top|readme(-ov-file)?)$|^L\d+(C\d+)?(-L\d+(C\d+)?)?$|^(user-content-)?fn(ref)?\d*[:-]|^[/!]|^__|=`)
+	attributeList = lazy.Regexp(`\s*(\{(:| ?[#.]|/\*| ?[\w-]+=)[^{}]*\})\s*$`)
+	emojiCode     = lazy.Regexp(`:[a-z0-9_+-]+:`)
 )
 
 // findAnchor checks the anchor of a link whose file was found.
@@ -35,7 +32,7 @@ func (c *checker) findAnchor(from *document, t target, anchor string) target {
 		return t
 	}
 	to, err := c.load(name)
-	if err != nil || c.anchorsOf(to, from.site).has(anchor) || givenAnchor().MatchString(anchor) {
+	if err != nil || c.anchorsOf(to, from.site).has(anchor) || givenAnchor.Get().MatchString(anchor) {
 		return t
 	}
 	if to.site.Kind != generator.GitHub && (to.site.Includes(c.tree, to.Page) || hasNestedHeading(to, anchor)) || c.inLayout(to.site, anchor) {
@@ -83,7 +80,7 @@ type anchorsKey struct {
 func (c *checker) anchorsOf(doc *document, from *generator.Site) anchors {
 	result, _ := checks.Shared(c.tree, anchorsKey{doc.Name, from.Kind}, func() (anchors, error) {
 		a := anchors{all: map[string]bool{}, fold: func(anchor string) string { return anchor }}
-		plain := func(text string) string { return strings.TrimSpace(attributeList().ReplaceAllString(text, "")) }
+		plain := func(text string) string { return strings.TrimSpace(attributeList.Get().ReplaceAllString(text, "")) }
 		var more []string
 		switch {
 		case from.Kind == generator.GitHub:
@@ -94,13 +91,13 @@ func (c *checker) anchorsOf(doc *document, from *generator.Site) anchors {
 			}
 		case from.Kind == generator.MkDocs && !strings.Contains(from.Config, "slugify") && !strings.Contains(from.Config, "separator: _"):
 			a.headings = doc.outline.Anchors(func(text string) string { return mkdocsSlug(plain(text)) }, "_")
-			more = doc.outline.Anchors(func(text string) string { return mkdocsSlug(emojiCode().ReplaceAllString(plain(text), "")) }, "_")
+			more = doc.outline.Anchors(func(text string) string { return mkdocsSlug(emojiCode.Get().ReplaceAllString(plain(text), "")) }, "_")
 		case from.Kind == generator.Docusaurus:
 			a.headings = doc.outline.Anchors(func(text string) string { return page.GitHubSlug(plain(text)) }, "-")
 			more = doc.outline.Anchors(page.GitHubSlug, "-")
 		default:
 			a.headings = doc.outline.Anchors(func(text string) string { return page.GitHubSlug(plain(text)) }, "-")
-			more = doc.outline.Anchors(func(text string) string { return mkdocsSlug(emojiCode().ReplaceAllString(plain(text), "")) }, "-")
+			more = doc.outline.Anchors(func(text string) string { return mkdocsSlug(emojiCode.Get().ReplaceAllString(plain(text), "")) }, "-")
 			a.fold = lettersOf
 		}
 		for _, anchor := range slices.Concat(a.headings, more, doc.outline.IDs) {

@@ -3,15 +3,14 @@ package markdownlinks
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/checks/internal/generator"
 	"github.com/gatepost/gatepost/checks/internal/regocheck"
 	"github.com/gatepost/gatepost/checks/page"
+	"github.com/gatepost/gatepost/internal/base/lazy"
 )
 
 // inDocusaurus takes a link with an extension for the path of a file, and any
@@ -53,9 +52,7 @@ func (c *checker) staticFile(site *generator.Site, address string) target {
 	return t
 }
 
-var contentFolder = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(\w*versioned_docs\w*/[^/]+|i18n/[^/]+/[^/]*-docs[^/]*/[^/]+|i18n/[^/]+/[^/]+|src/pages|[^/]+)/`)
-})
+var contentFolder = lazy.Regexp(`^(\w*versioned_docs\w*/[^/]+|i18n/[^/]+/[^/]*-docs[^/]*/[^/]+|i18n/[^/]+/[^/]+|src/pages|[^/]+)/`)
 
 // contentRoot returns the folder of the docs, the version or the blog that holds a file.
 func contentRoot(site *generator.Site, name string) string {
@@ -65,7 +62,7 @@ func contentRoot(site *generator.Site, name string) string {
 			return site.Pages
 		}
 	}
-	return path.Join(site.Dir, contentFolder().FindString(rest))
+	return path.Join(site.Dir, contentFolder.Get().FindString(rest))
 }
 
 // docusaurusAddress judges an address. The configuration is a program, so the
@@ -113,14 +110,12 @@ func (c *checker) docusaurusAddress(doc *document, a address) target {
 }
 
 var (
-	versionOrLocale = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(docs|blog|next|v?\d[\w.]*)$`) })
-	generatedPage   = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`/(category|tags|authors|page)/.|/(tags|authors|archive|search)$|\.(xml|txt|json)$|^/(docs|blog)?$`)
-	})
+	versionOrLocale = lazy.Regexp(`^(docs|blog|next|v?\d[\w.]*)$`)
+	generatedPage   = lazy.Regexp(`/(category|tags|authors|page)/.|/(tags|authors|archive|search)$|\.(xml|txt|json)$|^/(docs|blog)?$`)
 )
 
 func (c *checker) mayBeBase(site *generator.Site, all map[string]*routes, part string) bool {
-	if versionOrLocale().MatchString(part) || all[path.Join(site.Dir, part)] != nil {
+	if versionOrLocale.Get().MatchString(part) || all[path.Join(site.Dir, part)] != nil {
 		return true
 	}
 	for line := range strings.Lines(site.Config) {
@@ -135,7 +130,7 @@ func (c *checker) mayBeBase(site *generator.Site, all map[string]*routes, part s
 }
 
 func (c *checker) absentAddress(site *generator.Site, address string) target {
-	if generatedPage().MatchString(address) || c.isRedirected(site, address) ||
+	if generatedPage.Get().MatchString(address) || c.isRedirected(site, address) ||
 		c.first(path.Join(site.Dir, "static", address), path.Join(site.Dir, "static", address+".html")).state == found {
 		return target{}
 	}
@@ -145,8 +140,8 @@ func (c *checker) absentAddress(site *generator.Site, address string) target {
 type docusaurusKey struct{ *generator.Site }
 
 var (
-	numberPrefix = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(^|/)\d+\s*[-_.]+\s*([^-_.\s\d/])`) })
-	datePrefix   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(.*?)(\d{4})[-/](\d\d?)[-/](\d\d?)[-/]?`) })
+	numberPrefix = lazy.Regexp(`(^|/)\d+\s*[-_.]+\s*([^-_.\s\d/])`)
+	datePrefix   = lazy.Regexp(`^(.*?)(\d{4})[-/](\d\d?)[-/](\d\d?)[-/]?`)
 )
 
 // docusaurusRoutes returns, for each content folder, its pages' addresses below its base.
@@ -164,7 +159,7 @@ func (c *checker) docusaurusRoutes(site *generator.Site) map[string]*routes {
 				all[root] = newRoutes()
 			}
 			if isCategory {
-				for _, match := range categorySlug().FindAllStringSubmatch(generator.Read(c.tree, name), -1) {
+				for _, match := range categorySlug.Get().FindAllStringSubmatch(generator.Read(c.tree, name), -1) {
 					all[root].add(match[1], "")
 				}
 				return
@@ -181,14 +176,14 @@ func (c *checker) docusaurusRoutes(site *generator.Site) map[string]*routes {
 	return all
 }
 
-var categorySlug = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`slug"?:\s*["']?([^\s"',]+)`) })
+var categorySlug = lazy.Regexp(`slug"?:\s*["']?([^\s"',]+)`)
 
 func (c *checker) addDocusaurusPage(r *routes, name, stem string) {
 	var slug, id string
 	if page.IsMarkdown(name) {
 		slug, id = c.fieldText(name, "slug"), c.fieldText(name, "id")
 	}
-	plain := numberPrefix().ReplaceAllString(stem, "$1$2")
+	plain := numberPrefix.Get().ReplaceAllString(stem, "$1$2")
 	dir := strings.TrimSuffix(path.Dir(plain), "/") + "/"
 	own := dir + cmp.Or(id, path.Base(plain))
 	switch {
@@ -202,7 +197,7 @@ func (c *checker) addDocusaurusPage(r *routes, name, stem string) {
 	default:
 		r.add(stem, name) // Numbers may be kept.
 	}
-	if dated := datePrefix().ReplaceAllString(stem, "/$2/$3/$4/$1/"); dated != stem && slug == "" {
+	if dated := datePrefix.Get().ReplaceAllString(stem, "/$2/$3/$4/$1/"); dated != stem && slug == "" {
 		r.add(dated, name)
 	} else {
 		r.of[name] = own

@@ -3,27 +3,22 @@ package markdownlinks
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/spf13/cast"
 
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/checks/internal/generator"
 	"github.com/gatepost/gatepost/checks/page"
+	"github.com/gatepost/gatepost/internal/base/lazy"
 )
 
 var (
-	baseTag = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(\{\{-?\s*site\.(url|baseurl|github\.url)\s*-?\}\})+`)
-	})
-	addressTag = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^/?(?:\{\{-?\s*["']([^"']*)["']\s*\|\s*(?:relative_url|absolute_url|prepend:\s*site\.baseurl)\s*-?\}\}` +
-			`|\{%-?\s*(link|post_url)\s+([^\s{}]+)\s*-?%\})`)
-	})
-	postName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\d{4})-(\d\d?)-(\d\d?)-(.*)`) })
+	baseTag    = lazy.Regexp(`^(\{\{-?\s*site\.(url|baseurl|github\.url)\s*-?\}\})+`)
+	addressTag = lazy.Regexp(`^/?(?:\{\{-?\s*["']([^"']*)["']\s*\|\s*(?:relative_url|absolute_url|prepend:\s*site\.baseurl)\s*-?\}\}` +
+		`|\{%-?\s*(link|post_url)\s+([^\s{}]+)\s*-?%\})`)
+	postName = lazy.Regexp(`^(\d{4})-(\d\d?)-(\d\d?)-(.*)`)
 )
 
 // expandLiquid turns the usual tags of a link into a path from the site's top.
@@ -31,8 +26,8 @@ func (c *checker) expandLiquid(site *generator.Site, written string) string {
 	if !strings.Contains(written, "{") {
 		return written
 	}
-	rest := baseTag().ReplaceAllString(written, "")
-	match := addressTag().FindStringSubmatch(rest)
+	rest := baseTag.Get().ReplaceAllString(written, "")
+	match := addressTag.Get().FindStringSubmatch(rest)
 	switch {
 	case match == nil && rest != written:
 		return "/" + strings.TrimPrefix(rest, "/")
@@ -77,7 +72,7 @@ func (c *checker) inJekyll(doc *document, a address) target {
 		return target{} // GitHub Pages sets the base to the repository's name.
 	case c.wasRemoved(name):
 		return t
-	case themeFile().MatchString(address) && (!a.namesFile() || !c.isFolder(path.Dir(name)) && strings.Contains(site.Config, "theme")):
+	case themeFile.Get().MatchString(address) && (!a.namesFile() || !c.isFolder(path.Dir(name)) && strings.Contains(site.Config, "theme")):
 		return target{}
 	case a.namesFile(), doc.Front().Format == "" && !a.isRooted():
 		return c.doubt(site, t)
@@ -92,9 +87,7 @@ func (c *checker) inJekyll(doc *document, a address) target {
 	return t
 }
 
-var themeFile = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^/assets/|\.(xml|txt|css|js|json|atom|rss)$|/page/?\d+$|^/$`)
-})
+var themeFile = lazy.Regexp(`^/assets/|\.(xml|txt|css|js|json|atom|rss)$|/page/?\d+$|^/$`)
 
 // hasSibling reports whether a page lies in the same folder as an address, other than the top one.
 func (r *routes) hasSibling(address string) bool {
@@ -129,7 +122,7 @@ func (c *checker) jekyllRoutes(site *generator.Site) *routes {
 	return all
 }
 
-var placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`:[a-z_]+`) })
+var placeholder = lazy.Regexp(`:[a-z_]+`)
 
 func (c *checker) addJekyllPage(site *generator.Site, r *routes, name string) {
 	rest, _ := generator.Within(site.Pages, name)
@@ -141,7 +134,7 @@ func (c *checker) addJekyllPage(site *generator.Site, r *routes, name string) {
 		template = "/:path/:basename/"
 	}
 	top, below, _ := strings.Cut(stem, "/")
-	if date := postName().FindStringSubmatch(path.Base(stem)); date != nil {
+	if date := postName.Get().FindStringSubmatch(path.Base(stem)); date != nil {
 		r.of[path.Base(stem)], values[":title"] = name, date[4]
 		if c.field(name, "date") == nil && len(date[2]+date[3]) == len("1231") {
 			values[":year"], values[":month"], values[":day"] = date[1], date[2], date[3]
@@ -159,7 +152,7 @@ func (c *checker) addJekyllPage(site *generator.Site, r *routes, name string) {
 	template = cmp.Or(c.fieldText(name, "permalink"), defaultPermalink(site, rest, collection), template)
 	// Jekyll makes slugs of some values, so both forms count.
 	for _, form := range []func(string) string{func(text string) string { return text }, jekyllSlug} {
-		own := "/" + strings.TrimPrefix(placeholder().ReplaceAllStringFunc(template, func(key string) string {
+		own := "/" + strings.TrimPrefix(placeholder.Get().ReplaceAllStringFunc(template, func(key string) string {
 			return cmp.Or(form(values[key]), "*")
 		}), "/")
 		if r.add(own, name); !strings.Contains(own, "*") && r.of[name] == "" {
@@ -174,13 +167,13 @@ func (c *checker) addJekyllPage(site *generator.Site, r *routes, name string) {
 	}
 }
 
-var notSlug = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[^\pL\pN*/]+`) })
+var notSlug = lazy.Regexp(`[^\pL\pN*/]+`)
 
 func jekyllSlug(text string) string {
 	if text == ".html" {
 		return text
 	}
-	return cmp.Or(strings.Trim(notSlug().ReplaceAllString(text, "-"), "-"), text)
+	return cmp.Or(strings.Trim(notSlug.Get().ReplaceAllString(text, "-"), "-"), text)
 }
 
 func jekyllStyle(permalink string) string {

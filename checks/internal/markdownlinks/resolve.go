@@ -4,10 +4,8 @@ import (
 	"net/url"
 	"os"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -15,6 +13,7 @@ import (
 	"github.com/gatepost/gatepost/checks/internal/generator"
 	"github.com/gatepost/gatepost/checks/page"
 	"github.com/gatepost/gatepost/internal/base/git"
+	"github.com/gatepost/gatepost/internal/base/lazy"
 )
 
 // state says what is known of a link's target.
@@ -54,19 +53,15 @@ func (a address) from(dir, root string) string {
 }
 
 // namesFile tells a path to a file from the address of a page.
-func (a address) namesFile() bool { return fileExtension().MatchString(a.path) }
+func (a address) namesFile() bool { return fileExtension.Get().MatchString(a.path) }
 
 var (
-	fileExtension = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)\.(mdx?|markdown|png|jpe?g|gif|svg|webp|avif|mp4|webm|pdf|ipynb)$`)
-	})
-	notLocal = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^([a-zA-Z][\w+.-]*:|//|[{$%])|\{[{%]|\$\{|^\.{3}$`)
-	})
+	fileExtension = lazy.Regexp(`(?i)\.(mdx?|markdown|png|jpe?g|gif|svg|webp|avif|mp4|webm|pdf|ipynb)$`)
+	notLocal      = lazy.Regexp(`^([a-zA-Z][\w+.-]*:|//|[{$%])|\{[{%]|\$\{|^\.{3}$`)
 )
 
 func parseAddress(written string) (address, bool) {
-	if strings.HasPrefix(written, "http") && strings.Contains(written, "://") || notLocal().MatchString(written) {
+	if strings.HasPrefix(written, "http") && strings.Contains(written, "://") || notLocal.Get().MatchString(written) {
 		return address{}, false
 	}
 	rest, anchor, _ := strings.Cut(strings.TrimSpace(written), "#")
@@ -173,9 +168,7 @@ func (c *checker) repositoryTop() string {
 	return path.Clean(strings.Repeat("../", strings.Count(repo.Prefix(), "/")))
 }
 
-var branch = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(\.\.|main|master|dev|develop|gh-pages|v?\d[\w.-]*)/`)
-})
+var branch = lazy.Regexp(`^(\.\.|main|master|dev|develop|gh-pages|v?\d[\w.-]*)/`)
 
 // outsideProject judges a name that starts with "../". Above the top of a
 // repository, GitHub has its branches, and above those its issues and the like.
@@ -187,7 +180,7 @@ func (c *checker) outsideProject(name string) target {
 		}
 		return target{state: missing, file: name}
 	}
-	if rest = strings.TrimPrefix(rest, "../"); branch().MatchString(rest) || path.Ext(rest) == "" {
+	if rest = strings.TrimPrefix(rest, "../"); branch.Get().MatchString(rest) || path.Ext(rest) == "" {
 		return target{}
 	}
 	return target{state: missing, file: name, reason: "it leads out of the repository"}

@@ -7,10 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
 	dockerfile "github.com/moby/buildkit/frontend/dockerfile/parser"
 	"github.com/open-policy-agent/conftest/parser/cyclonedx"
@@ -30,6 +28,7 @@ import (
 	xmlparser "github.com/open-policy-agent/conftest/parser/xml"
 	"golang.org/x/net/html/charset"
 
+	"github.com/gatepost/gatepost/internal/base/lazy"
 	"github.com/gatepost/gatepost/internal/hugo/wire"
 )
 
@@ -79,9 +78,7 @@ func (wellFormedXML) Unmarshal(content []byte, value any) error {
 }
 
 // lineInMessage matches "line 3", "Line 3", "At 3:1" and ":3,1".
-var lineInMessage = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:\b[Ll]ine:? |\bAt |[\[ ]:)(\d+)\b`)
-})
+var lineInMessage = lazy.Regexp(`(?:\b[Ll]ine:? |\bAt |[\[ ]:)(\d+)\b`)
 
 // fault finds the line of a parser's error. Most give it only in their words.
 func fault(file wire.File, err error) wire.Parsed {
@@ -90,7 +87,7 @@ func fault(file wire.File, err error) wire.Parsed {
 		parsed.Fault = cause
 	}
 	located, isDocker := errors.AsType[*dockerfile.LocationError](err)
-	switch match := lineInMessage().FindStringSubmatch(parsed.Fault); {
+	switch match := lineInMessage.Get().FindStringSubmatch(parsed.Fault); {
 	case isDocker && len(located.Locations) > 0 && len(located.Locations[0]) > 0:
 		parsed.Line = located.Locations[0][0].Start.Line
 	case file.Format == "dotenv": // Its messages quote the line, which may hold a secret.
