@@ -7,6 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/gatepost/gatepost/internal/base/yamledit"
 	"github.com/gatepost/gatepost/internal/config"
 )
 
@@ -53,7 +54,7 @@ func TestAnyTextStaysOneException(t *testing.T) {
 
 func TestUnusualLayoutIsRefused(t *testing.T) {
 	for _, content := range []string{"before_tool: ~\n", "#\r#\rbefore_tool: {}\r", "\xff\xfe#\x00"} {
-		if _, err := Add([]byte(content), []config.Exception{{Command: "a"}}, nil); !errors.Is(err, ErrLayout) {
+		if _, err := Add([]byte(content), []config.Exception{{Command: "a"}}, nil); !errors.Is(err, yamledit.ErrLayout) {
 			t.Errorf("%q: got %v", content, err)
 		}
 	}

@@ -1,15 +1,13 @@
 package starter
 
 import (
-	"bytes"
+	"fmt"
 	"reflect"
 	"slices"
-	"strings"
-
-	"go.yaml.in/yaml/v3"
 
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/internal/base/project"
+	"github.com/gatepost/gatepost/internal/base/yamledit"
 	"github.com/gatepost/gatepost/internal/config"
 )
 
@@ -26,60 +24,10 @@ func AddContext(content []byte, entries []config.Context, catalog []*checks.Chec
 	if len(entries) == 0 {
 		return content, nil
 	}
-	extended, err := extend(bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n")), entries)
+	extended, err := yamledit.Append(content, entries, "context")
 	if err != nil {
-		return nil, err
-	}
-	if bytes.Contains(content, []byte("\r\n")) {
-		extended = bytes.ReplaceAll(extended, []byte("\n"), []byte("\r\n"))
+		return nil, fmt.Errorf("context is %w", err)
 	}
 	_, err = config.Parse(project.ConfigFile, extended, catalog)
 	return extended, err
-}
-
-// extend appends text where it can, as writing the tree again changes its layout.
-func extend(content []byte, entries []config.Context) ([]byte, error) {
-	var document, added yaml.Node
-	if err := yaml.Unmarshal(content, &document); err != nil {
-		return nil, err
-	}
-	if err := added.Encode(entries); err != nil {
-		return nil, err
-	}
-	list := contextOf(&document)
-	if list == nil {
-		section, err := encode(map[string]*yaml.Node{"context": &added})
-		if len(content) > 0 {
-			content = slices.Concat(bytes.TrimRight(content, "\n"), []byte("\n\n"))
-		}
-		return slices.Concat(content, []byte("# Added to what the agent reads, in this order.\n"), section), err
-	}
-	if had := *list; had.Kind == yaml.SequenceNode {
-		added.Content = slices.Concat(had.Content, added.Content)
-	} else if had.Tag != "!!null" {
-		added.Content = slices.Insert(added.Content, 0, &had)
-	}
-	added.HeadComment = strings.TrimSpace(list.HeadComment + "\n" + list.LineComment)
-	added.FootComment = list.FootComment
-	*list = added
-	return encode(&document)
-}
-
-func contextOf(document *yaml.Node) *yaml.Node {
-	for _, top := range document.Content {
-		for pair := range slices.Chunk(top.Content, 2) {
-			if pair[0].Value == "context" {
-				return pair[1]
-			}
-		}
-	}
-	return nil
-}
-
-func encode(value any) ([]byte, error) {
-	var text bytes.Buffer
-	encoder := yaml.NewEncoder(&text)
-	encoder.SetIndent(2)
-	err := encoder.Encode(value)
-	return text.Bytes(), err
 }
