@@ -24,9 +24,15 @@ func setUp(m *machine, c client, model *model, initArgs ...string) []string {
 	m.t.Helper()
 	command := c.prepare(m, model.URL)
 	m.run(append([]string{"gatepost", "init"}, initArgs...)...)
-	m.append("gatepost.yaml", contextYAML)
-	m.run("gatepost", "trust", "--yes")
+	m.configure(contextYAML)
 	return command
+}
+
+// configure adds to gatepost.yaml and trusts it.
+func (m *machine) configure(settings string) {
+	m.t.Helper()
+	m.append("gatepost.yaml", settings)
+	m.run("gatepost", "trust", "--yes")
 }
 
 // expect asserts which request first told the model the text.
@@ -45,9 +51,8 @@ func expectNoPush(m *machine) {
 }
 
 func TestSession(t *testing.T) {
-	for _, c := range allClients {
-		t.Run(c.name, func(t *testing.T) { testSession(t, c, "--agent", c.name) })
-	}
+	each(t, allClients, func(t *testing.T, c client) { testSession(t, c, "--agent", c.name) })
+	t.Run("claude with shared hooks", func(t *testing.T) { testSession(t, claude, "--agent", "claude", "--shared") })
 	t.Run("copilot with claude's hooks", func(t *testing.T) { testSession(t, copilot, "--agent", "claude", "--shared") })
 }
 
@@ -66,6 +71,8 @@ func testSession(t *testing.T, c client, initArgs ...string) {
 	expect(t, model, 2, "the reason for stopping the push", "external_write")
 	expect(t, model, 3, "the page's finding", "links.internal")
 	if c.sendsBack {
+		// OpenCode 2 goes on in its background service.
+		await(t, "the last round", func() bool { return model.firstWith("round 3 of 3") >= 0 })
 		expect(t, model, 4, "the refusal to stop", "round 1 of 3")
 		expect(t, model, 6, "the last refusal to stop", "round 3 of 3")
 	}
@@ -73,9 +80,10 @@ func testSession(t *testing.T, c client, initArgs ...string) {
 	if !slices.Contains(initArgs, "--shared") && status != "?? content/tea.md\n?? gatepost.yaml\n?? harmless\n" {
 		t.Errorf("personal hooks show in git:\n%s", status)
 	}
-	if status, _ := m.try("gatepost", "status"); !strings.Contains(status, "failed") {
-		t.Error("the run with a broken page is not shown as failed")
-	}
+	await(t, "the run to be shown as failed", func() bool {
+		status, _ := m.try("gatepost", "status")
+		return strings.Contains(status, "failed")
+	})
 }
 
 func TestMendedPageIsVerified(t *testing.T) {
@@ -83,7 +91,6 @@ func TestMendedPageIsVerified(t *testing.T) {
 	page, mended := m.path("content/tea.md"), strings.Replace(brokenPage, "/no-such-kettle/", "/", 1)
 	model := newModel(t, claude.write(page, brokenPage), toolCall{}, claude.write(page, mended))
 	command := setUp(m, claude, model, "--agent", "claude")
-	m.run("gatepost", "doctor", "--agent", "claude")
 	m.run(command...)
 	expect(t, model, 2, "the refusal to stop", "round 1 of 3")
 	expect(t, model, -1, "a refusal after the repair", "round 2 of 3")
@@ -121,8 +128,7 @@ func await(t *testing.T, what string, ready func() bool) {
 func TestContextOutlivesCompaction(t *testing.T) {
 	m, model := newMachine(t), newModel(t)
 	command := setUp(m, claude, model, "--agent", "claude")
-	m.append("gatepost.yaml", "  - {content: Medlar follows compaction., condition: {event: after_compact}}\n")
-	m.run("gatepost", "trust", "--yes")
+	m.configure("  - {content: Medlar follows compaction., condition: {event: after_compact}}\n")
 	m.run(command...)
 	expect(t, model, -1, "context for after compaction", "Medlar follows compaction.")
 	m.run("claude", "--continue", "-p", "/compact")
@@ -133,63 +139,62 @@ func TestContextOutlivesCompaction(t *testing.T) {
 }
 
 func TestMissingProgramStopsTools(t *testing.T) {
-	for _, c := range allClients {
-		t.Run(c.name, func(t *testing.T) {
-			m, model := newMachine(t), newModel(t, c.shell("touch ungated"))
-			command := setUp(m, c, model, "--agent", c.name, "--shared")
-			if err := os.RemoveAll(m.bin); err != nil {
-				t.Fatal(err)
-			}
-			m.run(command...)
-			if m.has("ungated") {
-				t.Error("a command ran without gatepost")
-			}
-			expect(t, model, 1, "the reason", "missing or failed")
-		})
-	}
+	each(t, allClients, func(t *testing.T, c client) {
+		m, model := newMachine(t), newModel(t, c.shell("touch ungated"))
+		command := setUp(m, c, model, "--agent", c.name, "--shared")
+		if err := os.RemoveAll(m.bin); err != nil {
+			t.Fatal(err)
+		}
+		m.run(command...)
+		if m.has("ungated") {
+			t.Error("a command ran without gatepost")
+		}
+		expect(t, model, 1, "the reason", "missing or failed")
+	})
+}
+
+var delegating = []client{claude, opencode, opencode2, copilot}
+
+func TestSubagentIsSentBack(t *testing.T) {
+	each(t, delegating, func(t *testing.T, c client) {
+		m := newMachine(t)
+		page := m.path("content/tea.md")
+		model := newModel(t, c.delegate, c.write(page, brokenPage), toolCall{}, c.shell("sed -i s,/no-such-kettle/,/, content/tea.md"))
+		m.run(setUp(m, c, model, "--agent", c.name)...)
+		expect(t, model, 3, "the refusal to stop", "round 1 of 3")
+		if strings.Contains(model.request(3), prompt) {
+			t.Error("the main agent was sent back in place of the subagent")
+		}
+		expect(t, model, -1, "a refusal after the repair", "round 2 of 3")
+	})
 }
 
 func TestSubagentIsGatedAndGetsContext(t *testing.T) {
-	for _, c := range []client{claude, opencode, copilot} {
-		t.Run(c.name, func(t *testing.T) {
-			m, model := newMachine(t), newModel(t, c.delegate, c.shell("touch harmless"), c.shell(riskyCommand))
-			command := setUp(m, c, model, "--agent", c.name)
-			m.append("gatepost.yaml", "  - {content: Damson is for subagents., condition: {event: subagent_start}}\n")
-			m.run("gatepost", "trust", "--yes")
-			m.run(command...)
-			if !m.has("harmless") {
-				t.Error("the subagent's harmless command did not run")
-			}
-			expectNoPush(m)
-			expect(t, model, 1, "the subagent's context", "Damson is for subagents.")
-			expect(t, model, 3, "the reason for stopping the push", "external_write")
-		})
-	}
+	each(t, delegating, func(t *testing.T, c client) {
+		m, model := newMachine(t), newModel(t, c.delegate, c.shell("touch harmless"), c.shell(riskyCommand))
+		command := setUp(m, c, model, "--agent", c.name)
+		m.configure("  - {content: Damson is for subagents., condition: {event: subagent_start}}\n")
+		m.run(command...)
+		if !m.has("harmless") {
+			t.Error("the subagent's harmless command did not run")
+		}
+		expectNoPush(m)
+		expect(t, model, 1, "the subagent's context", "Damson is for subagents.")
+		expect(t, model, 3, "the reason for stopping the push", "external_write")
+	})
 }
 
 func TestRefusedPromptReachesNoModel(t *testing.T) {
-	for _, c := range allClients {
-		t.Run(c.name, func(t *testing.T) {
-			m, model := newMachine(t), newModel(t)
-			m.write(".gatepost/policy/ticket.rego", `package gatepost.gates.ticket
+	each(t, allClients, func(t *testing.T, c client) {
+		m, model := newMachine(t), newModel(t)
+		m.write(".gatepost/policy/ticket.rego", `package gatepost.gates.ticket
 
-objections contains {"class": "out_of_scope", "decision": "deny", "message": "name a ticket"} if input.event == "prompt_submit"
-`)
-			m.try(setUp(m, c, model, "--agent", c.name)...)
-			expect(t, model, -1, "the refused prompt", prompt)
-			m.run("grep", "-rq", `"prompt_submit".*"deny"`, filepath.Join(m.home, ".local/state/gatepost"))
-		})
-	}
+objections contains {"class": "out_of_scope", "decision": "deny", "message": "name a ticket"} if {
+	input.event == "prompt_submit"
 }
-
-func TestDoctorAsksCodexAboutTrust(t *testing.T) {
-	m := newMachine(t)
-	setUp(m, codex, newModel(t), "--agent", "codex")
-	if output, ok := m.try("gatepost", "doctor", "--agent", "codex"); ok || !strings.Contains(output, "Codex skips") {
-		t.Error("doctor did not report the untrusted hooks")
-	}
-	trustCodexHooks(m)
-	if output := m.run("gatepost", "doctor", "--agent", "codex"); strings.Contains(output, "warn") {
-		t.Error("doctor doubts the trusted hooks")
-	}
+`)
+		m.try(setUp(m, c, model, "--agent", c.name)...)
+		expect(t, model, -1, "the refused prompt", prompt)
+		m.run("grep", "-rq", `"prompt_submit".*"deny"`, filepath.Join(m.home, ".local/state/gatepost"))
+	})
 }

@@ -20,9 +20,11 @@ const commandTimeout = 5 * time.Minute
 // machine is a new user's home folder, with gatepost and one committed Hugo site.
 // Its folders' names test the quoting of installed commands.
 type machine struct {
-	t                       *testing.T
-	home, bin, site, remote string
-	env                     []string
+	t                  *testing.T
+	home, site, remote string
+	// bin holds gatepost, and tools what a test puts before the clients on PATH.
+	bin, tools string
+	env        []string
 }
 
 func newMachine(t *testing.T) *machine {
@@ -32,11 +34,12 @@ func newMachine(t *testing.T) *machine {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = os.RemoveAll(home) })
-	m := &machine{t: t, home: home, bin: filepath.Join(home, "Zoë's tools"), site: filepath.Join(home, "my site"), remote: filepath.Join(home, "remote.git")}
-	m.env = []string{
-		"HOME=" + home,
-		"PATH=" + strings.Join(append([]string{m.bin, clientsDir()}, pathWithoutGatepost()...), string(os.PathListSeparator)),
+	m := &machine{
+		t: t, home: home, site: filepath.Join(home, "my site"), remote: filepath.Join(home, "remote.git"),
+		bin: filepath.Join(home, "Zoë's tools"), tools: filepath.Join(home, "tools"),
 	}
+	path := append([]string{m.bin, m.tools, clientsDir()}, pathWithoutGatepost()...)
+	m.env = []string{"HOME=" + home, "TERM=xterm", "PATH=" + strings.Join(path, ":")}
 	m.write(filepath.Join(home, ".gitconfig"), "[user]\nname = test\nemail = test@example.com\n")
 	m.write("hugo.toml", "baseURL = 'https://example.com/'\ndisableKinds = ['taxonomy', 'term']\n")
 	m.write("layouts/all.html", "<main>{{ .Content }}</main>\n")

@@ -43,7 +43,8 @@ func runIsolated() error {
 	if err != nil {
 		return err
 	}
-	args := []string{"--map-root-user", "--net", "--pid", "--kill-child", "--mount-proc", "sh", "-c", `ip link set lo up && "$@"`, "sh"}
+	args := []string{"--map-root-user", "--net", "--pid", "--kill-child", "--mount-proc"}
+	args = append(args, "sh", "-c", `ip link set lo up && "$@"`, "sh")
 	tests := exec.Command("unshare", append(args, os.Args...)...)
 	tests.Env = append(os.Environ(), binVariable+"="+bin)
 	tests.Stdout, tests.Stderr = os.Stdout, os.Stderr

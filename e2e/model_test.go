@@ -52,6 +52,25 @@ func (m *model) firstWith(text string) int {
 	return -1
 }
 
+// request returns the body of one request, or nothing if there were fewer.
+func (m *model) request(number int) string {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if number >= len(m.requests) {
+		return ""
+	}
+	return m.requests[number]
+}
+
+// lastMessage returns what was newest in one request, as JSON.
+func (m *model) lastMessage(number int) string {
+	var request struct{ Messages []json.RawMessage }
+	if json.Unmarshal([]byte(m.request(number)), &request) != nil || len(request.Messages) == 0 {
+		return ""
+	}
+	return string(request.Messages[len(request.Messages)-1])
+}
+
 func (m *model) next(body []byte) (call toolCall, id string) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -112,7 +131,9 @@ func anthropicFrames(call toolCall, id string) []any {
 	}
 	usage := object{"input_tokens": 1, "output_tokens": 1}
 	return []any{
-		object{"type": "message_start", "message": object{"id": id, "type": "message", "role": "assistant", "model": "mock", "content": []any{}, "usage": usage}},
+		object{"type": "message_start", "message": object{
+			"id": id, "type": "message", "role": "assistant", "model": "mock", "content": []any{}, "usage": usage,
+		}},
 		object{"type": "content_block_start", "index": 0, "content_block": block},
 		object{"type": "content_block_delta", "index": 0, "delta": delta},
 		object{"type": "content_block_stop", "index": 0},
@@ -139,7 +160,8 @@ func chatFrames(call toolCall, id string) []any {
 	delta, finish := object{"role": "assistant", "content": "done"}, "stop"
 	if call.name != "" {
 		function := object{"name": call.name, "arguments": asText(call.args)}
-		delta = object{"role": "assistant", "tool_calls": []any{object{"index": 0, "id": id, "type": "function", "function": function}}}
+		toolCalls := []any{object{"index": 0, "id": id, "type": "function", "function": function}}
+		delta = object{"role": "assistant", "tool_calls": toolCalls}
 		finish = "tool_calls"
 	}
 	return []any{
@@ -154,5 +176,6 @@ func geminiFrames(call toolCall, _ string) []any {
 	if call.name != "" {
 		part = object{"functionCall": object{"name": call.name, "args": call.args}}
 	}
-	return []any{object{"candidates": []any{object{"content": object{"role": "model", "parts": []any{part}}, "finishReason": "STOP"}}}}
+	candidate := object{"content": object{"role": "model", "parts": []any{part}}, "finishReason": "STOP"}
+	return []any{object{"candidates": []any{candidate}}}
 }

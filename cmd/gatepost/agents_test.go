@@ -27,6 +27,7 @@ func TestRecordedSessions(t *testing.T) {
 		"gemini":   {"SessionStart", "BeforeTool-run_shell_command", "AfterTool-write_file", `"decision":"deny"`},
 		"copilot":  {"sessionStart", "preToolUse-bash", "postToolUse-edit", `"permissionDecision":"ask"`},
 		"cursor":   {"sessionStart", "preToolUse-Shell", "postToolUse-Write", `"permission":"deny"`},
+		"vscode":   {"SessionStart", "PreToolUse-run_in_terminal", "PostToolUse-create_file", `"permissionDecision":"ask"`},
 		"generic":  {"bootstrap", "before_tool-shell", "after_tool-write", `"decision":"needs_approval"`},
 	} {
 		t.Run(client, func(t *testing.T) {

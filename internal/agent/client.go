@@ -8,7 +8,7 @@ type Client struct {
 	Name, Title string
 	// Events lists every hook event that the client is known to send.
 	Events []Event
-	// Sent reports whether the payload bears this client's marks. configured
+	// Sent reports whether the payload came from this client. configured
 	// names the client whose configuration ran the hook, and may be empty.
 	Sent func(payload Object, configured string) bool
 	// EventOf returns the name of the payload's event, or "" if it has none.
@@ -34,9 +34,9 @@ type Event struct {
 	// TakesContext and Outcome.
 	Ask, Context bool
 	Outcome      event.Outcome
-	// Spare marks an event that is answered but not installed, because another
-	// tells of the same moment.
-	Spare bool
+	// NotInstalled is set for an event that is answered, but for which init writes
+	// no hook, because another event tells of the same moment.
+	NotInstalled bool
 }
 
 // HasTool reports whether the call is about one use of a tool.

@@ -16,12 +16,12 @@ import (
 type Object map[string]any
 
 // ParseObject decodes one JSON object of at most [event.MaxBytes]. Numbers keep
-// all their digits.
+// all their digits. Each PowerShell pipe on the way may have added a byte order mark.
 func ParseObject(data []byte) (Object, error) {
 	if len(data) > event.MaxBytes {
 		return nil, fmt.Errorf("the payload is larger than the limit of %d MiB", event.MaxBytes>>20)
 	}
-	decoder := json.NewDecoder(bytes.NewReader(bytes.TrimPrefix(data, []byte("\uFEFF"))))
+	decoder := json.NewDecoder(bytes.NewReader(bytes.TrimLeft(data, "\uFEFF")))
 	decoder.UseNumber()
 	var value any
 	switch err := decoder.Decode(&value); {
@@ -88,13 +88,21 @@ func (o Object) Line() string {
 	if len(o) == 0 {
 		return ""
 	}
-	var line strings.Builder
-	encoder := json.NewEncoder(&line)
+	return AsText(o) + "\n"
+}
+
+// AsText returns text as it is, and any other decoded value as JSON.
+func AsText(value any) string {
+	if text, isText := value.(string); isText {
+		return text
+	}
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(o); err != nil {
+	if err := encoder.Encode(value); err != nil {
 		panic(err) // Replies are made of decoded JSON, strings and plain structs.
 	}
-	return line.String()
+	return strings.TrimSuffix(text.String(), "\n")
 }
 
 // Refusal is a reply that stops a tool call three times over: clients differ in

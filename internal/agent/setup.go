@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"path/filepath"
@@ -16,18 +17,48 @@ type Setup struct {
 	// Program is the client's own command. It, or the Folder in a project or
 	// under the home folder, shows that the client is in use.
 	Program, Folder string
-	// UserOnly marks a client that has no hooks for a single project.
+	// Tested lists the versions that the end-to-end tests run, oldest first.
+	Tested []string
+	// UserOnly is set for a client that has no hooks for a single project.
 	UserOnly bool
+	// SharedNeedsTop says that the client skips shared hooks when started in a subfolder.
+	SharedNeedsTop bool
+	// FollowsWorktrees says that the client runs the main worktree's personal hooks in the others.
+	FollowsWorktrees bool
+	// HooksOf is the client whose hook files this one runs, if it has none of its own.
+	HooksOf *Client
 	// Files returns what an installation consists of. The first holds the hooks.
 	Files func(*Client, Target) []File
-	// Step is what the person must still do in the client, if anything.
-	Step string
-	// Obstacles reports what keeps the client from running hooks that are in place.
-	Obstacles func(context.Context, Target, File) []Obstacle
+	// ManagedFile returns where an administrator puts the hooks, if there is such a place.
+	ManagedFile func(Target) string
+	// Step is what the person must still do in the client, if anything. SharedStep
+	// is what else it takes for shared hooks to work for everyone.
+	Step, SharedStep string
+	// Problems reports what keeps the client from running hooks that are in place.
+	Problems func(context.Context, Target, File) []Problem
+	// Loads has the real client, of that version, load the plugin in the file.
+	Loads func(ctx context.Context, file File, version string) error
 	// Canary returns the payload that the client sends before a shell command.
 	Canary func(command, dir string) Object
 	// Imports returns the context that the client is already set up to inject.
 	Imports func(Target) Import
+}
+
+// Owner returns the client under whose name this one's hooks are installed.
+func (c *Client) Owner() *Client { return cmp.Or(c.Setup.HooksOf, c) }
+
+// Files returns what an installation consists of. The first file holds the hooks.
+// There are none if the client has no place for hooks of the target's scope.
+func (c *Client) Files(target Target) []File {
+	owner := c.Owner()
+	files := owner.Setup.Files(owner, target)
+	if target.Scope == Managed {
+		if c.Setup.ManagedFile == nil {
+			return nil
+		}
+		files[0].Path = c.Setup.ManagedFile(target)
+	}
+	return files
 }
 
 // Import is context found in a client's settings, with absolute content files.
@@ -46,18 +77,33 @@ const (
 	Personal Scope = "project" // This person, in one project.
 	Shared   Scope = "shared"  // Everyone who clones the project.
 	User     Scope = "user"    // This person, in every project.
+	Managed  Scope = "managed" // Everyone on this machine.
 )
 
-// Scopes lists every [Scope].
+// Scopes lists those in which init writes. It only prints managed hooks.
 func Scopes() []Scope { return []Scope{Personal, Shared, User} }
 
 // Target is where and for whom hooks are installed.
 type Target struct {
 	Scope      Scope
 	Root, Home string
+	// MainRoot is the same project in the main git worktree, if Root is in another one.
+	MainRoot string
+	// InSubfolder says that the person works below Root.
+	InSubfolder bool
 	// Program is the gatepost that the hooks run: a path, or a name on PATH.
 	Program string
-	Windows bool
+	// OS is the operating system, as Go names it.
+	OS string
+	// System is put before the paths of system folders. Only tests set it.
+	System string
+}
+
+// SystemPath returns the one of the three paths that is for the target's system.
+// On Windows it may start with a variable such as $ProgramData.
+func (t Target) SystemPath(linux, macOS, windows string) string {
+	path := cmp.Or(map[string]string{"darwin": macOS, "windows": os.ExpandEnv(windows)}[t.OS], linux)
+	return filepath.Join(t.System, path)
 }
 
 // UserDir returns the folder that the variable names, or else one under Home.
@@ -76,6 +122,9 @@ func (t Target) Path(inProject, forUser string) string {
 	return filepath.Join(t.Root, inProject)
 }
 
+// InProject reports whether the hooks are in the project's own files.
+func (t Target) InProject() bool { return t.Scope == Personal || t.Scope == Shared }
+
 // Within reports whether Root is the folder or lies below it.
 func (t Target) Within(folder string) bool {
 	_, inside := project.Name(project.Resolve(folder), t.Root, t.Root)
@@ -91,7 +140,8 @@ func (t Target) HookArguments(client, event string) []string {
 func (t Target) Failure() string {
 	if t.Scope == Shared {
 		return "This project checks tool calls with gatepost, which is missing or failed. " +
-			"Ask the person to install it on PATH (in a clone of its source: go install ./cmd/...) and run gatepost doctor."
+			"Ask the person to install it on PATH (in a clone of its source: go install ./cmd/...) " +
+			"and run gatepost doctor. In the cloud, the setup steps of the environment must install it."
 	}
 	return "gatepost is missing or failed, so this call was stopped. " +
 		"Ask the person to install it again and run gatepost init, or to remove its hooks."
@@ -106,12 +156,14 @@ const CanarySession = "gatepost-canary"
 // File is one file of an installation. With Content it is wholly gatepost's.
 // Otherwise it is the client's JSON, into which Settings and Hooks are merged.
 type File struct {
-	Path     string
-	Content  []byte
-	Settings []Setting
-	Hooks    []Hook
+	Path    string
+	Content []byte
+	// Executable is set for a script.
+	Executable bool
+	Settings   []Setting
+	Hooks      []Hook
 	// Rejects lists what makes the client ignore the whole file.
-	Rejects []jsonedit.Liberty
+	Rejects []jsonedit.Extension
 	// Gate is the command line that the file makes the client run before a tool.
 	Gate []string
 }
@@ -132,9 +184,9 @@ type Hook struct {
 	Item  Object
 }
 
-// Obstacle is a reason why installed hooks may not run.
-type Obstacle struct {
-	Problem, Fix string
+// Problem is a reason why installed hooks may not run.
+type Problem struct {
+	Text, Fix string
 	// Doubt says that the hooks may well run, but that this could not be shown.
 	Doubt bool
 }

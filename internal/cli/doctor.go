@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 
 	"github.com/gatepost/gatepost/internal/agent"
 	"github.com/gatepost/gatepost/internal/base/secret"
@@ -13,24 +14,40 @@ import (
 )
 
 type doctorCmd struct {
-	Agent []string `placeholder:"NAME" help:"The agents to examine. By default, all that are found."`
+	Agent  []string `placeholder:"NAME" help:"The agents to examine. By default, all that are found."`
+	Format string   `enum:"text,json" default:"text" help:"The form of the report: text or json."`
 }
 
 func (c *doctorCmd) Run(ctx context.Context, a *app) error {
-	target, targetErr := install.NewTarget(a.dir, agent.Personal)
+	target, targetErr := install.NewTarget(ctx, a.dir, agent.Personal)
 	chosen, namesErr := installable(c.Agent)
 	if err := errors.Join(targetErr, namesErr); err != nil {
 		return err
 	}
-	var status error
-	for _, finding := range doctor.Examine(ctx, target, chosen, a.catalog) {
-		fmt.Fprintf(a.stdout, "%-4s  %s: %s\n", finding.Level, finding.Subject, text.Line(secret.Redact(finding.Message)))
-		if finding.Fix != "" {
-			fmt.Fprintf(a.stdout, "      to fix: %s\n", text.Line(finding.Fix))
-		}
+	findings := doctor.Examine(ctx, target, chosen, a.catalog)
+	for i := range findings {
+		findings[i].Message = secret.Redact(findings[i].Message)
+	}
+	if c.Format == "json" {
+		fmt.Fprint(a.stdout, agent.Object{"ok": !doctor.Failed(findings), "findings": findings}.Line())
+	} else {
+		printFindings(a.stdout, findings)
+	}
+	if doctor.Failed(findings) {
+		return objected
+	}
+	return nil
+}
+
+func printFindings(out io.Writer, findings []doctor.Finding) {
+	for _, finding := range findings {
+		level := string(finding.Level)
 		if finding.Level == doctor.Fail {
-			status = objected
+			level = "FAIL"
+		}
+		fmt.Fprintf(out, "%-4s  %s: %s\n", level, finding.Subject, text.Line(finding.Message))
+		if finding.Fix != "" {
+			fmt.Fprintf(out, "      to fix: %s\n", text.Line(finding.Fix))
 		}
 	}
-	return status
 }

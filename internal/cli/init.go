@@ -18,23 +18,30 @@ import (
 )
 
 type initCmd struct {
-	Agent  []string `placeholder:"NAME" help:"The agents to set up. By default, those that are found."`
-	Shared bool     `xor:"scope" help:"Write hooks to commit, for everyone who clones the project."`
-	User   bool     `xor:"scope" help:"Write hooks into your own settings, for every project."`
-	GitHub bool     `name:"github" help:"Also write a workflow that checks pull requests."`
-	DryRun bool     `help:"Show what would change, and change nothing."`
-	Undo   bool     `help:"Take out what init put in."`
-	Yes    bool     `short:"y" help:"Import OpenClaw's system-prompt-enhancer entries without asking."`
+	Agent   []string `placeholder:"NAME" help:"The agents to set up. By default, those that are found."`
+	Shared  bool     `xor:"scope" help:"Write hooks to commit, for everyone who clones the project."`
+	User    bool     `xor:"scope" help:"Write hooks into your own settings, for every project."`
+	Managed bool     `xor:"scope" help:"Print the hook settings that an administrator installs for everyone on a machine."`
+	Inherit bool     `xor:"scope" help:"In a git worktree, copy your hooks from the main one, and do nothing else."`
+	GitHub  bool     `name:"github" help:"Also write a workflow that checks pull requests."`
+	DryRun  bool     `help:"Show what would change, and change nothing."`
+	Undo    bool     `help:"Take out what init put in."`
+	Yes     bool     `short:"y" help:"Import OpenClaw's system-prompt-enhancer entries without asking."`
 }
 
 func (c *initCmd) Run(ctx context.Context, a *app) error {
-	request, err := c.request(a)
+	request, err := c.request(ctx, a)
 	if err != nil {
 		return err
+	}
+	if c.Managed {
+		return c.printManaged(a, request)
 	}
 	makePlan := install.Install
 	if c.Undo {
 		makePlan = install.Undo
+	} else if c.Inherit {
+		makePlan = install.Inherit
 	}
 	plan, err := makePlan(ctx, request)
 	if err == nil && !c.DryRun {
@@ -43,21 +50,21 @@ func (c *initCmd) Run(ctx context.Context, a *app) error {
 	if err != nil {
 		return err
 	}
-	if !c.Undo && !c.DryRun {
+	if !c.Undo && !c.DryRun && !c.Inherit {
 		plan.Steps = append(plan.Steps, a.lastSteps(request.Target)...)
 	}
 	c.print(a, plan)
 	return nil
 }
 
-func (c *initCmd) request(a *app) (install.Request, error) {
+func (c *initCmd) request(ctx context.Context, a *app) (install.Request, error) {
 	scope := agent.Personal
 	if c.Shared {
 		scope = agent.Shared
 	} else if c.User {
 		scope = agent.User
 	}
-	target, targetErr := install.NewTarget(a.dir, scope)
+	target, targetErr := install.NewTarget(ctx, a.dir, scope)
 	chosen, namesErr := installable(c.Agent)
 	offer := func(found agent.Import, into string) bool {
 		if c.Yes || c.DryRun {
@@ -66,7 +73,30 @@ func (c *initCmd) request(a *app) (install.Request, error) {
 		agreed, _ := a.confirm(text.Line(fmt.Sprintf("Import the entries of %s into %s?", found.Source, into)))
 		return agreed
 	}
-	return install.Request{Target: target, Catalog: a.catalog, Clients: chosen, GitHub: c.GitHub, Import: offer}, errors.Join(targetErr, namesErr)
+	request := install.Request{Target: target, Catalog: a.catalog, Clients: chosen, GitHub: c.GitHub, Import: offer}
+	return request, errors.Join(targetErr, namesErr)
+}
+
+// printManaged names each file on standard error, so that one agent's settings
+// can be sent straight into a file.
+func (c *initCmd) printManaged(a *app, request install.Request) error {
+	if c.Undo || c.GitHub {
+		return errors.New("--managed only prints settings, so it does not go with --undo or --github")
+	}
+	chosen := request.Clients
+	if chosen == nil {
+		chosen = clients.Installable()
+	}
+	for _, client := range chosen {
+		path, content, ok := install.Managed(client, request.Target)
+		if ok {
+			fmt.Fprintf(a.stderr, "%s: merge this into %s\n", client.Title, path)
+			fmt.Fprintf(a.stdout, "%s", content)
+		} else if request.Clients != nil {
+			return fmt.Errorf("%s has no managed hooks; have each person run gatepost init --user", client.Title)
+		}
+	}
+	return nil
 }
 
 // installable returns the named clients, each once.
@@ -77,7 +107,8 @@ func installable(names []string) (chosen []*agent.Client, err error) {
 			return nil, err
 		}
 		if client.Setup == nil {
-			return nil, fmt.Errorf("%s has no settings to install into; have your platform run gatepost hook --agent %[1]s", client.Name)
+			return nil, fmt.Errorf("%s has no settings to install into; have your platform run gatepost hook --agent %[1]s",
+				client.Name)
 		}
 		if !slices.Contains(chosen, client) {
 			chosen = append(chosen, client)
@@ -130,7 +161,8 @@ func (c *initCmd) print(a *app, plan *install.Plan) {
 
 // changedLines shows no lines around a change, since settings hold credentials.
 func changedLines(change install.Change) string {
-	before, after := strings.ReplaceAll(string(change.Before), "\r\n", "\n"), strings.ReplaceAll(string(change.After), "\r\n", "\n")
+	before := strings.ReplaceAll(string(change.Before), "\r\n", "\n")
+	after := strings.ReplaceAll(string(change.After), "\r\n", "\n")
 	var shown strings.Builder
 	for line := range strings.Lines(udiff.Unified("", "", before, after)) {
 		if (line[0] == '+' || line[0] == '-') && line != "+++ \n" && line != "--- \n" {

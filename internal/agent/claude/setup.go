@@ -5,6 +5,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/gatepost/gatepost/internal/agent"
 	"github.com/gatepost/gatepost/internal/agent/commandhook"
@@ -12,11 +13,16 @@ import (
 )
 
 var setup = &agent.Setup{
-	Program:   "claude",
-	Folder:    ".claude",
-	Files:     files,
-	Obstacles: obstacles,
-	Canary:    commandhook.Canary,
+	Program:          "claude",
+	Folder:           ".claude",
+	Tested:           []string{"2.1.358"},
+	ManagedFile:      managedFile,
+	SharedStep:       "if Claude Code on the web works here, install gatepost in its environment's setup script",
+	SharedNeedsTop:   true,
+	FollowsWorktrees: true,
+	Files:            files,
+	Problems:         problems,
+	Canary:           commandhook.Canary,
 }
 
 func settingsFile(target agent.Target, scope agent.Scope) string {
@@ -29,9 +35,30 @@ func settingsFile(target agent.Target, scope agent.Scope) string {
 	return filepath.Join(target.UserDir("CLAUDE_CONFIG_DIR", ".claude"), "settings.json")
 }
 
-// files uses a POSIX shell on Windows too, where Claude Code runs hooks in Git Bash.
+func managedDir(target agent.Target) string {
+	return target.SystemPath("/etc/claude-code", "/Library/Application Support/ClaudeCode", "$ProgramFiles/ClaudeCode")
+}
+
+func managedFile(target agent.Target) string {
+	return filepath.Join(managedDir(target), "managed-settings.d", "gatepost.json")
+}
+
+// managedSettings returns the administrator's files, the one that counts most
+// first. Settings that come from a server are read from Claude Code's copy.
+func managedSettings(target agent.Target) []string {
+	parts, _ := filepath.Glob(filepath.Join(managedDir(target), "managed-settings.d", "*.json"))
+	slices.Reverse(parts)
+	remote := filepath.Join(target.UserDir("CLAUDE_CONFIG_DIR", ".claude"), "remote-settings.json")
+	return slices.Concat([]string{remote}, parts, []string{filepath.Join(managedDir(target), "managed-settings.json")})
+}
+
+// files allows for a here-document because Cursor runs these hooks too.
 func files(client *agent.Client, target agent.Target) []agent.File {
-	format := commandhook.Format{Item: commandhook.Group, Rejects: []jsonedit.Liberty{jsonedit.Comments, jsonedit.LooseSyntax}}
+	format := commandhook.Format{
+		HereDocument: true,
+		Item:         commandhook.Group,
+		Rejects:      []jsonedit.Extension{jsonedit.Comments, jsonedit.LooseSyntax},
+	}
 	return []agent.File{format.File(client, target, settingsFile(target, target.Scope))}
 }
 
@@ -49,7 +76,21 @@ func addedDirs() []string {
 	return settings.Object("permissions").Texts(key)
 }
 
-func obstacles(_ context.Context, target agent.Target, _ agent.File) []agent.Obstacle {
-	return agent.SwitchedOff([]string{"disableAllHooks"}, true,
-		settingsFile(target, agent.Personal), settingsFile(target, agent.Shared), settingsFile(target, agent.User))
+func problems(_ context.Context, target agent.Target, _ agent.File) []agent.Problem {
+	disable, managed := []string{"disableAllHooks"}, managedSettings(target)
+	found := agent.SwitchedOff(disable, true, managed...)
+	if target.Scope == agent.Managed {
+		return found
+	}
+	found = append(found, agent.OnlyManaged(managed...)...)
+	for _, file := range managed {
+		locked := agent.ReadSetting(file, "strictPluginOnlyCustomization")
+		if kinds, _ := locked.([]any); locked == true || slices.Contains(kinds, any("hooks")) {
+			found = append(found, agent.Problem{
+				Text: "strictPluginOnlyCustomization in " + file + " switches these hooks off", Fix: agent.AskAdministrator,
+			})
+		}
+	}
+	return append(found, agent.SwitchedOff(disable, true,
+		settingsFile(target, agent.Personal), settingsFile(target, agent.Shared), settingsFile(target, agent.User))...)
 }

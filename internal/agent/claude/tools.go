@@ -5,7 +5,6 @@ import (
 	"github.com/gatepost/gatepost/internal/event"
 )
 
-// actions leaves unknown the tools that schedule jobs or change cloud projects.
 func actions(use *tool.Use, mcpServer string) []event.Event {
 	switch use.Name {
 	case "Bash":
@@ -41,24 +40,11 @@ func actions(use *tool.Use, mcpServer string) []event.Event {
 		return use.WebSearch("query")
 	case "ReadMcpResourceTool", "ReadMcpResourceDirTool":
 		return use.Resource("server")
-	case "PushNotification":
-		return use.Send("claude")
-	case "RemoteTrigger":
-		return use.InternalFor("list", "get", "list_runs", "get_run_log")
-	case "Artifact":
-		return use.InternalFor("list", "list_types", "list_assets", "status")
-	case "ExitWorktree":
-		if use.Args()["discard_changes"] == true {
-			return use.Unknown()
-		}
-		return use.Internal()
-	case "Agent", "Task", "Workflow", "ListAgents", "SendMessage", "TeamCreate", "TeamDelete",
-		"TaskOutput", "TaskStop", "BashOutput", "KillShell", "KillBash", "Sleep",
+	case "SendUserFile":
+		return use.ReadMany("files")
+	case "EnterPlanMode", "ExitPlanMode", "ProposeGoal",
 		"TodoWrite", "TodoRead", "TaskCreate", "TaskGet", "TaskList", "TaskUpdate",
-		"EnterPlanMode", "ExitPlanMode", "EnterWorktree", "ProposeGoal", "ReportFindings", "StructuredOutput",
-		"AskUserQuestion", "SendUserMessage", "ReadNotifications", "CronList", "CronDelete",
-		"Skill", "SlashCommand", "ProposeSkills", "ToolSearch", "LSP",
-		"ListMcpResourcesTool", "RefreshMcpTools", "WaitForMcpServers":
+		"AskUserQuestion", "Skill", "SlashCommand", "ProposeSkills", "Agent", "Task", "Workflow":
 		return use.Internal()
 	}
 	return use.Qualified("mcp__", mcpServer, "__")

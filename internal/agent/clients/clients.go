@@ -17,14 +17,16 @@ import (
 	"github.com/gatepost/gatepost/internal/agent/generic"
 	"github.com/gatepost/gatepost/internal/agent/openclaw"
 	"github.com/gatepost/gatepost/internal/agent/opencode"
+	"github.com/gatepost/gatepost/internal/agent/vscode"
 )
 
-// All returns every client. The first whose marks a payload bears is its sender.
+// All returns every client. The first that recognises a payload is its sender.
 func All() []*agent.Client {
 	return []*agent.Client{
 		generic.Client,
 		cursor.Client,
 		gemini.Client,
+		vscode.Client,
 		copilot.Client,
 		codex.Client,
 		opencode.Client,

@@ -134,13 +134,14 @@ func TestMoments(t *testing.T) {
 		session                string
 		outcome                event.Outcome
 	}{
-		{"claude", "SessionStart", "\uFEFF" + `{"source":"compact"}`, event.AfterCompact, "", ""},
+		{"claude", "SessionStart", "\uFEFF\uFEFF" + `{"source":"compact"}`, event.AfterCompact, "", ""},
 		{"claude", "SubagentStop", `{"agent_id":"a","agent_type":""}`, "", "", ""},
 		{"claude", "Notification", `{}`, "", "", ""},
 		{"claude", "PostToolUse", `{"tool_name":"Bash","tool_input":{"command":"x"},"tool_response":{"backgroundTaskId":"b"}}`, event.AfterTool, "", ""},
 		{"gemini", "PreCompress", `{"trigger":"manual"}`, event.BeforeCompact, "", ""},
 		{"gemini", "SessionStart", `{"hook_event_name":"SessionStart","timestamp":"now"}`, event.SessionStart, "", ""},
-		{"copilot", "agentStop", `{"sessionId":"child","parentAgentId":"parent"}`, event.SubagentStop, "parent", ""},
+		{"copilot", "agentStop", `{"sessionId":"child","parentAgentId":"parent"}`, "", "parent", ""},
+		{"copilot", "subagentStop", `{"sessionId":"parent","parentAgentId":"parent"}`, event.SubagentStop, "parent", ""},
 		{"copilot", "postToolUse", `{"toolName":"bash","toolArgs":{"command":"x"},"toolResult":{"textResultForLlm":"<shellId: 0 completed with exit code 3>"}}`, event.AfterTool, "", event.CallFailed},
 		{"opencode", "session.created", `{"session":{"id":"child","root":"parent"}}`, event.SubagentStart, "parent", ""},
 		{"opencode", "session.idle", `{"session":{"id":"child","root":"parent"}}`, event.SubagentStop, "parent", ""},

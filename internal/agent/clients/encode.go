@@ -35,10 +35,15 @@ func Encode(call agent.Call, answer agent.Answer) agent.Reply {
 	return client.Reply(call, answer)
 }
 
-// applicable leaves at most one of Deny, Ask and Continue.
+// applicable leaves at most one of Deny, Ask, Grant and Continue.
 func applicable(call agent.Call, answer agent.Answer) agent.Answer {
 	if answer.Deny != "" || !call.CanAsk {
 		answer.Deny, answer.Ask = cmp.Or(answer.Deny, answer.Ask), ""
+	}
+	beforeTool := call.Kind == event.BeforeTool || call.Kind == event.PermissionRequest
+	answer.Grant = answer.Grant && beforeTool && answer.Deny+answer.Ask == ""
+	if call.Kind != event.AfterTool || call.Output == nil {
+		answer.Output = nil
 	}
 	switch call.Kind {
 	case event.BeforeTool, event.PermissionRequest, event.PromptSubmit:

@@ -25,11 +25,16 @@ func toolPayload(client string) string {
 	return `{"cwd":"/site","tool_name":%q,"tool_input":%s}`
 }
 
+// withoutSystemShell lets the cases hold on Windows, where most clients' shell is PowerShell.
+func withoutSystemShell(actions string) string {
+	if runtime.GOOS != "windows" {
+		return actions
+	}
+	return strings.ReplaceAll(actions, `,"shell":"powershell"`, "")
+}
+
 // TestTools reads lines of "CLIENT TOOL INPUT => ACTIONS", or "=> error: TEXT".
 func TestTools(t *testing.T) {
-	if runtime.GOOS == "windows" {
-		t.Skip("most clients' shell is PowerShell here")
-	}
 	cases, err := os.ReadFile("testdata/tools.txt")
 	if err != nil {
 		t.Fatal(err)
@@ -47,7 +52,7 @@ func TestTools(t *testing.T) {
 			if err == nil || !strings.Contains(err.Error(), cause) {
 				t.Errorf("%s\n got %s, %v\nwant an error with %s", use, describe(call.Actions), err, cause)
 			}
-		} else if got := describe(call.Actions); err != nil || got != want {
+		} else if got := describe(call.Actions); err != nil || withoutSystemShell(got) != withoutSystemShell(want) {
 			t.Errorf("%s\n got %s, %v\nwant %s", use, got, err, want)
 		}
 	}

@@ -13,12 +13,18 @@ import (
 const trustStep = "start codex in this folder, trust the folder, and accept the hooks when it asks (or under /hooks)"
 
 var setup = &agent.Setup{
-	Program:   "codex",
-	Folder:    ".codex",
-	Files:     files,
-	Step:      trustStep,
-	Obstacles: obstacles,
-	Canary:    commandhook.Canary,
+	Program:     "codex",
+	Folder:      ".codex",
+	Tested:      []string{"0.177.4"},
+	ManagedFile: managedFile,
+	Files:       files,
+	Step:        trustStep,
+	Problems:    problems,
+	Canary:      commandhook.Canary,
+}
+
+func managedFile(target agent.Target) string {
+	return target.SystemPath("/etc/codex/hooks.json", "/etc/codex/hooks.json", "$ProgramData/OpenAI/Codex/hooks.json")
 }
 
 // maxSessionEnd is the longest timeout that Codex takes for that event.
@@ -26,9 +32,8 @@ const maxSessionEnd = 3 * time.Second
 
 func files(client *agent.Client, target agent.Target) []agent.File {
 	format := commandhook.Format{
-		PowerShell: true,
-		Item:       item,
-		Rejects:    []jsonedit.Liberty{jsonedit.ByteOrderMark, jsonedit.Comments, jsonedit.LooseSyntax},
+		Item:    item,
+		Rejects: []jsonedit.Extension{jsonedit.ByteOrderMark, jsonedit.Comments, jsonedit.LooseSyntax},
 	}
 	path := target.Path(".codex/hooks.json", filepath.Join(target.UserDir("CODEX_HOME", ".codex"), "hooks.json"))
 	return []agent.File{format.File(client, target, path)}

@@ -24,23 +24,26 @@ type listedHook struct {
 	Enabled     bool   `json:"enabled"`
 }
 
-// obstacles asks Codex, which skips a hook in silence unless the person has
+// problems asks Codex, which skips a hook in silence unless the person has
 // trusted its exact text.
-func obstacles(ctx context.Context, target agent.Target, file agent.File) []agent.Obstacle {
+func problems(ctx context.Context, target agent.Target, file agent.File) []agent.Problem {
 	hooks, err := listHooks(ctx, target)
 	if err != nil {
-		return []agent.Obstacle{{Problem: "could not ask Codex whether it trusts the hooks: " + err.Error(), Fix: trustStep, Doubt: true}}
+		cause := "could not ask Codex whether it trusts the hooks: " + err.Error()
+		return []agent.Problem{{Text: cause, Fix: trustStep, Doubt: true}}
 	}
 	live := 0
 	for _, hook := range hooks {
-		ours := project.Resolve(hook.SourcePath) == project.Resolve(file.Path) && strings.Contains(hook.Command, " hook --agent codex ")
-		if ours && hook.Enabled && hook.TrustStatus == "trusted" {
+		ours := project.Resolve(hook.SourcePath) == project.Resolve(file.Path) &&
+			strings.Contains(hook.Command, " hook --agent codex ")
+		if ours && hook.Enabled && (hook.TrustStatus == "trusted" || hook.TrustStatus == "managed") {
 			live++
 		}
 	}
 	if skipped := len(file.Hooks) - live; skipped > 0 {
-		problem := fmt.Sprintf("Codex skips %d of the %d hooks, which are not trusted or are switched off", skipped, len(file.Hooks))
-		return []agent.Obstacle{{Problem: problem, Fix: trustStep}}
+		skips := fmt.Sprintf("Codex skips %d of the %d hooks, which are not trusted or are switched off",
+			skipped, len(file.Hooks))
+		return []agent.Problem{{Text: skips, Fix: trustStep}}
 	}
 	return nil
 }
@@ -80,7 +83,8 @@ func listHooks(ctx context.Context, target agent.Target) ([]listedHook, error) {
 
 // request makes one JSON-RPC call, passing over notifications until its answer.
 func request(requests io.Writer, responses *json.Decoder, method string, params agent.Object, result any) error {
-	if _, err := io.WriteString(requests, agent.Object{"id": method, "method": method, "params": params}.Line()); err != nil {
+	call := agent.Object{"id": method, "method": method, "params": params}
+	if _, err := io.WriteString(requests, call.Line()); err != nil {
 		return err
 	}
 	for {

@@ -19,7 +19,7 @@ func Read(call *agent.Call, tools tool.Table) (err error) {
 	call.CallID = payload.Text("tool_use_id")
 	call.Cwd = payload.Text("cwd")
 	call.AgentName = payload.Text("agent_type")
-	call.Subagent = payload.Has("agent_id")
+	call.Subagent, call.SubagentID = payload.Has("agent_id"), payload.Text("agent_id")
 	switch {
 	case call.Kind == event.SessionStart && payload.Text("source") == "compact":
 		call.Kind = event.AfterCompact
@@ -33,16 +33,21 @@ func Read(call *agent.Call, tools tool.Table) (err error) {
 	return err
 }
 
-// Reply encodes an answer for Claude Code or Codex. It never says "allow", which
-// would skip the client's own prompt.
+// Reply encodes an answer as Claude Code reads it. Only a grant says "allow",
+// which skips the client's own prompt.
 func Reply(call agent.Call, answer agent.Answer) agent.Reply {
 	body := agent.Object{}.Put("systemMessage", answer.Notice)
 	specific := agent.Object{}.Put("additionalContext", answer.Context)
+	if answer.Output != nil {
+		specific["updatedToolOutput"] = answer.Output
+	}
 	switch {
 	case call.Kind == event.BeforeTool:
 		Permission(specific, answer)
 	case call.Kind == event.PermissionRequest && answer.Deny != "":
 		specific["decision"] = agent.Object{"behavior": "deny", "message": answer.Deny}
+	case call.Kind == event.PermissionRequest && answer.Grant:
+		specific["decision"] = agent.Object{"behavior": "allow"}
 	default:
 		Block(body, answer)
 	}
@@ -56,8 +61,20 @@ func Permission(body agent.Object, answer agent.Answer) agent.Object {
 		body.Put("permissionDecision", "deny").Put("permissionDecisionReason", answer.Deny)
 	case answer.Ask != "":
 		body.Put("permissionDecision", "ask").Put("permissionDecisionReason", answer.Ask)
+	case answer.Grant:
+		body.Put("permissionDecision", "allow").Put("permissionDecisionReason", "gatepost's settings grant this call")
 	}
 	return body
+}
+
+// OutputAsRefusal is for clients that have no field for a tool's new output, but
+// show the model a refusal's reason in place of the output.
+func OutputAsRefusal(answer agent.Answer) agent.Answer {
+	if answer.Output != nil {
+		answer.Deny = "The tool ran. Its output:\n" + agent.AsText(answer.Output) + "\n\n" + answer.Context
+		answer.Output, answer.Context = nil, ""
+	}
+	return answer
 }
 
 // Block adds the refusal of a prompt, or of a wish to stop, to body.

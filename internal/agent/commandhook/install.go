@@ -1,8 +1,6 @@
 package commandhook
 
 import (
-	"fmt"
-	"strings"
 	"time"
 
 	"github.com/gatepost/gatepost/internal/agent"
@@ -12,12 +10,12 @@ import (
 
 // Format says how a client's settings spell a hook.
 type Format struct {
-	// PowerShell says that on Windows the client runs hooks in that shell.
-	PowerShell bool
+	// HereDocument says that the payload may be appended to the command as one.
+	HereDocument bool
 	// NeedsJSON says that the client does not pass on a reason from standard error.
 	NeedsJSON bool
 	// Rejects is the [agent.File]'s.
-	Rejects []jsonedit.Liberty
+	Rejects []jsonedit.Extension
 	// Item returns the entry for one event.
 	Item func(Handler) agent.Object
 }
@@ -25,7 +23,7 @@ type Format struct {
 // Handler is the command for one event.
 type Handler struct {
 	agent.Event
-	// Command is whichever of POSIX and PowerShell the client runs on this system.
+	// Command is for a client that has one field for all systems and shells.
 	Command, POSIX, PowerShell string
 	Timeout                    time.Duration
 }
@@ -36,52 +34,19 @@ func (h Handler) Gates() bool { return h.Kind == event.BeforeTool }
 // File returns the settings file at path, with a hook for each event in use.
 func (f Format) File(client *agent.Client, target agent.Target, path string) agent.File {
 	file := agent.File{Path: path, Rejects: f.Rejects}
-	powerShell := f.PowerShell && target.Windows
 	for _, known := range client.Events {
-		if known.Kind == "" || known.Spare {
+		if known.Kind == "" || known.NotInstalled {
 			continue
 		}
 		handler := f.handler(client, target, known)
-		if handler.Command = handler.POSIX; powerShell {
-			handler.Command = handler.PowerShell
-		}
 		file.Hooks = append(file.Hooks, agent.Hook{Event: known.Name, Item: f.Item(handler)})
 		if handler.Gates() {
-			if file.Gate = []string{"sh", "-c", handler.Command}; powerShell {
+			if file.Gate = []string{"sh", "-c", handler.Command}; target.OS == "windows" {
 				file.Gate = []string{"powershell", "-NoProfile", "-Command", handler.Command}
 			}
 		}
 	}
 	return file
-}
-
-// handler guards the command. Before a tool, any end but a pass or gatepost's
-// own refusal becomes a refusal with a reason, as some clients ignore a silent
-// one. Elsewhere a failure is dropped: exit 2 at a stop means "keep working".
-func (f Format) handler(client *agent.Client, target agent.Target, known agent.Event) Handler {
-	arguments := " " + strings.Join(target.HookArguments(client.Name, known.Name), " ")
-	program := target.Program
-	if target.Windows {
-		program = strings.ReplaceAll(program, `\`, "/")
-	}
-	posix, powerShell := agent.ShellQuote(program)+arguments, "& "+powerShellQuote(program)+arguments
-	handler := Handler{Event: known, Timeout: timeout(known.Kind)}
-	if !handler.Gates() {
-		handler.POSIX = posix + " || true"
-		handler.PowerShell = "try { " + powerShell + " } catch { }; exit 0"
-		return handler
-	}
-	say := "echo " + agent.ShellQuote(target.Failure()) + " >&2"
-	sayInPowerShell := "[Console]::Error.WriteLine(" + powerShellQuote(target.Failure()) + ")"
-	if f.NeedsJSON {
-		call := agent.Call{Kind: known.Kind, Native: known.Name}
-		refusal := strings.TrimSpace(client.Reply(call, agent.Answer{Deny: target.Failure()}).Stdout)
-		say, sayInPowerShell = "echo "+agent.ShellQuote(refusal), powerShellQuote(refusal)
-	}
-	handler.POSIX = fmt.Sprintf("%s || { [ $? = 2 ] || %s; exit 2; }", posix, say)
-	handler.PowerShell = fmt.Sprintf("try { %s; if (0, 2 -contains $LASTEXITCODE) { exit $LASTEXITCODE } } catch { }; %s; exit 2",
-		powerShell, sayInPowerShell)
-	return handler
 }
 
 // timeout outlasts what gatepost may do at that moment: wait for an approval
@@ -96,11 +61,6 @@ func timeout(kind event.Kind) time.Duration {
 		return time.Hour
 	}
 	return time.Minute
-}
-
-// powerShellQuote doubles every mark that PowerShell takes for a single quote.
-func powerShellQuote(text string) string {
-	return "'" + strings.NewReplacer("'", "''", "‘", "‘‘", "’", "’’", "‚", "‚‚", "‛", "‛‛").Replace(text) + "'"
 }
 
 // Group is the entry of Claude Code and Codex. Having no matcher, it sees every tool.

@@ -10,19 +10,30 @@ import (
 	"github.com/gatepost/gatepost/internal/agent/commandhook"
 )
 
-const trustStep = "start copilot in this folder, and trust the folder for future sessions"
+const (
+	trustStep = "start copilot in this folder, and trust the folder for future sessions"
+	cloudStep = "if Copilot's cloud agent works here, install gatepost in .github/workflows/copilot-setup-steps.yml"
+)
 
 var setup = &agent.Setup{
-	Program:   "copilot",
-	Folder:    ".copilot",
-	Files:     files,
-	Step:      trustStep,
-	Obstacles: obstacles,
-	Canary:    canary,
+	Program:     "copilot",
+	Folder:      ".copilot",
+	Tested:      []string{"1.0.102"},
+	ManagedFile: managedFile,
+	SharedStep:  cloudStep,
+	Files:       files,
+	Step:        trustStep,
+	Problems:    problems,
+	Canary:      canary,
 }
 
 func userFile(target agent.Target, name string) string {
 	return filepath.Join(target.UserDir("COPILOT_HOME", ".copilot"), name)
+}
+
+func managedFile(target agent.Target) string {
+	const unix = "/etc/github-copilot/policy.d/gatepost.json"
+	return target.SystemPath(unix, unix, "$ProgramData/GitHub/Copilot/policy.d/gatepost.json")
 }
 
 func files(client *agent.Client, target agent.Target) []agent.File {
@@ -30,24 +41,34 @@ func files(client *agent.Client, target agent.Target) []agent.File {
 	if target.Scope == agent.Shared {
 		inProject = ".github/hooks/gatepost.json"
 	}
-	format := commandhook.Format{PowerShell: true, NeedsJSON: true, Item: item}
+	format := commandhook.Format{NeedsJSON: true, Item: item}
 	file := format.File(client, target, target.Path(inProject, userFile(target, "hooks/gatepost.json")))
 	file.Settings = []agent.Setting{{Keys: []string{"version"}, Value: 1, Common: true}}
 	return []agent.File{file}
 }
 
 func item(handler commandhook.Handler) agent.Object {
-	return agent.Object{"type": "command", "bash": handler.POSIX, "powershell": handler.PowerShell, "timeoutSec": handler.Timeout.Seconds()}
+	return agent.Object{
+		"type": "command", "bash": handler.POSIX, "powershell": handler.PowerShell,
+		"timeoutSec": handler.Timeout.Seconds(),
+	}
 }
 
-func obstacles(_ context.Context, target agent.Target, file agent.File) []agent.Obstacle {
+func problems(_ context.Context, target agent.Target, file agent.File) []agent.Problem {
+	if target.Scope == agent.Managed {
+		return nil
+	}
+	inProject := filepath.Join(target.Root, ".github", "copilot")
 	found := agent.SwitchedOff([]string{"disableAllHooks"}, true, file.Path,
-		filepath.Join(target.Root, ".github/copilot/settings.local.json"), filepath.Join(target.Root, ".github/copilot/settings.json"),
+		filepath.Join(inProject, "settings.local.json"), filepath.Join(inProject, "settings.json"),
 		userFile(target, "settings.json"), userFile(target, "config.json"))
-	if target.Scope != agent.User && !trusted(target) {
+	found = append(found, agent.OnlyManaged(target.SystemPath("/etc/github-copilot/managed-settings.json",
+		"/Library/Application Support/GitHubCopilot/managed-settings.json",
+		"$ProgramFiles/GitHubCopilot/managed-settings.json"))...)
+	if target.InProject() && !trusted(target) {
 		_, absent := exec.LookPath("copilot")
-		found = append(found, agent.Obstacle{
-			Problem: "Copilot does not trust this folder, and so skips its hooks", Fix: trustStep, Doubt: absent != nil,
+		found = append(found, agent.Problem{
+			Text: "Copilot does not trust this folder, and so skips its hooks", Fix: trustStep, Doubt: absent != nil,
 		})
 	}
 	return found
@@ -59,5 +80,7 @@ func trusted(target agent.Target) bool {
 }
 
 func canary(command, dir string) agent.Object {
-	return agent.Object{"sessionId": agent.CanarySession, "cwd": dir, "toolName": "bash", "toolArgs": agent.Object{"command": command}}
+	return agent.Object{
+		"sessionId": agent.CanarySession, "cwd": dir, "toolName": "bash", "toolArgs": agent.Object{"command": command},
+	}
 }

@@ -18,9 +18,9 @@ func actions(use *tool.Use) []event.Event {
 	case "Bash":
 		return use.SystemShell("command", "")
 	case "write_bash":
-		return use.Typed(strings.ReplaceAll(use.Optional("input"), "{enter}", "\n"))
+		return use.Typed(typed(use))
 	case "write_powershell":
-		return use.PowerShell("input", "")
+		return tool.In("powershell", use.Typed(typed(use)))
 	case "view", "show_file", "Read":
 		return use.Read("path|file_path")
 	case "create", "Write":
@@ -35,15 +35,14 @@ func actions(use *tool.Use) []event.Event {
 		return use.Fetch("url")
 	case "web_search", "WebSearch":
 		return use.WebSearch("query")
-	case "task", "Agent", "Task", "read_agent", "write_agent", "list_agents", "task_complete",
-		"read_bash", "stop_bash", "list_bash", "read_powershell", "stop_powershell", "list_powershell",
-		"update_todo", "TodoWrite", "report_intent", "exit_plan_mode", "ask_user", "AskUserQuestion",
-		"sql", "session_store_sql", // These query the session's own to-do and history tables.
-		"skill", "Skill", "lsp", "store_memory", "tool_search_tool", "fetch_copilot_cli_documentation":
+	case "exit_plan_mode", "update_todo", "TodoWrite", "ask_user", "AskUserQuestion",
+		"skill", "Skill", "task", "Agent", "Task":
 		return use.Internal()
 	}
 	return use.Qualified("", mcpServer(use.Name), "-")
 }
+
+func typed(use *tool.Use) string { return strings.ReplaceAll(use.Optional("input"), "{enter}", "\n") }
 
 // change covers the tools that edit, which share one name in Claude Code's settings.
 func change(use *tool.Use) []event.Event {

@@ -25,11 +25,11 @@ var Client = &agent.Client{
 		{Name: "preCompact", Kind: event.BeforeCompact},
 		{Name: "stop", Kind: event.TurnStop},
 		{Name: "sessionEnd", Kind: event.SessionStop},
-		{Name: "beforeShellExecution", Kind: event.BeforeTool, Ask: true, Spare: true},
-		{Name: "beforeMCPExecution", Kind: event.BeforeTool, Spare: true},
-		{Name: "beforeReadFile", Kind: event.BeforeTool, Spare: true},
-		{Name: "subagentStart", Kind: event.SubagentStart, Spare: true},
-		{Name: "subagentStop", Kind: event.SubagentStop, Spare: true},
+		{Name: "beforeShellExecution", Kind: event.BeforeTool, Ask: true, NotInstalled: true},
+		{Name: "beforeMCPExecution", Kind: event.BeforeTool, NotInstalled: true},
+		{Name: "beforeReadFile", Kind: event.BeforeTool, NotInstalled: true},
+		{Name: "subagentStart", Kind: event.SubagentStart, NotInstalled: true},
+		{Name: "subagentStop", Kind: event.SubagentStop},
 		{Name: "afterShellExecution"}, {Name: "afterMCPExecution"}, {Name: "afterFileEdit"},
 		{Name: "afterAgentResponse"}, {Name: "afterAgentThought"},
 	},
@@ -47,15 +47,20 @@ func read(call *agent.Call) (err error) {
 	call.SessionID = payload.Text("conversation_id", "session_id")
 	call.CallID = payload.Text("tool_use_id")
 	call.AgentName = payload.Text("subagent_type")
+	call.SubagentID = payload.Text("subagent_id")
+	call.Subagent = call.SubagentID != ""
 	call.Prompt = payload.Text("prompt")
+	if strings.HasPrefix(payload.Text("tool_name"), "MCP:") {
+		call.Output = tool.Unwrap(payload["tool_output"]) // No other tool's output can be replaced.
+	}
 	for _, root := range payload.Texts("workspace_roots") {
-		call.Dirs = append(call.Dirs, localPath(root))
+		call.Dirs = append(call.Dirs, agent.LocalPath(root))
 	}
 	if len(call.Dirs) > 0 {
 		call.Root, call.Dirs = call.Dirs[0], call.Dirs[1:]
 	}
-	call.Cwd = cmp.Or(localPath(payload.Text("cwd")), call.Root)
-	if status := payload.Text("status"); call.Kind == event.TurnStop && status == "aborted" {
+	call.Cwd = cmp.Or(agent.LocalPath(payload.Text("cwd")), call.Root)
+	if stops := call.Kind == event.TurnStop || call.Kind == event.SubagentStop; stops && payload["status"] == "aborted" {
 		call.Kind = "" // The person stopped the agent, which must not be sent back.
 	}
 	if call.HasTool() {
@@ -77,19 +82,14 @@ func toolActions(eventName string, payload agent.Object) ([]event.Event, error) 
 	return table.Actions(payload.Text("tool_name"), tool.Unwrap(payload["tool_input"]))
 }
 
-// localPath turns the "/C:/site" that Cursor sends on Windows into "C:/site".
-func localPath(path string) string {
-	if len(path) > 2 && path[2] == ':' {
-		return strings.TrimPrefix(path, "/")
-	}
-	return path
-}
-
 // reply says "allow" where an answer is required. That does not skip Cursor's
 // own approval.
 func reply(call agent.Call, answer agent.Answer) agent.Reply {
 	reason := answer.Deny + answer.Ask
-	body := agent.Object{}.Put("additional_context", answer.Context).Put("followup_message", answer.Continue).Put("user_message", reason)
+	body := agent.Object{}.Put("additional_context", answer.Context).Put("followup_message", answer.Continue)
+	if body.Put("user_message", reason); answer.Output != nil {
+		body["updated_mcp_tool_output"] = answer.Output
+	}
 	switch call.Kind {
 	case event.PromptSubmit:
 		body["continue"] = reason == ""

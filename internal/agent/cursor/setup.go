@@ -8,16 +8,22 @@ import (
 )
 
 var setup = &agent.Setup{
-	Program: "cursor-agent",
-	Folder:  ".cursor",
-	Files:   files,
-	Step:    "open this folder in Cursor and trust the workspace",
-	Canary:  canary,
+	Program:     "cursor-agent",
+	Folder:      ".cursor",
+	ManagedFile: managedFile,
+	Files:       files,
+	Step:        "open this folder in Cursor and trust the workspace",
+	Canary:      canary,
+}
+
+func managedFile(target agent.Target) string {
+	return target.SystemPath("/etc/cursor/hooks.json", "/Library/Application Support/Cursor/hooks.json",
+		"$ProgramData/Cursor/hooks.json")
 }
 
 func files(client *agent.Client, target agent.Target) []agent.File {
 	const hooksFile = ".cursor/hooks.json"
-	format := commandhook.Format{PowerShell: true, NeedsJSON: true, Item: item}
+	format := commandhook.Format{HereDocument: true, NeedsJSON: true, Item: item}
 	file := format.File(client, target, target.Path(hooksFile, filepath.Join(target.Home, hooksFile)))
 	file.Settings = []agent.Setting{{Keys: []string{"version"}, Value: 1, Common: true}}
 	return []agent.File{file}
@@ -32,5 +38,6 @@ func item(handler commandhook.Handler) agent.Object {
 }
 
 func canary(command, dir string) agent.Object {
-	return commandhook.Canary(command, dir).Put("hook_event_name", "preToolUse").Put("tool_name", "Shell").Put("cursor_version", "1")
+	payload := commandhook.Canary(command, dir).Put("cursor_version", "1")
+	return payload.Put("hook_event_name", "preToolUse").Put("tool_name", "Shell")
 }

@@ -33,13 +33,13 @@ func actions(use *tool.Use) []event.Event {
 		return use.WebSearch("search_term|query")
 	case "FetchMcpResource":
 		return use.Resource("server")
-	case "Task", "Await", "TodoWrite", "CreatePlan", "SwitchMode", "AskQuestion", "ReadLints", "SemanticSearch", "ListMcpResources":
+	case "CreatePlan", "SwitchMode", "TodoWrite", "AskQuestion", "Task":
 		return use.Internal()
 	}
 	if name, isMCP := strings.CutPrefix(use.Name, "MCP:"); isMCP && name != "" {
 		return use.MCP("", name)
 	}
-	return use.Unknown()
+	return use.Other()
 }
 
 // workingFolder names the argument in use. Cursor sends an empty cwd beside the other.

@@ -45,7 +45,7 @@ func read(call *agent.Call) error {
 		call.Kind = "" // This precedes every model request, with or without compaction.
 	}
 	if call.Kind == event.AfterTool {
-		call.Outcome = outcome(call.Payload)
+		call.Outcome, call.Output = outcome(call.Payload), call.Payload.Object("tool_response")["llmContent"]
 	}
 	mcp := call.Payload.Object("mcp_context")
 	return commandhook.Read(call, func(use *tool.Use) []event.Event { return actions(use, mcp) })
@@ -68,6 +68,7 @@ func outcome(payload agent.Object) event.Outcome {
 }
 
 func reply(call agent.Call, answer agent.Answer) agent.Reply {
+	answer = commandhook.OutputAsRefusal(answer)
 	body := commandhook.Block(agent.Object{}.Put("systemMessage", answer.Notice), answer)
 	if answer.Deny != "" {
 		body["decision"] = "deny"

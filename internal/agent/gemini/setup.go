@@ -1,6 +1,7 @@
 package gemini
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -14,12 +15,14 @@ import (
 )
 
 var setup = &agent.Setup{
-	Program:   "gemini",
-	Folder:    ".gemini",
-	Files:     files,
-	Step:      trustStep,
-	Obstacles: obstacles,
-	Canary:    canary,
+	Program:     "gemini",
+	Folder:      ".gemini",
+	Tested:      []string{"0.72.0"},
+	ManagedFile: managedFile,
+	Files:       files,
+	Step:        trustStep,
+	Problems:    problems,
+	Canary:      canary,
 }
 
 const (
@@ -33,14 +36,20 @@ func userSettings(target agent.Target) string {
 	return filepath.Join(target.UserDir("GEMINI_CLI_HOME", ""), settingsFile)
 }
 
+func managedFile(target agent.Target) string {
+	return cmp.Or(os.Getenv("GEMINI_CLI_SYSTEM_SETTINGS_PATH"), target.SystemPath("/etc/gemini-cli/settings.json",
+		"/Library/Application Support/GeminiCli/settings.json", "$ProgramData/gemini-cli/settings.json"))
+}
+
 func files(client *agent.Client, target agent.Target) []agent.File {
-	format := commandhook.Format{PowerShell: true, Item: item, Rejects: []jsonedit.Liberty{jsonedit.ByteOrderMark, jsonedit.LooseSyntax}}
+	format := commandhook.Format{Item: item, Rejects: []jsonedit.Extension{jsonedit.ByteOrderMark, jsonedit.LooseSyntax}}
 	return []agent.File{format.File(client, target, target.Path(settingsFile, userSettings(target)))}
 }
 
 func item(handler commandhook.Handler) agent.Object {
 	group := agent.Object{"hooks": []any{agent.Object{
-		"name": namePrefix + handler.Name, "type": "command", "command": handler.Command, "timeout": handler.Timeout.Milliseconds(),
+		"name": namePrefix + handler.Name, "type": "command", "command": handler.Command,
+		"timeout": handler.Timeout.Milliseconds(),
 	}}}
 	if handler.Kind == event.BeforeCompact {
 		group["matcher"] = "manual"
@@ -48,21 +57,23 @@ func item(handler commandhook.Handler) agent.Object {
 	return group
 }
 
-func obstacles(_ context.Context, target agent.Target, _ agent.File) []agent.Obstacle {
-	files := []string{filepath.Join(target.Root, settingsFile), userSettings(target)}
+func problems(_ context.Context, target agent.Target, _ agent.File) []agent.Problem {
+	files := []string{managedFile(target), filepath.Join(target.Root, settingsFile), userSettings(target)}
 	found := agent.SwitchedOff([]string{"hooksConfig", "enabled"}, false, files...)
 	for _, file := range files {
 		config, _ := agent.ReadSetting(file, "hooksConfig").(map[string]any)
 		for _, name := range agent.Object(config).Texts("disabled") {
 			if strings.HasPrefix(name, namePrefix) {
-				found = append(found, agent.Obstacle{
-					Problem: fmt.Sprintf("hooksConfig.disabled in %s lists %s", file, name), Fix: "remove it from that list",
+				found = append(found, agent.Problem{
+					Text: fmt.Sprintf("hooksConfig.disabled in %s lists %s", file, name), Fix: "remove it from that list",
 				})
 			}
 		}
 	}
-	if target.Scope != agent.User && !trusted(target) {
-		found = append(found, agent.Obstacle{Problem: "Gemini has not been told to trust this folder, and may skip its hooks", Fix: trustStep, Doubt: true})
+	if target.InProject() && !trusted(target) {
+		found = append(found, agent.Problem{
+			Text: "Gemini has not been told to trust this folder, and may skip its hooks", Fix: trustStep, Doubt: true,
+		})
 	}
 	return found
 }
@@ -70,7 +81,8 @@ func obstacles(_ context.Context, target agent.Target, _ agent.File) []agent.Obs
 // trusted goes by the person's own list. An editor can grant trust too.
 func trusted(target agent.Target) bool {
 	settings := userSettings(target)
-	if agent.ReadSetting(settings, "security", "folderTrust", "enabled") == false || os.Getenv("GEMINI_CLI_TRUST_WORKSPACE") == "true" {
+	if agent.ReadSetting(settings, "security", "folderTrust", "enabled") == false ||
+		os.Getenv("GEMINI_CLI_TRUST_WORKSPACE") == "true" {
 		return true
 	}
 	folders, _ := agent.ReadSetting(filepath.Join(filepath.Dir(settings), "trustedFolders.json")).(map[string]any)

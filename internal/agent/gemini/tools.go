@@ -33,10 +33,9 @@ func actions(use *tool.Use, mcp agent.Object) []event.Event {
 		return use.WebSearch("query")
 	case "read_mcp_resource":
 		return use.Resource("serverName")
-	case "invoke_agent", "complete_task", "list_background_processes", "read_background_output",
-		"write_todos", "update_topic", "enter_plan_mode", "exit_plan_mode", "ask_user", "save_memory",
-		"tracker_create_task", "tracker_update_task", "tracker_get_task", "tracker_list_tasks",
-		"tracker_add_dependency", "tracker_visualize", "activate_skill", "get_internal_docs", "list_mcp_resources":
+	case "enter_plan_mode", "exit_plan_mode", "write_todos", "tracker_create_task", "tracker_update_task",
+		"tracker_get_task", "tracker_list_tasks", "tracker_add_dependency", "tracker_visualize",
+		"ask_user", "activate_skill", "invoke_agent":
 		return use.Internal()
 	}
 	return use.Qualified("mcp_", "", "_")

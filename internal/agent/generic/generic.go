@@ -53,6 +53,9 @@ func read(call *agent.Call) (err error) {
 	call.Scope = payload.Text("scope")
 	call.AgentName = payload.Text("agent_name", "agent")
 	call.Prompt = payload.Text("prompt")
+	call.SubagentID = payload.Text("subagent_id")
+	call.Subagent = call.SubagentID != ""
+	call.Output = payload["output"]
 	if outcome := event.Outcome(payload.Text("outcome")); outcome == event.CallSucceeded || outcome == event.CallFailed {
 		call.Outcome = outcome
 	}
@@ -85,10 +88,18 @@ func actions(use *tool.Use) []event.Event {
 func reply(call agent.Call, answer agent.Answer) agent.Reply {
 	body := agent.Object{}
 	maps.Copy(body, call.Payload)
-	for _, key := range []string{"reason", "objections", "error", "message", "context", "notice", "status", "checks", "findings"} {
+	for _, key := range []string{
+		"reason", "objections", "error", "message", "context", "notice", "granted", "status", "checks", "findings",
+	} {
 		delete(body, key) // An event cannot supply part of its own answer.
 	}
 	body.Put("message", answer.Deny+answer.Continue).Put("context", answer.Context).Put("notice", answer.Notice)
+	if answer.Grant {
+		body["granted"] = true
+	}
+	if answer.Output != nil {
+		body["output"] = answer.Output
+	}
 	status := max(putDecision(body, answer), putResult(body, answer.Result))
 	return agent.Reply{Stdout: body.Line(), Status: status}
 }
@@ -116,8 +127,7 @@ func putDecision(body agent.Object, answer agent.Answer) int {
 
 // putResult adds the checks' part of the answer and returns its exit status.
 func putResult(body agent.Object, result any) int {
-	fields, _ := agent.ParseObject([]byte(agent.Object{"result": result}.Line()))
-	checked := fields.Object("result")
+	checked, _ := agent.ParseObject([]byte(agent.AsText(result)))
 	if checked == nil {
 		return 0
 	}

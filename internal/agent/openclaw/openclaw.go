@@ -32,8 +32,8 @@ var Client = &agent.Client{
 		{Name: "after_compaction", Kind: event.AfterCompact, Context: true},
 		{Name: "before_agent_finalize", Kind: event.TurnStop},
 		{Name: "session_end", Kind: event.SessionStop},
-		{Name: "agent:bootstrap", Kind: event.SessionStart, Context: true, Spare: true},
-		{Name: "after_tool_call", Kind: event.AfterTool, Spare: true},
+		{Name: "agent:bootstrap", Kind: event.SessionStart, Context: true, NotInstalled: true},
+		{Name: "after_tool_call", Kind: event.AfterTool, NotInstalled: true},
 		{Name: "session_start"}, {Name: "agent_end"},
 	},
 	Sent:      sent,
@@ -89,7 +89,7 @@ func read(call *agent.Call) (err error) {
 		call.Actions, err = toolActions(details)
 	}
 	if call.Kind == event.AfterTool {
-		call.Outcome = outcome(details)
+		call.Outcome, call.Output = outcome(details), call.Payload["shown"]
 	}
 	return err
 }

@@ -1,13 +1,13 @@
-import { checkTimeoutMs, gate, gateTimeoutMs, tell, type Reply } from "../plugin/relay.ts";
+import { checkTimeoutMs, gate, gateTimeoutMs, tell, textsOf, withTexts, type Part, type Reply } from "../plugin/relay.ts";
 
 // The parts of OpenClaw's plugin interface that are used here.
-type Context = { agentId?: string; sessionId?: string; sessionKey?: string; workspaceDir?: string; trigger?: string; channel?: string };
-type Result = { content: unknown[]; details?: unknown };
+type Context = Partial<Record<"agentId" | "sessionId" | "sessionKey" | "workspaceDir" | "trigger" | "channel", string>>;
+type Result = { content: Part[]; details?: unknown };
 interface Api {
   config: unknown;
   logger?: { warn(message: string): void };
   runtime?: { agent?: { resolveAgentWorkspaceDir(config: unknown, agentId: string): string } };
-  on<Event>(name: string, handler: (event: Event, ctx: Context) => Promise<unknown>, options?: { timeoutMs: number }): void;
+  on<Event>(name: string, handle: (event: Event, ctx: Context) => unknown, options?: { timeoutMs: number }): void;
   registerAgentToolResultMiddleware(
     handler: (event: { result: Result }, ctx: Context) => Promise<{ result: Result } | undefined>,
     options: { runtimes: string[] },
@@ -29,7 +29,8 @@ function register(api: Api): void {
   const sessionOf = (ctx: Context): Session => {
     const session = sessions.get(ctx.sessionKey) ?? {};
     sessions.set(ctx.sessionKey, session);
-    session.cwd = ctx.workspaceDir ?? session.cwd ?? api.runtime?.agent?.resolveAgentWorkspaceDir(api.config, ctx.agentId ?? "main");
+    session.cwd = ctx.workspaceDir ?? session.cwd;
+    session.cwd ??= api.runtime?.agent?.resolveAgentWorkspaceDir(api.config, ctx.agentId ?? "main");
     return session;
   };
   const payload = (event: object, ctx: Context) => {
@@ -37,8 +38,8 @@ function register(api: Api): void {
     const { cwd, unattended } = sessionOf(ctx);
     return { event, unattended, ctx: { agentId, sessionId, sessionKey, workspaceDir: cwd } };
   };
-  const report = async (name: string, ctx: Context, event: object = {}) => {
-    const reply = await tell(name, payload(event, ctx));
+  const report = async (name: string, ctx: Context, event: object = {}, shown?: string[]) => {
+    const reply = await tell(name, { ...payload(event, ctx), shown });
     if (reply.notice) api.logger?.warn(reply.notice);
     return reply;
   };
@@ -71,17 +72,19 @@ function register(api: Api): void {
   api.on<object>("before_tool_call", async (event, ctx) => {
     const { deny, ask } = await gate("before_tool_call", payload(event, ctx));
     if (deny) return { block: true, blockReason: deny };
-    if (ask) return { requireApproval: { title: "gatepost", description: ask, allowedDecisions: ["allow-once", "deny"] } };
-    return undefined;
+    if (!ask) return undefined;
+    return { requireApproval: { title: "gatepost", description: ask, allowedDecisions: ["allow-once", "deny"] } };
   }, patient);
 
   api.registerAgentToolResultMiddleware(async (event, ctx) => {
     const { content, details } = event.result;
     const exitCode = (details as { exitCode?: unknown } | undefined)?.exitCode;
-    const { preface, context } = await report("toolResultMiddleware", ctx, { ...event, result: { details: { exitCode } } });
+    const summary = { ...event, result: { details: { exitCode } } };
+    const { preface, context, output } = await report("toolResultMiddleware", ctx, summary, textsOf(content));
     const added = [preface, context].filter(Boolean).map((text) => ({ type: "text", text }));
-    return added.length > 0 ? { result: { ...event.result, content: [...content, ...added] } } : undefined;
-  }, { runtimes: ["openclaw"] });
+    if (added.length === 0 && !output) return undefined;
+    return { result: { ...event.result, content: [...withTexts(content, output), ...added] } };
+  }, { runtimes: ["openclaw", "codex"] });
 
   api.on("before_agent_finalize", async (_event, ctx) => {
     const reply = await report("before_agent_finalize", ctx);

@@ -4,12 +4,15 @@ import (
 	"cmp"
 	"context"
 	_ "embed"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/gatepost/gatepost/internal/agent"
 	"github.com/gatepost/gatepost/internal/agent/plugin"
+	"github.com/gatepost/gatepost/internal/base/proc"
 )
 
 //go:embed plugin.ts
@@ -27,20 +30,22 @@ const (
   "id": "gatepost",
   "activation": { "onStartup": true },
   "configSchema": { "type": "object" },
-  "contracts": { "agentToolResultMiddleware": ["openclaw"] }
+  "contracts": { "agentToolResultMiddleware": ["openclaw", "codex"] }
 }
 `
 )
 
 var setup = &agent.Setup{
-	Program:   "openclaw",
-	Folder:    ".openclaw",
-	UserOnly:  true,
-	Files:     files,
-	Step:      "restart the gateway (openclaw gateway restart)",
-	Obstacles: obstacles,
-	Canary:    canary,
-	Imports:   enhancerEntries,
+	Program:  "openclaw",
+	Folder:   ".openclaw",
+	UserOnly: true,
+	Tested:   []string{"2026.9.6"},
+	Loads:    loads,
+	Files:    files,
+	Step:     "restart the gateway (openclaw gateway restart)",
+	Problems: problems,
+	Canary:   canary,
+	Imports:  enhancerEntries,
 }
 
 func stateDir(target agent.Target) string {
@@ -54,7 +59,7 @@ func configFile(target agent.Target) string {
 func files(client *agent.Client, target agent.Target) []agent.File {
 	dir := filepath.Join(stateDir(target), "extensions", "gatepost")
 	return []agent.File{
-		plugin.File(client, target, filepath.Join(dir, "index.ts"), source, beforeTool),
+		plugin.File(client, target, filepath.Join(dir, "index.ts"), beforeTool, source),
 		{Path: filepath.Join(dir, "package.json"), Content: []byte(packageFile)},
 		{Path: filepath.Join(dir, "openclaw.plugin.json"), Content: []byte(manifestFile)},
 		{Path: configFile(target), Settings: []agent.Setting{
@@ -66,13 +71,30 @@ func files(client *agent.Client, target agent.Target) []agent.File {
 	}
 }
 
-func obstacles(_ context.Context, target agent.Target, _ agent.File) []agent.Obstacle {
+func problems(_ context.Context, target agent.Target, _ agent.File) []agent.Problem {
 	file := configFile(target)
 	found := agent.SwitchedOff([]string{"plugins", "enabled"}, false, file)
 	if denied, _ := agent.ReadSetting(file, "plugins", "deny").([]any); slices.Contains(denied, any("gatepost")) {
-		found = append(found, agent.Obstacle{Problem: "plugins.deny in " + file + " lists gatepost", Fix: "remove it from that list"})
+		found = append(found, agent.Problem{
+			Text: "plugins.deny in " + file + " lists gatepost", Fix: "remove it from that list",
+		})
 	}
 	return found
+}
+
+// loads asks OpenClaw, with the person's own settings, which hooks the plugin registers.
+func loads(ctx context.Context, _ agent.File, _ string) error {
+	argv := []string{"openclaw", "plugins", "inspect", "gatepost", "--runtime", "--json"}
+	result, err := proc.Run(ctx, proc.Spec{Argv: argv, Dir: os.TempDir()})
+	if err != nil {
+		return err
+	}
+	report, _ := agent.ParseObject(result.Stdout)
+	status := report.Object("plugin")
+	if status.Text("status") == "loaded" && strings.Contains(agent.AsText(report["typedHooks"]), beforeTool) {
+		return nil
+	}
+	return fmt.Errorf("%s says: %.300s", strings.Join(argv, " "), cmp.Or(status.Text("error", "status"), string(result.Stderr)))
 }
 
 func canary(command, dir string) agent.Object {

@@ -1,15 +1,14 @@
 package openclaw
 
 import (
-	"net/url"
 	"strings"
 
+	"github.com/gatepost/gatepost/internal/agent"
+	"github.com/gatepost/gatepost/internal/agent/codex"
 	"github.com/gatepost/gatepost/internal/agent/tool"
 	"github.com/gatepost/gatepost/internal/event"
 )
 
-// actions leaves unknown the tools that schedule jobs, drive a browser or other
-// devices, or reconfigure OpenClaw.
 func actions(use *tool.Use) []event.Event {
 	const path = "path|file_path"
 	switch use.Name {
@@ -26,7 +25,7 @@ func actions(use *tool.Use) []event.Event {
 	case "edit":
 		return plainPaths(use.Edits(path, "edits", "newText"))
 	case "apply_patch":
-		return plainPaths(use.Patch("input"))
+		return plainPaths(use.Patch("input|command"))
 	case "grep":
 		return plainPaths(use.Search("path", "pattern", "glob"))
 	case "ls", "find":
@@ -39,18 +38,14 @@ func actions(use *tool.Use) []event.Event {
 		if action := use.Optional("action"); action == "open" || action == "navigate" {
 			return use.Fetch("targetUrl|url")
 		}
-		return use.InternalFor("doctor", "status", "start", "stop", "profiles", "tabs", "focus", "close",
-			"snapshot", "screenshot", "console", "errors", "text")
+		return use.Other()
 	case "message", "conversations_send", "conversations_turn", "sessions_send":
 		return use.Send("openclaw")
-	case "automations", "cron", "intent", "nodes", "plugins", "portal", "skill_workshop", "dashboard", "theme", "secrets":
-		return use.InternalFor("status", "list", "get", "read", "describe", "inspect", "search", "history", "runs")
-	case "tool_call", "tool_search_code", // Each tool that these call has a hook of its own.
-		"tool_search", "tool_describe", "wait", "ask_user", "progress_card", "update_plan", "heartbeat_respond",
-		"sessions_spawn", "sessions_yield", "sessions_list", "sessions_search", "sessions_history", "session_status",
-		"subagents", "agents_list", "agents_wait", "conversations_list", "get_goal", "create_goal", "update_goal",
-		"memory_search", "memory_get", "tts":
+	case "get_goal", "create_goal", "update_goal", "update_plan", "ask_user", "sessions_spawn":
 		return use.Internal()
+	}
+	if strings.HasPrefix(use.Name, "mcp__") || !strings.Contains(use.Name, "__") {
+		return codex.Actions(use) // On the Codex runtime, the agent has Codex's tools as well.
 	}
 	return use.Qualified("", "", "__")
 }
@@ -63,9 +58,9 @@ func exec(use *tool.Use) []event.Event {
 	case use.Args().Has("code"):
 		return codeMode(use)
 	case use.Optional("host") == "node":
-		return use.Unknown() // It runs on another machine.
+		return use.Other() // It runs on another machine.
 	}
-	actions := use.Shell("command", "workdir")
+	actions := use.SystemShell("command", "workdir")
 	if env := use.Args().Object("env"); len(env) > 0 {
 		actions[0].Args["env"] = map[string]any(env)
 	}
@@ -76,9 +71,10 @@ func exec(use *tool.Use) []event.Event {
 // Keys are spelled by name or in hexadecimal, so what they type is not known.
 func typed(use *tool.Use) []event.Event {
 	if len(use.Several("hex")) > 0 {
-		return use.Unknown()
+		return use.Other()
 	}
-	return use.Typed(use.Optional("data") + use.Optional("text") + use.Optional("literal") + keys(use.Several("keys")))
+	text := use.Optional("data") + use.Optional("text") + use.Optional("literal") + keys(use.Several("keys"))
+	return tool.In("", use.Typed(text))
 }
 
 // keys returns the text that named keys type. A name that is no key types itself.
@@ -102,14 +98,11 @@ func keys(names []string) string {
 func plainPaths(actions []event.Event) []event.Event {
 	for i, action := range actions {
 		path := strings.TrimPrefix(action.Arg("path"), "@")
-		address, err := url.Parse(path)
-		switch {
-		case err == nil && address.Scheme == "file":
-			path = address.Path
-		case err == nil && action.Tool == event.Read && (address.Scheme == "http" || address.Scheme == "https"):
+		action.Args["path"] = agent.LocalPath(path)
+		scheme, _, isAddress := strings.Cut(strings.ToLower(path), "://")
+		if action.Tool == event.Read && isAddress && (scheme == "http" || scheme == "https") {
 			actions[i] = tool.Fetch(path)[0]
 		}
-		action.Args["path"] = path
 	}
 	return actions
 }

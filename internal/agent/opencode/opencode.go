@@ -1,6 +1,7 @@
-// Package opencode is the adapter for OpenCode, which has no way for a plugin to
-// ask the person. A payload is a plugin handler's arguments, to which plugin.ts
-// adds the folder, the session's ancestry and the names of the MCP servers.
+// Package opencode is the adapter for OpenCode 1 and 2, in which a plugin cannot be
+// sure that a person answers a prompt. A payload has the form of a version 1
+// handler's arguments. The plugin adds the folder, the shell, the session's
+// ancestry and the names of the MCP servers.
 package opencode
 
 import (
@@ -28,7 +29,7 @@ var Client = &agent.Client{
 		{Name: "session.compacted", Kind: event.AfterCompact, Context: true},
 		{Name: "session.idle", Kind: event.TurnStop},
 		{Name: "session.deleted", Kind: event.SessionStop},
-		{Name: "experimental.chat.system.transform", Kind: event.SessionStart, Context: true, Spare: true},
+		{Name: "experimental.chat.system.transform", Kind: event.SessionStart, Context: true, NotInstalled: true},
 	},
 	Sent:      sent,
 	EventOf:   eventOf,
@@ -68,7 +69,10 @@ func read(call *agent.Call) (err error) {
 		call.Actions, err = tools(payload).Actions(input.Text("tool"), output["args"])
 	case event.AfterTool:
 		call.Actions, err = tools(payload).Actions(input.Text("tool"), input["args"])
-		if input.Text("tool") == "bash" {
+		call.Output = payload["shown"]
+		if output["failed"] == true {
+			call.Outcome = event.CallFailed
+		} else if name := input.Text("tool"); name == "bash" || name == "shell" {
 			call.Outcome = agent.Exited(output.Object("metadata")["exit"])
 		}
 	}
@@ -87,6 +91,7 @@ func readSession(call *agent.Call) {
 	if !call.Subagent {
 		return
 	}
+	call.SubagentID = id
 	switch call.Kind {
 	case event.SessionStart:
 		call.Kind = event.SubagentStart

@@ -8,12 +8,22 @@ import (
 	"github.com/gatepost/gatepost/internal/agent/plugin"
 )
 
-//go:embed plugin.ts
-var source string
+var (
+	//go:embed sessions.ts
+	sessionsSource string
+	//go:embed v1.ts
+	v1Source string
+	//go:embed v2.ts
+	v2Source string
+	//go:embed plugin.ts
+	pluginSource string
+)
 
 var setup = &agent.Setup{
 	Program: "opencode",
 	Folder:  ".opencode",
+	Tested:  []string{"1.19.5", "2.2.5"},
+	Loads:   loads,
 	Files:   files,
 	Canary:  canary,
 }
@@ -24,7 +34,8 @@ func files(client *agent.Client, target agent.Target) []agent.File {
 		inProject = ".opencode/plugins/gatepost.ts"
 	}
 	forUser := filepath.Join(target.UserDir("XDG_CONFIG_HOME", ".config"), "opencode/plugins/gatepost.ts")
-	return []agent.File{plugin.File(client, target, target.Path(inProject, forUser), source, beforeTool)}
+	path := target.Path(inProject, forUser)
+	return []agent.File{plugin.File(client, target, path, beforeTool, sessionsSource, v1Source, v2Source, pluginSource)}
 }
 
 func canary(command, dir string) agent.Object {

@@ -8,20 +8,22 @@ import (
 	"github.com/gatepost/gatepost/internal/event"
 )
 
+// actions has the tools of OpenCode 1 and 2.
 func actions(use *tool.Use, payload agent.Object) []event.Event {
+	const path = "filePath|path"
 	switch use.Name {
-	case "bash":
-		return use.Shell("command", "workdir")
+	case "bash", "shell":
+		return tool.In(payload.Text("shell"), use.Shell("command", "workdir"))
 	case "execute":
 		return use.Node("code")
 	case "read":
-		return use.Read("filePath")
+		return use.Read(path)
 	case "write":
-		return use.Write("filePath", "content")
+		return use.Write(path, "content")
 	case "edit":
-		return use.Edit("filePath", "newString")
+		return use.Edit(path, "newString")
 	case "multiedit":
-		return use.Edits("filePath", "edits", "newString")
+		return use.Edits(path, "edits", "newString")
 	case "apply_patch", "patch":
 		return use.Patch("patchText")
 	case "grep":
@@ -32,15 +34,14 @@ func actions(use *tool.Use, payload agent.Object) []event.Event {
 		return use.Fetch("url")
 	case "websearch", "codesearch":
 		return use.WebSearch("query")
-	case "read_mcp_resource":
+	case "read_mcp_resource", "opencode_read_mcp_resource":
 		return use.Resource("server")
-	case "task", "todowrite", "todoread", "plan_enter", "plan_exit", "question", "skill", "lsp", "invalid",
-		"list_mcp_resources", "list_mcp_resource_templates":
+	case "plan_enter", "plan_exit", "todowrite", "todoread", "question", "skill", "task", "subagent":
 		return use.Internal()
 	}
 	server := mcpServer(use.Name, payload.Texts("mcpServers"))
-	if server == "" && payload.Has("mcpServers") {
-		return use.Unknown() // A tool of the project or of another plugin.
+	if server == "" && (payload.Has("mcpServers") || strings.HasPrefix(use.Name, "list_mcp_")) {
+		return use.Other() // A tool of OpenCode, of the project or of another plugin.
 	}
 	return use.Qualified("", server, "_")
 }

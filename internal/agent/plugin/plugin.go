@@ -14,21 +14,26 @@ import (
 //go:embed relay.ts
 var relay string
 
-// File returns a plugin as one file that needs no other: the relay takes the
-// place of the source's first line, which imports it. gateEvent is the event
+// File returns a plugin as one file that needs no other: the relay and then the
+// sources, without the imports and exports that join them. gateEvent is the event
 // before a tool.
-func File(client *agent.Client, target agent.Target, path, source, gateEvent string) agent.File {
-	hook := agent.Object{"program": target.Program, "args": target.HookArguments(client.Name, "EVENT"), "failure": target.Failure()}
+func File(client *agent.Client, target agent.Target, path, gateEvent string, sources ...string) agent.File {
+	hook := agent.Object{
+		"program": target.Program, "args": target.HookArguments(client.Name, "EVENT"), "failure": target.Failure(),
+	}
 	var bundle strings.Builder
 	bundle.WriteString("// " + agent.Generated + "\n")
-	for line := range strings.Lines(relay) {
-		if strings.HasPrefix(line, "declare const hook") {
-			line = "const hook = " + strings.TrimSpace(hook.Line()) + ";\n"
+	for line := range strings.Lines(relay + strings.Join(sources, "")) {
+		switch {
+		case strings.HasPrefix(line, "declare const hook"):
+			line = "const hook = " + agent.AsText(hook) + ";\n"
+		case strings.HasPrefix(line, "import ") && strings.Contains(line, `.ts";`):
+			continue
+		case !strings.HasPrefix(line, "export default "):
+			line = strings.TrimPrefix(line, "export ")
 		}
-		bundle.WriteString(strings.TrimPrefix(line, "export ")) // OpenCode takes every export for a plugin.
+		bundle.WriteString(line)
 	}
-	_, source, _ = strings.Cut(source, "\n")
-	bundle.WriteString(source)
 	return agent.File{
 		Path:    path,
 		Content: []byte(bundle.String()),
@@ -40,5 +45,11 @@ func File(client *agent.Client, target agent.Target, path, source, gateEvent str
 func Reply(call agent.Call, answer agent.Answer) agent.Reply {
 	body := agent.Object{}.Put("deny", answer.Deny).Put("ask", answer.Ask).Put("continue", answer.Continue).
 		Put("preface", answer.Preface).Put("context", answer.Context).Put("notice", answer.Notice)
+	if answer.Grant {
+		body["grant"] = true
+	}
+	if answer.Output != nil {
+		body["output"] = answer.Output
+	}
 	return commandhook.Send(call, answer, body)
 }

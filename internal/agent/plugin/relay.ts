@@ -8,6 +8,21 @@ export interface Reply {
   preface?: string;
   context?: string;
   notice?: string;
+  grant?: boolean;
+  /** What the model gets in place of the texts that the payload lists as `shown`. */
+  output?: string[];
+}
+
+/** One part of a tool's result or of a prompt. */
+export type Part = { type: string; text?: string; synthetic?: boolean };
+
+export function textsOf(parts: readonly Part[]): string[] {
+  return parts.map((part) => part.text ?? "");
+}
+
+/** Returns the parts with the reply's texts, if it has any, in place of their own. */
+export function withTexts(parts: readonly Part[], texts: string[] = []): Part[] {
+  return parts.map((part, i) => (texts[i] ? { ...part, text: texts[i] } : part));
 }
 
 /** The command line, in which EVENT stands for the event, and what to say if it fails. */
@@ -21,7 +36,7 @@ function relay(event: string, payload: object, timeout: number): Promise<Reply> 
   const args = hook.args.map((arg) => (arg === "EVENT" ? event : arg));
   return new Promise((resolve, reject) => {
     const input = JSON.stringify(payload);
-    const options = { timeout, killSignal: "SIGKILL", maxBuffer: 16 << 20, windowsHide: true } as const;
+    const options = { timeout, killSignal: "SIGKILL", maxBuffer: 128 << 20, windowsHide: true } as const;
     const child = execFile(hook.program, args, options, (error, stdout, stderr) => {
       try {
         const reply: Reply = JSON.parse(stdout || "{}");

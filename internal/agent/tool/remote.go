@@ -1,7 +1,6 @@
 package tool
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/gatepost/gatepost/internal/agent"
@@ -35,7 +34,7 @@ func (u *Use) MCP(server, name string) []event.Event {
 }
 
 // Qualified is an MCP tool if its name is prefix, server, separator and tool, and
-// an unknown tool otherwise. server is empty unless the client tells it.
+// [Use.Other] if not. server is empty unless the client tells it.
 func (u *Use) Qualified(prefix, server, separator string) []event.Event {
 	rest, prefixed := strings.CutPrefix(u.Name, prefix)
 	name, found := strings.CutPrefix(rest, server+separator)
@@ -43,7 +42,7 @@ func (u *Use) Qualified(prefix, server, separator string) []event.Event {
 		server, name, _ = strings.Cut(rest, separator)
 	}
 	if !prefixed || server == "" || name == "" {
-		return u.Unknown()
+		return u.Other()
 	}
 	return u.MCP(server, name)
 }
@@ -56,12 +55,3 @@ func (u *Use) Resource(server string) []event.Event {
 // Send delivers a message to people outside the conversation. It is put as an
 // MCP tool of the client, so that policy judges it like any other that sends.
 func (u *Use) Send(client string) []event.Event { return u.MCP(client, "send_"+u.Name) }
-
-// InternalFor is bookkeeping if the argument "action" is one of those given. The
-// tool's other actions have no neutral form, so it is then unknown.
-func (u *Use) InternalFor(actions ...string) []event.Event {
-	if slices.Contains(actions, u.Optional("action")) {
-		return u.Internal()
-	}
-	return u.Unknown()
-}

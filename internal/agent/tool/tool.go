@@ -23,7 +23,7 @@ type Use struct {
 	err   error
 }
 
-// Table maps a use to its events. It ends with [Use.Unknown].
+// Table maps a use to its events. It ends with [Use.Other].
 type Table func(*Use) []event.Event
 
 // Actions looks a use up in the table. Without an error there is at least one.
@@ -46,6 +46,17 @@ func (table Table) Actions(name string, input any) ([]event.Event, error) {
 func (u *Use) Args() agent.Object {
 	args, _ := u.Input.(map[string]any)
 	return args
+}
+
+// Each applies read to every object in the list at key, as to a use of its own.
+func (u *Use) Each(key string, read Table) (actions []event.Event) {
+	for _, item := range u.Args().List(key) {
+		part := &Use{Name: u.Name, Input: item}
+		if actions = append(actions, read(part)...); part.err != nil {
+			u.Failf("%w", part.err)
+		}
+	}
+	return actions
 }
 
 // Required returns an argument that must be text and not empty. In the key, |
@@ -87,7 +98,8 @@ func (u *Use) content(args agent.Object, key, path string) string {
 	if text, found := u.lookUp(args, key); found {
 		return text
 	}
-	return strings.Join(slices.DeleteFunc(textsIn(map[string]any(args)), func(text string) bool { return text == path }), "\n")
+	others := slices.DeleteFunc(textsIn(map[string]any(args)), func(text string) bool { return text == path })
+	return strings.Join(others, "\n")
 }
 
 func textsIn(value any) (texts []string) {
@@ -129,11 +141,11 @@ func (u *Use) Failf(format string, args ...any) {
 	}
 }
 
-// Internal is the client's own bookkeeping.
+// Internal is a plan, a to-do list, a question, a skill or the start of a subagent.
 func (u *Use) Internal() []event.Event { return one(event.Internal, agent.Object{"name": u.Name}) }
 
-// Unknown keeps the tool's name, which the default policy does not let pass.
-func (u *Use) Unknown() []event.Event {
+// Other is a tool with no neutral form. Policy gets its own name and arguments.
+func (u *Use) Other() []event.Event {
 	switch u.Name {
 	case event.Shell, event.Read, event.Write, event.Edit, event.Delete, event.Search,
 		event.WebFetch, event.WebSearch, event.MCP, event.Internal:

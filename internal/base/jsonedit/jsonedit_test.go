@@ -48,13 +48,13 @@ func TestGetReadsJSON5(t *testing.T) {
 	}
 }
 
-func TestLiberties(t *testing.T) {
-	for text, want := range map[string][]jsonedit.Liberty{
+func TestExtensions(t *testing.T) {
+	for text, want := range map[string][]jsonedit.Extension{
 		`{"url": "http://x/*,}"}`: nil,
 		"\uFEFF{} // c":           {jsonedit.ByteOrderMark, jsonedit.Comments},
 		`{"a": 1,}`:               {jsonedit.LooseSyntax},
 	} {
-		if got := parse(t, text).Liberties(); !reflect.DeepEqual(got, want) {
+		if got := parse(t, text).Extensions(); !reflect.DeepEqual(got, want) {
 			t.Errorf("%q: got %q", text, got)
 		}
 	}

@@ -25,18 +25,22 @@ const (
 const canaryTimeout = 30 * time.Second
 
 // sendCanaries runs the hook's command as the client would before a tool call.
-func sendCanaries(ctx context.Context, client *agent.Client, installation install.Installation, reinstall string, catalog []*checks.Check) Finding {
+func sendCanaries(
+	ctx context.Context, client *agent.Client, installation install.Installation, reinstall string, catalog []*checks.Check,
+) Finding {
 	program := installation.Target.Program
 	if _, err := exec.LookPath(program); err != nil {
 		if installation.Target.Scope == agent.Shared {
 			reinstall = "put gatepost on PATH"
 		}
-		return Finding{Level: Fail, Message: fmt.Sprintf("the hooks run %s, which is missing, so every tool call is refused", program), Fix: reinstall}
+		message := fmt.Sprintf("the hooks run %s, which is missing, so every tool call is refused", program)
+		return Finding{Level: Fail, Message: message, Fix: reinstall}
 	}
 	stopped, said, err := send(ctx, client, installation, harmlessCanary)
 	if err == nil && stopped {
 		finding := Finding{Level: Fail, Message: "a harmless call was stopped: " + said, Fix: "remove the cause that it names"}
-		if settings, err := trust.Load(installation.Target.Root, catalog); err == nil && len(settings.Config.Scopes) > 0 && strings.Contains(said, event.OutOfScope) {
+		settings, err := trust.Load(installation.Target.Root, catalog)
+		if err == nil && len(settings.Config.Scopes) > 0 && strings.Contains(said, event.OutOfScope) {
 			finding.Level, finding.Fix = Warn, "the project has scopes, so set GATEPOST_SCOPE to one that allows the shell"
 		}
 		return finding
@@ -48,12 +52,14 @@ func sendCanaries(ctx context.Context, client *agent.Client, installation instal
 	case err != nil:
 		return Finding{Level: Fail, Message: "the hook gave no answer: " + err.Error(), Fix: reinstall}
 	case !stopped:
-		return Finding{Level: Fail, Message: "a risky call was let through", Fix: "set mode: enforce, or " + reinstall}
+		return Finding{Level: Fail, Message: "a risky call was let through", Fix: "remove mode: observe, or " + reinstall}
 	}
 	return Finding{Level: OK, Message: "a harmless call passed and a risky one was stopped"}
 }
 
-func send(ctx context.Context, client *agent.Client, installation install.Installation, command string) (stopped bool, said string, err error) {
+func send(
+	ctx context.Context, client *agent.Client, installation install.Installation, command string,
+) (stopped bool, said string, err error) {
 	ctx, cancel := context.WithTimeout(ctx, canaryTimeout)
 	defer cancel()
 	root := installation.Target.Root

@@ -31,9 +31,9 @@ func (p *Plan) configure(request Request) (err error) {
 	}
 	content := current
 	if current == nil && scope != agent.User {
-		var found string
-		content, found = starter.Config(dir)
-		p.note("%s", found)
+		var notes []string
+		content, notes = starter.Config(dir, request.Catalog)
+		p.Notes = append(p.Notes, notes...)
 	}
 	for _, client := range request.Clients {
 		if client.Setup.Imports != nil {
@@ -69,7 +69,8 @@ func (p *Plan) importContext(request Request, found agent.Import, path string, c
 	case err != nil || bytes.Equal(extended, content):
 		return content, err
 	case p.target.Scope == agent.Personal && p.tracked(path):
-		p.step("%s has entries to import, but git tracks %s; add --shared, or --user for your own settings", found.Source, p.Display(path))
+		p.step("%s has entries to import, but git tracks %s; add --shared, or --user for your own settings",
+			found.Source, p.Display(path))
 	case request.Import(found, p.Display(path)):
 		p.step("switch off %s, or the agent gets its text twice", found.Source)
 		return extended, nil

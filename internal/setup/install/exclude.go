@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gatepost/gatepost/internal/agent"
 	"github.com/gatepost/gatepost/internal/base/git"
 	"github.com/gatepost/gatepost/internal/base/project"
 )
@@ -20,9 +21,9 @@ const (
 // repository is the git working tree around a project, or the bare project.
 type repository struct {
 	top string
-	// excludeFile is empty without git.
-	excludeFile string
-	tracked     func(name string) bool
+	// excludeFile and hooksDir are empty without git.
+	excludeFile, hooksDir string
+	tracked               func(name string) bool
 	// hidden says for each pattern whether the plan wants it in the exclude file.
 	hidden map[string]bool
 }
@@ -47,8 +48,12 @@ func openRepository(ctx context.Context, root string) (*repository, error) {
 		return err != nil || len(listed) > 0
 	}
 	excludeFile, err := repo.Line(ctx, "rev-parse", "--git-path", "info/exclude")
-	if opened.excludeFile = filepath.Clean(excludeFile); !filepath.IsAbs(excludeFile) {
-		opened.excludeFile = filepath.Join(root, excludeFile)
+	opened.excludeFile = filepath.Clean(agent.JoinPath(root, excludeFile))
+	// The last value is the one with which gatepost switches git's hooks off for its own commands.
+	hooksDirs, _ := repo.Run(ctx, "config", "-z", "--get-all", "core.hooksPath")
+	opened.hooksDir = filepath.Join(opened.top, ".git", "hooks")
+	if dirs := git.Fields(hooksDirs); len(dirs) > 1 {
+		opened.hooksDir = filepath.Clean(agent.JoinPath(opened.top, dirs[len(dirs)-2]))
 	}
 	return opened, err
 }

@@ -2,6 +2,7 @@ package install
 
 import (
 	"bytes"
+	"slices"
 
 	"github.com/gatepost/gatepost/internal/agent"
 )
@@ -14,41 +15,49 @@ type Installation struct {
 	// Intact says that the files are just what init writes, for a gatepost that
 	// this person installed. Only then is Gate what the client runs.
 	Intact bool
+	// Outdated says that the hooks are not intact, but as an earlier init left them.
+	Outdated bool
 }
 
 // Find returns the client's installations that apply to the target's project.
 func Find(client *agent.Client, target agent.Target) (found []Installation) {
-	journal, _ := readJournal() // It only adds the program that an earlier init named.
-	for _, scope := range agent.Scopes() {
+	journal, _ := readJournal() // It only adds what an earlier init did.
+	for _, scope := range append(agent.Scopes(), agent.Managed) {
 		scoped := within(target, scope)
-		if client.Setup.UserOnly && scope != agent.User || !present(client, scoped) {
+		if scope == agent.Personal && client.Setup.FollowsWorktrees && target.MainRoot != "" && !present(client, scoped) {
+			scoped.Root = target.MainRoot
+		}
+		if client.Setup.UserOnly && scope != agent.User || client.Files(scoped) == nil || !present(client, scoped) {
 			continue
 		}
+		path := client.Files(scoped)[0].Path
 		earlier := scoped
-		earlier.Program = journal[client.Setup.Files(client, scoped)[0].Path].Program
-		if earlier.Program != "" && intact(client, earlier) {
+		if earlier.Program = journal[path].Program; earlier.Program != "" && intact(client, earlier) {
 			scoped = earlier
 		}
-		found = append(found, Installation{scoped, client.Setup.Files(client, scoped)[0], intact(client, scoped)})
+		installation := Installation{Target: scoped, File: client.Files(scoped)[0], Intact: intact(client, scoped)}
+		content, _ := readFile(path)
+		installation.Outdated = !installation.Intact && journal[path].Written == hash(content) &&
+			!upToDate(installation.File, client, scoped)
+		found = append(found, installation)
 	}
 	return found
 }
 
 // present reports whether init's hooks are there in any form.
 func present(client *agent.Client, target agent.Target) bool {
-	file := client.Setup.Files(client, target)[0]
+	file := client.Files(target)[0]
 	content, _ := readFile(file.Path)
-	return part{Client: client.Name, Scope: target.Scope, file: file}.isIn(content)
+	return hooksIn(file, client, target).isIn(content)
 }
 
 // intact reports whether installing would change nothing.
 func intact(client *agent.Client, target agent.Target) bool {
-	for _, file := range client.Setup.Files(client, target) {
-		current, _ := readFile(file.Path)
-		after, err := part{Client: client.Name, Scope: target.Scope, file: file}.addTo(current)
-		if err != nil || !bytes.Equal(current, after) {
-			return false
-		}
-	}
-	return true
+	return !slices.ContainsFunc(client.Files(target), func(file agent.File) bool { return !upToDate(file, client, target) })
+}
+
+func upToDate(file agent.File, client *agent.Client, target agent.Target) bool {
+	current, _ := readFile(file.Path)
+	after, err := hooksIn(file, client, target).addTo(current)
+	return err == nil && bytes.Equal(current, after)
 }

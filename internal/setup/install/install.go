@@ -35,14 +35,16 @@ type Request struct {
 }
 
 // NewTarget describes this machine and program, and the project that holds dir.
-func NewTarget(dir string, scope agent.Scope) (agent.Target, error) {
+func NewTarget(ctx context.Context, dir string, scope agent.Scope) (agent.Target, error) {
 	home, homeErr := os.UserHomeDir()
 	program, programErr := os.Executable()
 	// The entry on PATH may be a link that outlives an upgrade.
 	if onPath, err := exec.LookPath(programName); err == nil && project.Resolve(onPath) == project.Resolve(program) {
 		program = onPath
 	}
-	target := agent.Target{Scope: scope, Root: project.Find(dir), Home: home, Program: program, Windows: runtime.GOOS == "windows"}
+	target := agent.Target{Scope: scope, Root: project.Find(dir), Home: home, Program: program, OS: runtime.GOOS}
+	target.MainRoot = mainRoot(ctx, target.Root)
+	target.InSubfolder = project.Resolve(dir) != target.Root
 	return target, errors.Join(homeErr, programErr)
 }
 
@@ -51,7 +53,8 @@ func NewTarget(dir string, scope agent.Scope) (agent.Target, error) {
 func Detect(target agent.Target) (found []*agent.Client) {
 	for _, client := range clients.Installable() {
 		_, err := exec.LookPath(client.Setup.Program)
-		if err == nil || exists(filepath.Join(target.Root, client.Setup.Folder)) || exists(filepath.Join(target.Home, client.Setup.Folder)) {
+		folder := client.Setup.Folder
+		if err == nil || exists(filepath.Join(target.Root, folder)) || exists(filepath.Join(target.Home, folder)) {
 			found = append(found, client)
 		}
 	}
@@ -62,7 +65,8 @@ func Detect(target agent.Target) (found []*agent.Client) {
 func Install(ctx context.Context, request Request) (*Plan, error) {
 	target := request.Target
 	if target.Scope != agent.User && target.Root == project.Resolve(target.Home) {
-		return nil, errors.New("the home folder is not a project; run gatepost init in one, or add --user for hooks in every project")
+		return nil, errors.New("the home folder is not a project; " +
+			"run gatepost init in one, or add --user for hooks in every project")
 	}
 	plan, err := newPlan(ctx, target)
 	if err != nil {
@@ -76,10 +80,18 @@ func Install(ctx context.Context, request Request) (*Plan, error) {
 	if err := plan.configure(request); err != nil {
 		return nil, err
 	}
+	hooked := map[*agent.Client]bool{}
 	for _, client := range request.Clients {
-		if err := plan.hook(client); err != nil {
-			return nil, err
+		plan.clientSteps(client)
+		if !hooked[client.Owner()] {
+			if err := plan.hook(client); err != nil {
+				return nil, err
+			}
 		}
+		hooked[client.Owner()] = true
+	}
+	if err := plan.followWorktrees(request.Clients); err != nil {
+		return nil, err
 	}
 	if request.GitHub {
 		if err := plan.addWorkflow(); err != nil {
@@ -89,24 +101,31 @@ func Install(ctx context.Context, request Request) (*Plan, error) {
 	return plan, plan.updateExcludes()
 }
 
-// hook plans one client's hooks.
-func (p *Plan) hook(client *agent.Client) error {
-	target := p.targetFor(client)
+func (p *Plan) clientSteps(client *agent.Client) {
 	if client.Setup.Step != "" {
 		p.step("%s: %s", client.Title, client.Setup.Step)
 	}
+	if client.Setup.SharedStep != "" && p.target.Scope == agent.Shared {
+		p.step("%s: %s", client.Title, client.Setup.SharedStep)
+	}
+}
+
+// hook plans one client's hooks.
+func (p *Plan) hook(client *agent.Client) error {
+	target := p.targetFor(client)
 	if _, err := exec.LookPath(programName); err != nil && target.Scope == agent.Shared {
-		p.step("%s: put %s on PATH, or its shared hooks will refuse every tool call", client.Title, filepath.Dir(p.target.Program))
+		p.step("%s: put %s on PATH, or its shared hooks will refuse every tool call",
+			client.Title, filepath.Dir(p.target.Program))
 	}
 	if target.Scope == agent.Shared && p.target.Scope != agent.Shared {
 		return nil
 	}
-	for _, file := range client.Setup.Files(client, target) {
-		if err := p.put(part{Client: client.Name, Scope: target.Scope, Program: target.Program, file: file}); err != nil {
+	for _, file := range client.Files(target) {
+		if err := p.put(hooksIn(file, client, target)); err != nil {
 			return err
 		}
-		for _, obstacle := range file.Rejected() {
-			p.step("%s: %s; %s", client.Title, obstacle.Problem, obstacle.Fix)
+		for _, problem := range file.Rejected() {
+			p.step("%s: %s; %s", client.Title, problem.Text, problem.Fix)
 		}
 	}
 	return nil
@@ -115,20 +134,21 @@ func (p *Plan) hook(client *agent.Client) error {
 // targetFor chooses where a client's hooks go. That is where the person asked,
 // unless the project shares its own or personal ones cannot be kept out of git.
 func (p *Plan) targetFor(client *agent.Client) agent.Target {
-	wanted, shared, user := within(p.target, p.target.Scope), within(p.target, agent.Shared), within(p.target, agent.User)
-	path := client.Setup.Files(client, wanted)[0].Path
+	wanted := within(p.target, p.target.Scope)
+	shared, user := within(p.target, agent.Shared), within(p.target, agent.User)
+	path := client.Files(wanted)[0].Path
 	switch {
 	case wanted.Scope == agent.User:
 	case client.Setup.UserOnly:
 		p.note("%s has no hooks for one project, so these are yours alone and apply in all its workspaces", client.Title)
 		return user
 	case wanted.Scope == agent.Shared:
-	case intact(client, shared):
+	case intact(client, shared) && (!client.Setup.SharedNeedsTop || !wanted.InSubfolder):
 		p.note("%s already has the project's shared hooks", client.Title)
 		return shared
-	case p.tracked(path) || !p.inProject(path) || present(client, shared) && client.Setup.Files(client, shared)[0].Path == path:
-		p.note("%s is not yours alone, so the hooks for %s go into your own settings and apply in every project; --shared puts them into that file",
-			p.Display(path), client.Title)
+	case p.tracked(path) || !p.inProject(path) || present(client, shared) && client.Files(shared)[0].Path == path:
+		p.note("%s is not yours alone, so the hooks for %s go into your own settings and apply in every project; "+
+			"--shared puts them into that file", p.Display(path), client.Title)
 		return user
 	}
 	return wanted

@@ -3,7 +3,6 @@ package install_test
 import (
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -210,42 +209,6 @@ func TestFilesThatCannotBeMergedStopEverything(t *testing.T) {
 		_, err := install.Install(t.Context(), install.Request{Target: w.target, Catalog: builtin.All(), Clients: clients.Installable()})
 		if err == nil || !strings.Contains(err.Error(), test[1]) {
 			t.Errorf("%s: got %v, want %q", file, err, test[1])
-		}
-	}
-}
-
-// TestInstalledCommandsFailClosed runs each client's command before a tool, with
-// a gatepost that is missing or that dies without a word.
-func TestInstalledCommandsFailClosed(t *testing.T) {
-	if _, err := exec.LookPath("sh"); err != nil {
-		t.Skip("no POSIX shell")
-	}
-	w := newWorld(t, nil)
-	for _, program := range []string{filepath.Join(w.target.Home, "no $(such) 'program'"), "false"} {
-		w.target.Program = program
-		for _, client := range clients.Installable() {
-			gate := client.Setup.Files(client, w.target)[0].Gate
-			if gate[0] != "sh" {
-				continue
-			}
-			command := exec.Command(gate[0], gate[1:]...)
-			output, _ := command.CombinedOutput()
-			if command.ProcessState.ExitCode() != 2 || !strings.Contains(string(output), "missing or failed") {
-				t.Errorf("%s with %q: %v: %s", client.Name, program, command.ProcessState, output)
-			}
-		}
-	}
-}
-
-func TestWindowsCommands(t *testing.T) {
-	target := agent.Target{Scope: agent.User, Program: `C:\Zoë's tools\gatepost.exe`, Windows: true}
-	for name, want := range map[string]string{
-		"claude": `'C:/Zoë'\''s tools/gatepost.exe' hook `,
-		"gemini": `try { & 'C:/Zoë''s tools/gatepost.exe' hook `,
-	} {
-		client := named(t, name)
-		if gate := client.Setup.Files(client, target)[0].Gate; !strings.HasPrefix(gate[len(gate)-1], want) {
-			t.Errorf("%s: got %q", name, gate)
 		}
 	}
 }

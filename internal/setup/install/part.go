@@ -22,6 +22,11 @@ type part struct {
 	file agent.File
 }
 
+// hooksIn is the part of a file that belongs to a client's hooks.
+func hooksIn(file agent.File, client *agent.Client, target agent.Target) part {
+	return part{Client: client.Owner().Name, Scope: target.Scope, Program: target.Program, file: file}
+}
+
 func (p part) purpose() string {
 	if client, err := clients.Named(p.Client); err == nil {
 		return "hooks for " + client.Title
@@ -113,7 +118,8 @@ func handlersOf(item any) []any {
 
 func (p part) ownsItem(item any) bool {
 	handlers := handlersOf(item)
-	return p.ownsHandler(item) || len(handlers) > 0 && !slices.ContainsFunc(handlers, func(h any) bool { return !p.ownsHandler(h) })
+	hasOthers := slices.ContainsFunc(handlers, func(handler any) bool { return !p.ownsHandler(handler) })
+	return p.ownsHandler(item) || len(handlers) > 0 && !hasOthers
 }
 
 // ownsHandler knows a handler by the arguments that init gives it. One that the
@@ -129,7 +135,8 @@ func (p part) isIn(content []byte) bool {
 	if p.file.Content != nil {
 		return bytes.Contains(content, []byte(agent.Generated))
 	}
-	return bytes.Contains(content, []byte(" hook --agent "+p.Client+" --event ")) && bytes.Contains(content, []byte(" --from "+p.Scope))
+	return bytes.Contains(content, []byte(" hook --agent "+p.Client+" --event ")) &&
+		bytes.Contains(content, []byte(" --from "+p.Scope))
 }
 
 // removeFrom returns a file's content without the part, which is nil if nothing

@@ -38,7 +38,7 @@ type Change struct {
 	// Purpose names the client whose hooks the file holds, or what else it is.
 	Purpose string
 
-	private bool
+	private, executable bool
 	// keep is the folder below which a deleted file's empty folders go too.
 	keep string
 }
@@ -83,7 +83,10 @@ func (p *Plan) put(part part) error {
 	entry.remember(p.owner(), original, after)
 	p.journal[path] = entry
 	p.hide(path, part.Scope == agent.Personal)
-	p.change(Change{Path: path, Before: current, After: after, Purpose: part.purpose(), private: part.Scope == agent.User})
+	p.change(Change{
+		Path: path, Before: current, After: after, Purpose: part.purpose(),
+		private: part.Scope == agent.User, executable: part.file.Executable,
+	})
 	return nil
 }
 
@@ -159,6 +162,9 @@ func (c Change) write() error {
 	path, mode, dirMode := project.Resolve(c.Path), fs.FileMode(0o644), fs.FileMode(0o755)
 	if c.private {
 		mode, dirMode = userdir.FileMode, userdir.DirMode
+	}
+	if c.executable {
+		mode |= 0o100
 	}
 	if info, err := os.Stat(path); err == nil {
 		mode = info.Mode().Perm()

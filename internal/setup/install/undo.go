@@ -21,12 +21,16 @@ func Undo(ctx context.Context, request Request) (*Plan, error) {
 		chosen = clients.Installable()
 	}
 	for _, client := range chosen {
+		if client != client.Owner() && slices.Contains(chosen, client.Owner()) {
+			continue
+		}
 		if err := plan.unhook(client); err != nil {
 			return nil, err
 		}
 	}
 	for _, path := range slices.Sorted(maps.Keys(plan.journal)) {
-		if entry := plan.journal[path]; request.Clients == nil && entry.Client == "" && slices.Contains(entry.Owners, plan.owner()) {
+		entry := plan.journal[path]
+		if request.Clients == nil && entry.Client == "" && slices.Contains(entry.Owners, plan.owner()) {
 			entry.file.Path = path
 			if err := plan.take(entry.part); err != nil {
 				return nil, err
@@ -43,14 +47,14 @@ func (p *Plan) unhook(client *agent.Client) error {
 	for _, scope := range agent.Scopes() {
 		target := within(p.target, scope)
 		asked := scope == p.target.Scope && (scope == agent.User || !client.Setup.UserOnly) && present(client, target)
-		for _, file := range client.Setup.Files(client, target) {
+		for _, file := range client.Files(target) {
 			owned := slices.Contains(p.journal[file.Path].Owners, p.owner())
 			mayChange := scope == agent.User || p.inProject(file.Path) && (scope == agent.Shared || !p.tracked(file.Path))
 			if done[file.Path] || !owned && (!asked || !mayChange) {
 				continue
 			}
 			done[file.Path] = true
-			if err := p.take(part{Client: client.Name, Scope: scope, file: file}); err != nil {
+			if err := p.take(hooksIn(file, client, target)); err != nil {
 				return err
 			}
 		}

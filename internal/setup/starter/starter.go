@@ -4,16 +4,16 @@ package starter
 
 import (
 	_ "embed"
-	"io/fs"
+	"fmt"
 	"os"
-	"path"
+	"os/exec"
 	"slices"
 	"strconv"
 	"strings"
 	"text/template"
 
 	"github.com/gatepost/gatepost/checks"
-	"github.com/gatepost/gatepost/checks/builtin"
+	"github.com/gatepost/gatepost/internal/base/yamledit"
 	"github.com/gatepost/gatepost/internal/config"
 	"github.com/gatepost/gatepost/internal/verify/runner"
 )
@@ -21,90 +21,72 @@ import (
 // SchemaFile is where, within the project, the configuration sends editors for its schema.
 const SchemaFile = ".gatepost/schema.json"
 
-// maxDepth is how many folders down code is looked for.
-const maxDepth = 5
-
 //go:embed gatepost.yaml.tmpl
 var source string
 
-// contents is what a project holds. Folders are relative to its root.
+// contents is what the first configuration holds.
 type contents struct {
 	Schema string
-	// Site holds a Hugo site's default rules, which an after_tool key would replace.
-	Site      []config.Rule
-	GoModules []string
-	Terraform bool
+	// Defaults are the rules that apply without an after_tool key, which replaces them.
+	Defaults []config.Rule
+	Commands []command
+	// GuardTests asks for the check that tests are not weakened to make them pass.
+	GuardTests, Terraform bool
 }
 
-// Config returns a configuration for the project at root, and a sentence that
-// says what it has checked.
-func Config(root string) (content []byte, summary string) {
-	found := survey(root)
+// Config returns a configuration for the project at root, and sentences that say
+// what it has checked.
+func Config(root string, catalog []*checks.Check) (content []byte, notes []string) {
+	folders := listFolders(os.DirFS(root))
+	found := contents{
+		Schema:    SchemaFile,
+		Defaults:  runner.DefaultRules(&checks.Tree{Env: checks.Env{Root: root}}, catalog),
+		Commands:  findCommands(folders),
+		Terraform: folders[0].holds("*.tf"),
+	}
+	found.GuardTests = slices.ContainsFunc(found.Commands, func(c command) bool { return c.kind == test }) &&
+		slices.ContainsFunc(catalog, func(check *checks.Check) bool { return check.Name == "tests.intact" })
 	var text strings.Builder
-	functions := template.FuncMap{"quote": strconv.Quote, "glob": glob}
+	functions := template.FuncMap{"quote": strconv.Quote, "flow": yamledit.Flow}
 	if err := template.Must(template.New("").Funcs(functions).Parse(source)).Execute(&text, found); err != nil {
 		panic(err) // The template is fixed and writes to memory.
 	}
-	return []byte(text.String()), found.summary()
+	return []byte(text.String()), found.notes()
 }
 
-func (c contents) summary() string {
-	var checked []string
-	if c.Site != nil {
-		checked = append(checked, "a Hugo site, whose pages are checked after each edit")
-	}
-	if c.GoModules != nil {
-		checked = append(checked, "Go, for which go test runs when the agent stops")
-	}
-	if c.Terraform {
-		checked = append(checked, "Terraform, whose plan is made and judged when the agent stops")
-	}
-	if checked == nil {
-		return "found no Hugo site, Go or Terraform, so tool calls are gated and no files are checked"
-	}
-	return "found " + strings.Join(checked, "; ")
-}
-
-func survey(root string) contents {
-	found := contents{Schema: SchemaFile}
-	found.Site = runner.DefaultRules(&checks.Tree{Env: checks.Env{Root: root}}, builtin.All())
-	files := os.DirFS(root)
-	_ = fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
-			return fs.SkipDir
-		case name == ".":
-		case entry.IsDir() && (strings.Count(name, "/") >= maxDepth || holdsOthersCode(entry.Name())):
-			return fs.SkipDir
-		case path.Ext(name) == ".tf":
-			found.Terraform = true
-		case path.Ext(name) == ".go": // A go.mod alone may be a Hugo module's.
-			if module, ok := moduleOf(files, name); ok && !slices.Contains(found.GoModules, module) {
-				found.GoModules = append(found.GoModules, module)
+func (c contents) notes() (notes []string) {
+	var afterEdit, atStop, missing []string
+	for _, rule := range c.Defaults {
+		for _, use := range rule.Checks {
+			if rule.When == config.Stop {
+				atStop = append(atStop, use.Check.Name)
+			} else {
+				afterEdit = append(afterEdit, use.Check.Name)
 			}
 		}
-		return nil
-	})
-	slices.Sort(found.GoModules)
-	return found
-}
-
-func holdsOthersCode(folder string) bool {
-	return folder[0] == '.' || folder[0] == '_' ||
-		slices.Contains([]string{"node_modules", "vendor", "third_party", "testdata", "fixtures", "themes", "content", "static", "public"}, folder)
-}
-
-func moduleOf(files fs.FS, name string) (dir string, ok bool) {
-	for dir = name; dir != "."; {
-		dir = path.Dir(dir)
-		if _, err := fs.Stat(files, path.Join(dir, "go.mod")); err == nil {
-			return dir, true
+	}
+	if c.GuardTests {
+		afterEdit = append(afterEdit, "tests.intact")
+	}
+	for _, command := range c.Commands {
+		atStop = append(atStop, command.Options.Name)
+		if _, err := exec.LookPath(command.Options.Run[0]); err != nil {
+			missing = append(missing, command.Options.Run[0])
 		}
 	}
-	return "", false
-}
-
-// glob returns the quoted pattern within a folder whose name stands for itself.
-func glob(dir, pattern string) string {
-	return strconv.Quote(path.Join(checks.EscapeGlob(dir), pattern))
+	if c.Terraform {
+		atStop = append(atStop, "terraform.plan")
+	}
+	note := func(format string, names []string) {
+		if slices.Sort(names); names != nil {
+			notes = append(notes, fmt.Sprintf(format, strings.Join(slices.Compact(names), ", ")))
+		}
+	}
+	note("after each edit, files are checked with %s", afterEdit)
+	note("when the agent stops, files are checked with %s", atStop)
+	note("not on PATH, so the checks that need them cannot pass yet: %s", missing)
+	if notes == nil {
+		return []string{"found nothing to check files with, so only tool calls are gated"}
+	}
+	return notes
 }

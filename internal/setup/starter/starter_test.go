@@ -2,6 +2,7 @@ package starter_test
 
 import (
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -9,54 +10,102 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/gatepost/gatepost/checks/builtin"
+	"github.com/gatepost/gatepost/checks/command"
 	"github.com/gatepost/gatepost/internal/config"
 	"github.com/gatepost/gatepost/internal/setup/starter"
 )
 
-func TestConfigMatchesWhatTheProjectHolds(t *testing.T) {
-	for files, want := range map[string]map[string]string{
-		"README.md":                     {"README.md": ""},
-		"go.mod hugo.toml content/a.md": {"content/a.md": "frontmatter.valid links.http_status_is_200", "go.mod": ""},
-		"web[1]/hugo.toml web[1]/content/a.md api/go.mod api/cmd/main.go infra/main.tf node_modules/x/go.mod node_modules/x/x.go": {
-			"web[1]/content/a.md": "frontmatter.valid links.http_status_is_200",
-			"api/cmd/main.go":     "command", "infra/main.tf": "terraform.plan", "node_modules/x/x.go": "",
+// first returns the configuration that init writes for a project with these files.
+func first(t *testing.T, files map[string]string) *config.Config {
+	t.Helper()
+	root, tree := t.TempDir(), fstest.MapFS{}
+	for names, content := range files {
+		for name := range strings.FieldsSeq(names) {
+			tree[name] = &fstest.MapFile{Data: []byte(content)}
+		}
+	}
+	if err := os.CopyFS(root, tree); err != nil {
+		t.Fatal(err)
+	}
+	content, _ := starter.Config(root, builtin.All())
+	parsed, err := config.Parse("gatepost.yaml", content, builtin.All())
+	if err != nil || parsed.Mode != "" {
+		t.Fatalf("%v\n%s", err, content)
+	}
+	return parsed
+}
+
+// checksOf returns what checks a file: the commands' lines, and the other checks' names.
+func checksOf(cfg *config.Config, name string) (commands, others []string) {
+	for _, rule := range cfg.AfterTool {
+		for _, use := range rule.Checks {
+			switch options, isCommand := use.Options.(*command.Options); {
+			case !rule.Match.Matches(name):
+			case isCommand:
+				commands = append(commands, strings.TrimPrefix(options.Dir+": "+strings.Join(options.Run, " "), ": "))
+			default:
+				others = append(others, use.Check.Name)
+			}
+		}
+	}
+	return commands, others
+}
+
+func TestProjectsOwnCommandsAreFound(t *testing.T) {
+	const scripts = `{"scripts": {"test": "vitest", "lint": "eslint .", "type-check": "tsc --noEmit"}}`
+	for _, test := range []struct {
+		files      map[string]string
+		file, want string
+	}{
+		{map[string]string{"go.mod hugo.toml content/a.md": ""}, "go.mod", ""},
+		{map[string]string{"a[1]/go.mod a[1]/cmd/main.go": ""}, "a[1]/cmd/main.go", "a[1]: go test ./..."},
+		{map[string]string{"node_modules/x/go.mod node_modules/x/x.go": ""}, "node_modules/x/x.go", ""},
+		{map[string]string{"go.mod a.go .golangci.yml": "", "Makefile": "test lint:\n"}, "a.go", "go test ./...; golangci-lint run"},
+		{map[string]string{"package.json": "\uFEFF" + scripts}, "a.ts", "npm run test; npm run lint; npm run type-check"},
+		{map[string]string{"package.json": "{broken"}, "a.ts", ""},
+		{
+			map[string]string{"package.json": `{"scripts": {"test": "echo \"Error: no test specified\" && exit 1"}}`},
+			"a.js", "",
 		},
+		{
+			map[string]string{"package.json": `{"packageManager": "yarn@4", "scripts": {
+				"test": "jest --watch", "test:ci": "jest", "lint": "eslint --fix ."}}`},
+			"a.js", "yarn run test:ci",
+		},
+		{
+			map[string]string{
+				"package.json": `{"scripts": {"test": "turbo test"}}`, "pnpm-lock.yaml pnpm-workspace.yaml": "",
+				"web/package.json examples/one/package.json": scripts,
+			},
+			"web/a.ts", "pnpm run test; web: pnpm run lint; web: pnpm run type-check",
+		},
+		{
+			map[string]string{"pyproject.toml": "[tool.ruff.lint]\r\n[tool.mypy]\r\n", "uv.lock tests/test_a.py": ""},
+			"a.py", "uv run pytest; uv run ruff check --no-fix --force-exclude --output-format concise {files}; uv run mypy {files}",
+		},
+		{map[string]string{"setup.cfg": "[flake8]\n", "a.py": ""}, "a.py", "flake8 {files}"},
+		{map[string]string{"manage.py app/tests.py": ""}, "app/a.py", "python3 manage.py test"},
+		{map[string]string{"Cargo.toml core/Cargo.toml": ""}, "core/src/lib.rs", "cargo test --workspace"},
+		{map[string]string{"Makefile": "lint := x\nunit-test:\ncheck: all\r\n"}, "a.c", "make check"},
+		{map[string]string{".pre-commit-config.yaml": ""}, "a.txt", "pre-commit run --files {files}"},
 	} {
-		root, tree := t.TempDir(), fstest.MapFS{}
-		for name := range strings.FieldsSeq(files) {
-			tree[name] = &fstest.MapFile{}
+		commands, others := checksOf(first(t, test.files), test.file)
+		if got := strings.Join(commands, "; "); got != test.want {
+			t.Errorf("%v: %s is checked by %q, want %q", test.files, test.file, got, test.want)
 		}
-		if err := os.CopyFS(root, tree); err != nil {
-			t.Fatal(err)
-		}
-		content, _ := starter.Config(root)
-		parsed, err := config.Parse("gatepost.yaml", content, builtin.All())
-		if err != nil {
-			t.Fatalf("%v\n%s", err, content)
-		}
-		for name, checks := range want {
-			var first []string
-			for _, rule := range parsed.AfterTool {
-				if rule.Match.Matches(name) {
-					first = append(first, rule.Checks[0].Check.Name)
-				}
-			}
-			if got := strings.Join(first, " "); got != checks {
-				t.Errorf("%s: the rules start with %q, want %q", name, got, checks)
-			}
+		runsTests := strings.Contains(test.want, "test") || test.want == "make check"
+		if guarded := slices.Contains(others, "tests.intact"); guarded != runsTests {
+			t.Errorf("%v: tests.intact is there: %t", test.files, guarded)
 		}
 	}
 }
 
-func TestConfigFollowsTheSitesContentFolder(t *testing.T) {
-	root := t.TempDir()
-	if err := os.CopyFS(root, fstest.MapFS{"hugo.toml": {Data: []byte("contentDir = 'articles'")}, "articles/a.md": {}}); err != nil {
-		t.Fatal(err)
-	}
-	content, _ := starter.Config(root)
-	parsed, err := config.Parse("gatepost.yaml", content, builtin.All())
-	if err != nil || !parsed.AfterTool[0].Match.Matches("articles/a.md") || parsed.AfterTool[1].When != config.Stop {
-		t.Errorf("%v\n%s", err, content)
+func TestSitesAndTerraformAreFound(t *testing.T) {
+	cfg := first(t, map[string]string{"web[1]/hugo.toml": "contentDir = 'articles'", "web[1]/articles/a.md infra/main.tf": ""})
+	for name, want := range map[string]string{"web[1]/articles/a.md": "frontmatter.valid", "infra/main.tf": "terraform.plan"} {
+		if _, got := checksOf(cfg, name); !slices.Contains(got, want) {
+			t.Errorf("%s is checked by %q, without %s", name, got, want)
+		}
 	}
 }
 
@@ -68,8 +117,11 @@ func TestAddContext(t *testing.T) {
 		"\uFEFFmode: enforce # kept\r\n":     {added},
 		"# kept\ncontext:\n":                 {added},
 		"context: {content: mine}\n# kept\n": {mine, added},
-		"context:\n  - content: mine # kept\nmode: observe\n": {mine, added},
-		"context: [{content: mine}] # kept\n":                 {mine, added},
+		"context:\n  - content: mine # kept\nmode: observe\n":      {mine, added},
+		"context: [\n  {content: mine}, # kept ]\n]\n":             {mine, added},
+		"context:\n- content: |-\n    mine\n# kept\nmode: observe": {mine, added},
+		"context:\n  content: mine\n# kept\nmode: observe":         {mine, added},
+		"context: [{content: mine}] # kept\n":                      {mine, added},
 	} {
 		after, err := starter.AddContext([]byte(before), []config.Context{added}, builtin.All())
 		if err != nil {

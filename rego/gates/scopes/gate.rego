@@ -5,9 +5,9 @@
 #   tools, change only its files and request only its hosts.
 # custom:
 #   fix: stay within the run's scope, or ask the person to widen it
-#   routes: [setting:scopes]
 package gatepost.gates.scopes
 
+import data.gatepost.lib.client_tools
 import data.gatepost.lib.objection
 import data.gatepost.lib.paths
 
@@ -19,7 +19,8 @@ objections contains objection.ask("out_of_scope", -1, message) if {
 
 objections contains objection.ask("out_of_scope", -1, message) if {
 	allowed := _scope.tools
-	not lower(input.tool) in array.concat(allowed, ["internal"])
+	not lower(input.tool) in allowed
+	not client_tools.harmless
 	message := sprintf("scope %s does not include the tool %s", [input.run.scope, input.tool])
 }
 

@@ -1,0 +1,89 @@
+package starter
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/gatepost/gatepost/checks"
+)
+
+// kind is what a command finds out.
+type kind string
+
+const (
+	test  kind = "test"
+	lint  kind = "lint"
+	types kind = "types"
+)
+
+// command is one of the project's own ways to check its files.
+type command struct {
+	// Globs say which files it checks. A finder gives them within the command's folder.
+	Globs   []string
+	Options commandOptions
+	kind    kind
+	// alone says that it does not cover the packages in subfolders.
+	alone bool
+}
+
+// commandOptions are those of the command check.
+type commandOptions struct {
+	Name string            `yaml:"name"`
+	Run  []string          `yaml:"run"`
+	Dir  string            `yaml:"dir,omitempty"`
+	Env  map[string]string `yaml:"env,omitempty"`
+}
+
+func newCommand(kind kind, name, line string, globs ...string) command {
+	return command{Globs: globs, Options: commandOptions{Name: name, Run: strings.Fields(line)}, kind: kind}
+}
+
+// findCommands returns the tests, linters and type checks that the project has set up.
+// A command at the top of a workspace stands for the same kind in its packages.
+func findCommands(folders []*folder) (found []command) {
+	for _, find := range []func(*folder) []command{goCommands, nodeCommands, pythonCommands, cargoCommands} {
+		covered := map[*folder][]kind{}
+		for _, f := range folders {
+			covered[f] = slices.Clone(covered[f.parent])
+			for _, c := range find(f) {
+				if slices.Contains(covered[f.parent], c.kind) || isSample(f) {
+					continue
+				}
+				if found = append(found, c.in(f)); !c.alone {
+					covered[f] = append(covered[f], c.kind)
+				}
+			}
+		}
+	}
+	// A make target usually wraps one of the commands above, so it only fills a gap.
+	for _, c := range makeCommands(folders[0]) {
+		if !slices.ContainsFunc(found, func(other command) bool { return other.kind == c.kind }) {
+			found = append(found, c)
+		}
+	}
+	if folders[0].has(".pre-commit-config.yaml") {
+		found = append(found, newCommand(lint, "pre-commit", "pre-commit run --files {files}", "**"))
+	}
+	return found
+}
+
+// isSample reports whether a package in the folder is there to be read or tested, and not built.
+func isSample(f *folder) bool {
+	samples := []string{"example", "examples", "samples", "template", "templates", "test", "tests", "bench", "benchmarks"}
+	return slices.ContainsFunc(strings.Split(f.dir, "/"), func(name string) bool { return slices.Contains(samples, name) })
+}
+
+// in returns the command for a folder, under a name that tells it from those of other folders.
+func (c command) in(f *folder) command {
+	if f.dir == "." {
+		return c
+	}
+	c.Globs = slices.Clone(c.Globs)
+	for i, glob := range c.Globs {
+		c.Globs[i] = path.Join(checks.EscapeGlob(f.dir), glob)
+	}
+	c.Options.Dir = f.dir
+	c.Options.Name += "-" + strings.NewReplacer("/", "-", " ", "-", ",", "-").Replace(f.dir)
+	return c
+}
