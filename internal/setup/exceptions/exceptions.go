@@ -26,3 +26,5 @@ func Add(content []byte, added []config.Exception, catalog []*checks.Check) ([]b
 
 // Block returns the exceptions as the lines of a YAML list.
 func Block(list []config.Exception) []string { return yamledit.Block(list) }
+
+func encode(exception config.Exception, _ any) string { return yamledit.Flow(exception) }
