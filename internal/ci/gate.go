@@ -107,8 +107,7 @@ func (c *change) content(file checks.ChangedFile) (string, error) {
 // ranGatepost reports whether a file defined a pipeline that ran gatepost. The
 // gate cannot tell, as the change may have taken gatepost out of it.
 func (c *change) ranGatepost(fork fs.FS, name string) bool {
-	fromTop := path.Join(c.repo.Prefix(), name)
-	if path.Dir(fromTop) != ".github/workflows" && fromTop != ".gitlab-ci.yml" {
+	if !gate.IsPipeline(path.Join(c.repo.Prefix(), name)) {
 		return false
 	}
 	before, _ := fs.ReadFile(fork, name)

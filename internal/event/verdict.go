@@ -50,6 +50,11 @@ type Objection struct {
 	Allow string `json:"allow,omitempty"`
 	// ByException marks an excused objection that would stand without its exception.
 	ByException bool `json:"-"`
+	// WholeScript says that this exception names the line that starts the
+	// command's script, and not the command itself.
+	WholeScript bool `json:"-"`
+	// Command is the index in the facts of the command that it is about, or -1.
+	Command int `json:"-"`
 }
 
 // Verdict is the gate's whole answer to one event.

@@ -125,18 +125,23 @@ scopes:
 	}
 }
 
-func TestNothingIsPublishedBeforeItIsVerified(t *testing.T) {
-	g := mustOpen(t, testRoot, "before_tool: {allow: [{command: git push}, {command: git clean -f}]}")
-	for _, state := range []event.ArtifactState{event.Failed, event.Unverified} {
-		run := Run{Artifacts: map[string]event.ArtifactState{"a.md": event.Verified, "b.md": state}}
-		expectation{lines("git clean -f"), lines("git push")}.check(t, g, run)
-		if got := g.Decide(t.Context(), shell("git push"), run); !strings.HasSuffix(got.Objections[0].Allow, "verified: b.md") {
-			t.Errorf("the advice does not name the file: %+v", got)
+func TestExcusedObjectionsSayHow(t *testing.T) {
+	root := newProject(t, "Makefile", "ship:\n\tgit push origin a\n")
+	for _, c := range []struct {
+		settings, line string
+		want           event.Objection
+	}{
+		{"allow: {command: git push origin a}", "ls; git push origin a", event.Objection{ByException: true, Command: 1}},
+		{"allow: {line: make ship}", "make ship", event.Objection{ByException: true, WholeScript: true, Command: 1}},
+		{"require_approval_for: []", "git push origin a", event.Objection{}},
+	} {
+		got := mustOpen(t, root, "before_tool: {"+c.settings+"}").Decide(t.Context(), shell(c.line), Run{})
+		if len(got.Excused) != 1 {
+			t.Fatalf("%s: got %+v, want one excused objection", c.line, got)
 		}
-	}
-	got := g.Decide(t.Context(), shell("git push"), Run{Artifacts: map[string]event.ArtifactState{"a.md": event.Verified}})
-	if got.Decision != event.Allow || len(got.Excused) != 1 || got.Excused[0].Class != event.ExternalWrite {
-		t.Errorf("got %+v, want an excused external write", got)
+		if o := got.Excused[0]; o.ByException != c.want.ByException || o.WholeScript != c.want.WholeScript || o.Command != c.want.Command {
+			t.Errorf("%s: got %+v, want %+v", c.line, o, c.want)
+		}
 	}
 }
 

@@ -65,13 +65,15 @@ func (g *Gate) excuse(ctx context.Context, e *evaluation) error {
 		return err
 	}
 	for _, o := range e.objections {
-		switch {
-		case o.liftable() && !g.classStops(o):
+		if o.liftable() && !g.classStops(o) {
 			o.excused = true
-		case o.excused && o.Class == event.ExternalWrite && len(notVerified(e.input)) > 0:
-			o.excused, o.awaitsChecks = false, true
-		default:
-			o.ByException = o.excused
+			continue
+		}
+		o.ByException = o.excused
+		if o.excused && o.command != nil && o.command.Script != "" {
+			o.WholeScript = !g.agreed(o, func(s *source) bool {
+				return slices.ContainsFunc(s.allow, func(x *entry) bool { return x.Line == "" && x.lifts(o, e.input) })
+			})
 		}
 	}
 	return nil
@@ -120,17 +122,6 @@ func (g *Gate) onlyObserves(o *objection) bool {
 	return g.agreed(o, func(s *source) bool {
 		return observes(s) && (o.liftable() || o.from == nil || s == o.from || s.Kind == config.Personal)
 	})
-}
-
-// notVerified returns the sorted names of the run's files that are not verified.
-func notVerified(in *facts.Input) (names []string) {
-	for name, state := range in.Run.Artifacts {
-		if state != event.Verified {
-			names = append(names, name)
-		}
-	}
-	slices.Sort(names)
-	return names
 }
 
 // excuseByCommand applies command exceptions to the objections of someone's own

@@ -119,10 +119,6 @@ func (g *Gate) advice(o *objection, in *facts.Input) string {
 		return "no exception or approval allows this; a person who means it can do it themselves"
 	case o.Class == event.Tamper:
 		return "a person can approve it once or make the change themselves; no setting allows it"
-	case o.awaitsChecks:
-		names := notVerified(in)
-		return "an exception allows this once the run's files are verified; not yet verified: " +
-			strings.Join(names[:min(len(names), 5)], ", ")
 	case len(managed) > 0:
 		return "approve it once; only the managed settings in " + managed[0].File + " can allow it for good"
 	case o.askedForBy(scopesGate):

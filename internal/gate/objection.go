@@ -34,9 +34,8 @@ type objection struct {
 	from *source
 	// entry is the entry of ask or deny that makes it, if one does.
 	entry *entry
-	// excused is set when a setting removes it, and awaitsChecks when an exception
-	// would but for the run's files that are not verified.
-	excused, awaitsChecks bool
+	// excused is set when a setting removes it.
+	excused bool
 }
 
 func decodeObjection(value ast.Value, result pack.Result, from *source, in *facts.Input) (*objection, error) {
@@ -79,6 +78,12 @@ func (g *Gate) verdict(e *evaluation) event.Verdict {
 	slices.SortStableFunc(e.objections, func(a, b *objection) int { return cmp.Compare(a.rank(), b.rank()) })
 	verdict, wouldBe := event.Verdict{Decision: event.Allow}, event.Allow
 	for _, o := range e.objections {
+		o.Command = facts.NoCommand
+		for i := range e.input.Commands {
+			if o.command == &e.input.Commands[i] {
+				o.Command = i
+			}
+		}
 		if o.excused {
 			verdict.Excused = report(verdict.Excused, o, func() string { return "" })
 			continue
@@ -100,14 +105,20 @@ func (g *Gate) verdict(e *evaluation) event.Verdict {
 }
 
 // report adds an objection to a list, unless it is there already or the list is
-// full. A full list still takes the first objection of each class.
+// full. A full list still takes the first objection of each class, and each command
+// that an exception lets through, since the hook checks what those would send.
 func report(list []event.Objection, o *objection, allow func() string) []event.Objection {
-	if len(list) >= maxObjections && slices.ContainsFunc(list, func(l event.Objection) bool { return l.Class == o.Class }) {
+	if len(list) >= maxObjections && !o.ByException && slices.ContainsFunc(list, func(l event.Objection) bool { return l.Class == o.Class }) {
 		return list
 	}
 	shown := o.Objection
 	shown.Message, shown.Fix, shown.Allow = presentable(o.Message), presentable(o.Fix), presentable(allow())
-	if slices.Contains(list, shown) {
+	if slices.ContainsFunc(list, func(l event.Objection) bool {
+		if !o.ByException {
+			l.Command = shown.Command
+		}
+		return l == shown
+	}) {
 		return list
 	}
 	return append(list, shown)

@@ -3,6 +3,7 @@ package gate
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -174,4 +175,56 @@ func TestLinkedPoliciesAreLoadedAndWatched(t *testing.T) {
 		t.Skip(err)
 	}
 	expectation{lines("touch shared/a.md"), lines("shipit", "echo > shared/ship.rego")}.check(t, mustOpen(t, root, ""), Run{})
+}
+
+func TestPromptRulesFireHoweverTheyAreSpelled(t *testing.T) {
+	for _, condition := range []string{
+		`contains(object.get(input, "prompt", ""), "x")`, `contains(input["prompt"], "x")`, `event := input; contains(event.prompt, "x")`,
+		`some key, "x" in input; startswith(key, "pro")`, `contains(json.marshal(input), "\"x\"")`, `says(input)`,
+		`startswith(input.event, "prompt")`, `contains(object.get(input, ["prompt"], ""), "x")`,
+	} {
+		g := mustOpen(t, newProject(t, policyFile, `package gatepost.gates.a
+says(e) if e.prompt == "x"
+objections contains {"class": "a", "decision": "deny", "message": "tool"} if object.get(input, "tool", "") != "read"
+objections contains {"class": "a", "decision": "deny", "message": "prompt"} if {`+condition+"}"), "")
+		got := g.Decide(t.Context(), event.Event{Kind: event.PromptSubmit, Prompt: "x"}, Run{})
+		if len(got.Objections) != 1 || got.Objections[0].Message != "prompt" {
+			t.Errorf("%s: got %+v", condition, got)
+		}
+	}
+}
+
+func TestPoliciesThatCouldNeverFireAreRefused(t *testing.T) {
+	const (
+		head   = "package gatepost.gates.a\nimport data.gatepost.lib.tools\n"
+		folder = ".gatepost/policy/"
+		judge  = head + "objections contains found if { some i, c in input.commands; some found in tools.objections(%s[c.argv[0]], c, i) }"
+	)
+	for want, files := range map[string][]string{
+		`tools.yaml:3: in a tools table: unknown key "destrutive"`:  {folder + "tools.yaml", "tools:\n  shipit:\n    destrutive: [drop]"},
+		"tools.yaml:2: in a tools table: \"ShipIt\" would match no": {folder + "tools.yaml", "tools:\n  ShipIt: {opaque: [a]}"},
+		"tools.yaml:1: the file has no programs":                    {folder + "tools.yaml", "shipit: {opaque: [a]}"},
+		`org/data.yaml:2: in a tools table: unknown key "wiht"`: {
+			policyFile, fmt.Sprintf(judge, "data.org"), folder + "org/data.yaml", "shipit:\n  when: {a: [{class: opaque, wiht: [-f]}]}",
+		},
+		"a.rego:3: in a tools table: opaque: expected a list": {policyFile, fmt.Sprintf(judge, `{"shipit": {"opaque": "a"}}`)},
+		"a.rego:3: data.org is defined by no rule":            {policyFile, fmt.Sprintf(judge, "data.org")},
+		"a.rego:3: tools.table names no table":                {policyFile, head + `objections contains found if some found in tools.table("a")`},
+		"a.rego:3: undefined ref: input.comands":              {policyFile, head + "objections contains 1 if input.comands[0]"},
+		"a.rego:3: objections is not a set":                   {policyFile, head + "objections[x] if x := 1"},
+	} {
+		if _, err := open(t, newProject(t, files...), ""); err == nil || !strings.Contains(err.Error(), folder+want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+func TestTheManualsToolTable(t *testing.T) {
+	page, err := os.ReadFile("../../docs/tool-tables.md")
+	_, table, found := strings.Cut(string(page), "```yaml .gatepost/policy/tools.yaml\n")
+	if table, _, _ = strings.Cut(table, "```"); err != nil || !found {
+		t.Fatalf("no example: %v", err)
+	}
+	g := mustOpen(t, newProject(t, ".gatepost/policy/tools.yaml", table+"  git: {harmless: [push]}\n"), "")
+	expectation{lines("shipit token", "shipit release --help"), lines("shipit release --prod", "shipit token --show", "git push")}.check(t, g, Run{})
 }

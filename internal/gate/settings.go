@@ -181,6 +181,13 @@ func prefixes(names []string, locators ...func() (string, error)) ast.Value {
 	return ast.NewArray(terms...)
 }
 
+// IsPipeline reports whether a file, named from the top of its repository, defines a CI pipeline.
+func IsPipeline(name string) bool {
+	return slices.ContainsFunc(builtinTexts("gates", "watchers", "pipelines"), func(glob string) bool {
+		return doublestar.MatchUnvalidated(glob, name)
+	})
+}
+
 // pipelines lists the project's CI files that mention gatepost.
 func (s *settings) pipelines() ast.Value {
 	names := []string{}

@@ -46,6 +46,12 @@ func findRecord(root string, fits func(record) bool) (record, bool) {
 	return own, false
 }
 
+// findConfig returns the record that has this content for gatepost.yaml.
+func findConfig(root string, content []byte) (record, bool) {
+	hash := newSubject(content, false).Hash
+	return findRecord(root, func(r record) bool { return r.Files[project.ConfigFile].Hash == hash })
+}
+
 func (r record) empty() bool { return len(r.Files) == 0 && !r.Reviewed }
 
 // Change is one file that differs from what was accepted. Before is empty for
@@ -105,8 +111,7 @@ func RecordEdit(root string, before, after []byte) (bool, error) {
 	}
 	if before != nil {
 		var found bool
-		hash := newSubject(before, false).Hash
-		if stored, found = findRecord(root, func(r record) bool { return r.Files[project.ConfigFile].Hash == hash }); !found {
+		if stored, found = findConfig(root, before); !found {
 			return false, nil
 		}
 	}

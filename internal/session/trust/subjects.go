@@ -10,6 +10,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -20,15 +21,12 @@ import (
 	"github.com/gatepost/gatepost/checks/site"
 	"github.com/gatepost/gatepost/internal/base/project"
 	"github.com/gatepost/gatepost/internal/config"
+	"github.com/gatepost/gatepost/internal/hugo/layout"
 	"github.com/gatepost/gatepost/internal/policy"
 )
 
-// Files of a site that Hugo hands to a program as code, and those that can hold
-// its security settings, which say what it may run.
-const (
-	toolConfigs = "{postcss,babel,tailwind}.config.*"
-	hugoConfigs = "{hugo,config,config/*/{hugo,config,security}}.{toml,yaml,yml,json}"
-)
+// toolConfigs matches the files of a site that Hugo hands to a program as code.
+const toolConfigs = "{postcss,babel,tailwind}.config.*"
 
 // subject is one file's content, as the person is asked to accept it.
 type subject struct {
@@ -78,27 +76,26 @@ func settingFiles(root string, own *config.Config) (map[string]subject, error) {
 	return files, nil
 }
 
+// addSiteFiles adds, for each site, the files that decide what Hugo would run.
 func addSiteFiles(files map[string]subject, root string, hugo config.Hugo) error {
-	dir, found := site.Detect(root, hugo)
-	if !found {
-		return nil
-	}
-	dir = config.Path(root, dir)
-	names, err := doublestar.Glob(os.DirFS(dir), "{"+toolConfigs+","+hugoConfigs+"}", doublestar.WithFilesOnly())
-	if err != nil {
-		return err
-	}
-	for _, name := range names {
-		file := filepath.Join(dir, name)
-		content, err := readFile(file)
+	for _, dir := range site.DetectAll(root, hugo) {
+		dir = config.Path(root, dir)
+		tools, err := doublestar.Glob(os.DirFS(dir), toolConfigs, doublestar.WithFilesOnly())
 		if err != nil {
 			return err
 		}
-		if doublestar.MatchUnvalidated(hugoConfigs, name) {
-			content = securitySettings(name, content)
-		}
-		if len(content) > 0 {
-			files[displayName(root, file)] = newSubject(content, true)
+		for _, name := range slices.Concat(tools, layout.ConfigFiles(os.DirFS(dir), "*")) {
+			file := filepath.Join(dir, name)
+			content, err := readFile(file)
+			if err != nil {
+				return err
+			}
+			if !slices.Contains(tools, name) {
+				content = securitySettings(name, content)
+			}
+			if len(content) > 0 {
+				files[displayName(root, file)] = newSubject(content, true)
+			}
 		}
 	}
 	return nil

@@ -4,11 +4,14 @@
 package trust
 
 import (
+	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"sync"
 
 	"github.com/gatepost/gatepost/checks"
+	"github.com/gatepost/gatepost/internal/base/project"
 	"github.com/gatepost/gatepost/internal/config"
 )
 
@@ -64,6 +67,26 @@ func (s *Settings) Programs() bool {
 		files, err := current()
 		return err == nil && len(stored.compare(files)) == 0
 	})
+	return found
+}
+
+// ProgramsIn is [Settings.Programs] for another copy of the project, such as a
+// worktree or a checkout of a commit. The files that decide what Hugo would run
+// must be the same there.
+func (s *Settings) ProgramsIn(dir string) bool {
+	here, there := map[string]subject{}, map[string]subject{}
+	return s.Programs() && addSiteFiles(here, s.Root, s.own.Hugo) == nil && addSiteFiles(there, dir, s.own.Hugo) == nil &&
+		maps.Equal(here, there)
+}
+
+// ConfigAccepted reports whether gatepost.yaml, as it is on disk, is what the
+// person trusted or gatepost wrote.
+func (s *Settings) ConfigAccepted() bool {
+	content, err := readFile(filepath.Join(s.Root, project.ConfigFile))
+	if err != nil {
+		return false
+	}
+	_, found := findConfig(s.Root, content)
 	return found
 }
 

@@ -2,6 +2,7 @@ package trust_test
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -79,6 +80,9 @@ func TestWhatNeedsTrust(t *testing.T) {
 		{"", "notify: {telegram: {chat_id: 1}}", "notify"},
 		{"", "approval_owner: {telegram: 1}", "approval_owner.telegram"},
 		{"", "context: {content: hello}", "context"},
+		{"", "before_tool: {ask: {path: a}, deny: {command: b}}", ""},
+		{"", "before_tool: {observe: deletes}", "before_tool.observe"},
+		{"", "audit: {file: a}", "audit"},
 	} {
 		t.Run(c.own, func(t *testing.T) {
 			if got := strings.Join(setUp(t, c.personal, c.own).load().HeldBack, ", "); got != c.held {
@@ -164,5 +168,45 @@ func TestOnlyATrustedProjectSwitchesAllChecksOff(t *testing.T) {
 		if f.accept(); !f.load().Config.OwnRules {
 			t.Errorf("%s does not replace the default rules with trust", own)
 		}
+	}
+}
+
+func TestWorktreesInheritTrustForIdenticalContent(t *testing.T) {
+	f := setUp(t, "", "mode: observe\n")
+	git := func(args ...string) {
+		t.Helper()
+		command := exec.CommandContext(t.Context(), "git", append([]string{"-c", "user.name=a", "-c", "user.email=a@example.com"}, args...)...)
+		command.Dir = f.root
+		if output, err := command.CombinedOutput(); err != nil {
+			t.Fatalf("git %s: %v\n%s", args[0], err, output)
+		}
+	}
+	folder := func() fixture { return fixture{t, filepath.Join(project.Resolve(t.TempDir()), "copy")} }
+	trusted := func(f fixture) bool { return f.load().Config.Mode == config.Observe && f.load().Programs() }
+	worktree, clone, impostor := folder(), folder(), folder()
+	git("init")
+	git("add", ".")
+	git("commit", "-m", "start")
+	git("worktree", "add", "--detach", worktree.root)
+	git("clone", ".", clone.root)
+	f.must(os.CopyFS(impostor.root, os.DirFS(worktree.root)))
+	if trusted(worktree) {
+		t.Error("a worktree is trusted before its repository is")
+	}
+	f.accept()
+	if !trusted(worktree) || trusted(clone) || trusted(impostor) {
+		t.Errorf("trusted: worktree %v, clone %v, copy of the worktree %v", trusted(worktree), trusted(clone), trusted(impostor))
+	}
+	clone.write(".git/worktrees/a/gitdir", filepath.Join(f.root, ".git"))
+	if trusted(clone) {
+		t.Error("a repository gained trust by listing a trusted one as its worktree")
+	}
+	worktree.write(".gatepost/policy/data.json", "{}")
+	if trusted(worktree) {
+		t.Error("a worktree with other policies is trusted")
+	}
+	f.must(os.RemoveAll(filepath.Join(worktree.root, ".gatepost")))
+	if f.must(trust.Revoke(worktree.root)); trusted(worktree) || !trusted(f) {
+		t.Error("revoking a worktree's trust must end it there, and only there")
 	}
 }
