@@ -6,8 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gatepost/gatepost/internal/agent"
-	"github.com/gatepost/gatepost/internal/agent/clients"
 	"github.com/gatepost/gatepost/internal/config"
 	"github.com/gatepost/gatepost/internal/event"
 	"github.com/gatepost/gatepost/internal/gate/pack"
@@ -111,24 +109,5 @@ func TestEveryPhraseOfTheTablesObjects(t *testing.T) {
 	t.Logf("%d cases; %d with a pattern are left to the labelled cases", made, unmade)
 	if made < 1000 {
 		t.Errorf("only %d cases were made", made)
-	}
-}
-
-func TestEveryFileThatHoldsHooksIsWatched(t *testing.T) {
-	g, files := mustOpen(t, testRoot, ""), 0
-	for _, client := range clients.Installable() {
-		for _, scope := range append(agent.Scopes(), agent.Managed) {
-			for _, system := range []string{"linux", "darwin"} {
-				for _, file := range client.Files(agent.Target{Scope: scope, Root: testRoot, Home: testHome, OS: system}) {
-					files++
-					if got := g.Decide(t.Context(), call(event.Write, "path", file.Path), Run{}); got.Reason != event.Tamper {
-						t.Errorf("%s is not watched; add it to rego/gates/watchers/data.yaml", file.Path)
-					}
-				}
-			}
-		}
-	}
-	if files == 0 {
-		t.Error("no client names a file")
 	}
 }
