@@ -196,7 +196,7 @@ func TestBrokenPoliciesCanBeRepaired(t *testing.T) {
 	}
 }
 
-func TestWhatAChecksObeysIsWatched(t *testing.T) {
+func TestWhatACheckObeysIsWatched(t *testing.T) {
 	const comment = "<!-- markdownlint-disable MD013 -->"
 	g, _ := layered(t, "site/tools/test.sh", "", "site/pytest.ini", "", "site/old.md", comment+"\n", "site/gatepost.yaml", `
 after_tool:

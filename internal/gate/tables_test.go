@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"pgregory.net/rapid"
+
 	"github.com/gatepost/gatepost/internal/config"
 	"github.com/gatepost/gatepost/internal/event"
 	"github.com/gatepost/gatepost/internal/gate/pack"
@@ -16,6 +18,8 @@ import (
 type tableCase struct {
 	gate, class string
 	words       []string
+	// pattern is a regular expression that its arguments must match.
+	pattern string
 }
 
 func textsIn(value any) (texts []string) {
@@ -27,12 +31,12 @@ func textsIn(value any) (texts []string) {
 	return texts
 }
 
-// casesOf makes a case of each phrase of a row, and of each token under with. It
-// counts the cases under when that no command can be made for: those with a pattern.
-func casesOf(gate, program string, row map[string]any) (cases []tableCase, unmade int) {
+// casesOf makes a case of each phrase of a row, and of each token under with.
+func casesOf(gate, program string, row map[string]any) (cases []tableCase) {
+	var pattern string
 	add := func(class, phrase string, more ...string) {
 		words := slices.Concat([]string{program}, strings.Fields(strings.Trim(phrase, "*")), more)
-		cases = append(cases, tableCase{gate, class, words})
+		cases = append(cases, tableCase{gate, class, words, pattern})
 	}
 	for _, class := range config.Class("").Values() {
 		for _, phrase := range textsIn(row[class]) {
@@ -44,10 +48,7 @@ func casesOf(gate, program string, row map[string]any) (cases []tableCase, unmad
 		items, _ := listed.([]any)
 		for _, item := range items {
 			conditions, _ := item.(map[string]any)
-			if conditions["matching"] != nil {
-				unmade++
-				continue
-			}
+			pattern, _ = conditions["matching"].(string)
 			class, _ := conditions["class"].(string)
 			var more []string
 			for _, key := range []string{"also", "operand_prefixes"} {
@@ -68,13 +69,29 @@ func casesOf(gate, program string, row map[string]any) (cases []tableCase, unmad
 			}
 		}
 	}
-	return cases, unmade
+	return cases
 }
 
-// line writes the case as a person would, with its variables before the program.
-func (c tableCase) line() string {
+// lines yields commands for the case, of which one must be objected to. A row may
+// need a further operand, or arguments that are drawn from its pattern.
+func (c tableCase) lines(yield func(string) bool) {
+	if !yield(lineOf(c.words)) || !yield(lineOf(slices.Concat(c.words, []string{"a"}))) || c.pattern == "" {
+		return
+	}
+	for seed := range 30 {
+		drawn := strings.Fields(rapid.StringMatching(c.pattern).Example(seed))
+		for _, words := range [][]string{slices.Concat(c.words, drawn), slices.Concat(c.words[:1], drawn, c.words[1:])} {
+			if !yield(lineOf(words)) {
+				return
+			}
+		}
+	}
+}
+
+// lineOf writes a command as a person would, with its variables before the program.
+func lineOf(written []string) string {
 	var variables, words []string
-	for _, word := range c.words {
+	for _, word := range written {
 		if name, value, sets := strings.Cut(word, "="); sets && name != "" && name == strings.ToUpper(name) && name[0] != '-' {
 			variables = append(variables, name+"='"+value+"'")
 		} else {
@@ -91,23 +108,32 @@ func TestEveryPhraseOfTheTablesObjects(t *testing.T) {
 		t.Fatal(err)
 	}
 	g := mustOpen(t, testRoot, "")
-	made, unmade := 0, 0
+	made := 0
 	for _, gate := range pack.Builtin().Gates() {
 		table := pack.Table(set, gate)
 		for _, program := range slices.Sorted(maps.Keys(table)) {
 			row, _ := table[program].(map[string]any)
-			cases, left := casesOf(gate, program, row)
-			made, unmade = made+len(cases), unmade+left
-			for _, c := range cases {
-				got := g.Decide(t.Context(), shell(c.line()), Run{})
-				if !slices.ContainsFunc(got.Objections, func(o event.Objection) bool { return o.Rule == gate && o.Class == c.class }) {
-					t.Errorf("%s: want %s from %s, got %s %s%s", c.line(), c.class, gate, got.Decision, got.Reason, got.Error)
+			for _, c := range casesOf(gate, program, row) {
+				made++
+				if !objectsToOne(t, g, c) {
+					t.Errorf("%s: want %s from %s (pattern %q)", lineOf(c.words), c.class, gate, c.pattern)
 				}
 			}
 		}
 	}
-	t.Logf("%d cases; %d with a pattern are left to the labelled cases", made, unmade)
+	t.Logf("%d cases", made)
 	if made < 1000 {
 		t.Errorf("only %d cases were made", made)
 	}
+}
+
+func objectsToOne(t *testing.T, g *Gate, c tableCase) bool {
+	t.Helper()
+	for line := range c.lines {
+		got := g.Decide(t.Context(), shell(line), Run{})
+		if slices.ContainsFunc(got.Objections, func(o event.Objection) bool { return o.Rule == c.gate && o.Class == c.class }) {
+			return true
+		}
+	}
+	return false
 }
