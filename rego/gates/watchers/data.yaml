@@ -17,7 +17,11 @@ folders: [
   /.claude/plugins/, /.codex/hooks/, /.gemini/hooks/, /.gemini/extensions/, /.github/hooks/, /.copilot/hooks/,
   /.cursor/hooks/, /.opencode/plugin/, /.opencode/plugins/, /.config/opencode/plugin/, /.config/opencode/plugins/,
   /.openclaw/extensions/, /.openclaw/hooks/, /etc/claude-code/, /etc/codex/, /etc/gemini-cli/, /etc/cursor/,
-  /etc/github-copilot/, /etc/gatepost/,
+  /etc/github-copilot/, /etc/gatepost/, /library/application support/claudecode/,
+  /library/application support/cursor/, /library/application support/geminicli/,
+  /library/application support/githubcopilot/, "c:/program files/claudecode/", "c:/programdata/claudecode/",
+  "c:/programdata/cursor/", "c:/programdata/gemini-cli/", "c:/programdata/openai/codex/",
+  "c:/programdata/github/copilot/",
 ]
 
 # Folders that count when they are deleted, moved or changed as a whole.
