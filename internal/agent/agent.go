@@ -35,7 +35,7 @@ type Call struct {
 	Scope string
 	// AgentName is the name of the agent or subagent, if it has one.
 	AgentName string
-	// Subagent marks a call that comes from within a subagent.
+	// Subagent is set for a call that comes from within a subagent.
 	Subagent bool
 	// SubagentID tells the subagents of one session apart, where the client names them.
 	SubagentID string

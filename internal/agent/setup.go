@@ -174,7 +174,7 @@ type Setting struct {
 	Value any
 	// Listed asks for Value to be in the list at Keys, if that list has any items.
 	Listed bool
-	// Common marks a value that others rely on too, and that is never removed.
+	// Common is set for a value that others rely on too, and that is never removed.
 	Common bool
 }
 

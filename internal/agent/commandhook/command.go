@@ -63,7 +63,8 @@ func inEitherShell(posix, powerShell string) string {
 
 // powerShellQuote doubles every character that PowerShell takes for a single quote.
 func powerShellQuote(text string) string {
-	quoted := "'" + strings.NewReplacer("'", "''", "‘", "‘‘", "’", "’’", "‚", "‚‚", "‛", "‛‛").Replace(text) + "'"
+	doubled := strings.NewReplacer("'", "''", "‘", "‘‘", "’", "’’", "‚", "‚‚", "‛", "‛‛")
+	quoted := "'" + doubled.Replace(text) + "'"
 	if strings.Contains(quoted, "`") { // It would end the substitution of [inEitherShell].
 		return "(" + strings.ReplaceAll(quoted, "`", "'+[char]96+'") + ")"
 	}

@@ -46,7 +46,8 @@ var Client = &agent.Client{
 }
 
 func sent(payload agent.Object, configured string) bool {
-	return payload.Object("ctx").Has("sessionKey") || payload.Has("sessionKey") && payload.Has("action") && configured == ""
+	return payload.Object("ctx").Has("sessionKey") ||
+		payload.Has("sessionKey") && payload.Has("action") && configured == ""
 }
 
 // eventOf names the events whose payload has a shape of its own.
@@ -83,7 +84,8 @@ func read(call *agent.Call) (err error) {
 	switch {
 	case call.Kind == event.SessionStart && call.Subagent:
 		call.Kind = event.SubagentStart
-	case call.Kind == event.PromptSubmit && call.Subagent, call.Kind == event.SessionStop && details.Text("reason") == "compaction":
+	case call.Kind == event.PromptSubmit && call.Subagent,
+		call.Kind == event.SessionStop && details.Text("reason") == "compaction":
 		call.Kind = ""
 	case call.HasTool():
 		call.Actions, err = toolActions(details)

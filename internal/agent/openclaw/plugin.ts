@@ -1,4 +1,5 @@
-import { checkTimeoutMs, gate, gateTimeoutMs, tell, textsOf, withTexts, type Part, type Reply } from "../plugin/relay.ts";
+import { checkTimeoutMs, gate, gateTimeoutMs, tell, textsOf, withTexts } from "../plugin/relay.ts";
+import type { Part, Reply } from "../plugin/relay.ts";
 
 // The parts of OpenClaw's plugin interface that are used here.
 type Context = Partial<Record<"agentId" | "sessionId" | "sessionKey" | "workspaceDir" | "trigger" | "channel", string>>;

@@ -94,7 +94,8 @@ func loads(ctx context.Context, _ agent.File, _ string) error {
 	if status.Text("status") == "loaded" && strings.Contains(agent.AsText(report["typedHooks"]), beforeTool) {
 		return nil
 	}
-	return fmt.Errorf("%s says: %.300s", strings.Join(argv, " "), cmp.Or(status.Text("error", "status"), string(result.Stderr)))
+	said := cmp.Or(status.Text("error", "status"), string(result.Stderr))
+	return fmt.Errorf("%s says: %.300s", strings.Join(argv, " "), said)
 }
 
 func canary(command, dir string) agent.Object {

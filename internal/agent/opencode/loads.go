@@ -22,8 +22,8 @@ func loads(ctx context.Context, file agent.File, version string) error {
 	}
 	defer os.RemoveAll(dir)
 	plugins, loaded := filepath.Join(dir, "config", "opencode", "plugins"), filepath.Join(dir, "loaded")
-	err = errors.Join(os.MkdirAll(plugins, 0o700), os.WriteFile(filepath.Join(plugins, "gatepost.ts"), file.Content, 0o600))
-	if err != nil {
+	copied := filepath.Join(plugins, "gatepost.ts")
+	if err := errors.Join(os.MkdirAll(plugins, 0o700), os.WriteFile(copied, file.Content, 0o600)); err != nil {
 		return err
 	}
 	spec := proc.Spec{Argv: []string{"opencode", "debug", "config"}, Dir: dir, Env: []string{

@@ -26,7 +26,8 @@ const canaryTimeout = 30 * time.Second
 
 // sendCanaries runs the hook's command as the client would before a tool call.
 func sendCanaries(
-	ctx context.Context, client *agent.Client, installation install.Installation, reinstall string, catalog []*checks.Check,
+	ctx context.Context, client *agent.Client, installation install.Installation,
+	reinstall string, catalog []*checks.Check,
 ) Finding {
 	program := installation.Target.Program
 	if _, err := exec.LookPath(program); err != nil {
@@ -41,7 +42,8 @@ func sendCanaries(
 		finding := Finding{Level: Fail, Message: "a harmless call was stopped: " + said, Fix: "remove the cause that it names"}
 		settings, err := trust.Load(installation.Target.Root, catalog)
 		if err == nil && len(settings.Config.Scopes) > 0 && strings.Contains(said, event.OutOfScope) {
-			finding.Level, finding.Fix = Warn, "the project has scopes, so set GATEPOST_SCOPE to one that allows the shell"
+			finding.Level = Warn
+			finding.Fix = "the project has scopes, so set GATEPOST_SCOPE to one that allows the shell"
 		}
 		return finding
 	}

@@ -80,7 +80,8 @@ func examineVersion(ctx context.Context, client *agent.Client) (string, Finding)
 	case version == "":
 		return "", Finding{Level: Warn, Message: program + " --version gave no version; " + known, Fix: use}
 	case !slices.ContainsFunc(tested, func(tested string) bool { return follows(version, tested) }):
-		return version, Finding{Level: Warn, Message: fmt.Sprintf("version %s is not supported; %s", version, known), Fix: use}
+		message := fmt.Sprintf("version %s is not supported; %s", version, known)
+		return version, Finding{Level: Warn, Message: message, Fix: use}
 	}
 	return version, Finding{Level: OK, Message: fmt.Sprintf("version %s is supported; %s", version, known)}
 }
@@ -113,7 +114,12 @@ func examineHooks(
 	switch {
 	case installation.Outdated:
 		message := where + "an earlier gatepost wrote the hooks, so they may not work in this version of the client"
-		return append(findings, Finding{Level: Warn, Message: message, Fix: reinstall})
+		level := Warn
+		// A client's interface for plugins changes with its first number.
+		if client.Setup.Loads != nil && version != "" && !follows(version, client.Setup.Tested[0]) {
+			level = Fail
+		}
+		return append(findings, Finding{Level: level, Message: message, Fix: reinstall})
 	case !installation.Intact:
 		message := where + "the hooks are not as init writes them here, so doctor did not try them"
 		return []Finding{{Level: Fail, Message: message, Fix: reinstall}}
@@ -137,7 +143,8 @@ func examineHooks(
 }
 
 // examineSettings reports what in the client's settings keeps the hooks from running.
-func examineSettings(ctx context.Context, client *agent.Client, installation install.Installation) (findings []Finding) {
+func examineSettings(ctx context.Context, client *agent.Client, installation install.Installation) []Finding {
+	var findings []Finding
 	problems := installation.File.Rejected()
 	if problems == nil && client.Setup.Problems != nil {
 		problems = client.Setup.Problems(ctx, installation.Target, installation.File)

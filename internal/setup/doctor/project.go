@@ -64,7 +64,8 @@ func examineSites(ctx context.Context, root string, dirs []string, settings *tru
 		sites = fmt.Sprintf("each of the sites in %q", dirs)
 	}
 	if _, err := site.Program(); err != nil {
-		return Finding{Fail, subject, fmt.Sprintf("%s cannot be checked: %v", sites, err), "put gatepost-hugo beside gatepost"}
+		message := fmt.Sprintf("%s cannot be checked: %v", sites, err)
+		return Finding{Fail, subject, message, "put gatepost-hugo beside gatepost"}
 	}
 	cfg := *settings.Config
 	cfg.AfterTool = []config.Rule{{

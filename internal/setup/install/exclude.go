@@ -107,7 +107,9 @@ func (p *Plan) updateExcludes() error {
 		block = excludeStart + strings.Join(slices.Compact(patterns), "\n") + "\n" + excludeEnd
 	}
 	if after := head + block + tail; after != string(current) {
-		p.change(Change{Path: p.repo.excludeFile, Before: current, After: []byte(after), Purpose: "keeps personal files out of git"})
+		p.change(Change{
+			Path: p.repo.excludeFile, Before: current, After: []byte(after), Purpose: "keeps personal files out of git",
+		})
 	}
 	return nil
 }

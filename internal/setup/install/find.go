@@ -53,7 +53,8 @@ func present(client *agent.Client, target agent.Target) bool {
 
 // intact reports whether installing would change nothing.
 func intact(client *agent.Client, target agent.Target) bool {
-	return !slices.ContainsFunc(client.Files(target), func(file agent.File) bool { return !upToDate(file, client, target) })
+	differs := func(file agent.File) bool { return !upToDate(file, client, target) }
+	return !slices.ContainsFunc(client.Files(target), differs)
 }
 
 func upToDate(file agent.File, client *agent.Client, target agent.Target) bool {

@@ -68,7 +68,9 @@ func onlyChecks(script string) bool {
 }
 
 func pythonCommands(f *folder) (found []command) {
-	manifests := []string{"pyproject.toml", "setup.cfg", "setup.py", "tox.ini", "pytest.ini", "requirements*.txt", "Pipfile"}
+	manifests := []string{
+		"pyproject.toml", "setup.cfg", "setup.py", "tox.ini", "pytest.ini", "requirements*.txt", "Pipfile",
+	}
 	if !f.has(manifests...) && (f.parent != nil || !f.has("*.py")) || !f.holds("*.py") {
 		return nil
 	}
