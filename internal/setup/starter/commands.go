@@ -63,7 +63,9 @@ func findCommands(folders []*folder) (found []command) {
 		}
 	}
 	if folders[0].has(".pre-commit-config.yaml") {
-		found = append(found, newCommand(lint, "pre-commit", "pre-commit run --files {files}", "**"))
+		c := newCommand(lint, "pre-commit", "pre-commit run --files {files}", "**")
+		c.Options.Env = map[string]string{"SKIP": "gatepost"} // Or each would start the other without end.
+		found = append(found, c)
 	}
 	return found
 }

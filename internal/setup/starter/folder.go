@@ -18,8 +18,9 @@ const (
 type folder struct {
 	files fs.FS
 	// dir is relative to the project's root.
-	dir    string
-	parent *folder
+	dir      string
+	parent   *folder
+	children []*folder
 	// names are the files in the folder, and below also those in its subfolders.
 	names, below []string
 }
@@ -39,7 +40,8 @@ func listFolders(files fs.FS) []*folder {
 					f.below = append(f.below, entry.Name())
 				}
 			case strings.Count(name, "/") < maxDepth && !holdsOtherCode(entry.Name()):
-				folders = append(folders, &folder{files: files, dir: name, parent: current})
+				child := &folder{files: files, dir: name, parent: current}
+				folders, current.children = append(folders, child), append(current.children, child)
 			}
 		}
 	}

@@ -3,6 +3,7 @@ package starter
 import (
 	"cmp"
 	"encoding/json"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -44,7 +45,7 @@ func nodeCommands(f *folder) (found []command) {
 		scripts []string
 	}{
 		{test, []string{"test", "test:unit", "test:run", "test:ci"}},
-		{lint, []string{"lint", "lint:check", "lint:ci"}},
+		{lint, []string{"lint", "lint:check", "lint:ci", "test:lint"}},
 		{types, []string{"typecheck", "type-check", "check-types", "check:types", "test:types", "tsc"}},
 	} {
 		at := slices.IndexFunc(wanted.scripts, func(name string) bool { return onlyChecks(manifest.Scripts[name]) })
@@ -78,11 +79,12 @@ func pythonCommands(f *folder) (found []command) {
 	prefix := map[string]string{
 		"uv.lock": "uv run ", "poetry.lock": "poetry run ", "pdm.lock": "pdm run ", "Pipfile": "pipenv run ",
 	}[f.nearest("uv.lock", "poetry.lock", "pdm.lock", "Pipfile")]
+	namesPytest := strings.Contains(settings, "pytest")
 	switch {
 	case !f.holds("test*.py", "*_test.py"):
-	case f.has("manage.py") && !strings.Contains(settings, "pytest"):
+	case f.has("manage.py") && !namesPytest:
 		found = append(found, newCommand(test, "django-test", prefix+"python3 manage.py test", "**/*.py"))
-	default: // pytest runs unittest's tests too.
+	case namesPytest || f.hasPythonTests(): // pytest runs unittest's tests too.
 		found = append(found, newCommand(test, "pytest", prefix+"pytest", "**/*.py"))
 	}
 	for _, tool := range []struct {
@@ -100,6 +102,14 @@ func pythonCommands(f *folder) (found []command) {
 		}
 	}
 	return found
+}
+
+// hasPythonTests reports whether the folder, or its folder for tests, has any of its own.
+func (f *folder) hasPythonTests() bool {
+	return slices.ContainsFunc(append([]*folder{f}, f.children...), func(place *folder) bool {
+		named := path.Base(place.dir) == "tests" || path.Base(place.dir) == "test"
+		return (place == f || named) && place.has("test*.py", "*_test.py", "conftest.py")
+	})
 }
 
 func cargoCommands(f *folder) (found []command) {

@@ -84,6 +84,7 @@ func TestProjectsOwnCommandsAreFound(t *testing.T) {
 			"a.py", "uv run pytest; uv run ruff check --no-fix --force-exclude --output-format concise {files}; uv run mypy {files}",
 		},
 		{map[string]string{"setup.cfg": "[flake8]\n", "a.py": ""}, "a.py", "flake8 {files}"},
+		{map[string]string{"pyproject.toml test/packages/one/test_a.py": ""}, "a.py", ""},
 		{map[string]string{"manage.py app/tests.py": ""}, "app/a.py", "python3 manage.py test"},
 		{map[string]string{"Cargo.toml core/Cargo.toml": ""}, "core/src/lib.rs", "cargo test --workspace"},
 		{map[string]string{"Makefile": "lint := x\nunit-test:\ncheck: all\r\n"}, "a.c", "make check"},
