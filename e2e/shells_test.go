@@ -22,7 +22,7 @@ func TestPowerShellIsReadAsPowerShell(t *testing.T) {
 		if !m.has("harmless") || !m.has(".git") {
 			t.Errorf("the harmless command ran: %t; the risky one ran: %t", m.has("harmless"), !m.has(".git"))
 		}
-		expect(t, model, 2, "the reason", "destructive")
+		expect(t, model, 2, "the reason", "[destructive")
 	})
 }
 
