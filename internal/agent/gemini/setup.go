@@ -70,12 +70,27 @@ func problems(_ context.Context, target agent.Target, _ agent.File) []agent.Prob
 			}
 		}
 	}
+	if open := writableByOthers(files[0]); target.Scope == agent.Managed && target.OS != "windows" && open != "" {
+		found = append(found, agent.Problem{
+			Text: "Gemini ignores its system settings, because others may write to " + open, Fix: "run chmod go-w on it",
+		})
+	}
 	if target.InProject() && !trusted(target) {
 		found = append(found, agent.Problem{
 			Text: "Gemini has not been told to trust this folder, and may skip its hooks", Fix: trustStep, Doubt: true,
 		})
 	}
 	return found
+}
+
+// writableByOthers returns the file or the folder above it that more than its owner may change, if any.
+func writableByOthers(path string) string {
+	for ; path != filepath.Dir(path); path = filepath.Dir(path) {
+		if info, err := os.Stat(path); err == nil && info.Mode().Perm()&0o022 != 0 {
+			return path
+		}
+	}
+	return ""
 }
 
 // trusted goes by the person's own list. An editor can grant trust too.

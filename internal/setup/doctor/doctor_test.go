@@ -1,6 +1,7 @@
 package doctor_test
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -83,6 +84,15 @@ func TestManagedHooksMakeUpForTheOthers(t *testing.T) {
 	})
 	// Only the managed hooks are tried, and the program that they name is not there.
 	if got := failures(t, target, client); err != nil || strings.Count(got, "\n") != 1 || !strings.HasPrefix(got, path) {
+		t.Errorf("%v: %s", err, got)
+	}
+}
+
+func TestGeminiIgnoresSystemSettingsThatOthersMayChange(t *testing.T) {
+	target, client := installed(t, "gemini")
+	path, content, _ := install.Managed(client, target)
+	err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, content, 0o600), os.Chmod(path, 0o666))
+	if got := failures(t, target, client); err != nil || !strings.Contains(got, "others may write to "+path) {
 		t.Errorf("%v: %s", err, got)
 	}
 }
