@@ -12,6 +12,7 @@ import (
 
 	"github.com/gatepost/gatepost/internal/base/secret"
 	"github.com/gatepost/gatepost/internal/base/text"
+	"github.com/gatepost/gatepost/internal/event"
 )
 
 // Place is where a call is shown. Each place holds less than the one before.
@@ -33,6 +34,16 @@ const Omitted = "…"
 // Command returns a command line as the place may hold it.
 func Command(command string, place Place) string {
 	return maskCommand(withoutContent(command, place, 0))
+}
+
+// Subject says in a short text what an event does. It holds no more than the ledger may.
+func Subject(e event.Event) string {
+	const maxScanned, maxShown = 16 << 10, 160
+	subject := e.Subject()
+	if subject = subject[:min(len(subject), maxScanned)]; e.Tool == event.Shell {
+		return text.Clip(Command(subject, Ledger), maxShown)
+	}
+	return text.Clip(strings.TrimSpace(e.Tool+" "+secret.Scrub(subject)), maxShown)
 }
 
 // maskCommand hides credentials but no code: a person must not approve a

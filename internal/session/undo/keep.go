@@ -20,7 +20,11 @@ import (
 // Keep records the targets as they are before a call. It fails if a needed one
 // could not be kept, and then still keeps all that it can. A secret or large file
 // is recorded without its content, and is no failure: the gates ask about those.
-func (j *Journal) Keep(ctx context.Context, call Call, targets []Target) error {
+func Keep(ctx context.Context, root string, call Call, targets []Target) error {
+	j, err := Open(root)
+	if err != nil {
+		return fmt.Errorf("no copy can be kept: %w", err)
+	}
 	k := j.newKeeper()
 	// What nothing else brings back comes first, in case a limit is reached.
 	for _, needed := range []bool{true, false} {

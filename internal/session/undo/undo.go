@@ -1,6 +1,6 @@
 // Package undo brings back what tool calls deleted or overwrote.
 //
-// Before a call, [Journal.Keep] records the files that it may change. Whether it
+// Before a call, [Keep] records the files that it may change. Whether it
 // did change one is judged later, from the next record of that file or from the
 // disk, so nothing depends on being told that the call ended.
 package undo

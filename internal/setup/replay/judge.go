@@ -12,7 +12,6 @@ import (
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/internal/base/project"
 	"github.com/gatepost/gatepost/internal/base/secret"
-	"github.com/gatepost/gatepost/internal/base/text"
 	"github.com/gatepost/gatepost/internal/config"
 	"github.com/gatepost/gatepost/internal/event"
 	"github.com/gatepost/gatepost/internal/gate"
@@ -104,10 +103,10 @@ func (j *judge) decide(ctx context.Context, c call) (d decision) {
 		if explained.Input != nil && slices.ContainsFunc(explained.Input.Paths, isGone) {
 			d.doubt = filesGone
 		}
-		if verdicts[i] = explained.Verdict; verdicts[i].Decision == event.Allow || verdicts[i].Error != "" {
+		if verdicts[i] = explained.Verdict.WouldBe(); verdicts[i].Decision == event.Allow || verdicts[i].Error != "" {
 			continue
 		}
-		d.subject = cmp.Or(d.subject, subjectOf(e))
+		d.subject = cmp.Or(d.subject, redact.Subject(e))
 		found, _ := p.gate.Narrowest(ctx, e) // For some stops there is no exception.
 		for _, exception := range found {
 			if spelled := exceptions.Inline(exception); fitsAList(spelled, e) {
@@ -133,15 +132,6 @@ func isGone(path facts.Path) bool {
 	}
 	_, err := os.Lstat(path.Path)
 	return err != nil
-}
-
-func subjectOf(e event.Event) string {
-	const maxScanned, maxShown = 16 << 10, 160
-	subject := e.Subject()
-	if subject = subject[:min(len(subject), maxScanned)]; e.Tool == event.Shell {
-		return text.Clip(redact.Command(subject, redact.Ledger), maxShown)
-	}
-	return text.Clip(e.Tool+" "+secret.Scrub(subject), maxShown)
 }
 
 // fitsAList reports whether an exception is short, and holds no credential and no content.
