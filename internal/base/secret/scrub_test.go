@@ -83,11 +83,11 @@ func TestFindIn(t *testing.T) {
 		{"tests/app.py", "ghp_" + random(alnum, 36), "certain"},
 		{"hugo.toml", "[params.search]\napiKey = '" + random(hex, 32) + "'", "doubtful"},
 	} {
-		got := ""
+		var kinds []string
 		for _, match := range secret.FindIn(c.name, c.text) {
-			got += map[bool]string{false: "certain", true: "doubtful"}[match.Doubtful]
+			kinds = append(kinds, map[bool]string{false: "certain", true: "doubtful"}[match.Doubtful])
 		}
-		if got != c.want {
+		if got := strings.Join(kinds, " "); got != c.want {
 			t.Errorf("FindIn(%q, %q) is %q, want %q", c.name, c.text, got, c.want)
 		}
 	}
@@ -97,7 +97,7 @@ func TestInFile(t *testing.T) {
 	for name, want := range map[string]bool{
 		"a/.env": true, `a\.ENV.local`: true, "prod.env": true, "id_rsa": true, "a.p12": true, "terraform.tfstate": true,
 		".env.example": false, "id_rsa.pub": false, "secrets.go": false, "notes.txt": false, "key": false,
-"Secrets.java": false, "id_utils": false, "secrets.yaml": true, ".aws/credentials": true,
+		"Secrets.java": false, "id_utils": false, "secrets.yaml": true, ".aws/credentials": true,
 	} {
 		if got := secret.InFile(name, []byte("A=1")); got != want {
 			t.Errorf("InFile(%q) = %v", name, got)

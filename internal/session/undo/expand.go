@@ -51,9 +51,8 @@ func (t Target) paths(ctx context.Context, repo *git.Repo) (paths []string, err 
 		if info == nil {
 			base, pattern = splitPattern(t.Path)
 		}
-		if matches, err = doublestar.Glob(os.DirFS(base), pattern, doublestar.WithNoFollow()); err != nil {
-			return nil, nil // A shell takes a malformed pattern as a name, and there is no such file.
-		}
+		// A shell takes a malformed pattern as a name, and there is no such file.
+		matches, _ = doublestar.Glob(os.DirFS(base), pattern, doublestar.WithNoFollow())
 		for i, match := range matches {
 			// A shell follows links on the way, and the records hold none.
 			dir, _ := filepath.EvalSymlinks(filepath.Dir(filepath.Join(base, match)))
