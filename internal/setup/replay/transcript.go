@@ -50,6 +50,7 @@ type line struct {
 	RunID    string     `json:"run_id"`
 	Session  string     `json:"session"`
 	Project  string     `json:"project"`
+	Agent    string     `json:"agent"`
 	Scope    string     `json:"scope"`
 	Tool     string     `json:"tool"`
 	Subject  string     `json:"subject"`
@@ -71,8 +72,8 @@ type codexItem struct {
 
 // transcript reads one file, whose earlier lines say where the later ones happen.
 type transcript struct {
-	session, root, cwd, scope string
-	started                   time.Time
+	session, root, cwd, scope, agent string
+	started                          time.Time
 }
 
 var errUnreadable = errors.New("the line is not a record")
@@ -99,7 +100,7 @@ func (t *transcript) read(text []byte) ([]call, error) {
 	}
 	t.session, t.scope = cmp.Or(l.SessionID, l.Session, l.RunID, t.session), cmp.Or(l.Scope, t.scope)
 	t.cwd = cmp.Or(l.Cwd, l.Payload.Cwd, l.Project, t.cwd)
-	t.root = cmp.Or(l.Project, t.root, t.cwd)
+	t.root, t.agent = cmp.Or(l.Project, t.root, t.cwd), cmp.Or(l.Agent, t.agent)
 	switch {
 	case l.Type == "assistant":
 		return t.claudeCalls(l)
@@ -226,6 +227,8 @@ func (t *transcript) recordedCall(l line) call {
 	return call{
 		session: t.session, time: l.Time, started: t.started, root: t.root, recorded: true,
 		shortened: strings.Contains(l.Subject, redact.Omitted) || strings.Contains(l.Subject, secret.Mask),
-		events:    []event.Event{{Kind: event.BeforeTool, Cwd: t.cwd, Scope: t.scope, Tool: l.Tool, Args: args}},
+		events: []event.Event{{
+			Kind: event.BeforeTool, Agent: t.agent, Cwd: t.cwd, Scope: t.scope, Tool: l.Tool, Args: args,
+		}},
 	}
 }
