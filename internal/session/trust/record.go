@@ -19,6 +19,8 @@ import (
 // record is what is stored about one project.
 type record struct {
 	Root string `json:"root"`
+	// Fingerprint sums up the files of settings. It stands before them, to be read alone.
+	Fingerprint string `json:"fingerprint,omitempty"`
 	// Reviewed says that the person saw and accepted the project. It is false
 	// when only a file that gatepost wrote is on record.
 	Reviewed bool               `json:"reviewed"`
@@ -175,5 +177,6 @@ func (r record) write() error {
 	if err != nil {
 		return err
 	}
+	r.Fingerprint = fingerprint(hashLines(r.Files))
 	return store.Write(file, r)
 }

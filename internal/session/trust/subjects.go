@@ -52,16 +52,30 @@ func subjects(root string, own *config.Config) (map[string]subject, error) {
 
 // settingFiles reads gatepost.yaml and the policy and context files it names.
 func settingFiles(root string, own *config.Config) (map[string]subject, error) {
-	policies, err := policy.Find(root, nil, config.Merge(new(config.Config), own).BeforeTool.Policies, false)
+	policies, err := findPolicies(root, own)
 	if err != nil {
 		return nil, err
 	}
-	names := append(policies.Files(), project.ConfigFile)
+	return readSubjects(root, append(policies.Files(), configFiles(own)...))
+}
+
+func findPolicies(root string, own *config.Config) (*policy.Listing, error) {
+	return policy.Find(root, nil, config.Merge(new(config.Config), own).BeforeTool.Policies, false)
+}
+
+// configFiles names gatepost.yaml and the context files.
+func configFiles(own *config.Config) []string {
+	names := []string{project.ConfigFile}
 	for _, entry := range own.Context {
 		if entry.ContentFile != "" {
 			names = append(names, entry.ContentFile)
 		}
 	}
+	return names
+}
+
+// readSubjects reads those of the files that exist.
+func readSubjects(root string, names []string) (map[string]subject, error) {
 	files := map[string]subject{}
 	for _, name := range names {
 		file := config.Path(root, name)

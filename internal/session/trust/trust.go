@@ -93,6 +93,9 @@ func (s *Settings) ConfigAccepted() bool {
 // accepted reports whether the configuration, policies and context files are
 // the ones on record.
 func accepted(root string, own *config.Config) bool {
+	if hasFingerprint(root, own) {
+		return true
+	}
 	current := sync.OnceValues(func() (map[string]subject, error) { return settingFiles(root, own) })
 	_, found := findRecord(root, func(stored record) bool {
 		files, err := current()
