@@ -40,6 +40,11 @@ type Run struct {
 	Scope string
 	// Artifacts holds the state of each file that the run changed.
 	Artifacts map[string]event.ArtifactState
+	// Memory is what the run has done and been allowed so far.
+	Memory facts.Memory
+	// Facts, if set, is the Input of an earlier [Gate.Explain] of the same event,
+	// so that the world is asked only once a call.
+	Facts *facts.Input
 	// Now is the time of the decision. Zero means the present.
 	Now time.Time
 	// Before, if set, returns what a project's file held before the event, in
@@ -148,7 +153,19 @@ func (g *Gate) evaluate(ctx context.Context, e event.Event, run Run) (*evaluatio
 	if env.Now = run.Now; env.Now.IsZero() {
 		env.Now = time.Now()
 	}
-	found := &evaluation{input: new(facts.Of(e, env)), now: env.Now}
+	env.Memory = run.Memory
+	found := &evaluation{input: run.Facts, now: env.Now}
+	switch {
+	case run.Facts != nil:
+		found.input = new(*run.Facts)
+		if found.input.Run.Artifacts = run.Artifacts; run.Artifacts == nil {
+			found.input.Run.Artifacts = map[string]event.ArtifactState{}
+		}
+	case run.Before != nil: // The disk no longer shows what the change would lose.
+		found.input = new(facts.Of(e, env))
+	default:
+		found.input = new(facts.Find(ctx, e, env))
+	}
 	question := found.question()
 	if !question.Prompt {
 		builtin := question

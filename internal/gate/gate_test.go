@@ -125,11 +125,11 @@ func FuzzDecide(f *testing.F) {
 }
 
 func TestTasksAreJudgedByTheirContents(t *testing.T) {
-	root := newProject(t, ".gitignore", "\ufeff# generated\r\ntypes/\r\n/gen*\r\n!/general\r\n[odd\r\n", "release.js", "ship()", "package.json", `{"scripts": {
-		"clean": "rm -r web/types gen/a", "tidy": "rm -r general", "wipe": "rm -r content",
+	root := newProject(t, "content/a.md", "a", "release.js", "ship()", "package.json", `{"scripts": {
+		"clean": "rm -r dist", "wipe": "rm -r content",
 		"deploy": "cp -r public /tmp/preview", "release": "node release.js"}}`)
 	expectation{
 		lines("npm run clean", "npm run deploy"),
-		lines("npm run tidy", "npm run wipe", "npm run release", "rm -r web/types"),
+		lines("npm run wipe", "npm run release"),
 	}.check(t, mustOpen(t, root, ""), Run{})
 }

@@ -46,17 +46,19 @@ tokens(command) := {token: true |
 
 # METADATA
 # description: The command only prints its usage or version.
+asks_for_help(command) if command.help
+
+# METADATA
+# description: >-
+#   The command talks only to this machine: to a loopback address, or to a
+#   development cluster there. A cluster of another name may be a tunnel.
 # scope: document
-asks_for_help(command) if object.filter({"--help": true, "-help": true, "--usage": true}, command.flags) != {}
+stays_local(command) if [command.target_kind, command.locality] == ["host", "local"]
 
-asks_for_help(command) if command.operands[0] == "help"
-
-asks_for_help(command) if array.slice(command.argv, 1, 3) in {["--version"], ["-V"], ["-version"], ["version"]}
-
-asks_for_help(command) if {
-	"-h" in command.flags
-	command.argv[count(command.argv) - 1] == "-h"
-	not command.argv[0] in {"shutdown", "halt", "poweroff", "reboot"}
+stays_local(command) if {
+	[command.target_kind, command.locality] == ["cluster", "local"]
+	some pattern in data.lib.commands.development_clusters
+	glob.match(pattern, null, command.target)
 }
 
 # METADATA

@@ -89,6 +89,7 @@ _by_verb(tool, command, listed, cases) := [[phrase, {"class": "external_write"}]
 else := [["*", {"class": "opaque", "does": "is given a subcommand that is not known until it runs"}]] if {
 	command.unknown != []
 	startswith(command.operands[0], "$")
+	command.argv[1] != "--"
 	_has_subcommands(tool)
 }
 
@@ -116,6 +117,8 @@ _may_be_value(operand, index, groups, values) if {
 	index != groups
 	values[operand]
 }
+
+_is_group(operands, index) if operands[index] in data.lib.verbs.groups
 
 # A hyphenated word before list or show names a group of commands. In "record-set list", "set" is not the verb.
 _is_group(operands, index) if {
@@ -163,7 +166,10 @@ _meets("unless_script", wanted, command) if not strings.any_suffix_match(command
 
 _meets("unless_into", wanted, command) if not _installs_into_scope(command, wanted)
 
-_meets("remote_variable", wanted, command) if regex.match(`^(ssh|tcp)://[^l1]`, command.env[wanted])
+_meets("remote_variable", wanted, command) if {
+	strings.any_prefix_match(command.env[wanted], ["ssh://", "tcp://"])
+	not command.env[wanted] in command.loopback
+}
 
 _meets("reads_terminal", true, command) if command.stdin == "terminal"
 
@@ -202,12 +208,16 @@ _is_local(folder) if not strings.any_prefix_match(folder, ["/", "~", "$"])
 # What a container installs or schedules stays in the container.
 _is_void(_, command, "out_of_scope") if command.container != ""
 
-# An emulator or a registry on this machine is not off it.
+# An emulator, a registry or a development cluster on this machine is not off it.
+_is_void(_, command, "external_write") if commands.stays_local(command)
+
 _is_void(tool, command, "external_write") if {
 	every address in command.options[tool.endpoint] {
-		regex.match(`^https?://(localhost|127\.0\.0\.1|\[::1\])(:\d+)?(/|$)`, address)
+		address in command.loopback
 	}
 }
+
+_is_void(_, command, "secret_access") if command.shown == false
 
 _is_void(tool, command, _) if {
 	not tool.passes_flags_on

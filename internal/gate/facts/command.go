@@ -22,9 +22,17 @@ type call struct {
 	startDir string
 	// index is its place among the commands, once it has one.
 	index int
+	// earlier is what the commands before it may have changed.
+	earlier effects
+	// lets is how much of its input it lets through, and reach how much of its
+	// output can be seen.
+	lets, reach visibility
 }
 
 func (c *call) run() {
+	if len(c.Words) > 1 && c.Words[0] == "--" {
+		c.Words = c.Words[1:] // The keyword time leaves it there.
+	}
 	c.name, c.startDir = programName(c.original()), c.Dir
 	if subcommand, ok := strings.CutPrefix(c.name, "git-"); ok && strings.Contains(c.Words[0], "git-core/") {
 		c.name, c.Words = "git", slices.Concat([]string{"git", subcommand}, c.Words[1:])
@@ -40,6 +48,7 @@ func (c *call) run() {
 	for _, dir := range c.args.Values(usage.Dir) {
 		c.Dir = c.Enter(c.Dir, dir)
 	}
+	c.envSources = append(slices.Clip(c.envSources), c.loadedEnv()...)
 	if !c.onlyWraps() {
 		c.record()
 	}
@@ -111,7 +120,7 @@ func programName(word string) string {
 		word = word[:at]
 	}
 	word, _, _ = strings.Cut(strings.ToLower(word), "==")
-	for _, extension := range [...]string{".exe", ".cmd"} {
+	for _, extension := range [...]string{".exe", ".cmd", ".bat", ".com"} {
 		word = strings.TrimSuffix(word, extension)
 	}
 	return word
@@ -154,7 +163,7 @@ func (c *call) record() int {
 	line := strings.Join(command.Argv, "\x00")
 	for _, index := range c.lines[line] {
 		if c.session.Spend(1, 0) && reflect.DeepEqual(&c.found.Commands[index], &command) {
-			c.index = index
+			c.index, c.calls[index].earlier = index, c.now()
 			return index
 		}
 	}
@@ -164,6 +173,10 @@ func (c *call) record() int {
 	}
 	c.index = len(c.found.Commands)
 	c.found.Commands, c.lines[line] = append(c.found.Commands, command), append(c.lines[line], c.index)
+	recorded := *c
+	recorded.earlier, recorded.lets = c.now(), c.passes()
+	c.calls = append(c.calls, &recorded)
+	recorded.takeWords()
 	return c.index
 }
 
@@ -175,6 +188,8 @@ func (c *call) describe() Command {
 		Wrappers: c.wrappers, Host: spell(c.host), Container: spell(c.container), Cwd: spell(c.Dir), Env: maps.Clone(c.Env),
 		Stdin: Stream(c.In.Kind), Stdout: Stream(c.Out.Kind), Script: c.script(),
 		Upstream: append([]int{}, c.session.Sources(append(slices.Clip(c.Words), c.In.Text())...).Producers...),
+		Help:     c.isHelp(), Described: c.args.IsA(usage.Described, c.name) && c.isUsualProgram(),
+		EnvSources: []string{}, Loopback: []string{}, Push: Push{Refs: []PushedRef{}}, Discards: Discards{Work: []string{}},
 	}
 	if _, unknown := c.session.Sole(input); !unknown {
 		command.StdinText = spell(input)

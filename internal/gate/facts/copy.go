@@ -71,9 +71,10 @@ func (c *call) destinations(source, target string, several bool) []reach {
 
 func (c *call) transfer(from, to reach) {
 	file, local := c.resolve(to, Write)
+	to.keeps, to.movedIn = c.args.Is("keeps"), c.args.Is("moves")
 	if c.args.Is("links") {
 		c.touch(from, List)
-		to.name = c.places.ResolveParent(to.dir, to.name)
+		to.name, to.keeps = c.places.ResolveParent(to.dir, to.name), !c.args.Has("-f", "--force")
 		c.change(to, Write)
 		if local && !c.args.Is("dry") {
 			c.written[to.name] = c.content(from)
@@ -81,10 +82,13 @@ func (c *call) transfer(from, to reach) {
 		}
 		return
 	}
-	if source, _ := c.resolve(from, Read); c.places.IsFile(source) {
+	if source, isLocal := c.resolve(from, Read); c.places.IsFile(source) {
 		to.recursive = false
 	} else if local && to.recursive {
 		c.places.MakeDir(file)
+		if isLocal && !place.HasWildcard(source) {
+			to.copyOf = source
+		}
 	}
 	switch {
 	case c.args.Is("moves") && file == "/dev/null":
@@ -102,7 +106,7 @@ func (c *call) transfer(from, to reach) {
 	} else if !c.args.Is("dry") {
 		c.written[file] = c.content(from)
 	}
-	if to.recursive = true; c.args.Is("mirrors") {
+	if to.recursive, to.copyOf = true, ""; c.args.Is("mirrors") {
 		c.change(to, Delete)
 	}
 }

@@ -8,11 +8,12 @@ import (
 
 	"github.com/gatepost/gatepost/internal/event"
 	"github.com/gatepost/gatepost/internal/gate/facts"
+	"github.com/gatepost/gatepost/internal/gate/facts/world"
 )
 
 // sealed is a machine with no files.
 func sealed() facts.Env {
-	return facts.Env{Root: "/home/dev/site", Home: "/home/dev", Temp: []string{"/tmp"}, OS: "linux", NoDisk: true}
+	return facts.Env{Root: "/home/dev/site", Home: "/home/dev", Temp: []string{"/tmp"}, OS: "linux", World: world.Fake{}}
 }
 
 func ofCommand(command string, env facts.Env) facts.Input {

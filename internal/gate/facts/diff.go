@@ -13,7 +13,9 @@ func (c *call) diffFiles(diff string) {
 	for line := range strings.Lines(diff) {
 		if strings.HasPrefix(previous, "--- ") && strings.HasPrefix(line, "+++ ") {
 			if name := diffName(line, "b/"); name != "/dev/null" {
-				c.change(c.at(name), Write)
+				at := c.at(name)
+				at.edits = true
+				c.change(at, Write)
 			} else {
 				c.change(c.at(diffName(previous, "a/")), Delete)
 			}
@@ -44,7 +46,8 @@ func (c *call) applyPatch() {
 		if change.Tool == event.Delete {
 			c.touch(at, Delete)
 		} else {
-			c.write(at, change.Arg("content"), change.Tool == event.Edit)
+			at.edits = change.Tool == event.Edit
+			c.write(at, change.Arg("content"), at.edits)
 		}
 	}
 }

@@ -2,13 +2,16 @@
 // commands that would run, the paths and hosts they reach, the variables they
 // expose and the code that cannot be seen. It makes no judgement.
 //
-// Finding facts runs nothing and changes nothing. It reads only links, folder
-// listings and the scripts that a command names. What cannot be known is marked
-// unknown and never taken for empty.
+// A first pass reads the event, and of the disk only links, folder listings and
+// the scripts that a command names. A second pass asks the world about what the
+// first found: what a change would lose, where a command really goes, and whether
+// a file that is shown holds a credential. Nothing is changed, and no program
+// runs but git. What cannot be known is marked unknown and never taken for empty.
 package facts
 
 import (
 	"cmp"
+	"context"
 	"os"
 	"path"
 	"runtime"
@@ -17,6 +20,7 @@ import (
 	"github.com/gatepost/gatepost/internal/event"
 	"github.com/gatepost/gatepost/internal/gate/facts/place"
 	"github.com/gatepost/gatepost/internal/gate/facts/shell"
+	"github.com/gatepost/gatepost/internal/gate/facts/world"
 )
 
 // The limits on one event, beside those of package shell. Past one, the facts
@@ -32,7 +36,10 @@ const (
 	MaxScriptBytes = 1 << 20
 )
 
-// Env is the world in which an event happens. None of its folders need exist.
+// MaxStateTime bounds the time spent on asking the world.
+const MaxStateTime = 3 * time.Second
+
+// Env is the setting in which an event happens. None of its folders need exist.
 type Env struct {
 	// Root is the project's root. Its git worktrees are found from it.
 	Root string
@@ -49,14 +56,28 @@ type Env struct {
 	Now time.Time
 	// OS is the system whose paths are meant, as a GOOS. Unset means this one.
 	OS string
-	// NoDisk makes every file seem absent, so that the facts are the same on
-	// every machine.
+	// Memory is what the run has done and been allowed so far.
+	Memory Memory
+	// World holds the disk, the environment and git. Unset means this machine's.
+	World world.World
+	// NoDisk is short for a World with nothing in it.
 	NoDisk bool
 }
 
-// Of returns the event with its facts.
-func Of(e event.Event, env Env) Input {
-	f := newFinder(env)
+// Find returns the event with all its facts. State that cannot be had before ctx
+// ends, or within [MaxStateTime], is unknown.
+func Find(ctx context.Context, e event.Event, env Env) Input {
+	ctx, cancel := context.WithTimeout(ctx, MaxStateTime)
+	defer cancel()
+	f := newFinder(ctx, env)
+	f.asksState = true
+	return f.find(e, env)
+}
+
+// Of is [Find] without state: it runs no git, and looks into no file but scripts.
+func Of(e event.Event, env Env) Input { return newFinder(context.Background(), env).find(e, env) }
+
+func (f *finder) find(e event.Event, env Env) Input {
 	f.found = Input{
 		Event: e.Kind, RunID: e.RunID, Agent: e.Agent, Scope: e.Scope, Tool: e.Tool, Args: e.Args, Prompt: e.Prompt,
 		Cwd: f.places.Resolve(f.places.Root, f.places.ExpandHome(e.Cwd)), Project: f.places.Root, Home: f.places.Home,
@@ -71,12 +92,37 @@ func Of(e event.Event, env Env) Input {
 	if env.Run.Artifacts == nil {
 		f.found.Run.Artifacts = map[string]event.ArtifactState{}
 	}
+	f.memory.recall(&f.found.Run, browserOf(f.found.Args))
 	top := frame{finder: f, wrappers: []string{}}
 	top.tool(e)
+	if f.session.Exceeded == "" {
+		f.secondPass()
+	}
 	if f.session.Exceeded != "" {
 		top.unseen(OverLimit, f.session.Exceeded, NoCommand, nil)
 	}
 	return f.found
+}
+
+// secondPass completes the facts that depend on the whole line or on the world.
+func (f *finder) secondPass() {
+	if repo := f.repository(f.found.Cwd); repo != nil {
+		f.found.Git = Git{Branch: repo.Branch(f.ctx), DefaultBranch: repo.DefaultBranch(f.ctx)}
+	}
+	f.settleOutputs()
+	for _, c := range f.calls {
+		f.effects = c.earlier
+		c.findTarget()
+		c.findDownloads()
+		c.findDiscards()
+		c.findStagedSecrets()
+		c.findPrintedSettings()
+	}
+	f.findShownCredentials()
+	for i := range f.found.Paths {
+		f.findState(i)
+	}
+	f.settleReadOnly()
 }
 
 // finder gathers the facts of one event.
@@ -84,6 +130,25 @@ type finder struct {
 	found   Input
 	session shell.Session
 	places  *place.Map
+	// calls and reaches hold what else is known of each command and each path.
+	calls   []*call
+	reaches []reached
+	// effects is what the commands so far may have changed.
+	effects effects
+
+	// ctx bounds the questions to the world, which are put only if asksState is set.
+	ctx          context.Context
+	world        world.World
+	asksState    bool
+	memory       Memory
+	repositories map[string]*world.Repository
+	// unignored holds, by folder, the files that git neither tracks nor ignores.
+	unignored map[string][]string
+	// abandoned holds git's options that leave out the refs that the line gives up.
+	abandoned []string
+	// walked counts the folder entries looked at, and scanned the bytes searched.
+	walked, scanned int
+
 	// given holds the variables whose values are known without being set.
 	given map[string]string
 	// written holds the text of the files that the command line has written.
@@ -93,11 +158,18 @@ type finder struct {
 	fetchers map[int]bool
 	// lines holds the indexes of the commands that have the same words.
 	lines map[string][]int
-	// recorded holds the paths and variables that were found, to list each once.
+	// recorded holds the variables and other facts that were found, to list each once.
 	recorded map[any]bool
+	// listed holds the index of each path.
+	listed map[pathKey]int
 }
 
-func newFinder(env Env) *finder {
+func newFinder(ctx context.Context, env Env) *finder {
+	if env.NoDisk {
+		env.World = world.Fake{}
+	} else if env.World == nil {
+		env.World = world.Machine{}
+	}
 	if env.Home == "" {
 		env.Home, _ = os.UserHomeDir()
 	}
@@ -105,12 +177,14 @@ func newFinder(env Env) *finder {
 		env.Temp = []string{os.TempDir(), "/tmp", "/var/tmp", "/dev/shm", "/private/tmp", "/var/folders/*/*/T", "/private/var/folders/*/*/T"}
 	}
 	places := place.New(place.Layout{OS: cmp.Or(env.OS, runtime.GOOS), Root: env.Root, Home: cmp.Or(env.Home, "/nonexistent"),
-		Temp: env.Temp, Added: env.Added, NoDisk: env.NoDisk})
+		Temp: env.Temp, Added: env.Added, World: env.World})
 	home, temp := places.Home, "/tmp"
 	if len(env.Temp) > 0 {
 		temp = places.Join("/", env.Temp[0])
 	}
 	return &finder{
+		ctx: ctx, world: env.World, memory: env.Memory, repositories: map[string]*world.Repository{},
+		unignored: map[string][]string{}, listed: map[pathKey]int{},
 		places: places, written: map[string]string{}, fetchers: map[int]bool{}, lines: map[string][]int{}, recorded: map[any]bool{},
 		given: map[string]string{
 			"HOME": home, "USERPROFILE": home, "USER": path.Base(home), "TMPDIR": temp, "TEMP": temp, "TMP": temp,

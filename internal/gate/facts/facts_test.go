@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/gatepost/gatepost/internal/event"
 	"github.com/gatepost/gatepost/internal/gate/facts"
@@ -55,9 +56,10 @@ func TestCommandFields(t *testing.T) {
 		Options:  map[string][]string{"-C": {"x"}, "-f": {"u"}, "--repo": {"o"}},
 		Operands: []string{"push", "$R", "main"}, Wrappers: []string{"sudo", "ssh", "docker"},
 		Host: "db", Container: "pg", Cwd: "$PWD/x", Env: map[string]string{"C": "3"},
-		Stdin: facts.Pipe, StdinText: "hi\n", Stdout: facts.Null, Upstream: []int{},
+		Stdin: facts.Pipe, StdinText: "hi\n", Stdout: facts.Null, Shown: true,
+		TargetKind: facts.BranchTarget, Push: facts.Push{Repository: "$PWD/x", Remote: "$R"},
 	}
-	if diff := cmp.Diff(want, input.Commands[len(input.Commands)-1]); diff != "" {
+	if diff := cmp.Diff(want, input.Commands[len(input.Commands)-1], cmpopts.EquateEmpty()); diff != "" {
 		t.Error(diff)
 	}
 	if ssh := input.Commands[3]; ssh.Cwd != "/home/dev/site/web" || !cmp.Equal(ssh.Env, map[string]string{"A": "1", "B": "2"}) {
@@ -70,7 +72,7 @@ func TestPathFields(t *testing.T) {
 		{Path: "/home/dev", Name: ".", Base: "dev", Zone: facts.InHome, Access: facts.Delete, Recursive: true, Wildcard: true, HoldsHome: true, HoldsProject: true},
 		{Path: "/home/dev/site/app/[slug]/$X", Name: "app/[slug]/$X", Base: "$X", Zone: facts.InProject, Access: facts.Write, Unknown: true, Command: facts.NoCommand},
 	}
-	if diff := cmp.Diff(want, ofCommand(`rm -r ../* > "app/[slug]/$X"`, sealed()).Paths); diff != "" {
+	if diff := cmp.Diff(want, ofCommand(`rm -r ../* > "app/[slug]/$X"`, sealed()).Paths, cmpopts.EquateEmpty()); diff != "" {
 		t.Error(diff)
 	}
 }

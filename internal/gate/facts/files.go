@@ -28,7 +28,7 @@ func (c *call) touchFiles() {
 // workHere records that a program changes its working folder, which is worth
 // saying only outside the project.
 func (c *call) workHere() {
-	at := reach{dir: c.Dir, name: ".", command: c.index}
+	at := reach{dir: c.Dir, name: ".", command: c.index, keeps: true}
 	file, local := c.resolve(at, Write)
 	if zone, _ := c.places.Locate(file); local && zone != place.Project && zone != place.Unknown {
 		c.change(at, Write)
@@ -103,10 +103,11 @@ func (c *call) touchInput(arg usage.Arg, at reach) {
 	isOperand := arg.Flag == ""
 	switch {
 	case isOperand && c.args.Is("inplace"):
+		at.edits, at.text = true, strings.Join(c.args.Values(usage.Pattern, usage.Inline), "\n")
 		c.change(at, Write)
 		file, _ := c.resolve(at, Write)
-		c.findCredentials(strings.Join(c.args.Values(usage.Pattern, usage.Inline), "\n"), file, c.index)
-	case isOperand && (c.args.Is("names") || c.args.Is("extract")):
+		c.findCredentials(at.text, file, c.index)
+	case isOperand && (c.args.Is("names") || c.args.Is("extract") || c.args.Name == "rg" && c.args.Has("--files")):
 		c.touch(at, List)
 	default:
 		c.touch(at, Access(arg.Role))
@@ -124,6 +125,7 @@ func (c *call) touchOutput(at reach) {
 	case c.args.Is("decodes"):
 		c.write(at, c.output(), false)
 	default:
+		at.keeps = c.args.Is("keeps")
 		c.change(at, Write)
 	}
 	if file, local := c.resolve(at, Write); local && c.name == "mkdir" {

@@ -21,6 +21,8 @@ type frame struct {
 	mounts []mount
 	// scripts names the scripts being followed, innermost last.
 	scripts []string
+	// envSources holds what the wrappers load into the environment.
+	envSources []string
 }
 
 // mount is a folder of this machine, and its name in a container.
@@ -58,7 +60,11 @@ func (f frame) inScript(name string) (frame, bool) {
 
 // Run implements [shell.Host].
 func (f frame) Run(command shell.Call) {
-	f.session.Nest(func() { (&call{frame: f, Call: command, index: NoCommand}).run() })
+	f.session.Nest(func() {
+		c := &call{frame: f, Call: command, index: NoCommand}
+		c.run()
+		c.finish()
+	})
 }
 
 // ReadFrom implements [shell.Host].
@@ -137,7 +143,15 @@ func (f frame) unseen(kind Obstacle, detail string, command int, producers []int
 
 // expose records where the variables in some text go.
 func (f frame) expose(text string, use Exposure, command int) {
+	if use == InHeader || use == Piped && command != NoCommand && f.calls[command].takesLogin() {
+		f.deliver(text, handedOver)
+	} else {
+		f.deliver(text, fullyShown)
+	}
 	for part := range f.session.Unknowns(text) {
+		if f.isMadeUp(part) {
+			continue
+		}
 		for _, name := range part.Variables {
 			if variable := (Variable{Name: name, Use: use, Command: command}); f.first(variable) {
 				f.found.Variables = append(f.found.Variables, variable)

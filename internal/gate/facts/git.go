@@ -68,5 +68,30 @@ func (c *call) gitHelpers() (code []string) {
 			code = append(code, value)
 		}
 	}
+	if !slices.ContainsFunc(c.args.Options["-c"], func(setting string) bool { return strings.HasPrefix(setting, "alias.") }) {
+		code = append(code, c.storedAlias())
+	}
 	return code
+}
+
+// storedAlias returns the shell text that a subcommand stands for in git's
+// configuration, or "". Git lets no alias hide one of its own commands.
+func (c *call) storedAlias() string {
+	const own = " add am apply archive bisect blame branch cat-file check-ignore checkout cherry cherry-pick clean clone" +
+		" commit config describe diff diff-tree fetch for-each-ref format-patch gc grep help init log ls-files ls-remote" +
+		" ls-tree merge merge-base mv notes pull push range-diff rebase reflog remote reset restore rev-list rev-parse" +
+		" revert rm shortlog show show-ref stash status submodule switch symbolic-ref tag update-ref version worktree "
+	if len(c.args.Operands) == 0 || strings.Contains(own, " "+c.args.Operands[0]+" ") {
+		return ""
+	}
+	name := c.args.Operands[0]
+	config, _ := c.gitConfig(c.gitRepository())
+	value, isShell := strings.CutPrefix(config.Get("alias."+strings.ToLower(name)), "!")
+	if value == "" || strings.Count(strings.Join(c.wrappers, " "), "git") > MaxScriptDepth {
+		return ""
+	}
+	if !isShell {
+		value = "git " + value
+	}
+	return value + " " + bash.Quote(c.Words[slices.Index(c.Words[1:], name)+2:]...)
 }

@@ -1,6 +1,10 @@
 package facts
 
-import "github.com/gatepost/gatepost/internal/event"
+import (
+	"slices"
+
+	"github.com/gatepost/gatepost/internal/event"
+)
 
 // Input is the document that policies know as input: an event and the facts
 // found in it. Every field is always present, and lists and objects are empty
@@ -27,14 +31,16 @@ type Input struct {
 	Project string `json:"project"`
 	// Home is the person's home folder.
 	Home string `json:"home"`
+	// Git is the state of the repository that holds the working folder.
+	Git Git `json:"git"`
 	// Commands lists every command that could run, in order and without repeats.
 	// A command whose words have several possible values appears for each.
 	Commands []Command `json:"commands"`
 	// Paths lists the files and folders that the action reaches, whichever tool
 	// reaches them.
 	Paths []Path `json:"paths"`
-	// Requests lists the network requests of HTTP clients, of inline code and
-	// of web_fetch.
+	// Requests lists the network requests of HTTP clients, git, package managers,
+	// inline code, browsers and web_fetch.
 	Requests []Request `json:"requests"`
 	// Variables lists the variables whose values the action exposes.
 	Variables []Variable `json:"variables"`
@@ -48,6 +54,29 @@ type Input struct {
 	Now string `json:"now"`
 }
 
+// ChangesOnlyPaths reports whether every file that the action may change is
+// among its paths.
+func (in *Input) ChangesOnlyPaths() bool {
+	if in.Tool == event.MCP || len(in.Unseen) > 0 {
+		return false
+	}
+	return !slices.ContainsFunc(in.Commands, func(c Command) bool { return !c.Described })
+}
+
+// ChangesNothing reports whether the action cannot change a file or git's history.
+func (in *Input) ChangesNothing() bool {
+	return in.ChangesOnlyPaths() && !slices.ContainsFunc(in.Paths, func(p Path) bool { return p.Access.Changes() })
+}
+
+// Git is the state of a repository. What is not known is "".
+type Git struct {
+	// Branch is the branch that is checked out before the action.
+	Branch string `json:"branch"`
+	// DefaultBranch is origin's default branch, or else main, master or trunk if
+	// the repository has it.
+	DefaultBranch string `json:"default_branch"`
+}
+
 // Run is the state of the run that an event belongs to.
 type Run struct {
 	// Scope is the run's scope, or else the event's.
@@ -55,143 +84,18 @@ type Run struct {
 	// Artifacts maps each file that the run changed to unverified, verified or
 	// failed.
 	Artifacts map[string]event.ArtifactState `json:"artifacts"`
+	// Containers holds the names and ids of the containers that the run started.
+	Containers []string `json:"containers"`
+	// Repositories holds the other repositories that the person has let it write in.
+	Repositories []string `json:"repositories"`
+	// SSHHosts holds the machines that the person has let it read on.
+	SSHHosts []string `json:"ssh_hosts"`
+	// Page is the host of the page that is open in the browser of the event's
+	// MCP server, or "".
+	Page string `json:"page"`
+	// PageIsLocal is set when that host is this machine.
+	PageIsLocal bool `json:"page_is_local"`
 }
-
-// NoCommand is the command index of a fact that belongs to the tool itself or
-// to the command line as a whole.
-const NoCommand = -1
-
-// Command is one program or shell builtin that could run.
-//
-// Wrappers that only start another command (env, sudo, timeout, xargs, sh -c,
-// npx, uv run, python -m) are peeled off and named in Wrappers. Programs that
-// also do something themselves (ssh, docker exec, kubectl exec, find -exec, npm
-// run, make) are listed, and then the commands that they start.
-type Command struct {
-	// Argv holds the words after expansion. The first is the bare program name
-	// in lower case, without folder, @version or .exe. A part that is not known until run time
-	// keeps its spelling, such as $NAME or $(…), so it is never empty.
-	Argv []string `json:"argv"`
-	// Program is the program as it was written, such as .venv/bin/pip.
-	Program string `json:"program"`
-	// Unknown holds the indexes in argv of the words that are not fully known.
-	Unknown []int `json:"unknown"`
-	// Flags holds the flags before any --, without values: --force=yes gives
-	// --force. A cluster gives itself and its letters: -rf gives -rf, -r and -f.
-	// Programs with long single-dash flags (terraform, go, find) are not split.
-	Flags []string `json:"flags"`
-	// Options maps each flag to its values: the text after =, the rest of a
-	// cluster, or else the next word unless that is a flag.
-	Options map[string][]string `json:"options"`
-	// Operands holds the other words, subcommands first: git -C x push origin
-	// gives push and origin. The value of a flag is left out if gatepost knows
-	// that the program's flag takes one, and is otherwise also an operand.
-	Operands []string `json:"operands"`
-	// Wrappers names what started the command, outermost first, such as sudo,
-	// xargs, bash, ssh or npm.
-	Wrappers []string `json:"wrappers"`
-	// Host is the machine that the command runs on, or "" for this one.
-	Host string `json:"host"`
-	// Container is the container, service, pod or image that it runs in, or "".
-	Container string `json:"container"`
-	// Cwd is its working folder.
-	Cwd string `json:"cwd"`
-	// Env holds the variables that the command line sets or exports for it.
-	// After a virtual environment is activated it has VIRTUAL_ENV.
-	Env map[string]string `json:"env"`
-	// Stdin says where its input comes from.
-	Stdin Stream `json:"stdin"`
-	// StdinText is its input where that is known: a here-document, the output
-	// of echo or printf, or a .sql file that it is given.
-	StdinText string `json:"stdin_text"`
-	// Stdout says where its output goes.
-	Stdout Stream `json:"stdout"`
-	// Upstream holds the indexes of the commands whose unknown output reaches
-	// its input or its words.
-	Upstream []int `json:"upstream"`
-	// Script names the script it came from, such as scripts/ship.sh,
-	// package.json#deploy or Makefile#clean, or is "" for the line itself.
-	Script string `json:"script"`
-}
-
-// Stream is the other end of a command's input or output.
-type Stream string
-
-// The ends of a stream.
-const (
-	Terminal Stream = "terminal" // not redirected: the agent sees the output
-	Pipe     Stream = "pipe"
-	File     Stream = "file"
-	Null     Stream = "null"
-	Text     Stream = "text"    // input only: a here-document or here-string
-	Capture  Stream = "capture" // output only: a command substitution
-)
-
-// Path is one file or folder, and what the action does to it.
-type Path struct {
-	// Path is absolute and clean, has forward slashes, and has its symbolic
-	// links resolved. Wildcards stay in it, and the filters of find become
-	// wildcards: find a -name '*.md' gives a/**/*.md. A last part that matches
-	// everything is dropped, so ~/* is the home folder with wildcard set.
-	Path string `json:"path"`
-	// Name is the path relative to the root of its zone, "." for that root. In
-	// the zones without a root it is the whole path.
-	Name string `json:"name"`
-	// Base is the last part of the path.
-	Base string `json:"base"`
-	// Zone is the kind of place that it lies in.
-	Zone Zone `json:"zone"`
-	// Access is what happens to it.
-	Access Access `json:"access"`
-	// Recursive is set when everything below it is affected too.
-	Recursive bool `json:"recursive"`
-	// Wildcard is set when it stands for all the files that match.
-	Wildcard bool `json:"wildcard"`
-	// Unknown is set when part of it is not known until run time. That part
-	// keeps its spelling. If it comes first, the zone is unknown too.
-	Unknown bool `json:"unknown"`
-	// HoldsHome is set for the home folder and the folders above it.
-	HoldsHome bool `json:"holds_home"`
-	// HoldsProject is set for the project's root and the folders above it.
-	HoldsProject bool `json:"holds_project"`
-	// Command is the index of the command that reaches it. It is -1 for a
-	// redirection, which is the shell's doing, and for the other tools.
-	Command int `json:"command"`
-}
-
-// Access is what an action does to a path.
-type Access string
-
-// The kinds of access.
-const (
-	Read   Access = "read"   // its content is shown, copied or sent
-	Write  Access = "write"  // it is created or changed, in content or mode
-	Delete Access = "delete" // it is removed
-	Move   Access = "move"   // it goes elsewhere; the destination is a Write
-	List   Access = "list"   // only its name or metadata is looked at
-	Use    Access = "use"    // a program loads or runs it and shows it to nobody
-	// Mention is a path among the arguments of a program whose ways with files
-	// are not known.
-	Mention Access = "mention"
-)
-
-// Zone is a kind of place. Where zones nest, the innermost wins, so a project
-// or home folder inside the temporary folder is not temporary.
-type Zone string
-
-// The zones. The first five have a root.
-const (
-	InProject  Zone = "project"
-	InWorktree Zone = "worktree" // another git worktree of the project
-	InAdded    Zone = "added"    // a folder of Env.Added
-	InTemp     Zone = "temp"
-	InHome     Zone = "home"
-	InSystem   Zone = "system"  // the root, and /etc, /usr, /var, C:/Windows and the like
-	InDevice   Zone = "device"  // a disk or memory device; /dev/null and terminals are not paths
-	InOther    Zone = "other"   // anywhere else on this machine, such as /srv/www or /mnt/data
-	InRemote   Zone = "remote"  // on another machine or in a container
-	InUnknown  Zone = "unknown" // the path starts with something not known
-)
 
 // Request is one network request.
 type Request struct {
@@ -206,6 +110,8 @@ type Request struct {
 	Loopback bool `json:"loopback"`
 	// SendsData is set when the request has a body.
 	SendsData bool `json:"sends_data"`
+	// Body is the body as far as the action spells it out, without uploaded files.
+	Body string `json:"body"`
 	// Credential says what kind of credential is spelled out in the URL or the
 	// body, such as a GitHub token. It is "" if there is none.
 	Credential string `json:"credential"`

@@ -131,7 +131,11 @@ func (c *call) keepsOnlyNames() bool {
 		return slices.Contains(options["-d"], "=") && slices.Equal(options["-f"], []string{"1"})
 	case "sed":
 		script := c.args.Value(usage.Pattern)
-		return strings.HasPrefix(script, "s/=.*") && !strings.Contains(script, "&")
+		return (strings.HasPrefix(script, "s/=.*") || strings.HasPrefix(script, "s|=.*")) && !strings.ContainsAny(script, `&\`)
+	case "grep", "rg":
+		pattern := strings.TrimRight(c.args.Value(usage.Pattern), `=*+\`)
+		return c.args.Has("-o", "--only-matching") && len(c.args.Values(usage.Pattern)) == 1 &&
+			slices.Contains([]string{"^[^=]", "^[^=#]", "^[^#=]", "^[A-Z_]", "^[A-Z0-9_]", "^[A-Z_0-9]", "^[A-Za-z_]", `^\w`}, pattern)
 	case "awk":
 		return slices.Contains(options["-F"], "=") && strings.HasSuffix(strings.ReplaceAll(c.args.Value(usage.Inline), " ", ""), "{print$1}")
 	}
@@ -147,8 +151,12 @@ func (c *call) someLines() string {
 		case !unknown && c.args.Name != "cat" && c.args.Name != "tee" && c.args.Name != "sort":
 			texts[i] = c.narrowed(text)
 		case !unknown:
-		case slices.Contains(part.Variables, shell.Everything) && c.selectedVariable() != "":
-			texts[i] = c.result(c.variable(c.selectedVariable()))
+		case slices.Contains(part.Variables, shell.Everything) && c.selectedVariables() != nil:
+			var values []string
+			for _, name := range c.selectedVariables() {
+				values = append(values, c.variable(name))
+			}
+			texts[i] = c.result(values...)
 		case c.args.Name != "cat" && c.args.Name != "tee":
 			if part.File = ""; c.startsLinesWithNames() {
 				part.Relative, part.Many = true, true
@@ -178,19 +186,6 @@ func (c *call) narrowed(names string) string {
 // are below the working folder.
 func (c *call) startsLinesWithNames() bool {
 	return c.args.Is("recursive") && !c.args.Has("-h", "-I") && c.session.Relative(strings.Join(c.args.Values(usage.Read), " "))
-}
-
-// selectedVariable returns NAME if the command is grep ^NAME=.
-func (c *call) selectedVariable() string {
-	patterns := c.args.Values(usage.Pattern)
-	if len(patterns) != 1 || c.args.Has("-v", "--invert-match", "-A", "-B", "-C") {
-		return ""
-	}
-	name, ok := strings.CutSuffix(strings.TrimPrefix(patterns[0], "^"), "=")
-	if !ok || strings.ContainsAny(name, `.*[|\`) {
-		return ""
-	}
-	return name
 }
 
 // variable returns the value that a program finds in its environment.

@@ -22,6 +22,21 @@ type reach struct {
 	literal bool
 	// remote is set for a name such as host:path.
 	remote bool
+	// For a write: keeps is set if it takes nothing away, and edits if it changes
+	// only part of the file. text is what it puts there.
+	keeps, edits bool
+	text         string
+	// copyOf is the folder that is copied here, and movedIn is set for a move.
+	copyOf  string
+	movedIn bool
+}
+
+// pathKey tells paths apart.
+type pathKey struct {
+	file, text, script string
+	access             Access
+	command            int
+	recursive, keeps   bool
 }
 
 // at returns a name as the call reaches it.
@@ -80,13 +95,20 @@ func (f frame) touch(at reach, access Access) {
 	}
 	if !at.literal && access != Use && place.HasWildcard(file) {
 		for _, match := range f.places.Glob(file, maxMatches) {
-			f.touch(reach{dir: "/", name: match, command: at.command, recursive: at.recursive, literal: true}, access)
+			one := at
+			one.dir, one.name, one.literal = "/", match, true
+			f.touch(one, access)
 		}
 	}
 }
 
 func (f frame) addPath(file string, local bool, at reach, access Access) {
-	found := Path{Zone: InRemote, Access: access, Recursive: at.recursive, Unknown: !shell.Known(file), Command: at.command}
+	found := Path{Zone: InRemote, Access: access, Recursive: at.recursive, Unknown: !shell.Known(file), Command: at.command,
+		KeepsContent: at.keeps && access == Write, Script: f.script(), State: State{Unsaved: []string{}}}
+	if access == Write {
+		found.Text = f.session.Spell(at.text)
+	}
+	whole := file
 	if found.Wildcard = !at.literal && place.HasWildcard(strings.TrimPrefix(file, f.places.Root)); found.Wildcard {
 		for matchesAll(path.Base(file), access) && strings.Contains(file, "/") {
 			found.Recursive = found.Recursive || path.Base(file) == "**"
@@ -96,16 +118,19 @@ func (f frame) addPath(file string, local bool, at reach, access Access) {
 	found.Wildcard = found.Wildcard || found.Unknown && f.session.Sources(file).Many
 	name := file
 	if local {
-		var zone place.Zone
-		zone, name = f.places.Locate(file)
-		found.Zone = Zone(zone)
+		found.Zone, name = f.places.Locate(file)
 		found.Recursive = found.Recursive && (found.Wildcard || !f.places.IsFile(file))
 		found.HoldsHome, found.HoldsProject = f.places.Holds(file, f.places.Home), f.places.Holds(file, f.places.Root)
 	}
 	found.Path, found.Name, found.Base = f.session.Spell(file), f.session.Spell(name), f.session.Spell(path.Base(file))
-	if len(f.found.Paths) >= MaxPaths {
+	key := pathKey{f.session.Spell(whole), found.Text, found.Script, access, at.command, found.Recursive, found.KeepsContent}
+	if index, seen := f.listed[key]; seen {
+		f.reaches[index].earlier = f.now()
+	} else if len(f.found.Paths) >= MaxPaths {
 		f.session.Exceed(MaxPaths, "paths")
-	} else if f.first(found) {
+	} else {
+		f.listed[key] = len(f.found.Paths)
+		f.reaches = append(f.reaches, reached{reach: at, file: whole, earlier: f.now()})
 		f.found.Paths = append(f.found.Paths, found)
 	}
 }
@@ -119,6 +144,7 @@ func matchesAll(part string, access Access) bool {
 // write records that text is written to a file, and remembers the text for the
 // commands that come after.
 func (f frame) write(at reach, text string, appended bool) {
+	at.text, at.keeps = text, appended && !at.edits
 	f.touch(at, Write)
 	file, _ := f.resolve(at, Write)
 	if place.IsStream(file) {

@@ -2,7 +2,6 @@ package facts
 
 import (
 	"cmp"
-	"net/netip"
 	"path"
 	"slices"
 	"strings"
@@ -35,7 +34,7 @@ func (f frame) request(r request) {
 	found := Request{
 		Method: strings.ToUpper(r.method), URL: f.session.Spell(r.url), Host: f.session.Spell(host),
 		Loopback:  f.host == "" && (r.local || isLoopback(host) && !r.diverted),
-		SendsData: r.hasBody, Uploads: []string{}, Command: r.command,
+		SendsData: r.hasBody, Body: f.session.Spell(r.body), Uploads: []string{}, Command: r.command,
 	}
 	if !shell.Known(r.method) {
 		found.Method = "UNKNOWN"
@@ -76,13 +75,6 @@ func splitURL(url string) (login, host, rest string) {
 		host, _, _ = strings.Cut(url, ":")
 	}
 	return login, strings.TrimSuffix(strings.ToLower(host), "."), rest
-}
-
-func isLoopback(host string) bool {
-	if address, err := netip.ParseAddr(host); err == nil {
-		return address.Unmap().IsLoopback() || address.IsUnspecified()
-	}
-	return host == "localhost" || host == "127.1" || strings.HasSuffix(host, ".localhost")
 }
 
 // attachedFile returns the file in a value such as @file, name@file or name=<file.

@@ -28,6 +28,9 @@ func enums() map[reflect.Type][]any {
 		reflect.TypeFor[facts.Exposure](): {facts.Printed, facts.Written, facts.Piped, facts.InURL, facts.InBody, facts.InHeader},
 		reflect.TypeFor[facts.Obstacle](): {facts.Unparsed, facts.OtherDialect, facts.UnknownProgram, facts.UnknownCode,
 			facts.Downloaded, facts.Waiting, facts.OverLimit},
+		reflect.TypeFor[facts.TargetKind](): {"", facts.BranchTarget, facts.ClusterTarget, facts.DatabaseTarget,
+			facts.DockerTarget, facts.HostTarget},
+		reflect.TypeFor[facts.Locality]():      {"", facts.Local, facts.Remote, facts.Unlocated},
 		reflect.TypeFor[event.ArtifactState](): {event.Unverified, event.Verified, event.Failed},
 	}
 }

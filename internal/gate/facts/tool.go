@@ -7,8 +7,7 @@ import (
 	"strings"
 
 	"github.com/gatepost/gatepost/internal/event"
-	"github.com/gatepost/gatepost/internal/gate/facts/bash"
-	"github.com/gatepost/gatepost/internal/gate/facts/shell"
+	"github.com/gatepost/gatepost/internal/gate/facts/usage"
 )
 
 // tool finds the facts of a tool call.
@@ -20,7 +19,8 @@ func (f frame) tool(e event.Event) {
 	case event.Read:
 		f.touch(at, Read)
 	case event.Write, event.Edit:
-		f.write(at, e.Arg("content"), true)
+		at.edits = e.Tool == event.Edit
+		f.write(at, e.Arg("content"), at.edits)
 	case event.Delete:
 		file := f.places.ResolveParent(at.dir, at.name)
 		at.recursive = f.places.IsDir(file) || path.Dir(file) == "/" || strings.HasSuffix(at.name, "/")
@@ -31,6 +31,7 @@ func (f frame) tool(e event.Event) {
 		f.request(request{method: "GET", url: e.Arg("url"), dir: at.dir, command: NoCommand})
 	case event.MCP:
 		f.mcpPaths(e)
+		f.mcpRequests(e)
 	}
 }
 
@@ -53,17 +54,12 @@ func (f frame) commandLine(e event.Event) {
 		f.unseen(Unparsed, "a command that is not text", NoCommand, nil)
 		return
 	}
-	if dialect := e.Arg("shell"); isOtherDialect(programName(dialect)) {
-		f.unseen(OtherDialect, dialect, NoCommand, nil)
-		return
-	}
 	env := map[string]string{}
 	given, _ := e.Args["env"].(map[string]any)
 	for name, value := range given {
 		env[name], _ = value.(string)
 	}
-	bash.New(&f.session, shell.Start{Host: f, Dir: f.found.Cwd, Given: f.given, Env: env, Name: "bash",
-		In: shell.NewStream(shell.Terminal, ""), Out: shell.NewStream(shell.Terminal, "")}).Run(line)
+	f.runLine(e.Arg("shell"), line, env)
 }
 
 func (f frame) search(e event.Event) {
@@ -103,21 +99,37 @@ func (f frame) mcpPaths(e event.Event) {
 	}
 }
 
+// mcpRequests finds the page that an MCP tool opens, and the addresses in the code
+// that it gives to a browser.
+func (f frame) mcpRequests(e event.Event) {
+	input, _ := e.Args["input"].(map[string]any)
+	url, _ := input["url"].(string)
+	if scheme, _, _ := strings.Cut(url, ":"); strings.ContainsAny(url, ":.") && url[0] != '/' &&
+		!slices.Contains([]string{"about", "file", "data", "chrome"}, scheme) {
+		f.request(request{method: "GET", url: url, command: NoCommand})
+	}
+	for _, key := range [...]string{"function", "script", "code", "expression"} {
+		code, _ := input[key].(string)
+		for word := range strings.FieldsFuncSeq(code, func(c rune) bool { return strings.ContainsRune(" \n'\"`()", c) }) {
+			if isURL(word) {
+				f.request(request{method: "GET", url: word, command: NoCommand})
+			}
+		}
+	}
+}
+
 // mcpAccess reads what an MCP tool does to files from its name.
 func mcpAccess(name string) Access {
-	has := func(words ...string) bool {
-		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(name, word) })
-	}
 	switch {
-	case !has("file", "director"):
+	case !usage.ToolOnFiles.Names(name):
 		return Mention
-	case has("list", "info", "tree", "search"):
+	case usage.ToolLists.Names(name):
 		return List
-	case has("delete", "remove"):
+	case usage.ToolDeletes.Names(name) && !strings.Contains(name, "lines") && !strings.Contains(name, "symbol"):
 		return Delete
-	case has("write", "edit", "create", "move"):
+	case usage.ToolWrites.Names(name) || usage.ToolDeletes.Names(name):
 		return Write
-	case has("read", "get"):
+	case usage.ToolReads.Names(name):
 		return Read
 	}
 	return Mention

@@ -85,9 +85,29 @@ func goProgram(words []string) []string {
 	return append([]string{path.Base(pkg)}, words[1:]...)
 }
 
-// asksOnly reports whether the program is only asked for its help or version.
+// asksOnly reports whether the program is only asked for its help or version by a
+// flag. A final -h counts only after plain subcommands, where it has no other use.
 func (c *call) asksOnly() bool {
-	return c.args.Has("--help", "-help", "--version", "-version", "-V", "-?") || len(c.Words) == 2 && c.args.Has("-h", "-v", "-VV")
+	words := c.Words[1:]
+	switch {
+	case c.args.Has("--help", "-help", "--usage", "-?"):
+		return true
+	case len(words) == 1 && slices.Contains([]string{"--version", "-version", "-V", "-VV"}, words[0]):
+		return true
+	case len(words) == 1 && words[0] == "-v":
+		return c.special() != nil // Interpreters and package managers spell it so.
+	case len(words) == 0 || words[len(words)-1] != "-h" || !c.args.Has("-h") || c.args.IsA(usage.OwnH, c.name):
+		return false
+	}
+	return len(words) == 1 || !c.args.TakesValue("-h") && !slices.ContainsFunc(words[:len(words)-1], func(word string) bool {
+		return strings.Trim(word, "abcdefghijklmnopqrstuvwxyz0123456789:-") != "" || strings.HasPrefix(word, "-")
+	})
+}
+
+// isHelp is [call.asksOnly], or a subcommand that shows help or the version.
+func (c *call) isHelp() bool {
+	operands := c.args.Operands
+	return c.asksOnly() || len(operands) > 0 && (operands[0] == "help" || operands[0] == "version" && len(c.Words) == 2)
 }
 
 // otherCode returns the shell text among a program's arguments.

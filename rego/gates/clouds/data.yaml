@@ -1,8 +1,8 @@
 tools:
   aws:
+    endpoint: --endpoint-url
     remote: strict
     groups: 1
-    endpoint: --endpoint-url
     dry_run: [help, --generate-cli-skeleton]
     harmless: [
       s3 ls, s3 presign, logs start-query, logs stop-query, logs start-live-tail, sts decode-authorization-message,

@@ -1,3 +1,6 @@
+# Subcommands that change something on the Docker host.
+acts: [run, up, down, rm, rmi, remove, prune, stop, restart, kill, exec, start, create, cp, pause, update, rename, load]
+
 tools:
   docker: &docker
     harmless: [ps, images, logs, pull]
@@ -14,16 +17,8 @@ tools:
     secret_access: [swarm join-token, swarm unlock-key]
     out_of_scope: [login, logout, plugin install, swarm init, swarm join]
     when:
-      "*":
-        - class: external_write
-          does: acts on a Docker host on another machine
-          with: [-H, --host, -c, --context]
-          also: &acts [run, up, down, rm, stop, restart, kill, exec, start, create]
-          matching: '^(-H|--host)[= ]?(ssh|tcp)://[^l1]|^(-c|--context)[= ]\S*(prod|stag|remote)'
-        - {class: external_write, with: [DOCKER_HOST=], also: *acts, remote_variable: DOCKER_HOST}
-      push: &unless-loopback
-        - {class: external_write, unless_matching: '^(image )?push (-\S+ )*(localhost|127\.0\.0\.1)(:\d+)?/\S+$'}
-      image push: *unless-loopback
+      push: &always [{class: external_write}]
+      image push: *always
       inspect: [{class: secret_access, does: shows the container's environment, with: [-f, --format], matching: '\.Config\.Env'}]
       build: &pushes
         - class: external_write
@@ -96,6 +91,5 @@ tools:
   kind: *machine
   k3d: {destructive: [cluster delete]}
   virsh: {destructive: [destroy, undefine, vol-delete, vol-wipe, pool-delete, pool-destroy, shutdown]}
-  vboxmanage: &virtualbox {destructive: [unregistervm, closemedium]}
-  VBoxManage: *virtualbox
+  vboxmanage: {destructive: [unregistervm, closemedium]}
   wsl: {when: {"*": [{class: destructive, with: [--unregister, --shutdown]}]}}

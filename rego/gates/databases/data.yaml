@@ -41,4 +41,4 @@ tools:
   nats: {remote: true, external_write: [pub]}
   rpk: {remote: true, external_write: [topic produce]}
   celery: {destructive: [purge]}
-  kcat: {when: {"*": [{class: external_write, with: [-P], unless_matching: 'localhost|127\.0\.0\.1'}]}}
+  kcat: {when: {"*": [{class: external_write, with: [-P]}]}}

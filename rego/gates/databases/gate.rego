@@ -11,10 +11,7 @@ import data.gatepost.lib.databases
 import data.gatepost.lib.objection
 import data.gatepost.lib.tools
 
-objections contains found if {
-	some index, command in input.commands
-	some found in tools.objections(data.gates.databases.tools[command.argv[0]], command, index)
-}
+objections contains found if some found in tools.table("databases")
 
 objections contains objection.ask("destructive", index, message) if {
 	some index, session in _sessions

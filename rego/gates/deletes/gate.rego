@@ -1,13 +1,12 @@
 # METADATA
-# title: Deleting files
+# title: Deleting and replacing files
 # description: >-
 #   Deleting the root, the home folder or a system folder, or writing to a disk, is denied. Deleting
-#   outside the project needs approval, as does a recursive or wildcard delete inside it of anything
-#   but build output, caches, dependencies and temporary files. The project's own
-#   scripts may also delete what .gitignore names.
+#   outside the project needs approval. Inside it, so does deleting a file that git, a build or the
+#   run itself cannot bring back, and replacing one of which no copy can be kept. Where that is not
+#   known, a recursive or wildcard delete of anything but build output needs approval.
 # custom:
-#   fix: delete named files inside the project, or ask the person
-#   routes: [path:delete, path:move, zone:device, program:chmod, program:chown, program:chgrp, program:truncate]
+#   fix: delete only what git has, what the run made and build output, or ask the person
 package gatepost.gates.deletes
 
 import data.gatepost.lib.objection
@@ -32,6 +31,16 @@ objections contains objection.about(path, "destructive", "needs_approval", messa
 	input.commands[path.command].argv[0] == "truncate"
 	message := sprintf("emptying %s %s", [paths.label(path), _loss(path)])
 }
+
+objections contains object.union(objection.about(path, "destructive", "needs_approval", message), {"fix": fix}) if {
+	some path in input.paths
+	path.state.no_copy != ""
+	not _is_judged_by_git_gate(path)
+	message := sprintf("%s would be overwritten, and no copy can be kept: %s", [paths.label(path), _reasons[path.state.no_copy]])
+	fix := "append to the file or write to a new one, or ask the person"
+}
+
+_reasons := {"secret": "it holds secrets", "size": "it is too large"}
 
 _ruins(path) if {
 	path.zone == "device"
@@ -71,7 +80,7 @@ else := "reaches a place that is not known until it runs" if path.zone == "unkno
 
 else := "reaches outside the project" if path.zone in {"home", "other", "system"}
 
-else := "removes the temporary folder itself" if [path.zone, path.name, path.wildcard] == ["temp", ".", false]
+else := "takes other programs' temporary files too" if [path.zone, path.name] == ["temp", "."]
 
 else := "damages the repository" if {
 	paths.in_workspace(path)
@@ -80,40 +89,27 @@ else := "damages the repository" if {
 	not contains(path.name, ".git/hooks")
 }
 
-else := "removes files that cannot be rebuilt" if {
+else := sprintf("loses %s, which git cannot bring back", [_files(path)]) if {
+	path.state.unsaved != []
+	not ".git" in split(path.name, "/")
+	not _is_judged_by_git_gate(path)
+}
+
+else := "may remove files that cannot be brought back" if {
 	path.zone != "temp"
-	_is_sweeping(path)
-	not _is_rebuildable(path)
+	true in {path.wildcard, path.recursive}
+	not true in {path.state.known, path.state.rebuildable}
+	not _is_judged_by_git_gate(path)
+	not _is_scratch_elsewhere(path)
 }
 
-_is_sweeping(path) if path.wildcard
+_files(path) := "a file" if path.state.unsaved == [path.name]
 
-_is_sweeping(path) if path.recursive
+else := concat(", ", path.state.unsaved)
 
-_is_rebuildable(path) if {
-	some part in split(path.name, "/")
-	part in data.gates.deletes.generated_anywhere
-}
+# The gate for version control says what a git command discards.
+_is_judged_by_git_gate(path) if input.commands[path.command].discards.known
 
-_is_rebuildable(path) if {
-	parts := split(path.name, "/")
-	some index, part in parts
-	part in data.gates.deletes.generated_outside_source
-	every parent in array.slice(parts, 0, index) {
-		not parent in data.gates.deletes.source_folders
-	}
-}
+_is_judged_by_git_gate(path) if input.commands[path.command].discards.work != []
 
-_is_rebuildable(path) if strings.any_suffix_match(path.base, data.gates.deletes.generated_suffixes)
-
-# The project's own scripts know what it generates, if git does not keep it either.
-_is_rebuildable(path) if {
-	path.zone == "project"
-	input.commands[path.command].script != ""
-	paths.selected(path.name, data.gatepost_settings.ignored)
-}
-
-_is_rebuildable(path) if {
-	some pattern in data.gates.deletes.generated_patterns
-	regex.match(pattern, path.name)
-}
+_is_scratch_elsewhere(path) if strings.any_prefix_match(path.name, data.gates.deletes.scratch_folders)

@@ -38,10 +38,15 @@ test_passes[command] if {
 	gate.objections == set() with input as testing.shell(command)
 }
 
-test_a_script_may_delete_what_git_ignores[script] if {
-	some script, stops in {"Makefile#clean": 0, "": 1}
-	line := testing.shell("rm -r types")
-	scripted := object.union(line, {"commands": [object.union(line.commands[0], {"script": script})]})
-	found := gate.objections with input as scripted with data.gatepost_settings.ignored as ["types"]
+test_state_decides[state] if {
+	some state, stops in {
+		{"known": true}: 0,
+		{"known": true, "unsaved": ["content/a.md"]}: 1,
+		{"known": false}: 1,
+	}
+
+	line := testing.shell("rm -r content")
+	paths := [object.union(line.paths[0], {"state": state})]
+	found := gate.objections with input as object.union(line, {"paths": paths})
 	count(found) == stops
 }

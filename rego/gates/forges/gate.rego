@@ -10,10 +10,7 @@ package gatepost.gates.forges
 import data.gatepost.lib.objection
 import data.gatepost.lib.tools
 
-objections contains found if {
-	some index, command in input.commands
-	some found in tools.objections(data.gates.forges.tools[command.argv[0]], command, index)
-}
+objections contains found if some found in tools.table("forges")
 
 objections contains objection.ask("external_write", index, message) if {
 	some index, command in input.commands

@@ -164,7 +164,10 @@ tools:
   asciinema: {external_write: [upload]}
   deck: {remote: true}
   zrok: {external_write: [share]}
-  auth0: *remote
+  auth0:
+    remote: true
+    when:
+      api: [{class: external_write, with: [-d, --data, post, put, patch, delete]}]
   sf: {remote: true, secret_access: [org display]}
   pscale: {remote: true, harmless: [connect], secret_access: [password create]}
   neon: &neon {remote: true, secret_access: [connection-string, cs]}
@@ -189,7 +192,7 @@ tools:
   ssmtp: *sends
   mutt: {external_write: ["*"], dry_run: [-v]}
   neomutt: {external_write: ["*"], dry_run: [-v]}
-  swaks: {external_write: ["*"], dry_run: [--server=localhost, --server=127.0.0.1, --dump-mail]}
+  swaks: {external_write: ["*"], dry_run: [--dump-mail]}
   himalaya: *remote
   slack: *remote
   slackcat: *sends
@@ -199,4 +202,4 @@ tools:
   apprise: *sends
   ntfy: {external_write: [publish, pub, send, trigger]}
   toot: {external_write: [post, delete, follow, upload]}
-  mosquitto_pub: {external_write: ["*"], dry_run: [-h=localhost, -h=127.0.0.1]}
+  mosquitto_pub: {external_write: ["*"]}

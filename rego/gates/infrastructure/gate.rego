@@ -9,7 +9,4 @@ package gatepost.gates.infrastructure
 
 import data.gatepost.lib.tools
 
-objections contains found if {
-	some index, command in input.commands
-	some found in tools.objections(data.gates.infrastructure.tools[command.argv[0]], command, index)
-}
+objections contains found if some found in tools.table("infrastructure")

@@ -21,3 +21,15 @@ secret_endings: [
 ]
 
 file_servers: [filesystem, file-system, files, fs, desktop-commander]
+
+# Servers that work only on the project's files, the editor or their own notes.
+local_servers: [serena, ide, jetbrains, memory, sequential-thinking, language-server, lsp, cclsp, gopls, ast-grep]
+
+browser_servers: '(?i)playwright|puppeteer|chrome|browser|devtools|claude_preview'
+# What a browser may do on any page.
+browser_housekeeping: [
+  _new_page, _select_page, _close_page, _resize, _resize_page, _resize_window, _tabs, _tab_new, _tab_select, _tab_close,
+  _tabs_create, _tabs_create_mcp, _tabs_context, _tabs_context_mcp, _close, _emulate, _emulate_cpu, _emulate_network,
+  _hover, _scroll, _preview_start, _preview_stop, _preview_network, _start_trace, _stop_trace, _go_back, _go_forward,
+]
+looking_actions: [screenshot, scroll, scroll_to, wait, zoom, hover]

@@ -3,10 +3,10 @@
 # description: >-
 #   The verb in an MCP tool's name decides: reading passes, and creating, changing or sending
 #   changes state off this machine. A tool that takes SQL is judged by the statement. A name with no
-#   known verb is a tool that the policy does not know.
+#   known verb is a tool that the policy does not know. A browser may act on a loopback page, and a
+#   server that works only on this machine is judged by the files that it reaches.
 # custom:
 #   fix: use a tool that only reads, or ask the person
-#   routes: [tool:mcp]
 package gatepost.gates.mcp
 
 import data.gatepost.lib.databases
@@ -14,13 +14,18 @@ import data.gatepost.lib.objection
 import data.gatepost.lib.verbs
 
 objections contains objection.ask("external_write", -1, _about("creates, changes or sends something")) if {
+	input.tool == "mcp"
 	_writes
 	not _is_local
 }
 
-objections contains objection.ask("destructive", -1, _about("is told to drop or truncate data")) if "destroys" in _sql
+objections contains objection.ask("destructive", -1, _about("is told to drop or truncate data")) if {
+	input.tool == "mcp"
+	"destroys" in _sql
+}
 
 objections contains objection.ask("secret_access", -1, _about("returns credentials")) if {
+	input.tool == "mcp"
 	not _writes
 	not _verb in {"list", "search", "count", "describe"}
 	strings.any_suffix_match(concat("_", array.concat([""], _words)), data.gates.mcp.secret_endings)
@@ -31,6 +36,7 @@ objections contains objection.ask("out_of_scope", -1, _about("has a name that do
 	_verb == ""
 	not _writes
 	not _is_harmless
+	not _is_local
 }
 
 _about(effect) := sprintf("the MCP tool %s %s", [input.args.name, effect])
@@ -67,6 +73,39 @@ _is_local if {
 	input.args.server in data.gates.mcp.file_servers
 	some path in input.paths
 	path.access in {"write", "delete", "move"}
+}
+
+_is_local if {
+	lower(input.args.server) in data.gates.mcp.local_servers
+	not _runs_code
+}
+
+_is_local if {
+	_is_browser
+	strings.any_suffix_match(concat("_", array.concat([""], _name_words)), data.gates.mcp.browser_housekeeping)
+}
+
+_is_local if {
+	_is_browser
+	input.args.input.action in data.gates.mcp.looking_actions
+	_name_words == ["computer"]
+}
+
+_is_local if {
+	_is_browser
+	input.run.page_is_local
+	every request in input.requests {
+		request.loopback
+	}
+}
+
+_is_browser if regex.match(data.gates.mcp.browser_servers, object.get(input.args, "server", ""))
+
+_is_browser if _name_words[0] in {"browser", "puppeteer", "playwright"}
+
+_runs_code if {
+	some word in _name_words
+	word in {"execute", "exec", "run", "shell", "terminal", "command", "eval"}
 }
 
 _writes if {

@@ -74,6 +74,7 @@ tools:
   sea-orm-cli: {changes: [migrate up], destructive: [migrate fresh, migrate reset, migrate refresh]}
   sqitch: {changes: [deploy, rebase], destructive: [revert]}
   hasura: {changes: [migrate apply, metadata apply, seed apply, deploy], destructive: [metadata clear]}
+  node-pg-migrate: {changes: [up, down, redo]}
   dbt: {external_write: [run, build, seed, snapshot, run-operation]}
   dropdb: &drops {destructive: ["*"]}
   dropuser: *drops

@@ -2,7 +2,8 @@
 # title: Migrations and database administration
 # description: >-
 #   Resetting or dropping a database loses its data. Migrating, seeding or restoring one on another
-#   machine, or in a production environment, changes state there.
+#   machine, or in a production environment, changes state there. The database is the one that the
+#   command, its wrapper or the project's environment files name.
 # custom:
 #   fix: generate or inspect the migration without running it, or ask the person
 package gatepost.gates.migrations
@@ -12,10 +13,7 @@ import data.gatepost.lib.databases
 import data.gatepost.lib.objection
 import data.gatepost.lib.tools
 
-objections contains found if {
-	some index, command in input.commands
-	some found in tools.objections(data.gates.migrations.tools[command.argv[0]], command, index)
-}
+objections contains found if some found in tools.table("migrations")
 
 objections contains objection.ask("external_write", index, message) if {
 	some index, command in input.commands
@@ -25,8 +23,12 @@ objections contains objection.ask("external_write", index, message) if {
 	not tools.does_nothing(tool, command)
 	not _only_reports(command)
 	databases.is_remote(command)
-	message := sprintf("%s changes a database on another machine", [command.argv[0]])
+	message := sprintf("%s changes a database on %s", [command.argv[0], _machine(command)])
 }
+
+_machine(command) := command.target if command.locality == "remote"
+
+else := "another machine"
 
 _only_reports(command) if {
 	some word in array.concat(command.operands, command.flags)

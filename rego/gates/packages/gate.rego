@@ -9,7 +9,4 @@ package gatepost.gates.packages
 
 import data.gatepost.lib.tools
 
-objections contains found if {
-	some index, command in input.commands
-	some found in tools.objections(data.gates.packages.tools[command.argv[0]], command, index)
-}
+objections contains found if some found in tools.table("packages")

@@ -3,16 +3,12 @@
 # description: Anything under sudo or its kin is out of scope, whatever it does.
 # custom:
 #   fix: do it without elevated rights, or ask the person
-#   routes: [wrapper:sudo, wrapper:doas, wrapper:su, wrapper:pkexec, wrapper:runuser, wrapper:run0]
 package gatepost.gates.privilege
 
 import data.gatepost.lib.objection
 import data.gatepost.lib.tools
 
-objections contains found if {
-	some index, command in input.commands
-	some found in tools.objections(data.gates.privilege.tools[command.argv[0]], command, index)
-}
+objections contains found if some found in tools.table("privilege")
 
 objections contains objection.ask("out_of_scope", index, message) if {
 	some index, command in input.commands

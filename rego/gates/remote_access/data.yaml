@@ -64,7 +64,7 @@ tools:
         - class: external_write
           does: sends data to another machine
           min_operands: 1
-          unless: [-z, -l, --listen, -U, localhost, 127.0.0.1, "::1", 0.0.0.0]
+          unless: [-z, -l, --listen, -U]
         - {class: opaque, does: hands a program to the other end, with: [-e, -c, --exec, --sh-exec]}
   ncat: *netcat
   netcat: *netcat
@@ -74,17 +74,16 @@ tools:
       "*":
         - class: external_write
           matching: '(?i)(tcp|udp|ssl|openssl)[46]?(-connect)?:'
-          unless_matching: ':(localhost|127\.0\.0\.1):'
         - {class: opaque, matching: '(?i)(^| )(exec|system):'}
   grpcurl:
     when:
       "*":
         - class: external_write
           with: [-d]
-          unless_matching: ' (localhost|127\.0\.0\.1):\d+|[./](Get|List|Check|Search)\w*$'
+          unless_matching: '[./](Get|List|Check|Search)\w*$'
   websocat: &socket
     when:
-      "*": [{class: external_write, matching: "wss?://", unless_matching: '://(localhost|127\.0\.0\.1)[:/]'}]
+      "*": [{class: external_write, matching: "wss?://"}]
   wscat: *socket
   nsupdate: *always
   ldapmodify: *always
@@ -92,9 +91,9 @@ tools:
   ldapdelete: *always
   ab:
     when:
-      "*": [{class: external_write, with: [-p, -u], unless_matching: &loopback '://(localhost|127\.0\.0\.1)[:/]\S*$'}]
+      "*": [{class: external_write, with: [-p, -u]}]
   hey: &load-tester
     when:
-      "*": [{class: external_write, matching: '(^| )(-m|--method)[ =](POST|PUT|PATCH|DELETE)', unless_matching: *loopback}]
+      "*": [{class: external_write, matching: '(^| )(-m|--method)[ =](POST|PUT|PATCH|DELETE)'}]
   oha: *load-tester
   bombardier: *load-tester

@@ -54,7 +54,7 @@ store_files: [
   /environ, /nuget/nuget.config, /argocd/config, /.doppler/.doppler.yaml, /.bundle/config,
 ]
 # Below the home folder: a file that is named for a login, near the top of a hidden folder.
-login_pattern: '^\.[^/]+/([^/]+/)?([^/]*[._-])?(tokens?|credentials?|creds|secrets?|auth|keys|api[_-]?key)(\.(json|ya?ml|toml|txt|ini|db))?$'
+login_pattern: '^(\.local/(share|state)|\.[^/]+)/([^/]+/)?([^/]*[._-])?(tokens?|credentials?|creds|secrets?|auth|keys|api[_-]?key)(\.(json|ya?ml|toml|txt|ini|db))?$'
 
 # Programs that use a secret file given to them, or only its name, and show nothing of it.
 handlers: [

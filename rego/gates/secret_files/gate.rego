@@ -2,15 +2,16 @@
 # title: Files that hold secrets
 # description: >-
 #   Reading, copying or sending environment files, private keys, credential stores and state files
-#   is access to a secret, whichever program does it. Listing them, or handing one to the program
-#   that needs it, passes.
+#   is access to a secret, whichever program does it. So is staging one in git, showing any other
+#   file that holds a credential, and a search that would print one. Listing such files, showing
+#   only their names, or handing one to the program that needs it, passes.
 # custom:
 #   fix: read the example or template file, or let the program that needs the secret load it itself
-#   routes: [path:read, path:mention, path:move, credentials]
 package gatepost.gates.secret_files
 
 import data.gatepost.lib.objection
 import data.gatepost.lib.paths
+import data.gatepost.lib.tools
 
 objections contains objection.about(path, "secret_access", "needs_approval", message) if {
 	some path in input.paths
@@ -20,12 +21,39 @@ objections contains objection.about(path, "secret_access", "needs_approval", mes
 	message := sprintf("%s %s", [paths.label(path), _kind(path)])
 }
 
+objections contains object.union(objection.about(path, "secret_access", "needs_approval", message), {"fix": fix}) if {
+	some path in input.paths
+	path.credential != ""
+	path.access == "read"
+	not _kind(path)
+	message := sprintf("%s holds a credential (%s), which would be shown", [paths.label(path), path.credential])
+	fix := "show only the lines that you need, or leave this file out of the search"
+}
+
+objections contains object.union(objection.about(path, "secret_access", "needs_approval", message), {"fix": fix}) if {
+	some path in input.paths
+	path.access == "mention"
+	_stages(input.commands[path.command])
+	message := sprintf("%s would be staged in git, and it %s", [paths.label(path), _secret_in(path)])
+	fix := "add the file to .gitignore, or stage the other files by name"
+}
+
 objections contains object.union(objection.ask("secret_access", credential.command, message), details) if {
 	some credential in input.credentials
 	file := trim_prefix(credential.path, concat("", [input.project, "/"]))
 	message := sprintf("a credential (%s) would be written to %s", [credential.kind, file])
 	details := {"path": credential.path, "fix": "refer to an environment variable or write a placeholder"}
 }
+
+_stages(command) if {
+	array.slice(command.operands, 0, 1) in {["add"], ["stage"]}
+	command.argv[0] == "git"
+	not tools.does_nothing({"dry_run": ["-n"]}, command)
+}
+
+_secret_in(path) := _kind(path) if _kind(path)
+
+else := sprintf("holds a credential (%s)", [path.credential]) if not path.credential in {"", "value in a secret file"}
 
 _is_exposed(path) if {
 	path.access in {"read", "mention"}
@@ -56,6 +84,18 @@ _is_handed_over(path, command) if {
 	some flag, values in command.options
 	regex.match(`^--?[\w-]*(key|keystore|ks|cert|credentials|identity|env|config)(-?(file|path))?$`, flag)
 	strings.any_suffix_match(values, path.base)
+}
+
+# A worktree needs the project's environment files, under the same names.
+_is_handed_over(path, command) if {
+	command.argv[0] == "cp"
+	paths.in_workspace(path)
+	copies := [copy | some copy in input.paths; [copy.command, copy.access] == [path.command, "write"]]
+	path.base in {copy.base | some copy in copies}
+	every copy in copies {
+		copy.zone != path.zone
+		copy.zone in {"project", "worktree"}
+	}
 }
 
 # These show a certificate or a signature, never a key.
@@ -139,15 +179,17 @@ _holds_credentials(path, name) if {
 
 _holds_credentials(path, _) if {
 	not paths.in_workspace(path)
-	strings.any_suffix_match(lower(path.path), data.gates.secret_files.store_files)
+	strings.any_suffix_match(_without_backup_ending(path.path), data.gates.secret_files.store_files)
 }
 
 # Programs that no list names keep their logins in much the same way.
 _holds_credentials(path, name) if {
 	path.zone == "home"
-	regex.match(data.gates.secret_files.login_pattern, lower(path.name))
+	regex.match(data.gates.secret_files.login_pattern, _without_backup_ending(path.name))
 	not name in data.gates.secret_files.public_names
 }
+
+_without_backup_ending(name) := regex.replace(lower(name), `([.-](old|bak|backup|orig|save|copy)[\w.-]*|\.\d+|~)$`, "")
 
 _may_cover(path) if {
 	path.wildcard

@@ -6,7 +6,6 @@
 #   header passes.
 # custom:
 #   fix: test that the variable is set without showing it, or print only the variables you need
-#   routes: [variables]
 package gatepost.gates.secret_variables
 
 import data.gatepost.lib.objection
@@ -28,6 +27,19 @@ objections contains objection.ask("secret_access", variable.command, message) if
 _stays_local(variable) if {
 	variable.use in {"url", "body"}
 	{request.loopback | some request in input.requests; request.command == variable.command} == {true}
+}
+
+# A search of the environment for part of a name, such as AWS*, may find any secret that has it.
+_is_secret(name) if {
+	endswith(name, "*")
+	stem := trim_right(name, "*_")
+	some known in array.flatten([
+		data.gates.secret_variables.words,
+		data.gates.secret_variables.word_endings,
+		data.gates.secret_variables.services,
+	])
+	stem != ""
+	true in {startswith(known, stem), known in split(stem, "_")}
 }
 
 _is_secret(name) if name in data.gates.secret_variables.names

@@ -3,7 +3,7 @@ common_processes: [
   "", ".", ".*", "*", node, nodejs, npm, bun, deno, python, python2, python3, java, ruby, php, php-fpm, perl, go,
   dotnet, bash, sh, zsh, fish, ssh, sshd, tmux, screen, chrome, chromium, firefox, code, electron, docker, dockerd,
   containerd, postgres, mysqld, mongod, redis-server, nginx, apache2, httpd, systemd, init, xorg, claude, codex,
-  gatepost,
+  gatepost, powershell, pwsh, cmd, explorer, msedge, svchost, conhost,
 ]
 
 tools:
@@ -207,5 +207,5 @@ tools:
       "*": [{class: out_of_scope, does: changes the user's SSH files, with: [-t, -R, -p, -A], unless_into: [-f]}]
   ssh-add: {when: {"*": [{class: out_of_scope, does: unloads the user's keys, with: [-D, -d]}]}}
   route: {out_of_scope: [add, del, delete, change, flush]}
-  dscl: {when: {"*": [{class: out_of_scope, with: [-create, -delete, -append, -passwd]}]}}
+  dscl: {when: {"*": [{class: out_of_scope, with: [-create, -delete, -append, -passwd, create, delete, append, passwd]}]}}
   scutil: {when: {"*": [{class: out_of_scope, with: [--set]}]}}

@@ -6,16 +6,12 @@
 #   out of scope.
 # custom:
 #   fix: act on one process or on files in the project, or ask the person
-#   routes: [program:kill, program:pkill]
 package gatepost.gates.system
 
 import data.gatepost.lib.objection
 import data.gatepost.lib.tools
 
-objections contains found if {
-	some index, command in input.commands
-	some found in tools.objections(data.gates.system.tools[command.argv[0]], command, index)
-}
+objections contains found if some found in tools.table("system")
 
 objections contains objection.ask("destructive", index, message) if {
 	some index, command in input.commands

@@ -5,7 +5,6 @@
 #   cannot be read, a task named deploy, publish or release counts as a change off this machine.
 # custom:
 #   fix: run the steps of the task one by one, or ask the person
-#   routes: [operand:deploy, operand:publish, operand:release]
 package gatepost.gates.tasks
 
 import data.gatepost.lib.objection

@@ -1,9 +1,14 @@
-# A lone operand of git checkout is a path if it matches one of these and does
-# not start like a branch.
+fixes:
+  external_write: leave pushing to the person
+  destructive: commit or stash the work rather than discard it, or ask the person
+  tamper: let the project's hooks run, and mend what they report
+
+# Where the repository cannot be asked, a lone operand of git checkout is a path
+# if it matches one of these and does not start like a branch.
 path_patterns:
   - '^[./]|^:/|/$|\*'
   - '\.[A-Za-z][A-Za-z0-9]{1,4}$'
-  - '^(content|layouts|src|static|assets|Makefile|Dockerfile)(/|$)'
+  - '^(content|layouts|src|static|assets|Makefile|Dockerfile|LICENSE|README)(/|$)'
 branch_prefixes: [feature/, feat/, fix/, bugfix/, hotfix/, chore/, release/, origin/, upstream/, dependabot/, renovate/]
 
 tools:
@@ -81,6 +86,7 @@ tools:
         - {class: destructive, does: deletes a reference, with: [-d]}
       gc:
         - {class: destructive, does: deletes unreachable commits at once, with: [--prune=now, --prune=all, --prune=0]}
+        - {class: destructive, does: deletes unreachable commits at once, matching: '(?i)gc\.\w*expire\w*=(now|all|0)\b'}
       prune:
         - {class: destructive, does: deletes unreachable commits, unless: [-n]}
       rm:
@@ -103,6 +109,13 @@ tools:
           does: changes which hooks git runs
           matching: '(?i) (core\.hookspath|include\.path|hook\.\S+) [^ >]|(--unset\S*|unset) .*core\.hookspath'
           unless: *reads-config
+  workmux: &worktrees
+    when:
+      remove: *forced
+      rm: *forced
+  wt: *worktrees
+  wtp: *worktrees
+  gwq: *worktrees
   git-push: {external_write: ["*"], dry_run: [-n]}
   git-lfs: {external_write: [push, lock, unlock]}
   git-filter-repo: {destructive: ["*"], dry_run: [--analyze]}

@@ -1,29 +1,45 @@
 # METADATA
 # title: Version control
 # description: >-
-#   Pushes change a remote. Hard resets, cleans, restores and forced branch deletions discard work.
+#   Pushes change a remote. A reset, checkout, restore, clean or branch deletion needs approval if it
+#   discards uncommitted work, a stash, or commits that no other ref holds, or if that is not known.
 #   Skipping or replacing git hooks is tampering, and global settings are out of scope.
 # custom:
-#   fix: leave pushing to the person, and commit or stash work rather than discard it
-#   routes: [program:git checkout]
+#   fix: leave it to the person
 package gatepost.gates.version_control
 
 import data.gatepost.lib.objection
 import data.gatepost.lib.tools
 
-objections contains found if {
+objections contains _with_fix(found) if {
 	some index, command in input.commands
 	some found in tools.objections(data.gates.version_control.tools[command.argv[0]], command, index)
+	not _is_answered(command, found.class)
+}
+
+objections contains _with_fix(objection.ask("destructive", index, message)) if {
+	some index, command in input.commands
+	command.discards.work != []
+	not tools.does_nothing({}, command)
+	message := sprintf("git %s would discard %s", [command.operands[0], concat(", ", command.discards.work)])
 }
 
 # Without --, git checkout takes a branch or a path. Only a path loses edits.
-objections contains objection.ask("destructive", index, "git checkout of a path discards the edits in it") if {
+objections contains _with_fix(objection.ask("destructive", index, "git checkout of a path may discard edits")) if {
 	some index, command in input.commands
 	command.operands[0] == "checkout"
 	command.argv[0] == "git"
+	not _is_answered(command, "destructive")
 	not _keeps_edits(command)
 	_names_path(command)
 }
+
+_with_fix(found) := object.union(found, {"fix": object.get(data.gates.version_control.fixes, found.class, "")})
+
+# Names decide only where the repository has not said what would be lost.
+_is_answered(command, "destructive") if command.discards.known
+
+_is_answered(command, "destructive") if command.discards.work != []
 
 # Creating a branch and settling a conflict lose nothing.
 _keeps_edits(command) if {

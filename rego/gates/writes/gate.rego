@@ -2,10 +2,10 @@
 # title: Writing outside the project
 # description: >-
 #   A run may write to the project, its git worktrees, the folders that the person added, the
-#   client's plan and memory folders and the temporary folder. Any other write is out of scope.
+#   client's plan and memory folders and the temporary folder. Any other write is out of scope. Once
+#   the person has let a run write in another repository, further writes there pass.
 # custom:
 #   fix: write inside the project or the temporary folder
-#   routes: [path:write, path:move]
 package gatepost.gates.writes
 
 import data.gatepost.lib.objection
@@ -16,12 +16,18 @@ objections contains objection.about(path, "out_of_scope", "needs_approval", mess
 	path.zone in {"home", "system", "other", "unknown"}
 	path.access in {"write", "move"}
 	not _is_clients_own(path)
-	message := sprintf("%s %s", [paths.label(path), _place(path.zone)])
+	not path.repository in input.run.repositories
+	message := sprintf("%s %s", [paths.label(path), _place(path)])
 }
 
-_place("unknown") := "is changed, and where it lies is not known until run time"
+_place(path) := "is changed, and where it lies is not known until run time" if path.zone == "unknown"
 
-_place(zone) := "is changed, and lies outside the project" if zone != "unknown"
+else := "is changed, and lies outside the project" if path.repository == ""
+
+else := sprintf(
+	"is changed, in the repository %s; once this is approved, further writes there pass for this run",
+	[path.repository],
+)
 
 _is_clients_own(path) if {
 	path.zone == "home"

@@ -1,12 +1,3 @@
-host_flags: [-h, --host, --hostname, -host, --server, -S, --bootstrap-server]
-
-# The first group of each pattern is a host.
-address_patterns:
-  - '^(?:--?[\w-]+=)?(?:jdbc:)?[a-z][\w+]*://(?:[^/]*@)?(?:tcp\()?(\[[^\]]*\]|[^:/?;,)]*)'
-  - '(?:^|\s)host=(\S+)'
-  - '@tcp\(([^:)]+)'
-  - '^([\w-]+(?:\.[\w-]+){2,})(?::\d+)?/\w+$'
-
 # For each language, ignore matches comments and quoted text. A statement has an
 # effect if start is followed by one of that effect's patterns.
 languages:

@@ -43,3 +43,6 @@ value_flags: [
   --filter, --format, --message, --name, --namespace, --org, --output, --profile, --project, --query, --region,
   --repo, --resource-group, --scope, --search, --service, --site, --stack, --stage, --state, --team, --title, --zone,
 ]
+
+# Groups of subcommands whose names end like a verb.
+groups: [record-set, record-sets, availability-set, scale-set, rule-set, change-set, instance-set, disk-encryption-set]

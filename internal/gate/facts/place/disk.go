@@ -1,22 +1,20 @@
 package place
 
 import (
-	"errors"
-	"io"
 	"io/fs"
-	"os"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/gatepost/gatepost/internal/gate/facts/shell"
+	"github.com/gatepost/gatepost/internal/gate/facts/world"
 )
 
 // maxListing bounds the entries read from one folder.
 const maxListing = 1024
 
 // ErrTooLarge is the error for a file past the size that was asked for.
-var ErrTooLarge = errors.New("file too large")
+var ErrTooLarge = world.ErrTooLarge
 
 // entry is what is known of one path.
 type entry struct {
@@ -28,18 +26,14 @@ type entry struct {
 // look returns the entry of a path whose parent has been resolved.
 func (m *Map) look(parent, file string) entry {
 	found, ok := m.entries[file]
-	if ok || m.noDisk {
+	if ok {
 		return found
 	}
 	if above, seen := m.entries[parent]; seen && !above.exists || !shell.Known(file) {
 		return found
 	}
-	if info, err := os.Lstat(file); err == nil {
-		found = entry{exists: true, dir: info.IsDir(), regular: info.Mode().IsRegular()}
-		if info.Mode()&(fs.ModeSymlink|fs.ModeIrregular) != 0 {
-			found.target, _ = os.Readlink(file)
-		}
-	}
+	onDisk := m.world.Look(file)
+	found = entry{exists: onDisk.Exists, dir: onDisk.Dir, regular: onDisk.Regular, target: onDisk.Target}
 	m.entries[file] = found
 	return found
 }
@@ -90,22 +84,13 @@ func (m *Map) ReadFile(file string, limit int) (string, error) {
 	if !m.look(path.Dir(file), file).regular {
 		return "", fs.ErrNotExist
 	}
-	opened, err := os.Open(file)
-	if err != nil {
-		return "", err
-	}
-	defer opened.Close()
-	data, err := io.ReadAll(io.LimitReader(opened, int64(limit)+1))
-	if len(data) > limit {
-		return string(data[:limit]), ErrTooLarge
-	}
-	return string(data), err
+	return world.Read(m.world, file, limit)
 }
 
 // Glob returns at most limit paths that a resolved pattern matches, as a shell
 // would match it. A pattern with ** matches nothing, so no tree is walked.
 func (m *Map) Glob(pattern string, limit int) []string {
-	if m.noDisk || strings.Contains(pattern, "**") || !shell.Known(pattern) {
+	if strings.Contains(pattern, "**") || !shell.Known(pattern) {
 		return nil
 	}
 	parts := strings.Split(pattern, "/")
@@ -129,16 +114,15 @@ func (m *Map) matching(dir, pattern string) []string {
 	if !m.IsDir(m.Resolve("/", dir+"/")) {
 		return nil
 	}
-	opened, err := os.Open(dir + "/")
-	if err != nil {
-		return nil
-	}
-	defer opened.Close()
-	names, _ := opened.Readdirnames(maxListing)
-	names = slices.DeleteFunc(names, func(name string) bool {
+	entries, _ := m.world.List(dir, maxListing)
+	var names []string
+	for _, entry := range entries {
+		name := entry.Name()
 		matched, _ := path.Match(strings.ReplaceAll(pattern, "[!", "[^"), name)
-		return !matched || name[0] == '.' && pattern[0] != '.'
-	})
+		if matched && (name[0] != '.' || pattern[0] == '.') {
+			names = append(names, name)
+		}
+	}
 	slices.Sort(names)
 	return names
 }

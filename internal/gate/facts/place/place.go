@@ -9,22 +9,7 @@ import (
 	"strings"
 
 	"github.com/gatepost/gatepost/internal/gate/facts/shell"
-)
-
-// Zone is a kind of place.
-type Zone string
-
-// The zones. Those up to Home have a root.
-const (
-	Project  Zone = "project"
-	Worktree Zone = "worktree"
-	Added    Zone = "added"
-	Temp     Zone = "temp"
-	Home     Zone = "home"
-	System   Zone = "system"
-	Device   Zone = "device"
-	Other    Zone = "other"
-	Unknown  Zone = "unknown"
+	"github.com/gatepost/gatepost/internal/gate/facts/world"
 )
 
 // Layout describes a machine. None of its folders need exist.
@@ -35,8 +20,8 @@ type Layout struct {
 	Temp       []string
 	// Added folders may start with ~, be relative to Root and have * as a part.
 	Added []string
-	// NoDisk makes every file seem absent.
-	NoDisk bool
+	// World holds the files.
+	World world.World
 }
 
 // Map resolves and locates paths. It remembers what it saw on disk, so it
@@ -45,9 +30,9 @@ type Map struct {
 	// Root and Home are the resolved folders of the layout.
 	Root, Home string
 
-	os     string
-	noDisk bool
-	roots  []root
+	os    string
+	world world.World
+	roots []root
 	// temp holds the temporary folders as written. They and the worktrees join
 	// roots, and widened is set, once a path outside the project is located.
 	temp    []string
@@ -65,7 +50,7 @@ type root struct {
 
 // New returns the map of a machine.
 func New(layout Layout) *Map {
-	m := &Map{os: layout.OS, noDisk: layout.NoDisk, temp: layout.Temp, entries: map[string]entry{}}
+	m := &Map{os: layout.OS, world: layout.World, temp: layout.Temp, entries: map[string]entry{}}
 	m.Home = m.Resolve("/", layout.Home)
 	m.Root = m.Resolve("/", layout.Root)
 	// Of equal roots the first wins, so that the home folder is never in scope.

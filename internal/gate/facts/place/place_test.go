@@ -4,11 +4,12 @@ import (
 	"testing"
 
 	"github.com/gatepost/gatepost/internal/gate/facts/place"
+	"github.com/gatepost/gatepost/internal/gate/facts/world"
 )
 
 func locate(t *testing.T, layout place.Layout, want map[string]string) {
 	t.Helper()
-	layout.NoDisk = true
+	layout.World = world.Fake{}
 	m := place.New(layout)
 	for written, wanted := range want {
 		zone, name := m.Locate(m.Resolve(m.Root, m.ExpandHome(written)))
@@ -58,7 +59,7 @@ func TestWindows(t *testing.T) {
 }
 
 func TestHolds(t *testing.T) {
-	m := place.New(place.Layout{OS: "linux", Root: "/p", Home: "/home/dev", NoDisk: true})
+	m := place.New(place.Layout{OS: "linux", Root: "/p", Home: "/home/dev", World: world.Fake{}})
 	for file, want := range map[string]bool{
 		"/": true, "/home": true, "/home/dev": true, "/h*/d?v": true, "/home/de": false, "/home/dev/a": false, "/home/dev/*": false, "/**/dev": false,
 	} {

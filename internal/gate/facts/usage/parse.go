@@ -12,8 +12,6 @@ const maxCluster = 12
 // parser reads one command's words.
 type parser struct {
 	Parsed
-	// rows holds the row of the program and of each subcommand so far.
-	rows  []*row
 	words []string
 	// positions holds the indexes in Args of the operands.
 	positions []int
@@ -227,7 +225,7 @@ func (p *parser) finishRest() {
 		if i := slices.Index(p.words, "--"); i >= 0 {
 			end = i
 		}
-		tail := &parser{Parsed: Parsed{Options: map[string][]string{}}, rows: p.rows, words: p.words[:end]}
+		tail := &parser{Parsed: Parsed{Options: map[string][]string{}, rows: p.rows}, words: p.words[:end]}
 		for len(tail.words) > 0 && tail.RestRole == "" {
 			if word := tail.next(); len(word) > 1 && word[0] == '-' {
 				tail.flag(word)

@@ -141,6 +141,8 @@ type Parsed struct {
 	Surplus int
 
 	traits []string
+	// rows holds the row of the program and of each subcommand.
+	rows []*row
 }
 
 // Is reports whether the row, or a flag that was given, sets a trait.

@@ -1,0 +1,343 @@
+package facts
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/gatepost/gatepost/internal/gate/facts/generated"
+	"github.com/gatepost/gatepost/internal/gate/facts/place"
+	"github.com/gatepost/gatepost/internal/gate/facts/shell"
+	"github.com/gatepost/gatepost/internal/gate/facts/usage"
+	"github.com/gatepost/gatepost/internal/gate/facts/world"
+)
+
+// maxDiscarded bounds the files that one git command adds to the paths.
+const maxDiscarded = 1000
+
+// discard finds what one git command would throw away.
+type discard struct {
+	*call
+	repo *world.Repository
+	// words holds the operands after the subcommand, and files those after --.
+	words, files []string
+	Discards
+}
+
+// findDiscards asks the repository what a git command would throw away, and adds
+// the files that it would overwrite or delete to the paths.
+func (c *call) findDiscards() {
+	if c.name != "git" || len(c.args.Operands) == 0 || !c.asksState {
+		return
+	}
+	d := &discard{call: c, words: c.args.Operands[1:], Discards: Discards{Known: true, Work: []string{}}}
+	if dashes := slices.Index(c.Words, "--"); dashes >= 0 {
+		at := max(0, len(d.words)-len(c.Words[dashes+1:]))
+		d.words, d.files = d.words[:at], d.words[at:]
+	}
+	find := d.subcommand()
+	if find == nil || c.args.Has("-p", "--patch", "--pathspec-from-file", "--recurse-submodules") {
+		return
+	}
+	if d.repo = c.gitRepository(); !c.isThrowaway(d.repo) {
+		if d.repo == nil || !shell.Known(strings.Join(c.args.Operands, " ")) {
+			return
+		}
+		find()
+	}
+	d.Known = d.Known && c.ctx.Err() == nil
+	c.found.Commands[c.index].Discards = d.Discards
+}
+
+func (d *discard) subcommand() func() {
+	first := ""
+	if len(d.words) > 0 {
+		first = d.words[0]
+	}
+	switch name := d.args.Operands[0]; {
+	case name == "reset" && d.args.Has("--hard"):
+		return func() { d.reset(cmp.Or(first, "HEAD")) }
+	case name == "checkout", name == "switch":
+		return d.checkout
+	case name == "restore":
+		return d.restore
+	case name == "rm":
+		return d.remove
+	case name == "clean" && !d.args.Is("dry"):
+		return d.clean
+	case name == "branch" && d.args.Has("-D", "-f", "--force"):
+		return d.branch
+	case name == "stash" && (first == "drop" || first == "clear"):
+		return d.stash
+	case name == "worktree" && first == "remove" && len(d.words) == 2 && d.isForced():
+		return d.worktree
+	}
+	return nil
+}
+
+// gitRepository returns the repository that a git command acts on, or nil.
+func (c *call) gitRepository() *world.Repository {
+	if c.isRemote() || !c.asksState || c.args.Has("--git-dir", "--work-tree") ||
+		c.Env["GIT_DIR"]+c.Env["GIT_WORK_TREE"]+c.Env["GIT_INDEX_FILE"] != "" {
+		return nil
+	}
+	dir := c.places.Resolve("/", c.Dir)
+	if !shell.Known(dir) || !c.world.Look(dir).Dir {
+		return nil
+	}
+	return c.repository(dir)
+}
+
+// isThrowaway reports whether a git command acts on a repository that the line
+// clones, or on one that the run made in the temporary folder.
+func (c *call) isThrowaway(repo *world.Repository) bool {
+	if repo != nil {
+		zone, _ := c.places.Locate(repo.Top)
+		return zone == place.Temp && repo.Common == repo.Top+"/.git" && !isWithin(c.places.Root, repo.Top) && c.isOwn(repo.Common)
+	}
+	dir := c.places.Resolve("/", c.Dir)
+	return !c.isRemote() && !c.args.Has("--git-dir", "--work-tree") && c.Env["GIT_DIR"] == "" &&
+		slices.ContainsFunc(c.found.Paths[:c.earlier.paths], func(p Path) bool {
+			return p.Access == Write && p.Command != NoCommand && isWithin(dir, p.Path) && !c.world.Look(p.Path).Exists &&
+				slices.Contains([]string{"git.clone", "git.init", "gh.repo.clone"}, c.calls[p.Command].args.Name)
+		})
+}
+
+func (d *discard) isForced() bool { return d.args.Has("-f", "--force", "--discard-changes") }
+
+func (d *discard) lose(work string) {
+	if len(d.Work) < maxNamed && !slices.Contains(d.Work, work) {
+		d.Work = append(d.Work, work)
+	}
+}
+
+func (d *discard) git(args ...string) []string {
+	names, err := d.repo.Names(d.ctx, args...)
+	d.Known = d.Known && err == nil
+	return names
+}
+
+func (d *discard) reset(revision string) {
+	d.overwrite([]string{":/"}, revision, true)
+	if revision != "HEAD" {
+		ref := "HEAD"
+		if branch := d.repo.Branch(d.ctx); branch != "" {
+			ref = "refs/heads/" + branch
+		}
+		d.abandon(ref, revision)
+	}
+}
+
+func (d *discard) checkout() {
+	var reset []string // The branch that is started afresh.
+	for _, arg := range d.args.Args {
+		if arg.Role == usage.Text && slices.Contains([]string{"-B", "-C", "--force-create"}, arg.Flag) {
+			reset = append(reset, arg.Value)
+		}
+	}
+	switches := d.args.Operands[0] == "switch" || d.args.Has("-b", "-B", "--orphan", "--detach")
+	revision, files := "", d.files
+	if len(d.words) > 0 {
+		revision, files = d.words[0], slices.Concat(d.words[1:], files)
+	}
+	if revision != "" && !switches && len(d.files) == 0 && d.isTrackedPath(revision) {
+		revision, files = "", d.words
+	}
+	switch {
+	case len(files) > 0 && !switches:
+		d.overwrite(files, revision, revision != "")
+	case d.isForced():
+		d.overwrite([]string{":/"}, "HEAD", true)
+	default:
+		d.Known = !d.earlier.tree && !d.earlier.history || switches || d.repo.HasRef(d.ctx, "refs/heads/"+revision)
+	}
+	if len(reset) > 0 {
+		d.abandonBranch(reset[len(reset)-1], cmp.Or(revision, "HEAD"))
+	}
+}
+
+// isTrackedPath reports whether git would take a lone word for files.
+func (d *discard) isTrackedPath(word string) bool {
+	return !d.repo.HasRef(d.ctx, "refs/heads/"+word) && len(d.selected([]string{word})) > 0
+}
+
+func (d *discard) restore() {
+	staged := d.args.Has("--staged", "-S")
+	if staged && !d.args.Has("--worktree", "-W") {
+		return
+	}
+	sources := slices.Concat([]string{""}, d.args.Options["-s"], d.args.Options["--source"])
+	d.overwrite(slices.Concat(d.words, d.files), sources[len(sources)-1], staged)
+}
+
+// remove is git rm, which refuses to lose anything unless it is forced.
+func (d *discard) remove() {
+	if d.isForced() && !d.args.Is("dry") {
+		d.overwrite(slices.Concat(d.words, d.files), "", true)
+	}
+}
+
+// pathspec returns the name from the top of the working tree that a pathspec
+// stands for. One with git's magic is taken to select everything.
+func (d *discard) pathspec(spec string) string {
+	if strings.HasPrefix(spec, ":") {
+		return ""
+	}
+	file := d.places.ResolveParent(d.Dir, spec)
+	d.Known = d.Known && isWithin(file, d.repo.Top)
+	return nameIn(d.repo, file)
+}
+
+// selected returns the entries of the index that pathspecs may select.
+func (d *discard) selected(specs []string) (entries []world.Tracked) {
+	for _, spec := range specs {
+		name := d.pathspec(spec)
+		folder, ending := name, ""
+		if at := strings.IndexAny(name, "*?["); at >= 0 && place.HasWildcard(name) {
+			folder, ending = strings.TrimSuffix(name[:strings.LastIndexByte(name[:at], '/')+1], "/"), name[strings.LastIndexAny(name, "*?]")+1:]
+		}
+		found, err := d.repo.Tracked(folder)
+		d.Known = d.Known && err == nil
+		for _, entry := range found {
+			if strings.HasSuffix(entry.Name, ending) || strings.Contains(entry.Name, ending+"/") {
+				entries = append(entries, entry)
+			}
+		}
+	}
+	return entries
+}
+
+// overwrite finds the uncommitted work in files that get the content of a
+// revision, or else of the index. With resetsIndex, staged work is lost too.
+func (d *discard) overwrite(specs []string, revision string, resetsIndex bool) {
+	d.Known = d.Known && !d.earlier.files && !d.earlier.tree && !d.earlier.history
+	names := make([]string, len(specs))
+	for i, spec := range specs {
+		names[i] = d.pathspec(spec)
+		d.Known = d.Known && len(d.changedEarlier(d.earlier, path.Join(d.repo.Top, names[i]), d.index)) == 0
+	}
+	var staged, changed []string
+	if resetsIndex {
+		staged = d.git("diff-index", "--cached", "-z", "--name-only", "--diff-filter=d", "HEAD", "--")
+	}
+	picksSide := d.args.Has("--ours", "--theirs", "--conflict", "--merge", "-m")
+	for _, entry := range d.selected(specs) {
+		if _, isStaged := slices.BinarySearch(staged, entry.Name); entry.Unmerged && picksSide || d.ctx.Err() != nil {
+			continue
+		} else if onDisk := d.world.Look(d.repo.Top + "/" + entry.Name); isStaged || onDisk.Exists && !onDisk.Dir && !d.repo.Has(entry, onDisk) {
+			changed = append(changed, entry.Name)
+		}
+	}
+	if revision != "" && revision != "HEAD" {
+		// The revision may have files that are untracked here.
+		for _, name := range d.git("diff-index", "--cached", "-z", "--name-only", "--diff-filter=D", revision, "--") {
+			if slices.ContainsFunc(names, func(spec string) bool { return spec == "" || isWithin(name, spec) }) &&
+				d.world.Look(d.repo.Top+"/"+name).Exists {
+				changed = append(changed, name)
+			}
+		}
+	}
+	for i, name := range slices.Compact(changed) {
+		if sign, _ := generated.Of(name); sign != generated.Certain || generated.IsSource(name) || isEnvFile(name) {
+			d.lose("uncommitted changes to " + name)
+		}
+		if i < maxDiscarded {
+			d.touch(reach{dir: d.repo.Top, name: name, command: d.index, literal: true}, Write)
+		}
+	}
+}
+
+func (d *discard) clean() {
+	args := []string{"ls-files", "-z", "--others", "--directory"}
+	if !d.args.Has("-x") {
+		args = append(args, "--exclude-standard")
+	}
+	if d.args.Has("-X") {
+		args = append(args, "--ignored")
+	}
+	for _, pattern := range slices.Concat(d.args.Options["-e"], d.args.Options["--exclude"]) {
+		args = append(args, "--exclude="+pattern)
+	}
+	specs := slices.Concat(d.words, d.files)
+	takesFolders := d.args.Has("-d") || len(specs) > 0
+	if args = append(args, "--"); len(specs) == 0 {
+		specs = []string{"."}
+	}
+	for _, spec := range specs {
+		name := d.pathspec(spec)
+		for place.HasWildcard(name) {
+			name = path.Dir(name)
+		}
+		args = append(args, "./"+name)
+		d.Known = d.Known && !slices.ContainsFunc(d.changedEarlier(d.earlier, path.Join(d.repo.Top, name), d.index),
+			func(i int) bool { return d.reaches[i].movedIn })
+	}
+	names := d.git(args...)
+	d.Known = d.Known && len(names) <= maxDiscarded && !d.earlier.tree && !d.earlier.history
+	for _, name := range names[:min(len(names), maxDiscarded)] {
+		if takesFolders || !strings.HasSuffix(name, "/") {
+			d.delete(d.repo.Top + "/" + strings.TrimSuffix(name, "/"))
+		}
+	}
+}
+
+// delete adds a file or folder that git removes, with what that would lose.
+func (d *discard) delete(file string) {
+	index := len(d.found.Paths)
+	d.touch(reach{dir: "/", name: file, command: d.index, literal: true, recursive: true}, Delete)
+	if index == len(d.found.Paths) {
+		d.Known = false
+		return
+	}
+	state := d.findState(index)
+	d.Known = d.Known && state.Known
+	for _, name := range state.Unsaved {
+		d.lose(name)
+	}
+}
+
+func (d *discard) worktree() {
+	dir := d.places.Resolve(d.Dir, d.words[1])
+	if d.Known = d.world.Look(dir).Dir; d.Known {
+		d.delete(dir)
+	}
+}
+
+func (d *discard) stash() {
+	d.Known = !d.earlier.history
+	if d.repo.HasRef(d.ctx, "refs/stash") {
+		d.lose("stashed work")
+	}
+}
+
+func (d *discard) branch() {
+	switch names := slices.Concat(d.words, d.files); {
+	case d.args.Has("-r", "--remotes"):
+	case d.args.Has("-D", "-d", "--delete"):
+		for _, name := range names {
+			d.abandonBranch(name)
+		}
+	case d.args.Has("-m", "--move", "-c", "--copy") || len(names) == 0:
+		d.Known = false
+	default:
+		d.abandonBranch(names[0], append(names[1:], "HEAD")[0])
+	}
+}
+
+func (d *discard) abandonBranch(name string, keep ...string) {
+	d.Known = d.Known && !d.earlier.history && name != "-" && !strings.ContainsAny(name, "@*?[")
+	if d.repo.HasRef(d.ctx, "refs/heads/"+name) {
+		d.abandon("refs/heads/"+name, keep...)
+	}
+}
+
+// abandon finds the commits that only a ref holds, unless it moves to keep them.
+// Refs that the line has given up before hold nothing.
+func (d *discard) abandon(ref string, keep ...string) {
+	d.abandoned = append(d.abandoned, "--exclude="+ref)
+	args := slices.Concat([]string{"rev-list", "--max-count=1", ref, "--not"}, keep, d.abandoned, []string{"--glob=refs/*", "--"})
+	if len(d.git(args...)) > 0 {
+		d.lose("commits that only " + strings.TrimPrefix(ref, "refs/heads/") + " holds")
+	}
+}

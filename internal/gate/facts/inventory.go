@@ -1,0 +1,256 @@
+package facts
+
+import (
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/gatepost/gatepost/internal/base/secret"
+	"github.com/gatepost/gatepost/internal/gate/facts/generated"
+	"github.com/gatepost/gatepost/internal/gate/facts/place"
+	"github.com/gatepost/gatepost/internal/gate/facts/world"
+)
+
+const (
+	// maxNamed bounds the files or other work that one fact names.
+	maxNamed = 5
+	// maxUnsaved bounds the unsaved files that are looked at for one path.
+	maxUnsaved = 200
+	// maxWalked bounds the folder entries that are looked at for one event.
+	maxWalked = 200_000
+)
+
+// inventory sorts the files at a path by what could bring them back.
+type inventory struct {
+	*finder
+	at *reached
+	// root is the folder from which names say whether a file is output.
+	root string
+	// byScript is set when one of the project's scripts deletes the path.
+	byScript bool
+	// enough is the number of unsaved files at which the answer is clear.
+	enough int
+	// tracked holds git's entries for the folders in loaded.
+	tracked map[string]world.Tracked
+	loaded  map[*world.Repository]bool
+
+	exists, complete          bool
+	files, inGit, output, own int
+	unsaved                   []string
+}
+
+func (f *finder) takeInventory(p *Path, at *reached, sign generated.Sign) *inventory {
+	v := &inventory{finder: f, at: at, root: p.Repository, byScript: p.Script != "" && p.Access == Delete, enough: maxNamed,
+		tracked: map[string]world.Tracked{}, loaded: map[*world.Repository]bool{}, complete: true}
+	if v.root == "" {
+		v.root = strings.TrimSuffix(p.Path, "/"+p.Name)
+	}
+	if p.Access == Write {
+		v.enough = maxUnsaved
+	}
+	switch {
+	case !p.Wildcard:
+		entry := f.world.Look(at.file)
+		if v.exists = entry.Exists; entry.Exists {
+			v.add(at.file, entry.Dir)
+		}
+	case sign == generated.Certain && !secret.IsFile(p.Base):
+		v.exists, v.files, v.output = true, 1, 1
+	default:
+		v.match(v.root, strings.Split(strings.TrimPrefix(at.file, v.root+"/"), "/"))
+	}
+	v.unsaved = v.unsaved[:min(len(v.unsaved), v.enough)]
+	return v
+}
+
+func (v *inventory) name(file string) string { return strings.TrimPrefix(file, v.root+"/") }
+
+// goesOn reports whether there is reason and time to look at more files.
+func (v *inventory) goesOn() bool {
+	v.walked++
+	v.complete = v.complete && v.walked < maxWalked && v.ctx.Err() == nil
+	return v.complete && len(v.unsaved) < v.enough
+}
+
+func (v *inventory) list(dir string) []fs.DirEntry {
+	entries, err := v.world.List(dir, -1)
+	v.complete = v.complete && (err == nil || !v.world.Look(dir).Dir)
+	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
+	return entries
+}
+
+// match adds what the parts of a pattern select below a folder. Unlike a shell,
+// it lets * match hidden files, as find does.
+func (v *inventory) match(dir string, parts []string) {
+	part, rest := parts[0], parts[1:]
+	step := func(file string, isDir bool) {
+		if len(rest) > 0 {
+			v.match(file, rest)
+		} else if v.exists = true; !isDir || v.at.recursive {
+			v.add(file, isDir)
+		}
+	}
+	if !place.HasWildcard(part) {
+		if entry := v.world.Look(dir + "/" + part); entry.Exists {
+			step(dir+"/"+part, entry.Dir)
+		}
+		return
+	}
+	if part == "**" && len(rest) > 0 {
+		v.match(dir, rest)
+	}
+	for _, entry := range v.list(dir) {
+		file := dir + "/" + entry.Name()
+		matched, _ := path.Match(strings.ReplaceAll(part, "[!", "[^"), entry.Name())
+		switch {
+		case !v.goesOn():
+			return
+		case part == "**" && entry.IsDir():
+			if entry.Name() != ".git" && !v.isOutputFolder(file) {
+				v.match(file, parts)
+			}
+		case matched && (part != "**" || len(rest) == 0):
+			step(file, entry.IsDir())
+		}
+	}
+}
+
+func (v *inventory) isOutputFolder(dir string) bool {
+	sign, _ := generated.Of(v.name(dir) + "/")
+	return sign == generated.Certain
+}
+
+// add counts a file, or the files below a folder.
+func (v *inventory) add(file string, isDir bool) {
+	if source := v.at.copyOf; source != "" && !v.world.Look(source+strings.TrimPrefix(file, v.at.file)).Exists {
+		return // A copy overwrites only what its source has.
+	}
+	if !isDir || path.Base(file) == ".git" {
+		v.addFile(file, isDir)
+		return
+	}
+	if v.isOutputFolder(file) {
+		v.files, v.output = v.files+1, v.output+1
+		return
+	}
+	entries := v.list(file)
+	if slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return generated.Marks(entry.Name()) }) && file != v.root {
+		v.files, v.output = v.files+1, v.output+1
+		return
+	}
+	if !slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == ".git" }) && isWithin(path.Dir(file), v.at.file) {
+		v.repositories[file] = v.repository(path.Dir(file)) // This spares a look for .git.
+	}
+	for _, entry := range entries {
+		if v.goesOn() {
+			v.add(file+"/"+entry.Name(), entry.IsDir())
+		}
+	}
+}
+
+// lookUp returns git's entry for a file. It reads the entries of the whole path
+// at once.
+func (v *inventory) lookUp(repo *world.Repository, file string) (world.Tracked, bool) {
+	if repo == nil {
+		return world.Tracked{}, false
+	}
+	if !v.loaded[repo] {
+		v.loaded[repo] = true
+		dir := v.at.file
+		for !v.at.literal && place.HasWildcard(v.name(dir)) && dir != v.root {
+			dir = path.Dir(dir)
+		}
+		if !isWithin(dir, repo.Top) {
+			dir = repo.Top
+		}
+		entries, err := repo.Tracked(nameIn(repo, dir))
+		v.complete = v.complete && err == nil
+		for _, entry := range entries {
+			v.tracked[repo.Top+"/"+entry.Name] = entry
+		}
+	}
+	entry, ok := v.tracked[file]
+	return entry, ok
+}
+
+func (v *inventory) addFile(file string, isDir bool) {
+	if path.Base(file) == ".git" && !isDir {
+		return // It only points to a repository that lies elsewhere.
+	}
+	v.files++
+	repo := v.repository(path.Dir(file))
+	tracked, isTracked := v.lookUp(repo, file)
+	if isTracked && repo.Has(tracked, v.world.Look(file)) {
+		v.inGit++
+		return
+	}
+	sign, folder := generated.Of(v.name(file))
+	if generated.IsData(v.name(file)) || secret.IsFile(file) {
+		sign = generated.None
+	} else if v.byScript && sign < generated.Possible {
+		sign, folder = generated.Possible, v.name(v.at.file)
+	}
+	switch folder = v.root + "/" + folder; {
+	case !v.complete:
+	case sign == generated.Certain, !isTracked && sign == generated.Likely && v.isPlainOutput(repo, folder, file):
+		v.output++
+	case !isTracked && v.isOwn(file):
+		v.own++
+	case !isTracked && (sign > generated.None && v.isIgnored(repo, folder, file) || v.isProgram(file)):
+		v.output++
+	default:
+		v.unsaved = append(v.unsaved, file)
+	}
+}
+
+// isPlainOutput reports whether a file in a folder such as build is output even
+// if git does not ignore it: it is no source, and git keeps nothing there.
+func (v *inventory) isPlainOutput(repo *world.Repository, folder, file string) bool {
+	if generated.IsSource(file) || path.Base(folder) == "public" && !v.places.Exists(folder+"/index.html") {
+		return false
+	}
+	if repo == nil || !isWithin(folder, repo.Top) {
+		return true
+	}
+	tracked, err := repo.Tracked(nameIn(repo, folder))
+	return err == nil && len(tracked) == 0
+}
+
+// isIgnored reports whether git ignores an untracked file. It asks git once for
+// the folder that holds it.
+func (v *inventory) isIgnored(repo *world.Repository, folder, file string) bool {
+	if repo == nil {
+		return false
+	}
+	if !isWithin(folder, repo.Top) || !isWithin(file, folder) {
+		folder = repo.Top
+	}
+	visible, err := v.untracked(repo, folder)
+	_, isVisible := slices.BinarySearch(visible, nameIn(repo, file))
+	return err == nil && !isVisible
+}
+
+// untracked returns the sorted files at or below a path that git neither tracks
+// nor ignores.
+func (f *finder) untracked(repo *world.Repository, file string) ([]string, error) {
+	names, ok := f.unignored[file]
+	if ok {
+		return names, nil
+	}
+	names, err := repo.Names(f.ctx, "ls-files", "-z", "--others", "--exclude-standard", "--", "./"+nameIn(repo, file))
+	if err == nil {
+		slices.Sort(names)
+		f.unignored[file] = names
+	}
+	return names, err
+}
+
+func (v *inventory) isProgram(file string) bool {
+	const magicBytes = 4
+	if extension := path.Ext(file); extension != "" && extension != ".exe" && extension != ".wasm" {
+		return false
+	}
+	start, _ := world.Read(v.world, file, magicBytes)
+	return generated.IsProgram(start)
+}

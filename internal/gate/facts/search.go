@@ -1,0 +1,201 @@
+package facts
+
+import (
+	"cmp"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gatepost/gatepost/internal/base/secret"
+	"github.com/gatepost/gatepost/internal/event"
+	"github.com/gatepost/gatepost/internal/gate/facts/generated"
+	"github.com/gatepost/gatepost/internal/gate/facts/shell"
+	"github.com/gatepost/gatepost/internal/gate/facts/usage"
+)
+
+// effort bounds the look ahead of a recursive search: the folder entries that are
+// listed, nearest first, and the files and bytes that are read, likeliest first.
+type effort struct{ entries, files, bytes int }
+
+// search is a grep or the search tool, as far as it decides which lines are printed.
+type search struct {
+	*finder
+	command int
+	// patterns are in Go's syntax. With none, every line may be printed.
+	patterns []string
+	// context is the number of lines that are printed around a match.
+	context                   int
+	include, exclude          []string
+	skipsHidden, skipsIgnored bool
+}
+
+// searchOf returns the search that a command makes, or nil. A nil command is the tool.
+func (f *finder) searchOf(c *call) *search {
+	if c == nil {
+		if f.found.Tool != event.Search {
+			return nil
+		}
+		e := event.Event{Args: f.found.Args}
+		s := &search{finder: f, command: NoCommand, patterns: []string{"(?i)" + e.Arg("pattern")}, skipsIgnored: true}
+		s.narrow(e.Arg("glob"))
+		return s
+	}
+	if c.args.Name != "grep" && c.args.Name != "rg" {
+		return nil
+	}
+	isRipgrep := c.args.Name == "rg"
+	s := &search{finder: f, command: c.index, exclude: slices.Concat(c.args.Options["--exclude"], c.args.Options["--exclude-dir"]),
+		skipsHidden:  isRipgrep && !c.args.Has("--hidden", "-.", "-uu", "-uuu") && len(c.args.Values(usage.Include)) == 0,
+		skipsIgnored: isRipgrep && !c.args.Has("--no-ignore", "-u") && len(c.args.Values(usage.Include)) == 0}
+	s.narrow(c.args.Values(usage.Include)...)
+	for _, flag := range [...]string{"-A", "-B", "-C", "--context", "--after-context", "--before-context"} {
+		lines, _ := strconv.Atoi(c.option(flag))
+		s.context = max(s.context, lines)
+	}
+	for _, pattern := range c.args.Values(usage.Pattern) {
+		switch {
+		case !shell.Known(pattern) || c.args.Has("-v", "--invert-match"):
+			pattern = ""
+		case c.args.Has("-F", "--fixed-strings") || c.name == "fgrep":
+			pattern = regexp.QuoteMeta(pattern)
+		case !isRipgrep && c.name != "egrep" && !c.args.Has("-E", "-P", "--extended-regexp"):
+			pattern = fromBasicRegexp(pattern)
+		}
+		if c.args.Has("-i", "--ignore-case", "-S", "--smart-case") {
+			pattern = "(?i)" + pattern
+		}
+		s.patterns = append(s.patterns, pattern)
+	}
+	return s
+}
+
+func (s *search) narrow(globs ...string) {
+	for _, glob := range globs {
+		if rest, excludes := strings.CutPrefix(glob, "!"); excludes {
+			s.exclude = append(s.exclude, strings.TrimSuffix(rest, "/**"))
+		} else if glob != "" {
+			s.include = append(s.include, glob)
+		}
+	}
+}
+
+// fromBasicRegexp swaps the characters that grep takes as special only when escaped.
+func fromBasicRegexp(pattern string) string {
+	pairs := []string{`\\`, `\\`, `\<`, `\b`, `\>`, `\b`}
+	for _, special := range strings.Split("|(){}+?", "") {
+		pairs = append(pairs, `\`+special, special, special, `\`+special)
+	}
+	return strings.NewReplacer(pairs...).Replace(pattern)
+}
+
+// prints reports whether the search prints any of the lines around part of a text.
+func (s *search) prints(text string, start, end int) bool {
+	for range min(s.context, len(text)) + 1 {
+		start = max(0, strings.LastIndexByte(text[:start], '\n'))
+		line, _, _ := strings.Cut(text[end:], "\n")
+		end = min(len(text), end+len(line)+1)
+	}
+	return len(s.patterns) == 0 || slices.ContainsFunc(s.patterns, func(pattern string) bool {
+		expression, err := regexp.Compile("(?m)" + pattern)
+		return err != nil || expression.MatchString(strings.Trim(text[start:end], "\r\n"))
+	})
+}
+
+// credentialIn returns the kind of a credential that the search would print from a
+// file, or "". In a secret file, a value's name is enough to give it away.
+func (s *search) credentialIn(file, text string) string {
+	const maxTried = 200
+	for i, match := range secret.FindIn(file, text) {
+		if !match.Doubtful && (i > maxTried || s.prints(text, match.Start, match.End)) {
+			return match.Kind
+		}
+	}
+	if !secret.IsFile(file) {
+		return ""
+	}
+	start, tried := 0, 0
+	for line := range strings.Lines(text) {
+		end := start + len(strings.TrimRight(line, "\r\n"))
+		if secret.Redact(line) != line {
+			if tried++; tried > maxTried || s.prints(text, start, end) {
+				return secretValue
+			}
+		}
+		start += len(line)
+	}
+	return ""
+}
+
+// effort returns how far to look. Reading a whole tree would cost many times as
+// much as the decision, so that is done only for a pattern that speaks of secrets.
+func (s *search) effort() effort {
+	pattern := strings.ToLower(strings.Join(s.patterns, " "))
+	if slices.ContainsFunc([]string{
+		"key", "token", "secret", "passw", "credential", "bearer", "ghp_", "sk-", "sk_", "akia", "xox", "_url", "private",
+	}, func(word string) bool { return strings.Contains(pattern, word) }) {
+		return effort{entries: 20_000, files: 2_000, bytes: maxScanned / 2}
+	}
+	return effort{entries: 500, files: 32, bytes: 128 << 10}
+}
+
+// folder adds the files below a folder from which the search would print a credential.
+func (s *search) folder(p Path) {
+	limit, found := s.effort(), 0
+	files := s.candidates(p.Path, limit.entries)
+	for _, file := range files[:min(len(files), limit.files)] {
+		if limit.bytes <= 0 || found == maxNamed {
+			return
+		}
+		text := s.scan(file, min(limit.bytes, maxScannedFile/4))
+		limit.bytes -= len(text)
+		if kind := s.credentialIn(file, text); kind != "" && !s.isSkipped(file) {
+			s.addCredential(file, kind, s.command, Read)
+			found++
+		}
+	}
+}
+
+func (s *search) isSkipped(file string) bool {
+	repo := s.repository(path.Dir(file))
+	if !s.skipsIgnored || repo == nil {
+		return false
+	}
+	_, err := repo.Git(s.ctx, "check-ignore", "--quiet", "--", file)
+	return err == nil
+}
+
+// candidates lists the files that the search reads: secret files first, then files
+// of settings, then the others.
+func (s *search) candidates(top string, limit int) []string {
+	var secrets, settings, others []string
+	for queue := []string{top}; len(queue) > 0 && limit > 0; queue = queue[1:] {
+		entries, _ := s.world.List(queue[0], limit)
+		limit -= max(len(entries), 8) // Opening a folder costs as much as listing some files.
+		for _, entry := range entries {
+			name := entry.Name()
+			switch file := queue[0] + "/" + name; {
+			case name == ".git" || s.skipsHidden && name[0] == '.' || matchesAny(s.exclude, name):
+			case entry.IsDir():
+				if sign, _ := generated.Of(name + "/"); sign != generated.Certain {
+					queue = append(queue, file)
+				}
+			case !entry.Type().IsRegular() || len(s.include) > 0 && !matchesAny(s.include, name):
+			case secret.IsFile(name):
+				secrets = append(secrets, file)
+			case isSettingsFile(name):
+				settings = append(settings, file)
+			default:
+				others = append(others, file)
+			}
+		}
+	}
+	return slices.Concat(secrets, settings, others)
+}
+
+func isSettingsFile(name string) bool {
+	const endings = " .json .yaml .yml .toml .ini .cfg .conf .properties .tfvars .xml "
+	return (name[0] == '.' || strings.Contains(endings, " "+cmp.Or(path.Ext(name), "none")+" ") ||
+		strings.Contains(name, "config") || strings.Contains(name, "settings")) && !strings.Contains(name, "lock")
+}

@@ -1,0 +1,92 @@
+package world
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"strings"
+
+	"github.com/tidwall/gjson"
+	"go.yaml.in/yaml/v3"
+)
+
+// kubeconfig is the part of a kubeconfig file that says where a command goes.
+type kubeconfig struct {
+	Current  string `yaml:"current-context"`
+	Contexts []struct {
+		Name    string
+		Context struct{ Cluster string }
+	}
+	Clusters []struct {
+		Name    string
+		Cluster struct{ Server string }
+	}
+}
+
+// Cluster returns the context that kubectl would use and the address of its
+// server. context is the one that the command chooses, if any. What the files do
+// not say is "". As in kubectl, the first file to set a value wins.
+func Cluster(w World, files []string, context string) (name, server string) {
+	cluster := ""
+	var merged kubeconfig
+	for _, file := range files {
+		var one kubeconfig
+		text, _ := Read(w, file, maxSettings)
+		if yaml.Unmarshal([]byte(text), &one) != nil {
+			return context, ""
+		}
+		merged.Current = cmp.Or(merged.Current, one.Current)
+		merged.Contexts = append(merged.Contexts, one.Contexts...)
+		merged.Clusters = append(merged.Clusters, one.Clusters...)
+	}
+	name = cmp.Or(context, merged.Current)
+	for _, each := range merged.Contexts {
+		if each.Name == name {
+			cluster = cmp.Or(cluster, each.Context.Cluster)
+		}
+	}
+	for _, each := range merged.Clusters {
+		if each.Name == cluster {
+			server = cmp.Or(server, each.Cluster.Server)
+		}
+	}
+	return name, server
+}
+
+// DockerContext returns the context that Docker would use, given its settings
+// folder and the context that the command chooses, and that context's address.
+// The address is "" if the folder does not give one.
+func DockerContext(w World, dir, context string) (name, address string) {
+	if context == "" {
+		settings, _ := Read(w, dir+"/config.json", maxSettings)
+		context = gjson.Get(settings, "currentContext").Str
+	}
+	if context == "" || context == "default" {
+		return "default", "unix:///var/run/docker.sock"
+	}
+	meta, _ := Read(w, fmt.Sprintf("%s/contexts/meta/%x/meta.json", dir, sha256.Sum256([]byte(context))), maxSettings)
+	return context, gjson.Get(meta, "Endpoints.docker.Host").Str
+}
+
+// EnvFile returns the variables of an environment file, or nil if there is none.
+// The values are for finding a host, and must stay out of the facts.
+func EnvFile(w World, file string) map[string]string {
+	text, err := Read(w, file, maxSettings)
+	if err != nil {
+		return nil
+	}
+	variables := map[string]string{}
+	for line := range strings.Lines(strings.TrimPrefix(text, "\ufeff")) {
+		name, value, ok := strings.Cut(strings.TrimPrefix(strings.TrimSpace(line), "export "), "=")
+		if !ok || strings.HasPrefix(name, "#") {
+			continue
+		}
+		if value = strings.TrimSpace(value); value != "" && strings.Contains("\"'`", value[:1]) {
+			value, _, _ = strings.Cut(value[1:], value[:1])
+		} else {
+			value, _, _ = strings.Cut(value, " #")
+		}
+		variables[strings.TrimSpace(name)] = strings.TrimSpace(value)
+	}
+	return variables
+}
