@@ -60,7 +60,7 @@ func (m Memory) recall(run *Run, browser string) {
 		case note.Kind == AllowedHost:
 			run.SSHHosts = append(run.SSHHosts, note.Name)
 		case note.Kind == OpenPage && note.Browser == browser:
-			run.Page, run.PageIsLocal = note.Name, isLoopback(note.Name)
+			run.Page, run.PageIsLocal = note.Name, note.IsLocalPage()
 		}
 	}
 }
@@ -153,6 +153,9 @@ func PageNote(e event.Event, url string) Note {
 	_, host, _ := splitURL(url)
 	return Note{Kind: OpenPage, Name: host, Browser: browserOf(e.Args)}
 }
+
+// IsLocalPage reports whether the note is of a page on this machine.
+func (n Note) IsLocalPage() bool { return n.Kind == OpenPage && isLoopback(n.Name) }
 
 // browserOf names the browser that an MCP tool drives, with its tab if it names one.
 func browserOf(args map[string]any) string {
