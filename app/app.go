@@ -32,7 +32,7 @@ func validate(catalog []*checks.Check) error {
 		case check == nil || check.Run == nil:
 			return errors.New("a check has no Run function")
 		case check.Name == "" || strings.Trim(check.Name, "abcdefghijklmnopqrstuvwxyz0123456789._-") != "":
-			return fmt.Errorf("the check name %q must be made of small letters, digits, dots, dashes and underscores", check.Name)
+			return fmt.Errorf("the check name %q may hold only small letters, digits and . _ -", check.Name)
 		case taken[check.Name]:
 			return fmt.Errorf("two checks are named %q", check.Name)
 		}

@@ -26,6 +26,11 @@ type Edit struct {
 	Text  string `json:"text"`
 }
 
+// Fits reports whether the edit was made for the content, which has this hash.
+func (e Edit) Fits(content []byte, hash string) bool {
+	return hash != "" && e.Hash == hash && 0 <= e.Start && e.Start <= e.End && e.End <= len(content)
+}
+
 // Hash returns the hexadecimal SHA-256 of a file's content.
 func Hash(content []byte) string {
 	sum := sha256.Sum256(content)

@@ -76,7 +76,8 @@ func compare(wants []want, findings []checks.Finding) (complaints []string) {
 				w.severity == finding.Severity && w.pattern.MatchString(text)
 		})
 		if i < 0 {
-			complaints = append(complaints, fmt.Sprintf("%s:%d: unexpected %s: %s", finding.File, finding.Line, finding.Severity, text))
+			complaints = append(complaints,
+				fmt.Sprintf("%s:%d: unexpected %s: %s", finding.File, finding.Line, finding.Severity, text))
 		} else {
 			wants = slices.Delete(wants, i, i+1)
 		}

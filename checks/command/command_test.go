@@ -183,15 +183,15 @@ $PWD/a.txt
 
  b.txt
  1:1  error  Did you really mean  Vale.Spelling
-             'teh'?
+             'wrod'?
 
 ✖ 3 problems (2 errors, 1 warning)
 END
 exit 1
 -- a.txt --
-# want "^Missing semicolon semi .sh.$"
+# want "^Missing semicolon .semi.$"
 # want warning "^Unexpected console"
 -- b.txt --
-# want "(?s)^Did you really mean.*teh"
+# want "^Did you really mean .wrod.. .Vale.Spelling.$"
 `)
 }

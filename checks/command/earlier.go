@@ -47,7 +47,8 @@ func copyEarlier(pass *checks.Pass, options *Options, temp string) (string, erro
 			return "", fmt.Errorf("%s names the project by its full path; use $GATEPOST_ROOT", name)
 		}
 	}
-	for _, name := range slices.Concat(slices.Collect(maps.Keys(c.tree.Overlay)), pass.Files, scripts, []string{options.dir()}) {
+	changed := slices.Collect(maps.Keys(c.tree.Overlay))
+	for _, name := range slices.Concat(changed, pass.Files, scripts, []string{options.dir()}) {
 		for c.copied[name] = true; name != path.Dir(name); name = path.Dir(name) {
 			c.folders[path.Dir(name)] = true
 		}
@@ -77,7 +78,8 @@ func linkSurroundings(root, temp string) (string, error) {
 	for dir := root; dir != top; dir = filepath.Dir(dir) {
 		entries, err := os.ReadDir(filepath.Dir(dir))
 		for _, entry := range entries {
-			if name := filepath.Join(filepath.Dir(dir), entry.Name()); err == nil && name != dir && entry.Name() != ".git" {
+			name := filepath.Join(filepath.Dir(dir), entry.Name())
+			if err == nil && name != dir && entry.Name() != ".git" {
 				err = os.Symlink(name, inCopy(name))
 			}
 		}

@@ -27,7 +27,8 @@ var (
 	colorCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[0-9;]*[mK]`) })
 	// positionLine is file:line[:column][:] message, or file(line,column): message.
 	positionLine = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^((?:[A-Za-z]:)?[^:]+?)(?::(\d{1,9})(?::(\d{1,9}))?(?::\s*|\s+(?:- )?)|\((\d{1,9}),(\d{1,9})\): )(\S.*)$`)
+		return regexp.MustCompile(`^((?:[A-Za-z]:)?[^:]+?)` +
+			`(?::(\d{1,9})(?::(\d{1,9}))?(?::\s*|\s+(?:- )?)|\((\d{1,9}),(\d{1,9})\): )(\S.*)$`)
 	})
 	// groupedLine is line:column, level and message, below a line that names the
 	// file. ESLint, stylelint and Vale print these by default.
@@ -69,7 +70,8 @@ func (r *reader) read(result proc.Result) error {
 	if result.ExitCode != 0 && (!explained || result.Truncated || r.reported[checks.Error] == errorsBefore) {
 		// An earlier failure does not excuse this one, as it may have had fewer causes.
 		finding := checks.Finding{
-			Message: fmt.Sprintf("%s exited with status %d%s", r.options.label(), result.ExitCode, excerpt(output)), New: true,
+			Message: fmt.Sprintf("%s exited with status %d%s", r.options.label(), result.ExitCode, excerpt(output)),
+			New:     true,
 		}
 		if len(stdout) == 0 && strings.TrimSpace(output) == "" {
 			finding.Message += " and printed nothing"
@@ -116,7 +118,8 @@ func (r *reader) readLines(output string, failed bool) (allPlaced bool) {
 		if r.reported[checks.Error] > maxFindings {
 			break
 		}
-		finding, ok := parseGrouped(heading, line)
+		finding, ok := parseGrouped(heading, line, lines[i+1:])
+		grouped := ok
 		if !ok {
 			finding, ok = parseLine(line)
 		}
@@ -132,20 +135,27 @@ func (r *reader) readLines(output string, failed bool) (allPlaced bool) {
 			continue
 		}
 		if failed || finding.Severity == checks.Warning && strings.Contains(strings.ToLower(line), "warning") {
-			finding.Message += details(line, lines[i+1:])
+			if !grouped {
+				finding.Message += details(line, lines[i+1:])
+			}
 			r.report(finding)
 		}
 	}
 	return allPlaced
 }
 
-func parseGrouped(heading, line string) (finding checks.Finding, ok bool) {
+func parseGrouped(heading, line string, following []string) (finding checks.Finding, ok bool) {
 	parts := groupedLine().FindStringSubmatch(line)
 	if parts == nil || heading == "" {
 		return finding, false
 	}
-	// The columns are padded to the longest message.
-	finding = checks.Finding{File: heading, Severity: checks.Warning, Message: strings.Join(strings.Fields(parts[4]), " ")}
+	finding = checks.Finding{File: heading, Severity: checks.Warning}
+	// The rule stands in a last column, and a long message is wrapped within its own.
+	message := strings.TrimSpace(parts[4])
+	if at := strings.LastIndex(message, "  "); at >= 0 && !strings.Contains(message[at+2:], " ") {
+		message, finding.Rule = message[:at], message[at+2:]
+	}
+	finding.Message = strings.Join(strings.Fields(message+details(line, following)), " ")
 	finding.Line, _ = strconv.Atoi(parts[1])
 	finding.Column, _ = strconv.Atoi(parts[2])
 	if parts[3] == "error" || parts[3] == "✖" {

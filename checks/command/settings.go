@@ -32,7 +32,8 @@ func (o *Options) namedFiles(root string) (names []string) {
 			name, _ = filepath.Rel(root, word) // One on another drive is not the project's.
 		}
 		name = filepath.ToSlash(name)
-		if name != "." && name != o.dir() && filepath.IsLocal(name) && !isInstalled(name) && !strings.Contains(word, filesArg) {
+		ownFile := name != "." && name != o.dir() && filepath.IsLocal(name) && !isInstalled(name)
+		if ownFile && !strings.Contains(word, filesArg) {
 			names = append(names, name)
 		}
 	}
@@ -62,12 +63,13 @@ func obeyed(argv []string) (words []string) {
 			words = slices.Concat(words, policies, valuesOf(rest, "-d", "--data"), []string{"conftest.toml"})
 		case program == "opa":
 			words = append(words, valuesOf(rest, "-d", "--data", "-b", "--bundle")...)
-		case program == "awk", program == "gawk", program == "sed", program == "jq", program == "grep", program == "make":
+		case slices.Contains([]string{"awk", "gawk", "sed", "jq", "grep", "make"}, program):
 			words = append(words, valuesOf(rest, "-f", "--file", "--from-file")...)
 		case word == "run" && i > 0: // As in go run and uv run.
 			target := firstOperand(rest)
-			if strings.ContainsAny(target, `./\`) && !strings.Contains(target, "...") && !isInterpreter(programName(target)) &&
-				slices.Contains([]string{"go", "uv", "pipx", "poetry", "pipenv", "dotnet"}, programName(argv[i-1])) {
+			isPath := strings.ContainsAny(target, `./\`) && !strings.Contains(target, "...")
+			runs := slices.Contains([]string{"go", "uv", "pipx", "poetry", "pipenv"}, programName(argv[i-1]))
+			if runs && isPath && !isInterpreter(programName(target)) {
 				words = append(words, target)
 			}
 		}
@@ -79,12 +81,13 @@ func obeyed(argv []string) (words []string) {
 	configs := slices.DeleteFunc(valuesOf(argv, "-c"), func(value string) bool {
 		return path.Ext(value) == "" || strings.ContainsAny(value, " \t\n")
 	})
-	return slices.Concat(words, configs,
-		valuesOf(argv, "--config", "--config-file", "--rcfile", "--policy", "--rules", "--ruleset", "--schema", "--schemafile"))
+	return slices.Concat(words, configs, valuesOf(argv,
+		"--config", "--config-file", "--rcfile", "--policy", "--rules", "--ruleset", "--schema", "--schemafile"))
 }
 
 func programName(word string) string {
-	return strings.TrimRight(strings.TrimSuffix(strings.ToLower(path.Base(checks.CleanName(word))), ".exe"), "0123456789.")
+	name := strings.TrimSuffix(strings.ToLower(path.Base(checks.CleanName(word))), ".exe")
+	return strings.TrimRight(name, "0123456789.")
 }
 
 func isShell(program string) bool {
@@ -101,7 +104,7 @@ func isInterpreter(program string) bool {
 // precedesCommand reports whether the program's name is still to come after a word.
 func precedesCommand(word string) bool {
 	return strings.Contains(word, "=") || strings.HasPrefix(word, "-") || strings.Trim(word, "0123456789sm") == "" ||
-		slices.Contains([]string{"env", "exec", "time", "timeout", "nice", "xargs", "if", "then", "do", "else", "!", "."}, word)
+		slices.Contains(strings.Fields("env exec time timeout nice xargs if then do else ! ."), word)
 }
 
 // scriptOf returns the script among an interpreter's arguments.
@@ -111,7 +114,8 @@ func scriptOf(program string, args []string) (words []string) {
 		switch {
 		case len(next) > 0 && isShell(program) && strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "--") &&
 			strings.HasSuffix(arg, "c"):
-			for line := range strings.FieldsFuncSeq(next[0], func(c rune) bool { return strings.ContainsRune(";&|()\n`", c) }) {
+			endsCommand := func(c rune) bool { return strings.ContainsRune(";&|()\n`", c) }
+			for line := range strings.FieldsFuncSeq(next[0], endsCommand) {
 				words = append(words, obeyed(strings.Fields(strings.NewReplacer(`"`, "", "'", "").Replace(line)))...)
 			}
 			return words
@@ -133,7 +137,7 @@ func scriptOf(program string, args []string) (words []string) {
 // takesValue knows the options of interpreters that are followed by a word.
 func takesValue(option string) bool {
 	return strings.HasPrefix(option, "-") && !strings.HasPrefix(option, "--") && strings.HasSuffix(option, "o") ||
-		slices.Contains([]string{"-W", "-X", "-r", "-I", "--require", "--import", "--loader", "-ExecutionPolicy"}, option)
+		slices.Contains(strings.Fields("-W -X -r -I --require --import --loader -ExecutionPolicy"), option)
 }
 
 func firstOperand(args []string) string {
@@ -147,11 +151,10 @@ func firstOperand(args []string) string {
 func valuesOf(args []string, options ...string) (values []string) {
 	for i, arg := range args {
 		option, value, joined := strings.Cut(arg, "=")
-		if !slices.Contains(options, option) {
-			continue
-		} else if joined {
+		switch wanted := slices.Contains(options, option); {
+		case wanted && joined:
 			values = append(values, value)
-		} else if i+1 < len(args) {
+		case wanted && i+1 < len(args):
 			values = append(values, args[i+1])
 		}
 	}

@@ -69,7 +69,8 @@ func (r *reader) readStructured(stdout []byte) (bool, error) {
 	var keys struct{ Findings, Runs, Version json.RawMessage }
 	if err := json.Unmarshal(stdout, &keys); err != nil {
 		head := string(stdout[:min(len(stdout), 200)])
-		if strings.Contains(head, `"findings"`) || strings.Contains(head, `"runs"`) || strings.Contains(head, "sarif-") {
+		if strings.Contains(head, `"findings"`) || strings.Contains(head, `"runs"`) ||
+			strings.Contains(head, "sarif-") {
 			return false, fmt.Errorf("its output is not valid JSON: %w", err)
 		}
 		return false, nil

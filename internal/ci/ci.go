@@ -56,8 +56,10 @@ type Outcome struct {
 // Undecided is the outcome of a run that failed before it could judge anything.
 func Undecided(err error) *Outcome {
 	return &Outcome{Result: runner.Result{
-		Status:    runner.Errored,
-		Checks:    []runner.CheckResult{{Check: "gatepost", Status: runner.CheckErrored, Reason: secret.Redact(err.Error())}},
+		Status: runner.Errored,
+		Checks: []runner.CheckResult{
+			{Check: "gatepost", Status: runner.CheckErrored, Reason: secret.Redact(err.Error())},
+		},
 		Findings:  []checks.Finding{},
 		Decisions: []event.Answered{},
 	}}
@@ -89,7 +91,8 @@ func Run(ctx context.Context, req Request) (*Outcome, error) {
 	if c.fork == c.head && len(c.gated) == 0 {
 		switch {
 		case req.Trigger.Kind == Proposal && req.Trigger.Head != c.head:
-			return nil, fmt.Errorf("the checkout is the base %.12s and holds none of the change; leave the checkout's ref at its default", c.head)
+			return nil, fmt.Errorf("the checkout is the base %.12s and holds none of the change; "+
+				"leave the checkout's ref at its default", c.head)
 		case req.Trigger.Kind != Local || req.Base == "":
 			return runWhole(ctx, req, "Checked the whole project, as nothing differs from the base.")
 		}
@@ -219,7 +222,8 @@ func (o *Outcome) add(steps ...step) {
 			}
 		}
 		for i, finding := range r.findings {
-			finding.Check, finding.Message, finding.Help = r.check, secret.Redact(finding.Message), secret.Redact(finding.Help)
+			finding.Check = r.check
+			finding.Message, finding.Help = secret.Redact(finding.Message), secret.Redact(finding.Help)
 			r.findings[i] = finding
 			if finding.Severity == checks.Error && r.err == nil {
 				result.Status, o.Status = runner.CheckFailed, runner.Failed

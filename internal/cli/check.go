@@ -22,7 +22,7 @@ import (
 )
 
 type checkCmd struct {
-	Paths   []string `arg:"" optional:"" name:"path" help:"Files or folders to check. The default is the whole project."`
+	Paths   []string `arg:"" optional:"" name:"path" help:"Files or folders. The default is the whole project."`
 	Changed string   `placeholder:"REF" help:"Check what changed since HEAD left REF. Older faults do not fail."`
 
 	Fix            bool `help:"Apply the fixes that are certain, then check again."`
@@ -45,7 +45,8 @@ type moment struct{ time time.Time }
 
 // UnmarshalText implements [encoding.TextUnmarshaler].
 func (m *moment) UnmarshalText(written []byte) (err error) {
-	if m.time, err = time.Parse(time.RFC3339, strings.ToUpper(strings.Replace(string(written), " ", "T", 1))); err != nil {
+	standard := strings.ToUpper(strings.Replace(string(written), " ", "T", 1))
+	if m.time, err = time.Parse(time.RFC3339, standard); err != nil {
 		return fmt.Errorf("%q is not a time with a zone, such as 2027-01-15T12:00:00Z", written)
 	}
 	return nil
@@ -98,7 +99,9 @@ func (c *checkCmd) Run(ctx context.Context, a *app) error {
 // request returns what the flags ask of the runner, but for Config, Paths and Change.
 func (f *checkFlags) request(a *app, root string) runner.Request {
 	return runner.Request{
-		Env:      checks.Env{Root: root, Now: f.Now.time, NowFixed: !f.Now.time.IsZero(), Offline: f.Offline, Trusted: true},
+		Env: checks.Env{
+			Root: root, Now: f.Now.time, NowFixed: !f.Now.time.IsZero(), Offline: f.Offline, Trusted: true,
+		},
 		Only:     f.Only,
 		Progress: progressLine(a.stderr),
 	}

@@ -64,7 +64,8 @@ func (m *Match) Validate() error {
 			return fmt.Errorf("%q is not a valid glob", glob)
 		}
 		if strings.Count(pattern, "{") > maxGlobGroups {
-			return fmt.Errorf("%q has more than the limit of %d {…} groups; write it as a list of globs", glob, maxGlobGroups)
+			return fmt.Errorf("%q has more than the limit of %d {…} groups; write it as a list of globs",
+				glob, maxGlobGroups)
 		}
 	}
 	if len(m.Artifact) > 0 && len(m.Includes()) == 0 {

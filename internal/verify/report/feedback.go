@@ -72,7 +72,8 @@ func Feedback(result runner.Result, maxBytes int) string {
 func headline(result runner.Result, unfinished bool) string {
 	switch {
 	case result.Status == runner.Failed:
-		return "gatepost: checks failed with " + count(result.Count(checks.Error), "error") + ". The files were kept; fix them."
+		return "gatepost: checks failed with " + count(result.Count(checks.Error), "error") +
+			". The files were kept; fix them."
 	case result.Status == runner.Errored:
 		return "gatepost: a check could not run, so the work is not verified. Tell the person; do not call it verified."
 	case unfinished:

@@ -12,7 +12,7 @@ import (
 )
 
 func TestSARIFGivesAFixInLinesAndBytes(t *testing.T) {
-	source := []byte("\ufeffé teh\r\nend")
+	source := []byte("\ufeffé abc\r\nend")
 	edit := checks.Edit{File: "a", Hash: checks.Hash(source), Start: 6, End: 12, Text: "the"}
 	result := runner.Result{Findings: []checks.Finding{{File: "a", Fix: &checks.Fix{Edits: []checks.Edit{edit}}}}}
 	var log struct {

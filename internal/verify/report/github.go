@@ -36,8 +36,8 @@ func writeGitHub(w io.Writer, result runner.Result, opts Options) {
 		fmt.Fprintf(w, "::%s %s::%s\n", a.level, a.properties, message)
 	}
 	if left > 0 {
-		fmt.Fprintf(w, "::notice title=gatepost::%d more not annotated, as GitHub shows only %d of each level; the log lists all\n",
-			left, maxAnnotations)
+		fmt.Fprintf(w, "::notice title=gatepost::%d more not annotated, "+
+			"as GitHub shows only %d of each level; the log lists all\n", left, maxAnnotations)
 	}
 	writeText(w, result, Options{})
 }
@@ -69,7 +69,8 @@ func annotations(result runner.Result, opts Options) (all []annotation) {
 		}
 		return 0
 	}
-	for _, finding := range slices.SortedStableFunc(slices.Values(result.Findings), func(a, b checks.Finding) int { return rank(a) - rank(b) }) {
+	byRank := func(a, b checks.Finding) int { return rank(a) - rank(b) }
+	for _, finding := range slices.SortedStableFunc(slices.Values(result.Findings), byRank) {
 		all = append(all, annotation{string(finding.Severity), properties(finding, opts), advice(finding)})
 	}
 	return all

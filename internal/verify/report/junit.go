@@ -62,7 +62,9 @@ func writeJUnit(w io.Writer, result runner.Result) error {
 	for _, name := range slices.Compact(names) {
 		suite := suiteOf(name, result)
 		all.Suites = append(all.Suites, suite)
-		all.Tests, all.Failures, all.Errors = all.Tests+suite.Tests, all.Failures+suite.Failures, all.Errors+suite.Errors
+		all.Tests += suite.Tests
+		all.Failures += suite.Failures
+		all.Errors += suite.Errors
 	}
 	document, err := xml.MarshalIndent(all, "", "  ")
 	if err == nil {

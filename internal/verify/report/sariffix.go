@@ -42,7 +42,7 @@ func (s sarifFixes) of(fix *checks.Fix) object {
 func (s sarifFixes) region(edit checks.Edit) object {
 	region := object{"byteOffset": edit.Start, "byteLength": edit.End - edit.Start}
 	file := s.file(edit.File)
-	if file.lines != nil && file.hash == edit.Hash && 0 <= edit.Start && edit.Start <= edit.End && edit.End <= len(file.content) {
+	if file.lines != nil && edit.Fits(file.content, file.hash) {
 		region["startLine"], region["startColumn"] = file.position(edit.Start)
 		region["endLine"], region["endColumn"] = file.position(edit.End)
 	}

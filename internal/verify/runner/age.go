@@ -86,7 +86,8 @@ func (r *run) baselineFiles(j *job) []string {
 		}
 		names = append(names, finding.File)
 	}
-	names = slices.DeleteFunc(names, func(name string) bool { return name == "" || r.changed[name].Kind == checks.Added })
+	hasNoPast := func(name string) bool { return name == "" || r.changed[name].Kind == checks.Added }
+	names = slices.DeleteFunc(names, hasNoPast)
 	for i, name := range names {
 		names[i] = r.oldName(name)
 	}
@@ -119,7 +120,8 @@ func (r *run) markOlder(j *job, past outcome, before *checks.Tree) {
 		unsilenced[identify(r.oldName(finding.File), finding)]--
 	}
 	for _, finding := range j.outcome.Findings {
-		if id := identify(r.oldName(finding.File), finding); r.Env.Unapproved[finding.File] != nil && unsilenced[id] > 0 {
+		id := identify(r.oldName(finding.File), finding)
+		if r.Env.Unapproved[finding.File] != nil && unsilenced[id] > 0 {
 			unsilenced[id]--
 			left[id]++
 		}
@@ -130,7 +132,8 @@ func (r *run) markOlder(j *job, past outcome, before *checks.Tree) {
 			if j.old[i] || left[id] == 0 || !r.mayBeOld(finding) {
 				continue
 			}
-			if place := (placed{id, sourceLine(r.now, finding.File, finding.Line)}); !sameLine || leftOnLine[place] > 0 {
+			place := placed{id, sourceLine(r.now, finding.File, finding.Line)}
+			if !sameLine || leftOnLine[place] > 0 {
 				j.old[i] = true
 				left[id]--
 				leftOnLine[place]--

@@ -60,7 +60,7 @@ func parseAccepted(content []byte, err error) (accepted, error) {
 	if err := json.Unmarshal(bytes.TrimPrefix(content, []byte("\ufeff")), &file); err != nil {
 		return accepted{}, err
 	} else if file.Version != baselineVersion {
-		return accepted{}, fmt.Errorf("it has version %d, and this gatepost reads version %d", file.Version, baselineVersion)
+		return accepted{}, fmt.Errorf("its version is %d, not %d", file.Version, baselineVersion)
 	}
 	faults := accepted{}
 	for _, fault := range file.Faults {
@@ -131,7 +131,7 @@ func (r *run) markAccepted() error {
 	faults, err := parseAccepted(r.now.ReadSetting(BaselineFile))
 	switch {
 	case err != nil && r.Accept && !r.coversProject():
-		return fmt.Errorf("%s cannot be read, so it can be written anew only for the whole project: %w", BaselineFile, err)
+		return fmt.Errorf("%s is broken, so update it for the whole project: %w", BaselineFile, err)
 	case err != nil && !r.Accept:
 		r.remark(BaselineFile, "the file cannot be read, so it accepts nothing: "+err.Error(),
 			"write it anew with `gatepost check --update-baseline`")
@@ -140,29 +140,37 @@ func (r *run) markAccepted() error {
 			return err
 		}
 	}
-	before := r.acceptedBefore()
-	for _, j := range r.jobs {
-		used := map[faultID]int{}
-		for _, wasOld := range []bool{true, false} {
-			for i, finding := range j.outcome.Findings {
-				if len(faults) == 0 || !isError(finding) || j.old[i] != wasOld {
-					continue
-				}
-				id := faultOf(finding.File, finding)
-				if faults[id].Count == 0 {
-					id = faultOf(r.oldName(finding.File), finding)
-				}
-				// An entry that was left behind when its fault was mended does not let it back in.
-				cameBack := r.Change != nil && (!r.mayBeOld(finding) || has(j.compared, r.oldName(finding.File)))
-				justAccepted := before != nil && faults[id].Count > before[id].Count
-				if wasOld || used[id] < faults[id].Count && (!cameBack || justAccepted) {
-					j.old[i] = true
-					used[id]++
-				}
-			}
+	if len(faults) > 0 {
+		before := r.acceptedBefore()
+		for _, j := range r.jobs {
+			r.markAcceptedOf(j, faults, before)
 		}
 	}
 	return nil
+}
+
+// markAcceptedOf counts the errors that are older anyway first, so that an entry
+// and the earlier tree do not excuse one fault each.
+func (r *run) markAcceptedOf(j *job, faults, before accepted) {
+	used := map[faultID]int{}
+	for _, wasOld := range []bool{true, false} {
+		for i, finding := range j.outcome.Findings {
+			if !isError(finding) || j.old[i] != wasOld {
+				continue
+			}
+			id := faultOf(finding.File, finding)
+			if faults[id].Count == 0 {
+				id = faultOf(r.oldName(finding.File), finding)
+			}
+			// An entry that was left behind when its fault was mended does not let it back in.
+			cameBack := r.Change != nil && (!r.mayBeOld(finding) || has(j.compared, r.oldName(finding.File)))
+			justAccepted := before != nil && faults[id].Count > before[id].Count
+			if wasOld || used[id] < faults[id].Count && (!cameBack || justAccepted) {
+				j.old[i] = true
+				used[id]++
+			}
+		}
+	}
 }
 
 // coversProject reports whether every check was asked about every file.

@@ -87,7 +87,8 @@ func (r *run) newComments(file checks.ChangedFile) (changes []CheckChange) {
 	if file.Kind != checks.Added {
 		// If it cannot be read, all comments are new.
 		if content, err := r.Change.Before(file.OldPath()); err == nil && len(content) > 0 {
-			for _, comment := range r.comments(&checks.Tree{Overlay: map[string][]byte{file.Path: content}}, file.Path) {
+			before := &checks.Tree{Overlay: map[string][]byte{file.Path: content}}
+			for _, comment := range r.comments(before, file.Path) {
 				earlier[comment.Text]++
 			}
 		}

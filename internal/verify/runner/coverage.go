@@ -70,7 +70,8 @@ func (r *run) noteUnexamined() {
 	}
 	for _, j := range r.jobs {
 		if j.complete() {
-			j.unexamined = slices.DeleteFunc(slices.Clone(j.artifacts), func(name string) bool { return accounted[name] })
+			isAccounted := func(name string) bool { return accounted[name] }
+			j.unexamined = slices.DeleteFunc(slices.Clone(j.artifacts), isAccounted)
 		}
 	}
 }

@@ -58,7 +58,8 @@ func (r *run) filesBelow(ctx context.Context, dir string) (names []string, err e
 	if dir == "." {
 		return names, nil
 	}
-	names = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !strings.HasPrefix(name+"/", dir+"/") })
+	elsewhere := func(name string) bool { return !strings.HasPrefix(name+"/", dir+"/") }
+	names = slices.DeleteFunc(slices.Clone(names), elsewhere)
 	if len(names) == 0 && r.Change == nil {
 		return walk(r.Env.Root, dir) // It was asked for by name, though it is ignored or a submodule.
 	}
@@ -105,7 +106,8 @@ func (r *run) unlistedContent() (names []string, err error) {
 // walk lists the files below dir, but not those of tools that a repository would ignore.
 func walk(root, dir string) (names []string, err error) {
 	ofTools := []string{".git", ".hg", ".svn", ".terraform", ".venv", "node_modules"}
-	err = fs.WalkDir((&checks.Tree{Env: checks.Env{Root: root}}).FS(), dir, func(name string, entry fs.DirEntry, err error) error {
+	tree := &checks.Tree{Env: checks.Env{Root: root}} // Unlike os.DirFS, it takes names that are not UTF-8.
+	err = fs.WalkDir(tree.FS(), dir, func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
 			return err

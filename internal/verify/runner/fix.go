@@ -107,11 +107,11 @@ func (p *editPlan) file(name string) *editedFile {
 }
 
 func (f *editedFile) add(edit checks.Edit) bool {
-	if f.hash == "" || edit.Hash != f.hash || edit.Start < 0 || edit.End < edit.Start || edit.End > len(f.content) ||
-		edit.Text == string(f.content[edit.Start:edit.End]) {
+	if !edit.Fits(f.content, f.hash) || edit.Text == string(f.content[edit.Start:edit.End]) {
 		return false
 	}
-	at, taken := slices.BinarySearchFunc(f.edits, edit, func(a, b checks.Edit) int { return cmp.Compare(a.Start, b.Start) })
+	byStart := func(a, b checks.Edit) int { return cmp.Compare(a.Start, b.Start) }
+	at, taken := slices.BinarySearchFunc(f.edits, edit, byStart)
 	if taken || at > 0 && f.edits[at-1].End > edit.Start || at < len(f.edits) && edit.End > f.edits[at].Start {
 		return false
 	}

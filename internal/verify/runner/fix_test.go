@@ -35,16 +35,16 @@ func replacer(pattern, replacement string) *checks.Check {
 
 func TestFixesKeepEveryOtherByte(t *testing.T) {
 	rapid.Check(t, func(rt *rapid.T) {
-		pieces := rapid.SampledFrom([]string{"teh", "tehx", "\r\n", "\n", "\ufeff", "\xff", "é", " "})
+		pieces := rapid.SampledFrom([]string{"abc", "abcx", "\r\n", "\n", "\ufeff", "\xff", "é", " "})
 		content := strings.Join(rapid.SliceOf(pieces).Draw(rt, "pieces"), "")
 		// The second check's fixes overlap the first's, and are needless after them.
-		req := request(t, files{"a": content}, rule("a", replacer("teh", "those"), replacer("ehx", "?")))
+		req := request(t, files{"a": content}, rule("a", replacer("abc", "those"), replacer("bcx", "?")))
 		req.Fix = runner.FixAll
 		result := run(t, req)
-		if got := readFile(t, req, "a"); got != strings.ReplaceAll(content, "teh", "those") || result.Status != runner.Verified {
+		if got := readFile(t, req, "a"); got != strings.ReplaceAll(content, "abc", "those") || result.Status != runner.Verified {
 			rt.Fatalf("%s with %q", result.Status, got)
 		}
-		if len(result.Fixed) != strings.Count(content, "teh") {
+		if len(result.Fixed) != strings.Count(content, "abc") {
 			rt.Fatalf("fixed: %v", result.Fixed)
 		}
 	})
@@ -84,7 +84,7 @@ func TestAFixInAnotherFileJoinsTheChange(t *testing.T) {
 func TestFixesThatAreNotApplied(t *testing.T) {
 	outside := filepath.Join(t.TempDir(), "outside")
 	for name, prepare := range map[string]func(*checks.Pass) (checks.Edit, error){
-		"the file has changed since": func(pass *checks.Pass) (checks.Edit, error) {
+		"the file has changed since": func(*checks.Pass) (checks.Edit, error) {
 			return checks.Edit{File: "b", Hash: checks.Hash([]byte("earlier")), Text: "x"}, nil
 		},
 		"the range is past the end": func(pass *checks.Pass) (checks.Edit, error) { return pass.Edit("b", 2, 9, "x"), nil },

@@ -20,7 +20,8 @@ func (r *run) findLinks() (found links) {
 		if _, err := r.stat(name); err != nil {
 			continue
 		}
-		if target, inside := project.Name(root, root, project.Resolve(r.abs(name))); inside && target != name && target != "." {
+		target, inside := project.Name(root, root, project.Resolve(r.abs(name)))
+		if inside && target != name && target != "." {
 			found = append(found, link{name, target})
 		}
 	}

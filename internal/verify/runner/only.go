@@ -37,7 +37,9 @@ func (r *run) validateOnly() error {
 		if !strings.EqualFold(strings.TrimSpace(name), nearest) {
 			return fmt.Errorf("unknown check %q; did you mean %q?", name, nearest)
 		}
-		r.remark("", "no rule uses "+nearest+", so it did not run", "add it to a rule under after_tool in gatepost.yaml")
+		r.missed = true
+		r.remark("", "no rule uses "+nearest+", so it did not run",
+			"add it to a rule under after_tool in gatepost.yaml")
 	}
 	return nil
 }

@@ -111,9 +111,10 @@ func (j *job) runsOnDeletion() bool {
 // is not approved. One that needs no files runs again when they have changed.
 func (r *run) weighSettings(j *job) {
 	for _, name := range r.changedProgramSettings(j) {
-		unapproved := slices.ContainsFunc(r.unapproved.changes, func(c CheckChange) bool { return c.File == name && c.Line == 0 })
+		isThisFile := func(c CheckChange) bool { return c.File == name && c.Line == 0 }
+		unapproved := slices.ContainsFunc(r.unapproved.changes, isThisFile)
 		if unapproved && j.forbidden == "" {
-			j.forbidden = "not run: the change alters " + name + ", which the check obeys, and no person has approved that"
+			j.forbidden = "it obeys " + name + ", and no person has approved the change to that file"
 		}
 		if has(r.subjects, name) && (unapproved || j.runsOnDeletion()) {
 			j.artifacts = sorted(append(j.artifacts, name))
@@ -124,7 +125,8 @@ func (r *run) weighSettings(j *job) {
 // widen gives a job all the files that it matches if the change touched a file
 // by which it judges them.
 func (r *run) widen(ctx context.Context, j *job) error {
-	if r.Change == nil || !slices.ContainsFunc(r.subjects, func(name string) bool { return rechecksOn(j.CheckUse, name) }) {
+	rechecks := func(name string) bool { return rechecksOn(j.CheckUse, name) }
+	if r.Change == nil || !slices.ContainsFunc(r.subjects, rechecks) {
 		return nil
 	}
 	all, err := r.projectFiles(ctx)

@@ -106,6 +106,8 @@ type run struct {
 	links   links
 	// remarks are findings about the configuration itself.
 	remarks []checks.Finding
+	// missed says that a check was asked for by name, and no rule uses it.
+	missed bool
 	// inputs gathers what the checks read, and unapproved what had no effect.
 	inputs     inputs
 	unapproved unapproved

@@ -185,7 +185,7 @@ func TestOnly(t *testing.T) {
 	req.Only = []string{"OK"}
 	expect(t, req, "verified", "ok passed", "a is unverified")
 	req.Only = []string{"diff.clean"}
-	expect(t, req, "skipped", ":0 warning", "a is unverified")
+	expect(t, req, "incomplete", ":0 warning", "a is unverified")
 	req.Only = []string{"links.intenral"}
 	_, err := runner.Run(t.Context(), req)
 	wantText(t, fmt.Sprint(err), `did you mean "links.internal"`)

@@ -52,8 +52,8 @@ func (o *outcome) silence(pass *checks.Pass) {
 			unapproved = ownUnapprovedComment(pass, finding)
 		}
 		if unapproved > 0 {
-			finding.Help = strings.TrimPrefix(fmt.Sprintf(
-				"%s; the new comment at line %d silences nothing until a person approves it", finding.Help, unapproved), "; ")
+			why := fmt.Sprintf("the new comment at line %d silences nothing until a person approves it", unapproved)
+			finding.Help = strings.TrimPrefix(finding.Help+"; "+why, "; ")
 		}
 		kept = append(kept, finding)
 	}

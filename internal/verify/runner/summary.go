@@ -16,6 +16,9 @@ const maxText = 8 << 10
 
 func (r *run) summarize(hashes map[string]string) Result {
 	result := Result{Status: Skipped, Checks: []CheckResult{}, Findings: append([]checks.Finding{}, r.remarks...)}
+	if r.missed {
+		result.Status = Incomplete
+	}
 	for _, j := range r.jobs {
 		j.applyOnFailure()
 	}
@@ -49,7 +52,8 @@ func (r *run) summarize(hashes map[string]string) Result {
 		result.Findings[i] = safeFinding(r.now, finding)
 	}
 	slices.SortFunc(result.Findings, compareFindings)
-	result.Findings = slices.CompactFunc(result.Findings, func(a, b checks.Finding) bool { return compareFindings(a, b) == 0 })
+	same := func(a, b checks.Finding) bool { return compareFindings(a, b) == 0 }
+	result.Findings = slices.CompactFunc(result.Findings, same)
 	slices.SortFunc(result.SilencedAt, func(a, b Silenced) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Check, b.Check))
 	})
@@ -120,7 +124,8 @@ func dropRepeats(jobs []*job) {
 	for _, j := range jobs {
 		j.outcome.Findings = slices.DeleteFunc(j.outcome.Findings, func(finding checks.Finding) bool {
 			explains := func(c *checks.Check) bool { return strings.HasPrefix(finding.Key, c.Explains) }
-			repeat := isError(finding) && j.Check.Explains == "" && slices.ContainsFunc(explainers[finding.File], explains)
+			repeat := isError(finding) && j.Check.Explains == "" &&
+				slices.ContainsFunc(explainers[finding.File], explains)
 			if repeat {
 				j.outcome.elsewhere = append(j.outcome.elsewhere, finding)
 			}
