@@ -32,7 +32,7 @@ func (r *run) summarize(hashes map[string]string) Result {
 		if j.outcome.Blocked && j.outcome.err == nil && !failed && !j.warnOnFailure {
 			j.outcome.err = errors.New(j.outcome.Skipped)
 		}
-		result.Status = graver(result.Status, j.status())
+		result.Status = Graver(result.Status, j.status())
 		if j.waiting {
 			result.Waiting = append(result.Waiting, secret.Redact(j.title()))
 			continue
@@ -95,9 +95,9 @@ func compareFindings(a, b checks.Finding) int {
 		cmp.Compare(a.Severity, b.Severity), cmp.Compare(a.Help, b.Help))
 }
 
-// graver returns the status that says more. A failure outranks a check that
+// Graver returns the status that says more. A failure outranks a check that
 // broke, because there is then certainly work to do.
-func graver(a, b Status) Status {
+func Graver(a, b Status) Status {
 	order := []Status{Skipped, Verified, Incomplete, Errored, Failed}
 	return order[max(slices.Index(order, a), slices.Index(order, b))]
 }
