@@ -121,6 +121,7 @@ func runWhole(ctx context.Context, req Request, note string) (*Outcome, error) {
 	if err := out.check(ctx, req.forRunner(root, own, nil)); err != nil {
 		return nil, err
 	}
+	out.observe(own.config.Mode == config.Observe)
 	out.add(testPolicies(ctx, root, own.config))
 	return out, nil
 }
@@ -145,6 +146,7 @@ func runChange(ctx context.Context, req Request, c *change) (*Outcome, error) {
 	if err != nil {
 		return nil, err
 	}
+	managedObjects := judging.managedObjects(verdicts)
 	verdicts = append(verdicts, c.lostSite(judging, req.Dir)...)
 	objectToCheckChanges(verdicts, runner.CheckChanges(req.forRunner(c.root, judging, c.Change)))
 	leave := seekApproval(ctx, req, c.head, judging.config, verdicts)
@@ -172,6 +174,7 @@ func runChange(ctx context.Context, req Request, c *change) (*Outcome, error) {
 			}
 		}
 	}
+	out.observe(judging.config.Mode == config.Observe && !managedObjects)
 	out.add(validation, leave.report(verdicts, c.credentialLines))
 	out.Decisions, out.NeedsApproval = verdicts, leave.needed && leave.granted == ""
 	return out, nil
@@ -193,10 +196,13 @@ func (o *Outcome) check(ctx context.Context, asked runner.Request) (err error) {
 	o.Checked = asked
 	o.Result, err = runner.Run(ctx, asked)
 	o.Decisions = []event.Answered{}
-	if asked.Config.Mode == config.Observe && !o.Observe {
-		o.Observe, o.Notes = true, append(o.Notes, "The mode is observe, so nothing fails the job.")
-	}
 	return err
+}
+
+func (o *Outcome) observe(on bool) {
+	if o.Observe = on; on {
+		o.Notes = append(o.Notes, "The mode is observe, so nothing fails the job.")
+	}
 }
 
 // step is how one of ci's own steps ended, in the terms of a check.

@@ -13,6 +13,7 @@ import (
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/internal/base/project"
 	"github.com/gatepost/gatepost/internal/config"
+	"github.com/gatepost/gatepost/internal/event"
 	"github.com/gatepost/gatepost/internal/gate"
 )
 
@@ -40,11 +41,17 @@ func loadSettings(root string, files fs.FS, catalog []*checks.Check) (*settings,
 	if err != nil {
 		s.err, own = err, &config.Config{ApprovalOwner: salvageOwners(files)}
 	}
-	s.config = config.Merge(new(config.Config), own)
+	if s.config, err = config.WithManaged(config.Merge(new(config.Config), own)); err != nil {
+		return nil, err
+	}
 	s.config.Scopes = nil // They limit agents' runs, and a change belongs to none.
-	if s.gate, err = gate.New(gate.Options{Root: root, Config: s.config, PolicyFS: s.files}); err != nil {
-		s.err = cmp.Or(s.err, err)
-		s.gate, err = gate.New(gate.Options{Root: root, Config: new(config.Config)})
+	if s.gate, err = gate.New(gate.Options{Root: root, Config: s.config, PolicyFS: s.files}); err == nil {
+		return s, nil
+	}
+	s.err = cmp.Or(s.err, err)
+	managedOnly, err := config.WithManaged(&config.Config{Catalog: catalog})
+	if err == nil {
+		s.gate, err = gate.New(gate.Options{Root: root, Config: managedOnly})
 	}
 	return s, err
 }
@@ -90,4 +97,12 @@ func (s *settings) paths() (paths []string) {
 	}
 	slices.Sort(paths)
 	return slices.Compact(paths)
+}
+
+// managedObjects reports whether the gate stops a file under managed settings
+// that are enforced, which a project's mode: observe cannot waive.
+func (s *settings) managedObjects(answers []event.Answered) bool {
+	enforced := func(source config.Source) bool { return source.Kind == config.Managed && source.Mode != config.Observe }
+	stopped := func(answer event.Answered) bool { return answer.Decision != event.Allow }
+	return slices.ContainsFunc(s.config.Sources, enforced) && slices.ContainsFunc(answers, stopped)
 }
