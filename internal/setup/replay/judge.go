@@ -99,7 +99,7 @@ func (j *judge) decide(ctx context.Context, c call) (d decision) {
 	defer cancel()
 	verdicts := make([]event.Verdict, len(c.events))
 	for i, e := range c.events {
-		explained := p.gate.Explain(ctx, e, gate.Run{Now: c.time})
+		explained := p.gate.Explain(ctx, e, gate.Run{Now: c.time, Memory: facts.Memory{Started: c.started}})
 		if explained.Input != nil && slices.ContainsFunc(explained.Input.Paths, isGone) {
 			d.doubt = filesGone
 		}
