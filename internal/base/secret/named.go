@@ -173,8 +173,7 @@ func (s *scanner) argument(name string, end int) {
 	case name == "--user" || name == "--proxy-user" || name == "-U" || isUserFlag(name):
 		s.pair(from)
 	case name[0] == '-' && rank(name) >= likely && !strings.HasPrefix(name, "--no-") && name != "--with-token",
-		strings.Contains(name, "_") && rank(name) == certain,
-		(s.previous == "set" || s.previous == "setx" || s.previous == "setenv") && rank(name) >= likely:
+		rank(name) >= likely && among(s.previous, "set setx setenv ENV"):
 		s.hide(s.value(from))
 	case strings.EqualFold(name, "bearer") || name == "Basic" || rank(name) == certain:
 		quoted := s.at(from) == '\''

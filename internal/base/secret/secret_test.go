@@ -193,6 +193,7 @@ func TestRedactKeepsOrdinaryText(t *testing.T) {
 		"mkdir -p a/b; PWD=/tmp max_tokens=100 key=value",
 		`a.go:3:1: unexpected token: "}"`,
 		`mapping key "date" already defined; key: title`,
+		"the secret in $SIGNING_KEY would be written; AWS_SECRET_ACCESS_KEY is not set",
 		"--- PASS: TestLogin (0.00s)",
 		"/docs/secret/#token: the page has no such anchor",
 		"commit 3f786850e387550fdab836ed7e6dc881de23001b",
