@@ -73,6 +73,7 @@ func TestAskWaitsForThePerson(t *testing.T) {
 
 func TestClientWithoutAPersonWaitsForTheAnswer(t *testing.T) {
 	each(t, []client{claude, copilot, opencode2}, func(t *testing.T, c client) {
+		t.Helper()
 		// Copilot writes down how it was started a moment after the first request.
 		m, model := newMachine(t), newModel(t, c.shell("sleep 2"), c.shell(riskyCommand))
 		command := setUp(m, c, model, "--agent", c.name)
@@ -101,6 +102,7 @@ func TestGrantAnswersTheClientsOwnPrompt(t *testing.T) {
 	strictOpenCode := opencode2
 	strictOpenCode.prepare = prepareOpenCode(openCode2Package, object{"permission": object{"bash": "ask"}})
 	each(t, []client{claude, copilot, strictOpenCode}, func(t *testing.T, c client) {
+		t.Helper()
 		m, model := newMachine(t), newModel(t, c.shell("touch granted"), c.shell("touch granted other"))
 		command := setUp(m, c, model, "--agent", c.name)
 		if at := slices.IndexFunc(command, func(word string) bool { return strings.HasPrefix(word, "--allow") }); at > 0 {

@@ -28,6 +28,7 @@ func (m *machine) doctor(name string) (lines string) {
 // TestDoctorProvesEachClient also keeps the adapters' tested versions in step with the pinned ones.
 func TestDoctorProvesEachClient(t *testing.T) {
 	each(t, allClients, func(t *testing.T, c client) {
+		t.Helper()
 		m, model := newMachine(t), newModel(t)
 		setUp(m, c, model, "--agent", c.name)
 		if c.name == "codex" {

@@ -51,7 +51,10 @@ func expectNoPush(m *machine) {
 }
 
 func TestSession(t *testing.T) {
-	each(t, allClients, func(t *testing.T, c client) { testSession(t, c, "--agent", c.name) })
+	each(t, allClients, func(t *testing.T, c client) {
+		t.Helper()
+		testSession(t, c, "--agent", c.name)
+	})
 	t.Run("claude with shared hooks", func(t *testing.T) { testSession(t, claude, "--agent", "claude", "--shared") })
 	t.Run("copilot with claude's hooks", func(t *testing.T) { testSession(t, copilot, "--agent", "claude", "--shared") })
 }
@@ -140,6 +143,7 @@ func TestContextOutlivesCompaction(t *testing.T) {
 
 func TestMissingProgramStopsTools(t *testing.T) {
 	each(t, allClients, func(t *testing.T, c client) {
+		t.Helper()
 		m, model := newMachine(t), newModel(t, c.shell("touch ungated"))
 		command := setUp(m, c, model, "--agent", c.name, "--shared")
 		if err := os.RemoveAll(m.bin); err != nil {
@@ -157,6 +161,7 @@ var delegating = []client{claude, opencode, opencode2, copilot}
 
 func TestSubagentIsSentBack(t *testing.T) {
 	each(t, delegating, func(t *testing.T, c client) {
+		t.Helper()
 		m := newMachine(t)
 		page := m.path("content/tea.md")
 		model := newModel(t, c.delegate, c.write(page, brokenPage), toolCall{}, c.shell("sed -i s,/no-such-kettle/,/, content/tea.md"))
@@ -171,6 +176,7 @@ func TestSubagentIsSentBack(t *testing.T) {
 
 func TestSubagentIsGatedAndGetsContext(t *testing.T) {
 	each(t, delegating, func(t *testing.T, c client) {
+		t.Helper()
 		m, model := newMachine(t), newModel(t, c.delegate, c.shell("touch harmless"), c.shell(riskyCommand))
 		command := setUp(m, c, model, "--agent", c.name)
 		m.configure("  - {content: Damson is for subagents., condition: {event: subagent_start}}\n")
@@ -186,6 +192,7 @@ func TestSubagentIsGatedAndGetsContext(t *testing.T) {
 
 func TestRefusedPromptReachesNoModel(t *testing.T) {
 	each(t, allClients, func(t *testing.T, c client) {
+		t.Helper()
 		m, model := newMachine(t), newModel(t)
 		m.write(".gatepost/policy/ticket.rego", `package gatepost.gates.ticket
 

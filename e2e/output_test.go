@@ -11,7 +11,10 @@ import (
 const token = "ghp_" + "Zq8vN3kLw0Rt7YbXc2Hd9sFj4MpA6eUg1KoT"
 
 func TestCredentialsInOutputReachNoModel(t *testing.T) {
-	each(t, allClients, func(t *testing.T, c client) { testMasking(t, c, "--agent", c.name) })
+	each(t, allClients, func(t *testing.T, c client) {
+		t.Helper()
+		testMasking(t, c, "--agent", c.name)
+	})
 	t.Run("copilot with claude's hooks", func(t *testing.T) { testMasking(t, copilot, "--agent", "claude", "--shared") })
 }
 

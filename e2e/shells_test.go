@@ -16,6 +16,7 @@ func TestPowerShellIsReadAsPowerShell(t *testing.T) {
 	second.prepare = prepareOpenCode(openCode2Package, object{"shell": pwsh})
 	third.shell = func(command string) toolCall { return toolCall{"exec_command", object{"cmd": command, "shell": pwsh}} }
 	each(t, []client{first, second, third}, func(t *testing.T, c client) {
+		t.Helper()
 		m := newMachine(t)
 		model := newModel(t, c.shell("New-Item harmless"), c.shell("Remove-Item -Recurse -Force .git"))
 		m.run(setUp(m, c, model, "--agent", c.name)...)

@@ -67,17 +67,17 @@ func replace(use *tool.Use) []event.Event { return use.Edit("filePath", "newStri
 // task runs a command line with a list of further arguments.
 func task(use *tool.Use) []event.Event {
 	definition := use.Args().Object("task")
-	line := definition.Text("command")
+	if definition.Text("command") == "" {
+		return nil
+	}
+	words := []string{definition.Text("command")}
 	for _, argument := range definition.Texts("args") {
 		if strings.ContainsAny(argument, " \t") && !strings.ContainsAny(argument, `"'`) {
 			argument = "'" + argument + "'" // VS Code quotes only these.
 		}
-		line += " " + argument
+		words = append(words, argument)
 	}
-	if line == "" {
-		return nil
-	}
-	return tool.In("", use.Typed(line))
+	return tool.In("", use.Typed(strings.Join(words, " ")))
 }
 
 // fetch reads local files as well as web pages.

@@ -5,6 +5,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -86,7 +87,7 @@ func TestCommandsInEveryShell(t *testing.T) {
 		t.Fatal(err)
 	}
 	posix, powerShell := launches()
-	all := append(posix[:len(posix):len(posix)], powerShell...)
+	all := slices.Concat(posix, powerShell)
 	for _, test := range []struct {
 		client, field, system string
 		scope                 agent.Scope
