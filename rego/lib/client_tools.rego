@@ -6,6 +6,7 @@
 package gatepost.lib.client_tools
 
 # METADATA
+# scope: document
 # description: The tool is internal, or data.lib.client_tools lists this use of it for the client.
 harmless if input.tool == "internal"
 
