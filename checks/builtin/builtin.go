@@ -13,6 +13,7 @@ import (
 	"github.com/gatepost/gatepost/checks/policychange"
 	"github.com/gatepost/gatepost/checks/policyfile"
 	"github.com/gatepost/gatepost/checks/schedule"
+	"github.com/gatepost/gatepost/checks/stablelinks"
 	"github.com/gatepost/gatepost/checks/terraformplan"
 	"github.com/gatepost/gatepost/checks/testsintact"
 )
@@ -23,6 +24,7 @@ func All() []*checks.Check {
 		frontmatter.Check,
 		schedule.Check,
 		internallinks.Check,
+		stablelinks.Check,
 		externallinks.Check,
 		hugobuild.Check,
 		markdownlint.Check,

@@ -1,14 +1,17 @@
 package externallinks
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"net/url"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/gatepost/gatepost/checks"
+	"github.com/gatepost/gatepost/checks/internal/pagemeta"
 	"github.com/gatepost/gatepost/checks/page"
 	"github.com/gatepost/gatepost/checks/site"
 )
@@ -18,6 +21,7 @@ import (
 func collect(ctx context.Context, pass *checks.Pass) (links []site.Link, err error) {
 	pass.Examined()
 	inSite := func(name string) bool { return site.Holds(pass.Tree, name) }
+	narrowToChange(pass)
 	if slices.ContainsFunc(pass.Files, inSite) {
 		if links, err = site.ExternalLinks(ctx, pass); err != nil {
 			return nil, err
@@ -43,6 +47,32 @@ func collect(ctx context.Context, pass *checks.Pass) (links []site.Link, err err
 		}
 	}
 	return links, nil
+}
+
+// isTemplate reports whether a file may put links on many pages: a layout, or
+// the configuration with its menus.
+func isTemplate(name string) bool {
+	return strings.Contains("/"+name, "/layouts/") && path.Ext(name) == ".html" || pagemeta.IsSiteConfig(name)
+}
+
+// narrowToChange puts the templates that a change touched in the place of the
+// unchanged pages that show them, whose own links are no concern of the change.
+func narrowToChange(pass *checks.Pass) {
+	change := cmp.Or(pass.Change, pass.Undone)
+	if change == nil || !slices.ContainsFunc(change.Files, func(f checks.ChangedFile) bool { return isTemplate(f.Path) }) {
+		return
+	}
+	var files []string
+	for _, file := range change.Files {
+		name := file.Path
+		if pass.Undone != nil {
+			name = file.OldPath()
+		}
+		if _, matched := slices.BinarySearch(pass.Files, name); matched || isTemplate(name) && site.Holds(pass.Tree, name) {
+			files = append(files, name)
+		}
+	}
+	pass.Files = slices.Sorted(slices.Values(files))
 }
 
 func isExternal(address string) bool {

@@ -22,13 +22,14 @@ var doc string
 
 // Check is the links.http_status_is_200 check.
 var Check = &checks.Check{
-	Name:     "links.http_status_is_200",
-	Doc:      doc,
-	Options:  func() any { return defaults() },
-	Validate: checks.Method((*Options).validate),
-	Restrict: restrict,
-	Defaults: site.ContentRulesAtStop,
-	Network:  true,
+	Name:      "links.http_status_is_200",
+	Doc:       doc,
+	Options:   func() any { return defaults() },
+	Validate:  checks.Method((*Options).validate),
+	Restrict:  restrict,
+	Defaults:  site.ContentRulesAtStop,
+	RecheckOn: func(_ any, name string) bool { return isTemplate(name) },
+	Network:   true,
 	Run: func(ctx context.Context, pass *checks.Pass) error {
 		return run(ctx, pass, systemNetwork())
 	},

@@ -236,7 +236,8 @@ func TestASitesLinksAreTakenAsRendered(t *testing.T) {
 -- hugo.toml --
 baseURL = "https://own.invalid/"
 -- layouts/all.html --
-<a href="§/layout/404">footer</a>{{ .Content }}
+<a href="§/layout/404">footer</a> <!-- want "404" -->
+<link rel="preconnect" href="§/hint/404"><a href="§/edit/404/{{ .Path }}">edit</a>{{ .Content }}
 -- layouts/_shortcodes/ticket.html --
 <a href="§/ticket/{{ .Get 0 }}">ticket</a>
 -- content/a.md --
@@ -249,7 +250,29 @@ title: A
 -- README.md --
 <§/readme/404> <!-- want "404" -->
 `, checktest.Match("**/*.md"))
-	w.wantHits(map[string]int{"/200": 1, "/ticket/410": 1, "/readme/404": 1})
+	w.wantHits(map[string]int{"/200": 1, "/layout/404": 1, "/ticket/410": 1, "/readme/404": 1})
+}
+
+func TestChangeToAMenu(t *testing.T) {
+	bin, err := testbin.Build("gatepost-hugo")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("PATH", bin+string(os.PathListSeparator)+os.Getenv("PATH"))
+	w := newWeb(t)
+	w.checkFiles(w.serve("a.test", byStatus), `
+-- hugo.toml --
+[[menus.main]]
+url = "§/menu/404" # want "404"
+-- layouts/all.html --
+<a href="§/layout/404">footer</a>{{ range site.Menus.main }}<a href="{{ .URL }}">x</a>{{ end }}{{ .Content }}
+-- content/a.md --
+<§/page/404>
+`, checktest.Match("**/*.md"), checktest.Change(&checks.Change{
+		Files:  []checks.ChangedFile{{Path: "hugo.toml", Kind: checks.Modified}},
+		Before: func(string) ([]byte, error) { return nil, nil },
+	}))
+	w.wantHits(map[string]int{"/menu/404": 1})
 }
 
 func TestOnlySuccessesAreCached(t *testing.T) {

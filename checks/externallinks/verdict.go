@@ -49,7 +49,7 @@ func judge(a answer) verdict {
 		return verdict{state: good}
 	case throttles(a.response):
 		return verdict{unverified, cause + ", so " + errThrottled.Error(), "check again later"}
-	case slices.Contains([]int{401, 403, 407, 451, 999}, status):
+	case slices.Contains([]int{400, 401, 403, 405, 406, 407, 451, 999}, status):
 		return verdict{unverified, cause + ", as hosts do that refuse robots or want a login", helpManual}
 	case status >= 500:
 		return verdict{broken, cause, "check again later; if it stays so, remove the link"}

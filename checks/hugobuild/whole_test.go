@@ -75,7 +75,7 @@ func TestSiteThatPublishesNoPages(t *testing.T) {
 	for name, archive := range map[string]string{
 		"a misspelt folder": sitetest.Base + "-- hugo.toml --\ncontentDir = 'contnet' # want \"contnet\"\n-- content/a.md --\n",
 		"all files ignored": sitetest.Base + "-- hugo.toml --\nignoreFiles = ['md'] # want \"reads none\"\n-- content/a.md --\n",
-		"no layouts":        "-- hugo.toml --\ntitle = 'x' # want \"no layout\"\n-- content/a.md --\n",
+		"no layouts":        "-- hugo.toml --\ndisableKinds = ['home', 'taxonomy'] # want \"no layout renders\" warning \"no layout file\"\n-- content/a.md --\n",
 		"a home bundle":     sitetest.Base + "-- content/index.md --\nText. <!-- want \"_index.md\" -->\n-- content/posts/a.md --\n",
 	} {
 		t.Run(name, func(t *testing.T) {

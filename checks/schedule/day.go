@@ -10,7 +10,7 @@ var datedName = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^((?:19|20)\d\d-\d\d-\d\d)(?:\D+?|$)`)
 })
 
-// judgeFilename holds the page against the day that its name starts with.
+// judgeFilename compares the page with the day that its name starts with.
 func judgeFilename(e entry) error {
 	match := datedName().FindStringSubmatch(e.BaseName())
 	// Other generators take a missing date from the name without being told to.
@@ -18,7 +18,7 @@ func judgeFilename(e entry) error {
 		return nil
 	}
 	// With no zone to go by, the name may as well have been made in UTC.
-	if !e.Hugo && e.zone == e.Date.Time.Location() && e.Date.Time.UTC().Format(time.DateOnly) == match[1] {
+	if !e.HasZone && e.zone == e.Date.Time.Location() && e.Date.Time.UTC().Format(time.DateOnly) == match[1] {
 		return nil
 	}
 	const source = "the file name says"
@@ -28,8 +28,12 @@ func judgeFilename(e entry) error {
 	return nil
 }
 
-// judgeToday holds the page against the day of the run.
+// judgeToday compares a new page with the day of the run. A page that is only
+// edited keeps its date, and a baseline has no faults to excuse a new date with.
 func judgeToday(e entry) error {
+	if e.pass.Undone != nil || e.isOld() {
+		return nil
+	}
 	const source = "today is"
 	if today := e.pass.Now.In(e.zone).Format(time.DateOnly); e.dated(source, today) && e.day() != today {
 		e.mismatch("today", source, today)

@@ -10,11 +10,13 @@ import (
 	"github.com/gatepost/gatepost/checks/internal/pagemeta"
 	"github.com/gatepost/gatepost/checks/page"
 	"github.com/gatepost/gatepost/checks/site"
+
+	"github.com/spf13/cast"
 )
 
 const dayAndMinute = "2006-01-02 15:04"
 
-// entry is a page that is held against the schedules.
+// entry is a page that is compared with the schedules.
 type entry struct {
 	*pagemeta.Meta
 	pass *checks.Pass
@@ -23,7 +25,7 @@ type entry struct {
 }
 
 func newEntry(pass *checks.Pass, meta *pagemeta.Meta) entry {
-	if !meta.Hugo { // With no site to name a zone, a date means what it says.
+	if !meta.HasZone { // With no zone named, a date means what it says, to Hugo too.
 		return entry{meta, pass, meta.Date.Time.Location()}
 	}
 	return entry{meta, pass, meta.Zone}
@@ -103,18 +105,63 @@ func (e entry) mismatch(kind, source, wanted string) {
 	if _, offset := e.Date.Time.Zone(); e.Date.HasClock && !sameOffset(e.moment(), offset) {
 		subject = fmt.Sprintf("%s is %s in the time zone %s", e.Date, e.moment().Format(dayAndMinute), e.zone)
 		help += fmt.Sprintf(" in that zone (offset %s)", e.moment().Format("-07:00"))
-		if e.zone == time.UTC && e.Hugo {
-			help += ", or set timeZone in Hugo's configuration"
-		}
 	}
 	if e.Date.Field == nil {
 		help = "set the date in the front matter to " + wanted
+	}
+	if url := e.datedAddress(); url != "" {
+		help += "; that moves the page, so if readers know it, keep its address with `url: " + url + "`"
 	}
 	e.report(e.Date.Pos(), checks.Finding{
 		Key:     kind + " " + e.Date.String(),
 		Message: fmt.Sprintf("%s: %s %s", subject, source, wanted),
 		Help:    help,
 	})
+}
+
+// datedAddress returns the address of a published page if its date is a part of it.
+func (e entry) datedAddress() string {
+	if e.Resolved == nil || e.State != site.Published || e.changeKind() == checks.Added ||
+		!slices.Contains(strings.Split(e.Resolved.URL, "/"), e.Date.Time.Format("2006")) {
+		return ""
+	}
+	return e.Resolved.URL
+}
+
+// changeKind returns what the change did to the page, if anything.
+func (e entry) changeKind() checks.ChangeKind { return e.changes()[e.Name].Kind }
+
+type changesKey struct{}
+
+func (e entry) changes() map[string]checks.ChangedFile {
+	files, _ := checks.Shared(e.pass.Tree, changesKey{}, func() (map[string]checks.ChangedFile, error) {
+		files := map[string]checks.ChangedFile{}
+		if e.pass.Change != nil {
+			for _, file := range e.pass.Change.Files {
+				files[file.Path] = file
+			}
+		}
+		return files, nil
+	})
+	return files
+}
+
+// isOld reports whether the page was out, with the same date, before the change.
+func (e entry) isOld() bool {
+	file, changed := e.changes()[e.Name]
+	if !changed || file.Kind == checks.Added {
+		return !changed && e.pass.Change != nil
+	}
+	source, err := e.pass.Change.Before(file.OldPath())
+	if err != nil {
+		return false
+	}
+	before := page.New(e.Name, source).Front()
+	if draft, _ := before.Field("draft"); cast.ToBool(draft.Value) || e.Date.Field == nil {
+		return !cast.ToBool(draft.Value)
+	}
+	date, _ := before.Field(e.Date.Field.Key)
+	return pagemeta.Spell(date.Value) == pagemeta.Spell(e.Date.Field.Value)
 }
 
 func sameOffset(moment time.Time, offset int) bool {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/checks/checktest"
 	"github.com/gatepost/gatepost/checks/site/sitetest"
 )
@@ -55,6 +56,36 @@ date: 2026-03-08
 date: 2026-03-08T20:00:00Z # want "file name" "cron"
 ---
 `, checktest.Options(`{cron: "* * * * 6-7", filename: true, time_zone: Asia/Tokyo}`))
+}
+
+func TestTodayLeavesPublishedPagesAlone(t *testing.T) {
+	const old = "---\ndate: 2026-01-02\n---\n"
+	before := map[string]string{"edited.md": old, "redated.md": old, "undrafted.md": "---\ndate: 2026-01-02\ndraft: true\n---\n"}
+	change := &checks.Change{
+		Files:  []checks.ChangedFile{{Path: "added.md", Kind: checks.Added}},
+		Before: func(name string) ([]byte, error) { return []byte(before[name]), nil },
+	}
+	for name := range before {
+		change.Files = append(change.Files, checks.ChangedFile{Path: name, Kind: checks.Modified})
+	}
+	const late = "---\ndate: 2026-01-02 # want `today is`\n---\n"
+	checktest.RunText(t, Check, "-- edited.md --\n"+old+"More.\n-- added.md --\n"+late+"-- undrafted.md --\n"+late+
+		"-- redated.md --\n"+strings.Replace(late, "02", "03", 1), checktest.Options("today: true"), checktest.Change(change))
+}
+
+func TestAdviceKeepsADatedAddress(t *testing.T) {
+	checktest.RunText(t, Check, `
+-- hugo.toml --
+permalinks.posts = "/:year/:month/:day/"
+-- content/posts/2026-03-10-night.md --
+---
+date: 2026-03-10T00:30:00+02:00
+---
+-- content/posts/2026-03-12-late.md --
+---
+date: 2026-03-11 # want "change it to 2026-03-12.*url: /2026/03/11/"
+---
+`)
 }
 
 func TestInvalidOptions(t *testing.T) {

@@ -89,6 +89,9 @@ func optionsOf(env checks.Env, dir string) (wire.Options, error) {
 func (c *client) ask(ctx context.Context, question wire.Request) (wire.Response, error) {
 	request := c.base
 	request.Question, request.Files, request.Ignore = question.Question, question.Files, question.Ignore
+	if request.Question == wire.AskPages {
+		request.Past = nil // It may be large.
+	}
 	request.MapNames(wire.Escape)
 	c.mu.Lock()
 	defer c.mu.Unlock()

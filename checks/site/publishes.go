@@ -53,7 +53,7 @@ func mayChangePages(tree *checks.Tree) bool {
 		case !Holds(tree, file.Path) && !Holds(tree, file.OldPath()), tree.Quick && !isTouched(tree, file):
 			return false
 		case !IsContent(tree, file.Path) || !page.IsContent(file.Path):
-			return true
+			return file.Kind == checks.Renamed && page.IsContent(file.From) || !isMedia(file.Path)
 		case file.Kind != checks.Modified:
 			return file.Kind != checks.Added || strings.Contains(path.Base(file.Path), "index.")
 		}
@@ -62,4 +62,9 @@ func mayChangePages(tree *checks.Tree) bool {
 		return beforeErr != nil || afterErr != nil ||
 			!bytes.Equal(before[:page.New(file.Path, before).BodyStart()], after[:page.New(file.Path, after).BodyStart()])
 	})
+}
+
+// isMedia reports whether a file is a picture, a style sheet or the like, from which no page is made.
+func isMedia(name string) bool {
+	return slices.Contains(strings.Fields(".png .jpg .jpeg .gif .webp .avif .svg .ico .pdf .mp4 .mp3 .woff2 .css .scss .js"), path.Ext(name))
 }

@@ -21,17 +21,15 @@ func baseRequest(tree *checks.Tree, site Folders) wire.Request {
 		Run: rand.Text(), Now: tree.Now, Overlay: tree.Overlay, AfterEdit: tree.Quick, SearchPath: os.Getenv("PATH"),
 	}
 	if tree.Quick && tree.Undone != nil {
-		request.Overlay = map[string][]byte{}
-		for _, file := range tree.Undone.Files {
-			for _, name := range []string{file.Path, file.OldPath()} {
-				if content, replaced := tree.Overlay[name]; replaced && isTouched(tree, file) {
-					request.Overlay[name] = content
-				}
-			}
-		}
+		request.Overlay = undoing(tree, tree.Undone)
 	}
 	if tree.Change == nil {
 		return request
+	}
+	if mayChangePages(tree) {
+		if before, err := tree.Before(); err == nil {
+			request.Past = undoing(before, tree.Change)
+		}
 	}
 	request.Change = []wire.Changed{}
 	for _, file := range tree.Change.Files {
@@ -46,6 +44,23 @@ func baseRequest(tree *checks.Tree, site Folders) wire.Request {
 		request.Change = append(request.Change, changed(tree, file)...)
 	}
 	return request
+}
+
+// undoing returns the overlay of a change's baseline or, for the quick answer,
+// the part of it that undoes one call.
+func undoing(before *checks.Tree, change *checks.Change) map[string][]byte {
+	if !before.Quick {
+		return before.Overlay
+	}
+	overlay := map[string][]byte{}
+	for _, file := range change.Files {
+		for _, name := range []string{file.Path, file.OldPath()} {
+			if content, replaced := before.Overlay[name]; replaced && isTouched(before, file) {
+				overlay[name] = content
+			}
+		}
+	}
+	return overlay
 }
 
 // isTouched reports whether the call behind a quick answer changed a file.

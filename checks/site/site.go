@@ -127,8 +127,8 @@ func Unconfigured(tree *checks.Tree, dates DateKeys) *Site {
 }
 
 // ExternalLinks returns the http and https links to other sites that the
-// files of the pass render, drafts and scheduled pages included, sorted by
-// file and position.
+// files of the pass render, drafts and scheduled pages included. If no change
+// is checked, those that layouts and menus put on the pages are among them.
 func ExternalLinks(ctx context.Context, pass *checks.Pass) (links []Link, err error) {
 	responses, err := ask(ctx, pass, wire.Request{Question: wire.AskExternal})
 	for _, response := range responses {
@@ -139,7 +139,34 @@ func ExternalLinks(ctx context.Context, pass *checks.Pass) (links []Link, err er
 
 // ReportBuild reports what keeps the sites from building.
 func ReportBuild(ctx context.Context, pass *checks.Pass) error {
-	_, err := ask(ctx, pass, wire.Request{Question: wire.AskBuild})
+	responses, err := ask(ctx, pass, wire.Request{Question: wire.AskBuild})
+	var culprits []checks.Finding
+	for _, response := range responses {
+		culprits = append(culprits, response.Culprits...)
+	}
+	if len(culprits) == 0 || !builtBefore(ctx, pass) {
+		return err
+	}
+	for _, finding := range culprits {
+		finding.New = true
+		pass.Report(finding)
+	}
+	return &wire.Failure{Kind: wire.Broken, Reason: "the site does not build"}
+}
+
+// builtBefore reports whether this machine had all that the sites needed before the change.
+func builtBefore(ctx context.Context, pass *checks.Pass) bool {
+	before, err := pass.Before()
+	if err != nil {
+		return false
+	}
+	_, err = ask(ctx, &checks.Pass{Tree: before, Check: pass.Check, Files: pass.Files}, wire.Request{Question: wire.AskBuild})
+	return err == nil
+}
+
+// ReportMoves reports the published addresses that the change leaves dead.
+func ReportMoves(ctx context.Context, pass *checks.Pass) error {
+	_, err := ask(ctx, pass, wire.Request{Question: wire.AskStable})
 	return err
 }
 

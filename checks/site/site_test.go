@@ -248,3 +248,21 @@ func brokenLinks(t *testing.T, env checks.Env, files []string) (found []string) 
 	}
 	return found
 }
+
+func TestRender(t *testing.T) {
+	env, files := project(t, sitetest.Base+"-- content/a.md --\n## Part\n[x](../b/#top) [y](https://other.example/)\n")
+	pages, err := site.Render(t.Context(), newPass(t, env, files))
+	if err != nil || len(pages) != 1 || !strings.Contains(string(pages[0].HTML), `<h2 id="part">`) {
+		t.Fatalf("got %+v, %v", pages, err)
+	}
+	pages[0].HTML = nil
+	want := site.Rendered{URL: "/a/", File: "content/a.md", IDs: []string{"main", "part"}, Links: []site.RenderedLink{
+		{URL: "../b/#top", Path: "/b/", Fragment: "top"}, {URL: "https://other.example/", External: true},
+	}}
+	if diff := cmp.Diff(want, pages[0]); diff != "" {
+		t.Error(diff)
+	}
+	if pages, err = site.Render(t.Context(), newPass(t, env, nil)); err != nil || pages[0].URL != "/a/" || len(pages) != 4 {
+		t.Errorf("the whole site has the pages %+v, %v", pages, err)
+	}
+}

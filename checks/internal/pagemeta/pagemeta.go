@@ -34,6 +34,8 @@ type Meta struct {
 	Resolved *site.Page
 	// Zone is the site's time zone. Outside a site it is UTC.
 	Zone *time.Location
+	// HasZone says that the site names its zone.
+	HasZone bool
 
 	Date, PublishDate, Lastmod, ExpiryDate Date
 	// BadDates are the date keys whose values cannot be what was meant.
@@ -91,6 +93,7 @@ func (r *Reader) Read(p *page.Page) (*Meta, error) {
 		if m.Resolved != nil {
 			zone = m.Resolved.TimeZone
 		}
+		m.HasZone = zone != ""
 		var err error
 		m.Zone, err = checks.Shared(r.tree, zoneKey(zone), func() (*time.Location, error) { return time.LoadLocation(zone) })
 		if err != nil {

@@ -23,7 +23,8 @@ func Main(m *testing.M) {
 	if err == nil {
 		ownHugo, _ = exec.LookPath("hugo") // Tests that need it are skipped without it.
 		dirs := slices.DeleteFunc(filepath.SplitList(os.Getenv("PATH")), func(dir string) bool {
-			return ownHugo != "" && dir == filepath.Dir(ownHugo) && dir != "/usr/bin"
+			_, err := exec.LookPath(filepath.Join(dir, "hugo"))
+			return err == nil && dir != "/usr/bin"
 		})
 		err = os.Setenv("PATH", strings.Join(append([]string{bin}, dirs...), string(os.PathListSeparator)))
 	}

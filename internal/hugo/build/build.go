@@ -3,6 +3,7 @@
 package build
 
 import (
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -10,6 +11,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gatepost/gatepost/checks"
+	"github.com/gatepost/gatepost/internal/hugo/layout"
 	"github.com/gatepost/gatepost/internal/hugo/output"
 	"github.com/gatepost/gatepost/internal/hugo/wire"
 )
@@ -20,13 +23,33 @@ type Spec struct {
 	Now time.Time
 	// Overlay replaces files by project-relative name. Nil hides a file.
 	Overlay map[string][]byte
-	// Preview includes drafts, scheduled and expired pages.
-	Preview bool
+	Kind    Kind
+	// StandIns leaves style sheets and scripts unbuilt, and translates the calls
+	// that Hugo has removed, so that pages render where the site cannot be built.
+	StandIns bool
+	// KeepHTML keeps the text of the rendered pages.
+	KeepHTML bool
 	// AfterEdit says that the build serves only narrow answers, so that it need
 	// not read images beyond their headers or minify pages.
 	AfterEdit bool
 	// Watch keeps what [Builder.Update] needs.
 	Watch bool
+}
+
+// Kind says which pages a build has.
+type Kind int
+
+// The kinds of build.
+const (
+	// Live has what Hugo publishes now.
+	Live Kind = iota
+	// Preview also has drafts, scheduled and expired pages.
+	Preview
+)
+
+// Project returns the project's files, with the overlay.
+func (s Spec) Project() fs.FS {
+	return (&checks.Tree{Env: checks.Env{Root: s.Root}, Overlay: s.Overlay}).FS()
 }
 
 // SiteDir returns the absolute path of the site's folder.
@@ -61,6 +84,16 @@ func (s Spec) Read(name string) []byte {
 		content, _ = os.ReadFile(s.Abs(name))
 	}
 	return content
+}
+
+// RestoresFile reports whether the overlay has a file that the disk has not.
+func (s Spec) RestoresFile() bool {
+	for name, content := range s.Overlay {
+		if _, err := os.Lstat(s.Abs(name)); err != nil && content != nil {
+			return true
+		}
+	}
+	return false
 }
 
 // Has reports whether there is a file of that name.
@@ -122,8 +155,11 @@ type Site struct {
 	// ConfigFiles has the main one first.
 	ConfigFiles []string
 	// TemplateDirs are the layout, data and i18n folders, the project's first.
-	TemplateDirs []string
-	StaticDirs   []string
+	TemplateDirs          []string
+	StaticDirs, AssetDirs []string
+	DisableAliases        bool
+	// Deploy holds the flags with which the site is built for its readers.
+	Deploy layout.Flags
 	// IsExample says that the site is a theme's example, whose themesDir is two folders up.
 	IsExample bool
 	// ThemeDirs are the absolute paths of the themes and modules.

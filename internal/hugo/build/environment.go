@@ -83,13 +83,15 @@ func (s *Site) Mount(dir, target string) {
 		add(&s.TemplateDirs)
 	case "static":
 		add(&s.StaticDirs)
+	case "assets":
+		add(&s.AssetDirs)
 	}
 }
 
 // TemplateFiles returns the files besides content that can put a link on a
 // page: layouts, data, translations and configuration.
 func (s *Site) TemplateFiles(spec Spec) []string {
-	return append(spec.filesIn(s.TemplateDirs), s.ConfigFiles...)
+	return append(spec.FilesIn(s.TemplateDirs), s.ConfigFiles...)
 }
 
 // ContentFiles returns the files in the content folders that may be pages.
@@ -97,10 +99,11 @@ func (s *Site) ContentFiles(spec Spec) []string { return spec.PagesIn(s.ContentD
 
 // PagesIn returns the files below some folders that may be pages.
 func (s Spec) PagesIn(dirs ...string) []string {
-	return slices.DeleteFunc(s.filesIn(dirs), func(name string) bool { return !page.IsContent(name) })
+	return slices.DeleteFunc(s.FilesIn(dirs), func(name string) bool { return !page.IsContent(name) })
 }
 
-func (s Spec) filesIn(dirs []string) []string {
+// FilesIn returns the files below some folders.
+func (s Spec) FilesIn(dirs []string) []string {
 	var names []string
 	for _, dir := range dirs {
 		var found []string
@@ -131,8 +134,8 @@ func (s Spec) filesIn(dirs []string) []string {
 // NewSite returns a site of which nothing has been read yet but the host's
 // redirect rules.
 func NewSite(spec Spec, version string) *Site {
-	site := &Site{Index: output.New(), ConfigFiles: spec.ConfigFiles()}
-	site.Version = version
+	site := &Site{Index: output.New(), ConfigFiles: spec.ConfigFiles(), Deploy: layout.DeployFlags(spec.Project(), spec.Dir)}
+	site.Version, site.Index.KeepHTML = version, spec.KeepHTML
 	for _, name := range spec.HostFiles() {
 		if content := spec.Read(name); content != nil {
 			site.Index.SetRedirects(path.Base(name), content)

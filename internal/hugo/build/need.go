@@ -19,6 +19,10 @@ type Need struct {
 	Refused bool
 	// OtherHugo says that another build or version of Hugo may do.
 	OtherHugo bool
+	// HasStandIn says that pages may render without it, under [Spec.StandIns].
+	HasStandIn bool
+	// MayBeMistake says that a change which brings the need has more likely a typo or an outdated call.
+	MayBeMistake bool
 }
 
 // needs recognises Hugo's messages. The first that matches applies.
@@ -29,33 +33,33 @@ var needs = []struct {
 	{regexp.MustCompile(`the folder of theme (".*") is empty`),
 		Need{What: "the theme $1, whose folder is empty", Remedy: "fetch it with `git submodule update --init --recursive`"}},
 	{regexp.MustCompile(`(?i)install PostCSS|"postcss" not found`),
-		Need{What: "PostCSS", Remedy: "install Node.js and run `npm install`, or `npm install postcss postcss-cli`"}},
+		Need{HasStandIn: true, What: "PostCSS", Remedy: "install Node.js and run `npm install`, or `npm install postcss postcss-cli`"}},
 	{regexp.MustCompile(`(?i)install TailwindCSS|"tailwindcss" not found`),
-		Need{What: "Tailwind CSS", Remedy: "install Node.js and run `npm install`, or `npm install tailwindcss @tailwindcss/cli`"}},
+		Need{HasStandIn: true, What: "Tailwind CSS", Remedy: "install Node.js and run `npm install`, or `npm install tailwindcss @tailwindcss/cli`"}},
 	{regexp.MustCompile(`(?i)install Dart Sass|TOCSS-DART.*not (found in PATH|available)`),
-		Need{What: "Dart Sass", Remedy: "install it so that `sass` is on PATH"}},
+		Need{HasStandIn: true, What: "Dart Sass", Remedy: "install it so that `sass` is on PATH"}},
 	{regexp.MustCompile(`need the extended version`),
-		Need{What: "LibSass, which only Hugo's extended edition has", Remedy: ownHugo, OtherHugo: true}},
+		Need{HasStandIn: true, What: "LibSass, which only Hugo's extended edition has", Remedy: ownHugo, OtherHugo: true}},
 	{regexp.MustCompile(`"?([\w.-]+)"?(?: binary)? (?:not found in \$?PATH|is not installed)|binary with name "(\S+)" not found`),
-		Need{What: "the program $1$2", Remedy: "install it so that it is on PATH"}},
+		Need{HasStandIn: true, What: "the program $1$2", Remedy: "install it so that it is on PATH"}},
 	{regexp.MustCompile(`not available in your current Hugo version`),
 		Need{What: "a feature that this Hugo lacks", Remedy: ownHugo, OtherHugo: true}},
 	{missingModule,
-		Need{What: "the theme or module $1", Remedy: "fetch it with `git submodule update --init --recursive` or `hugo mod get`"}},
+		Need{MayBeMistake: true, What: "the theme or module $1", Remedy: "fetch it with `git submodule update --init --recursive` or `hugo mod get`"}},
 	{regexp.MustCompile(`failed to (?:download|list|get) modules?|failed to load modules: .*(?:go (?:mod|get|list)|failed to get)`),
 		Need{What: "modules that could not be downloaded", Remedy: "run `hugo mod get` with Go installed and a network"}},
 	{regexp.MustCompile(`(?i)failed to (?:read|load) Git|not a git repository`),
 		Need{What: "its git history, because enableGitInfo is set", Remedy: "run in a git repository that has a commit"}},
 	{regexp.MustCompile(`(?:Could not resolve|Cannot find (?:module|package)|Can't resolve) (["'][@\w][^"']*["'])`),
-		Need{What: "the npm package $1", Remedy: "run `npm install`"}},
+		Need{HasStandIn: true, What: "the npm package $1", Remedy: "run `npm install`"}},
 	{regexp.MustCompile(`GetRemote.*(?:dial tcp|proxyconnect|no such host|timeout|Forbidden|Too Many Requests)`),
 		Need{What: "a remote resource that could not be fetched", Remedy: "run with a network"}},
 	{regexp.MustCompile(`access denied: (".*?") is not whitelisted in policy (".*?")`),
-		Need{What: "$1, which this Hugo's security policy does not allow", Remedy: "add it to $2 in Hugo's configuration, or " + ownHugo, OtherHugo: true}},
+		Need{HasStandIn: true, What: "$1, which this Hugo's security policy does not allow", Remedy: "add it to $2 in Hugo's configuration, or " + ownHugo, OtherHugo: true}},
 	{regexp.MustCompile(`was deprecated in Hugo|was removed in Hugo|` +
 		`function "(?:getJSON|getCSV)" not defined|no such template "_internal/|` +
-		`can't evaluate field (?:Authors?|Social|IsServer|IsMultiLingual|GoogleAnalytics|DisqusShortname|LastChange|RSSLink|Hugo|ToCSS|PostCSS) in type (?:page\.Site|\*?hugolib\.|interface)`),
-		Need{What: "another version of Hugo", Remedy: "update the site, or " + ownHugo, OtherHugo: true}},
+		`can't evaluate field (?:Authors?|Social|IsServer|IsMultiLingual|GoogleAnalytics|DisqusShortname|LastChange|RSSLink|Hugo|ToCSS|PostCSS|Babel|GetJSON|GetCSV) in type (?:page\.(?:Site|Page)|\*?hugolib\.|interface)`),
+		Need{MayBeMistake: true, HasStandIn: true, What: "another version of Hugo", Remedy: "update the site, or " + ownHugo, OtherHugo: true}},
 }
 
 var missingModule = regexp.MustCompile(`module (".*?") not found`)
@@ -74,7 +78,7 @@ func (p Problem) Need(spec Spec) (Need, bool) {
 	}
 	switch match := refusal.FindStringSubmatch(p.Text); {
 	case match != nil && !spec.Trusted:
-		return Need{What: match[1], Remedy: "run `gatepost trust` to allow it", Refused: true}, true
+		return Need{What: match[1], Remedy: "run `gatepost trust` to allow it", Refused: true, HasStandIn: match[2] == "exec"}, true
 	case !spec.Trusted && missingModule.MatchString(p.Text) && spec.Read(path.Join(spec.Dir, "go.mod")) != nil:
 		return Need{What: "Go to find its modules", Remedy: "run `gatepost trust` to allow it", Refused: true}, true
 	case spec.Offline && (match != nil && match[2] == "http" || strings.Contains(p.Text, "GOPROXY=off") ||
@@ -106,7 +110,7 @@ func (s *Site) NeedOf(problem Problem, spec Spec) (Need, bool) {
 	}
 	for _, warning := range s.Problems {
 		if match := wrongVersion.FindStringSubmatch(warning.Text); match != nil && strings.ContainsAny(match[1], "0123456789") {
-			return Need{What: "another version of Hugo (" + match[1] + ")", Remedy: ownHugo, OtherHugo: true}, true
+			return Need{What: "another version of Hugo (" + match[1] + ")", Remedy: ownHugo, OtherHugo: true, HasStandIn: true}, true
 		}
 	}
 	return Need{}, false

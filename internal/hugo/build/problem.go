@@ -95,13 +95,21 @@ func (s *Site) Fails(spec Spec) bool {
 // Report records problems that the site does not have yet.
 func (s *Site) Report(problems ...Problem) {
 	for _, problem := range problems {
-		if len(s.Problems) < maxProblems && !slices.Contains(s.Problems, problem) {
+		limit := maxProblems
+		if problem.Warning && !problem.IsBrokenRef() {
+			limit = maxWarnings
+		}
+		if len(s.Problems) < limit && !slices.Contains(s.Problems, problem) {
 			s.Problems = append(s.Problems, problem)
 		}
 	}
 }
 
-const maxProblems = 5000
+// Past maxWarnings problems, only errors are recorded.
+const (
+	maxWarnings = 1000
+	maxProblems = 5000
+)
 
 // IsBrokenRef reports whether the problem is a ref or relref that leads nowhere.
 func (p Problem) IsBrokenRef() bool { return strings.Contains(p.Text, "REF_NOT_FOUND") }
@@ -125,9 +133,9 @@ func (s *Site) HasStubs() bool {
 	return slices.ContainsFunc(s.Problems, func(p Problem) bool { return p.Stubbed })
 }
 
-// Matters reports whether the problem is an error, or a warning that bears on a check.
-func (p Problem) Matters() bool {
-	return !p.Warning || p.IsBrokenRef() || p.IsHomeBundle() || wrongVersion.MatchString(p.Text)
+// IsRemovedSetting reports whether the problem is a setting that this Hugo no longer reads.
+func (p Problem) IsRemovedSetting() bool {
+	return !p.Warning && strings.HasPrefix(p.Text, "deprecated: ") && p.RemovedKey() == ""
 }
 
 // IsHomeBundle reports whether the problem is an index file at the top of the

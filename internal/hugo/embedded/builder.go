@@ -23,6 +23,7 @@ import (
 	"github.com/gohugoio/hugo/hugolib/segments"
 
 	"github.com/gatepost/gatepost/internal/hugo/build"
+	"github.com/gatepost/gatepost/internal/hugo/layout"
 	"github.com/gatepost/gatepost/internal/hugo/sourcefs"
 )
 
@@ -54,7 +55,7 @@ type Builder struct {
 // Open reads a site without rendering it.
 func Open(spec build.Spec) *Builder {
 	b := newBuilder(spec)
-	b.noteFiles(spec.HostFiles()...)
+	b.noteFiles(layout.DeployFiles(spec.Project(), spec.Dir)...)
 	var stubbed []build.Problem
 	for range maxAttempts {
 		b.read()
@@ -113,7 +114,7 @@ func (b *Builder) read() {
 		}
 		b.startLog(configs.GetFirstLanguageConfig().IgnoredLogs())
 		source := &pageLimiter{imageSkipper: newImageSkipper(b.source, b.spec)}
-		files := hugofs.NewFromSourceAndDestination(source, nil, flags(b.spec))
+		files := hugofs.NewFromSourceAndDestination(withStandIns(source, b.spec, b.site), nil, flags(b.spec))
 		files.PublishDir = newPublisher(b.site.Index)
 		b.hugo, err = hugolib.NewHugoSites(deps.DepsCfg{Configs: configs, Fs: files, TestLogger: b.logger})
 		if err != nil {

@@ -35,7 +35,7 @@ func flags(spec build.Spec) config.Provider {
 		cfg.Set("caches."+cache+".dir", ":cacheDir/modules")
 	}
 	cfg.Set("caches.images", map[string]any{"dir": ":resourceDir/_gen", "maxAge": -1})
-	if spec.Preview {
+	if spec.Kind == build.Preview {
 		cfg.Set("buildDrafts", true)
 		cfg.Set("buildFuture", true)
 		cfg.Set("buildExpired", true)
@@ -63,6 +63,9 @@ func (o overrides) Get(key string) any { return o.fresh().Get(key) }
 func (b *Builder) loadConfig(more map[string]any) (configs *allconfig.Configs, err error) {
 	fresh := func() config.Provider {
 		cfg := flags(b.spec)
+		if b.site.Deploy.BuildFuture {
+			cfg.Set("buildFuture", true)
+		}
 		for key, value := range more {
 			cfg.Set(key, value)
 		}
@@ -127,7 +130,7 @@ func (b *Builder) restrain(configs *allconfig.Configs) {
 	for _, conf := range all {
 		conf.Build.BuildStats.Enable = false
 		conf.Build.NoJSConfigInAssets = true
-		conf.Minify.MinifyOutput = conf.Minify.MinifyOutput && !b.spec.AfterEdit
+		conf.Minify.MinifyOutput = (conf.Minify.MinifyOutput || b.site.Deploy.Minify) && !b.spec.AfterEdit
 		conf.PrintUnusedTemplates = false
 		conf.Segments.Config.SegmentFilter = b.selector
 		if !b.spec.Trusted {
@@ -150,7 +153,7 @@ func (offline) RoundTrip(*http.Request) (*http.Response, error) { return nil, bu
 func (b *Builder) describe(configs *allconfig.Configs) {
 	site, conf := b.site, configs.Base
 	main := cmp.Or(configs.LanguageConfigMap[conf.DefaultContentLanguage], conf)
-	site.Configured = true
+	site.Configured, site.DisableAliases = true, conf.DisableAliases
 	site.PagerPath = main.Pagination.Path
 	site.Settings = wire.Settings{
 		Version:     site.Version,

@@ -51,14 +51,14 @@ func newImageSkipper(source *sourcefs.FS, spec build.Spec) *imageSkipper {
 
 var processedName = regexp.MustCompile(`[/\\]_gen[/\\]images[/\\].*_hu_[0-9a-f]+\.\w+$`)
 
-const standInName = "image.png"
+const blankName = "image.png"
 
-// standIn holds an image of an ordinary size, for templates that compute with it.
-var standIn = sync.OnceValue(func() afero.Fs {
+// blank holds an image of an ordinary size, for templates that compute with it.
+var blank = sync.OnceValue(func() afero.Fs {
 	var encoded bytes.Buffer
-	files, blank := afero.NewMemMapFs(), image.NewPaletted(image.Rect(0, 0, 1024, 768), color.Palette{color.White})
-	_ = png.Encode(&encoded, blank) // Memory does not fail.
-	_ = afero.WriteFile(files, standInName, encoded.Bytes(), 0o600)
+	files, white := afero.NewMemMapFs(), image.NewPaletted(image.Rect(0, 0, 1024, 768), color.Palette{color.White})
+	_ = png.Encode(&encoded, white) // Memory does not fail.
+	_ = afero.WriteFile(files, blankName, encoded.Bytes(), 0o600)
 	return files
 })
 
@@ -66,7 +66,7 @@ func isProcessed(name string) bool {
 	return strings.Contains(name, "_hu_") && processedName.MatchString(name)
 }
 
-// skips reports whether the stand-in takes the place of a file that does not exist.
+// skips reports whether the blank image takes the place of a file that does not exist.
 func (s *imageSkipper) skips(name string) bool {
 	if !isProcessed(name) {
 		return false
@@ -91,7 +91,7 @@ func (s *imageSkipper) skips(name string) bool {
 func (s *imageSkipper) Stat(name string) (fs.FileInfo, error) {
 	info, err := s.FS.Stat(name)
 	if err != nil && s.skips(name) {
-		return standIn().Stat(standInName)
+		return blank().Stat(blankName)
 	}
 	return info, err
 }
@@ -99,7 +99,7 @@ func (s *imageSkipper) Stat(name string) (fs.FileInfo, error) {
 func (s *imageSkipper) LstatIfPossible(name string) (fs.FileInfo, bool, error) {
 	info, called, err := s.FS.LstatIfPossible(name)
 	if err != nil && s.skips(name) {
-		info, err = standIn().Stat(standInName)
+		info, err = blank().Stat(blankName)
 	}
 	return info, called, err
 }
@@ -107,7 +107,7 @@ func (s *imageSkipper) LstatIfPossible(name string) (fs.FileInfo, bool, error) {
 func (s *imageSkipper) Open(name string) (afero.File, error) {
 	file, err := s.FS.Open(name)
 	if err != nil && s.skips(name) {
-		return standIn().Open(standInName)
+		return blank().Open(blankName)
 	}
 	switch strings.ToLower(filepath.Ext(name)) {
 	case ".jpg", ".jpeg", ".png", ".gif", ".webp", ".avif", ".tif", ".tiff", ".bmp":

@@ -36,7 +36,7 @@ func (l *problemLog) record(entry *logg.Entry) error {
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.site != nil && problem.Matters() {
+	if l.site != nil {
 		l.site.Report(problem)
 	}
 	return nil

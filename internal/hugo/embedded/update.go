@@ -33,7 +33,7 @@ func (b *Builder) noteFiles(names ...string) {
 // So Update accepts only edited and new pages that take no address away and
 // publish no bundle, and only narrow answers rely on it.
 func (b *Builder) Update(spec build.Spec) (updated, usable bool) {
-	if !b.spec.Watch || b.site.Fails(spec) {
+	if !b.spec.Watch || b.spec.StandIns != spec.StandIns || b.site.Fails(spec) {
 		return false, true
 	}
 	files := replaced(spec)

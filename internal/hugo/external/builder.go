@@ -21,6 +21,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gatepost/gatepost/internal/base/proc"
 	"github.com/gatepost/gatepost/internal/hugo/build"
 	"github.com/gatepost/gatepost/internal/hugo/output"
 	"github.com/gatepost/gatepost/internal/hugo/wire"
@@ -90,6 +91,15 @@ func (*Builder) Close() {}
 
 var versionPattern = regexp.MustCompile(`v(\d+\.\d+(?:\.\d+)?)`)
 
+// Version returns the version of a hugo program, or "" if it does not run.
+func Version(ctx context.Context, program string) string {
+	result, _ := proc.Run(ctx, proc.Spec{Argv: []string{program, "version"}}) // It then prints nothing.
+	if match := versionPattern.FindSubmatch(result.Stdout); match != nil {
+		return string(match[1])
+	}
+	return ""
+}
+
 func (c *command) build(ctx context.Context) error {
 	scratch, err := c.spec.Scratch()
 	if err != nil {
@@ -105,13 +115,7 @@ func (c *command) build(ctx context.Context) error {
 			return fmt.Errorf("%scopy the site: %w", build.Crash, err)
 		}
 	}
-	version, err := c.run(ctx, "version")
-	if err != nil {
-		return err
-	}
-	if match := versionPattern.FindStringSubmatch(version); match != nil {
-		c.site.Version = match[1]
-	}
+	c.site.Version = cmp.Or(Version(ctx, c.program), "of an unknown version")
 	if !c.site.Configured {
 		if err := c.configure(ctx); err != nil {
 			return err
@@ -163,8 +167,14 @@ func (c *command) configure(ctx context.Context) error {
 
 func (c *command) render(ctx context.Context) error {
 	args := []string{"--destination", c.published, "--noBuildLock"}
-	if c.spec.Preview {
+	if c.spec.Kind == build.Preview {
 		args = append(args, "--buildDrafts", "--buildFuture", "--buildExpired")
+	}
+	if c.site.Deploy.BuildFuture && c.spec.Kind == build.Live {
+		args = append(args, "--buildFuture")
+	}
+	if c.site.Deploy.Minify {
+		args = append(args, "--minify")
 	}
 	_, err := c.runOnSite(ctx, args...)
 	if errors.Is(err, errLogged) {

@@ -1,12 +1,14 @@
 package external
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -73,10 +75,6 @@ func (c *command) environment() []string {
 	return env
 }
 
-func (c *command) run(ctx context.Context, args ...string) (string, error) {
-	return c.runWith(ctx, nil, args)
-}
-
 var (
 	entryStart = regexp.MustCompile(`(?m)^(ERROR|WARN|Error:) +(?:\d{4}/\d\d/\d\d [\d:]+ )?`)
 	summary    = regexp.MustCompile(`(?i)^(?:\w[\w ]*: )*logged \d+ error`)
@@ -102,7 +100,9 @@ func (c *command) runWith(ctx context.Context, env, args []string) (string, erro
 		c.site.Report(problems...)
 		return string(result.Stdout), nil
 	}
-	if len(problems) == 0 {
+	// Warnings may follow the error at which Hugo gave up.
+	slices.SortStableFunc(problems, func(a, b build.Problem) int { return cmp.Compare(rank(a), rank(b)) })
+	if len(problems) == 0 || problems[len(problems)-1].Warning {
 		return "", fmt.Errorf("%s%s exited with status %d: %s", build.Crash, c.program, result.ExitCode, strings.TrimSpace(log))
 	}
 	last := problems[len(problems)-1].Text
@@ -113,7 +113,14 @@ func (c *command) runWith(ctx context.Context, env, args []string) (string, erro
 	return "", errors.New(last)
 }
 
-// parseLog returns the errors in Hugo's log, and its warnings about refs.
+func rank(problem build.Problem) int {
+	if problem.Warning {
+		return 0
+	}
+	return 1
+}
+
+// parseLog returns the errors and warnings in Hugo's log.
 func parseLog(log string) []build.Problem {
 	var problems []build.Problem
 	starts := entryStart.FindAllStringSubmatchIndex(log, -1)
@@ -126,9 +133,10 @@ func parseLog(log string) []build.Problem {
 		if problem.IsBrokenRef() {
 			problem.Text, _, _ = strings.Cut(problem.Text, "\n")
 		}
-		if problem.Matters() {
-			problems = append(problems, problem)
+		if problem.Warning {
+			problem.Text, _, _ = strings.Cut(problem.Text, "\n") // The rest may be Hugo's table of figures.
 		}
+		problems = append(problems, problem)
 	}
 	return problems
 }

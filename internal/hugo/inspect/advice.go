@@ -27,6 +27,16 @@ type advisor struct {
 	byName, byFolder map[string][]string
 	// bySource finds a page by its file's path in the content folder, without extension.
 	bySource map[string]*build.Page
+	tops     map[string]bool
+}
+
+// isForeign reports whether a target lies in a top folder in which the site publishes nothing.
+func (a *advisor) isForeign(target output.Target) bool {
+	if a.tops == nil {
+		a.tops = a.site.Index.TopFolders()
+	}
+	isTopFile := path.Dir(target.Location()) == path.Join("/", target.Host.Folder) && path.Ext(target.Location()) != ""
+	return !isTopFile && !a.tops[target.Top()]
 }
 
 // explain returns the cause of a fault and the remedy.
@@ -43,15 +53,12 @@ func (a *advisor) explain(f fault, url string) (cause, help string) {
 	if cause, help := a.unpublished(f); cause != "" {
 		return cause, help
 	}
-	if a.spec.Overlay != nil {
-		return "not published", "" // Nobody reads a baseline's advice.
-	}
 	a.index()
 	return a.missing(f, url)
 }
 
 func (a *advisor) anchorHelp(f fault) string {
-	if document := a.site.Index.Anchors(f.address); document != nil {
+	if document := a.site.Index.Read(f.address); document != nil {
 		if id, likely := suggest.Nearest(f.target.Fragment, document.IDs[:min(len(document.IDs), maxCandidates)]); likely {
 			return "did you mean #" + id + "?"
 		}
@@ -105,7 +112,7 @@ func (a *advisor) missing(f fault, url string) (cause, help string) {
 		return "the page's layout prints nothing, so Hugo publishes no file for it", "give the page content, or remove the link"
 	}
 	if right, found := a.byLower[strings.ToLower(path.Clean(wanted))]; found && path.Clean(right) != path.Clean(wanted) {
-		return "the letter case differs from that of " + right, "write " + right
+		return "the letter case differs from that of " + right, "write " + escapePath(right)
 	}
 	if first, _, _ := strings.Cut(written, "/"); strings.HasPrefix(first, "www.") || strings.Contains(first, "@") || slices.Contains([]string{".com", ".org", ".net", ".io"}, path.Ext(first)) {
 		return "without a scheme this is a path in the site, " + wanted, "start it with " + map[bool]string{true: "mailto:", false: "https://"}[strings.Contains(first, "@")]
@@ -117,14 +124,19 @@ func (a *advisor) missing(f fault, url string) (cause, help string) {
 		return "the page is not translated into this language", "translate it, or link to " + right
 	}
 	if same := a.byName[strings.ToLower(path.Base(wanted))]; len(same) == 1 {
-		return cause, "did you mean " + same[0] + "?"
+		return cause, "did you mean " + escapePath(same[0]) + "?"
 	}
 	siblings := a.byFolder[path.Dir(path.Clean(wanted))]
 	if name, likely := suggest.Nearest(path.Base(wanted), alike(siblings, path.Base(wanted))); likely {
-		return cause, "did you mean " + a.byLower[strings.ToLower(path.Join(path.Dir(path.Clean(wanted)), name))] + "?"
+		return cause, "did you mean " + escapePath(a.byLower[strings.ToLower(path.Join(path.Dir(path.Clean(wanted)), name))]) + "?"
 	}
-	return cause, "correct the link, or add the page or file"
+	if a.isForeign(f.target) && strings.Contains(strings.Trim(f.target.Location(), "/"), "/") {
+		return cause, helpMissing + "; if something other than Hugo serves it, list it under this check's option ignore"
+	}
+	return cause, helpMissing
 }
+
+const helpMissing = "correct the link, or add the page or file"
 
 // alike returns the names of about the same length as name that start or end like it.
 func alike(names []string, name string) []string {
@@ -194,6 +206,11 @@ func (a *advisor) index() {
 	a.byLower, a.bySource = map[string]string{}, map[string]*build.Page{}
 	a.byName, a.byFolder = map[string][]string{}, map[string][]string{}
 	addresses := a.site.Index.Static()
+	if !a.isEmbedded { // A hugo program does not list the pages that have no file.
+		addresses = append(addresses, slices.DeleteFunc(a.site.Index.Pages(), func(address string) bool {
+			return a.site.Makers(address) != nil
+		})...)
+	}
 	for _, p := range a.site.Pages {
 		if key := sourceKey(a.site.InContent(p.File)); page.IsContent(p.File) && a.bySource[key] == nil {
 			a.bySource[key] = p

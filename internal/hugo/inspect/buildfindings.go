@@ -24,7 +24,7 @@ const maxCauseBytes = 500
 func (v *view) problems(s *scope) []build.Problem {
 	live := v.live().Site()
 	problems := slices.Clone(live.Problems)
-	preview := v.builds[true]
+	preview := v.builds[build.Preview]
 	if preview == nil || live.Stopped {
 		return problems
 	}
@@ -51,13 +51,23 @@ func (v *view) summary(problems []build.Problem) string {
 
 func (v *view) buildFindings(s *scope) wire.Response {
 	problems := v.problems(s)
+	response := v.buildErrors(problems)
+	for i := range response.Findings {
+		v.clarify(s, &response.Findings[i])
+	}
+	response.Findings = sorted(append(response.Findings, v.warnings(s, problems)...))
+	return response
+}
+
+func (v *view) buildErrors(problems []build.Problem) wire.Response {
+	problems = v.essential(problems)
 	if failure := v.failure(problems); failure != nil {
 		// Other errors may follow from what is missing, but not one in a ref or in front matter.
 		findings := slices.DeleteFunc(v.findingsOf(problems), func(f checks.Finding) bool {
 			isRef := strings.Contains(f.Message, "REF_NOT_FOUND") && len(v.live().Site().IdleAdapters) == 0
 			return failure.Kind == wire.Lacking || !isRef && (f.Line == 0 || !strings.HasPrefix(f.Key, page.FaultKey))
 		})
-		return wire.Response{Failure: failure, Findings: findings}
+		return wire.Response{Failure: failure, Findings: findings, Culprits: v.culprits(problems)}
 	}
 	// Even if the faults turn out to be old, the site has not been built.
 	response := wire.Response{Findings: v.findingsOf(problems)}

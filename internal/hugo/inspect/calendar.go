@@ -37,7 +37,7 @@ func (s *Session) omittedTimes(live *build.Site, spec build.Spec) []time.Time {
 	}
 	if sum := [sha256.Size]byte(hash.Sum(nil)); sum != s.calendar.sum {
 		s.calendar = calendar{sum: sum}
-		spec.Preview = true
+		spec.Kind = build.Preview
 		preview, kept := s.open(spec)
 		if !kept {
 			defer preview.Close()

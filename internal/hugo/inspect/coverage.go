@@ -12,11 +12,11 @@ import (
 
 // addCoverage says in a response which files it is about and what it depends on.
 func (r *run) addCoverage(response *wire.Response, request wire.Request) {
-	v := r.embedded
-	if r.own != nil && request.Question != wire.AskPages {
-		v = r.own
+	v := r.judging()
+	if v.builds[build.Live] == nil {
+		v = r.reader()
 	}
-	live := v.builds[false]
+	live := v.builds[build.Live]
 	if live == nil {
 		return
 	}
@@ -45,7 +45,7 @@ func (r *run) examines(v *view, name string) bool {
 
 // addInputs adds what the run's builds have read, less what earlier responses have named.
 func (r *run) addInputs(response *wire.Response) {
-	for _, v := range []*view{r.embedded, r.own} {
+	for _, v := range []*view{r.embedded, r.own, r.standIn} {
 		if v == nil {
 			continue
 		}

@@ -51,25 +51,41 @@ type judge struct {
 	// is nil in the live build, where all are.
 	available func(from, address string) bool
 
+	// styles holds the style sheets that the judged links lead to.
+	styles map[string]bool
+
 	asked     map[string]bool
 	wanted    []*build.Output
 	wantedAll bool
 }
 
 // faults returns the flawed links on the pages at the given addresses.
-func (j *judge) faults(addresses []string) []fault {
+func (j *judge) faults(addresses []string) (faults []fault) {
+	j.settle(func() { faults = j.pass(addresses) })
+	return faults
+}
+
+// isDead reports whether a URL path leads nowhere.
+func (j *judge) isDead(url string) (dead bool) {
+	index := j.site.Index
+	j.settle(func() { dead = j.verdict(index.Resolve(index.At("/"), escapePath(url))).flaw != sound })
+	return dead
+}
+
+// settle repeats a judgement until it wants nothing more rendered.
+func (j *judge) settle(judgement func()) {
 	j.asked = map[string]bool{}
 	defer func() { j.site.Index.Final = false }()
 	for {
 		j.site.Index.Final = j.exact && j.builder.IsComplete()
-		faults := j.pass(addresses)
+		judgement()
 		switch {
 		case j.wantedAll:
 			j.builder.RenderAll()
 		case len(j.wanted) > 0:
 			j.builder.Render(j.wanted)
 		default:
-			return faults
+			return
 		}
 		j.wanted, j.wantedAll = nil, false
 	}
@@ -79,7 +95,7 @@ func (j *judge) pass(addresses []string) []fault {
 	index := j.site.Index
 	var faults []fault
 	addresses = slices.DeleteFunc(slices.Clone(addresses), func(address string) bool {
-		return index.Document(address) == nil || !j.exact && j.site.IsPager(address)
+		return index.Read(address) == nil || !j.exact && j.site.IsPager(address)
 	})
 	// A link that is not relative means the same on every page of a host.
 	known := map[output.Host]map[output.URLNumber]verdict{}
@@ -89,7 +105,7 @@ func (j *judge) pass(addresses []string) []fault {
 			known[base.Host] = map[output.URLNumber]verdict{}
 		}
 		verdicts := known[base.Host]
-		for _, link := range index.Document(address).Links {
+		for _, link := range index.Read(address).Links {
 			v, found := verdicts[link]
 			if !found {
 				text := index.URL(link)
@@ -130,6 +146,12 @@ func (j *judge) verdict(target output.Target) verdict {
 	case !j.hasAnchor(address, target):
 		return verdict{noAnchor, target, address}
 	}
+	if output.IsStyle(address) {
+		if j.styles == nil {
+			j.styles = map[string]bool{}
+		}
+		j.styles[address] = true
+	}
 	return verdict{sound, target, address}
 }
 
@@ -157,7 +179,7 @@ func (j *judge) hasAnchor(address string, target output.Target) bool {
 			return true
 		}
 		j.want(address, j.site.Makers(address))
-		document := index.Anchors(address)
+		document := index.Read(address)
 		if document == nil || j.isEmptied(address) {
 			return j.site.Stopped || document != nil
 		}

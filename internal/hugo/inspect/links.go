@@ -36,7 +36,7 @@ func (v *view) outputFailure() *wire.Failure {
 
 // gaps returns why the rendered pages may lack links.
 func (v *view) gaps(s *scope) []string {
-	problems := v.problems(s)
+	problems := v.essential(v.problems(s))
 	if failure := v.failure(problems); failure != nil {
 		return []string{failure.Reason}
 	}
@@ -58,13 +58,23 @@ func (v *view) liveFindings(s *scope) []checks.Finding {
 	}
 	j := &judge{builder: live, site: live.Site(), ignore: v.ignored(s), exact: s.isExact()}
 	t := v.newTracer(s, j, addresses)
-	return append(t.findings(t.trace(j.faults(addresses))), t.emptied(addresses)...)
+	return append(t.judgePages(addresses), t.styleFindings()...)
 }
 
+func (t *tracer) judgePages(addresses []string) []checks.Finding {
+	return slices.Concat(t.findings(t.trace(t.judge.faults(addresses))), t.emptied(addresses), t.previewLinks(addresses))
+}
+
+// servedByHosts holds the paths that a host, or a search index made after the build, adds to a site.
+var servedByHosts = []string{"/.netlify/**", "/_vercel/**", "/cdn-cgi/**", "**/{pagefind,_pagefind}/pagefind*"}
+
 // ignored returns the globs of URL paths that are not judged: the person's,
-// and those where a content adapter would have added pages.
+// the host's, what was left unbuilt, and those where a content adapter would have added pages.
 func (v *view) ignored(s *scope) []string {
-	live, globs := v.live().Site(), slices.Clone(s.Ignore)
+	live, globs := v.live().Site(), slices.Concat(s.Ignore, servedByHosts)
+	if v.spec.StandIns {
+		globs = append(globs, "**/*.{css,js}")
+	}
 	for _, adapter := range live.IdleAdapters {
 		globs = append(globs, path.Join("**", path.Dir(live.InContent(adapter)), "*", "**"))
 	}
@@ -95,8 +105,7 @@ func (v *view) previewFindings(s *scope) []checks.Finding {
 	preview := v.preview()
 	addresses := renderedPages(preview.Site(), outputs)
 	j := &judge{builder: preview, site: preview.Site(), ignore: v.ignored(s), exact: s.isExact(), available: v.isAvailable}
-	t := v.newTracer(s, j, addresses)
-	return append(t.findings(t.trace(j.faults(addresses))), t.emptied(addresses)...)
+	return v.newTracer(s, j, addresses).judgePages(addresses)
 }
 
 // isAvailable reports whether a file of the preview is published when the
@@ -146,6 +155,7 @@ func (v *view) refFindings(s *scope) []checks.Finding {
 			continue
 		}
 		if finding := v.finding(problem); s.files[finding.File] || s.everywhere {
+			v.clarify(s, &finding)
 			findings = append(findings, finding)
 		}
 	}

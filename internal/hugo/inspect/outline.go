@@ -84,7 +84,7 @@ func (v *view) recallOutlines(change []wire.Changed, fromKept bool) {
 	if len(overlay) == 0 {
 		return
 	}
-	past := &view{spec: v.spec, session: v.session, builds: map[bool]build.Builder{}}
+	past := &view{spec: v.spec, session: v.session, builds: builds{}}
 	past.spec.Overlay = overlay
 	var opened []build.Builder
 	past.open = func(spec build.Spec) build.Builder {
@@ -97,7 +97,7 @@ func (v *view) recallOutlines(change []wire.Changed, fromKept bool) {
 		return opened[len(opened)-1]
 	}
 	if fromKept {
-		if past.builds[false] = v.session.update(past.spec); past.builds[false] == nil {
+		if past.builds[build.Live] = v.session.update(past.spec); past.builds[build.Live] == nil {
 			return // The change may turn out not to need outlines.
 		}
 	}

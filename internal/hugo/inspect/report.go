@@ -118,6 +118,12 @@ func (t *tracer) word(group []traced) checks.Finding {
 		Key:  cmp.Or(first.Text, url),
 		File: first.File, Line: first.Line, Column: first.Column, Message: url + ": " + cause, Help: help,
 	}
+	t.movedLink(first, &finding)
+	if t.isOtherPartOfHost(first) {
+		finding.Severity = checks.Warning
+		finding.Message = url + ": this site publishes nothing in that part of the host, so the link counts as external"
+		finding.Help = "if something else serves it, list the path under this check's option ignore"
+	}
 	switch {
 	case first.origin == ownText:
 		finding.New = t.isNewText(first.Place) || t.leadsToEarlierChange(first.fault)
@@ -139,6 +145,17 @@ func (t *tracer) word(group []traced) checks.Finding {
 		finding.File, finding.Line, finding.Column = t.configFile(), 0, 0
 	}
 	return finding
+}
+
+// isOtherPartOfHost reports whether a link is written with the site's own host,
+// and leads into a top folder that the site neither has, had nor nearly has.
+func (t *tracer) isOtherPartOfHost(one traced) bool {
+	if one.flaw != noFile || !strings.Contains(one.Text, "://") || !t.advisor.isForeign(one.target) {
+		return false
+	}
+	_, wasPage := t.formers()[one.target.Address()]
+	_, help := t.advisor.explain(one.fault, one.Text)
+	return !wasPage && !t.leadsToEarlierChange(one.fault) && strings.HasPrefix(help, helpMissing)
 }
 
 // isNewText reports whether the change wrote the text at a place, so that its

@@ -8,98 +8,137 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/internal/hugo/build"
 	"github.com/gatepost/gatepost/internal/hugo/embedded"
 	"github.com/gatepost/gatepost/internal/hugo/external"
+	"github.com/gatepost/gatepost/internal/hugo/layout"
 	"github.com/gatepost/gatepost/internal/hugo/wire"
 )
 
 // run is one state of the project, as each Hugo builds it.
 type run struct {
-	id       string
-	spec     build.Spec
-	embedded *view
-	// own is the view of the site's own hugo, once there is reason to use it.
-	own     *view
-	newOwn  func(program string) *view
-	closers []func()
+	id      string
+	spec    build.Spec
+	session *Session
+
+	// embedded is the view of the embedded Hugo, and own that of a hugo program
+	// once there is reason to use one. standIn is the embedded Hugo's view with
+	// stand-ins, once neither can build the site here.
+	embedded, own, standIn *view
+	// lacks is the answer to hugo.build that the stand-ins make up for.
+	lacks    *wire.Response
+	opened   []build.Builder
+	triedPin bool
+
 	// told holds the inputs that earlier responses have named, and listed the
 	// builds that can have no more.
 	told   map[string]bool
 	listed map[build.Builder]bool
 }
 
-// view is one state of the project as one Hugo builds it. Builds are made on
-// first use.
-type view struct {
-	spec    build.Spec
-	session *Session
-	// open makes a build, with the embedded Hugo or with another.
-	open       func(build.Spec) build.Builder
-	isEmbedded bool
-	builds     map[bool]build.Builder
-}
-
-func newRun(ctx context.Context, session *Session, id string, spec build.Spec) *run {
-	r := &run{id: id, spec: spec, told: map[string]bool{}, listed: map[build.Builder]bool{}}
-	r.embedded = &view{spec: spec, session: session, isEmbedded: true, builds: map[bool]build.Builder{}}
-	r.embedded.open = func(spec build.Spec) build.Builder {
-		builder, kept := session.open(spec)
-		if !kept {
-			r.closers = append(r.closers, builder.Close)
-		}
-		return builder
-	}
-	r.newOwn = func(program string) *view {
-		open := func(spec build.Spec) build.Builder {
-			return external.Open(ctx, spec, program, embedded.Describe(spec), func() []build.Problem {
-				builder := r.embedded.build(spec.Preview)
-				builder.RenderAll()
-				return slices.DeleteFunc(slices.Clone(builder.Site().Problems), func(p build.Problem) bool {
-					_, isNeed := p.Need(spec)
-					return isNeed
-				})
-			})
-		}
-		return &view{spec: spec, session: session, builds: map[bool]build.Builder{}, open: open}
-	}
+func newRun(session *Session, id string, spec build.Spec) *run {
+	r := &run{id: id, spec: spec, session: session, told: map[string]bool{}, listed: map[build.Builder]bool{}}
+	r.embedded = r.embeddedView(spec)
 	return r
 }
 
-func (r *run) close() {
-	for _, closer := range r.closers {
-		closer()
-	}
-}
-
-func (v *view) live() build.Builder { return v.build(false) }
-
-func (v *view) preview() build.Builder { return v.build(true) }
-
-func (v *view) build(preview bool) build.Builder {
-	if v.builds[preview] == nil {
-		spec := v.spec
-		spec.Preview = preview
-		v.builds[preview] = v.open(spec)
-	}
-	return v.builds[preview]
-}
-
-// renew replaces the builds that have been updated by new ones. An update can
-// leave lists and their pagers stale, which matters when all pages are judged.
-func (v *view) renew() {
-	for _, preview := range []bool{false, true} {
-		if kept := v.session.kept[preview]; v.isEmbedded && kept != nil && len(kept.Site().Updated) > 0 {
-			v.session.forget(preview)
-			delete(v.builds, preview)
+func (r *run) embeddedView(spec build.Spec) *view {
+	open := func(spec build.Spec) build.Builder {
+		builder, kept := r.session.open(spec)
+		if !kept {
+			r.opened = append(r.opened, builder)
 		}
+		return builder
+	}
+	return &view{spec: spec, session: r.session, isEmbedded: true, builds: builds{}, open: open}
+}
+
+func (r *run) ownView(ctx context.Context, program string) *view {
+	open := func(spec build.Spec) build.Builder {
+		return external.Open(ctx, spec, program, embedded.Describe(spec), func() []build.Problem {
+			builder := r.embedded.build(spec.Kind)
+			builder.RenderAll()
+			return slices.DeleteFunc(slices.Clone(builder.Site().Problems), func(p build.Problem) bool {
+				_, isNeed := p.Need(spec)
+				return isNeed
+			})
+		})
+	}
+	return &view{spec: r.spec, session: r.session, builds: builds{}, open: open}
+}
+
+func (r *run) close() {
+	for _, builder := range r.opened {
+		builder.Close()
 	}
 }
 
-// answer asks the embedded Hugo, unless the site names its own or the embedded
-// one fails in a way that another may not.
-func (r *run) answer(request wire.Request) wire.Response {
+// useStandIns makes the run answer from a build with stand-ins.
+func (r *run) useStandIns(lacks *wire.Response) {
+	spec := r.spec
+	spec.StandIns = true
+	r.lacks, r.standIn = lacks, r.embeddedView(spec)
+}
+
+// reader returns the view that reads pages' front matter.
+func (r *run) reader() *view {
+	if r.standIn != nil {
+		return r.standIn
+	}
+	return r.embedded
+}
+
+// judging returns the view whose answers count.
+func (r *run) judging() *view {
+	if r.standIn == nil && r.own != nil {
+		return r.own
+	}
+	return r.reader()
+}
+
+// answer asks the Hugo that suits the site. If it lacks a tool or is of the
+// wrong version, all but the build itself is judged with stand-ins.
+func (r *run) answer(ctx context.Context, request wire.Request) wire.Response {
+	if request.Question == wire.AskPages {
+		return r.reader().pages(request)
+	}
+	if request.Question == wire.AskStable && request.Past == nil {
+		r.reader().live() // It tells which files are the site's.
+		return wire.Response{}
+	}
+	if r.standIn == nil {
+		response := r.answerAsItIs(ctx, request)
+		v := r.judging()
+		if v.builds[build.Live] == nil || !v.wantsStandIns() {
+			return response
+		}
+		lacks := v.buildFindings(&scope{Request: wire.Request{AfterEdit: true}})
+		if response.Failure != nil && response.Failure.Kind == wire.Partial {
+			lacks = wire.Response{Failure: response.Failure} // With trust, a hugo on PATH would have been tried.
+		}
+		r.useStandIns(&lacks)
+		r.session.noteLack(r.spec, r.lacks)
+	}
+	response := r.standIn.answer(request)
+	if request.Question == wire.AskBuild {
+		// An error in a template may be the stand-ins' doing, but not one in a page's text.
+		response.Findings = slices.DeleteFunc(response.Findings, func(f checks.Finding) bool {
+			return f.Severity != checks.Warning && (f.Line == 0 || !r.standIn.live().Site().IsContent(f.File))
+		})
+		response.Findings = sorted(append(response.Findings, r.lacks.Findings...))
+		response.Failure, response.Culprits = r.lacks.Failure, r.lacks.Culprits
+	}
+	return response
+}
+
+// answerAsItIs asks the embedded Hugo, unless the site names or pins another,
+// or the embedded one fails in a way that another may not.
+func (r *run) answerAsItIs(ctx context.Context, request wire.Request) wire.Response {
 	program := r.spec.Binary
+	if r.own == nil && program == "" && r.isPinnedOnPath(ctx) {
+		program = "hugo"
+	}
 	if r.own == nil && program == "" {
 		response := r.embedded.answer(request)
 		if !r.embedded.live().Site().WantsOtherHugo(r.spec) {
@@ -112,45 +151,37 @@ func (r *run) answer(request wire.Request) wire.Response {
 		program = "hugo"
 	}
 	if r.own == nil {
-		if failure := r.useOwn(program); failure != nil {
+		if failure := r.useOwn(ctx, program); failure != nil {
 			return wire.Response{Failure: failure}
 		}
 	}
 	return r.own.answer(request)
 }
 
-func (r *run) useOwn(program string) *wire.Failure {
+// isPinnedOnPath reports whether the hugo on PATH is the release that the site
+// pins, and the embedded one is not. After an edit, speed counts for more.
+func (r *run) isPinnedOnPath(ctx context.Context) bool {
+	if r.triedPin || r.spec.AfterEdit || !r.spec.Trusted {
+		return false
+	}
+	r.triedPin = true
+	pin, pinned := layout.PinnedVersion(r.spec.Project(), r.spec.Dir)
+	return pinned && !pin.SameRelease(embedded.Version()) && pin.SameRelease(external.Version(ctx, "hugo"))
+}
+
+func (r *run) useOwn(ctx context.Context, program string) *wire.Failure {
 	if !r.spec.Trusted {
-		return &wire.Failure{Reason: fmt.Sprintf("the site needs its own Hugo, %q, which was not started; run `gatepost trust` to allow it", program)}
+		return &wire.Failure{Reason: fmt.Sprintf(
+			"the site needs its own Hugo, %q, which was not started; run `gatepost trust` to allow it", program)}
 	}
 	if strings.ContainsRune(filepath.ToSlash(program), '/') {
 		program = r.spec.Abs(program)
 	}
 	found, err := exec.LookPath(program)
 	if err != nil {
-		return &wire.Failure{Kind: wire.Lacking, Reason: fmt.Sprintf(
-			"this site cannot be built here: its own Hugo, %q, was not found; install it, or remove hugo.binary from gatepost.yaml", r.spec.Binary)}
+		return &wire.Failure{Kind: wire.Lacking, Reason: fmt.Sprintf("this site cannot be built here: its own Hugo, %q, "+
+			"was not found; install it, or remove hugo.binary from gatepost.yaml", r.spec.Binary)}
 	}
-	r.own = r.newOwn(found)
+	r.own = r.ownView(ctx, found)
 	return nil
-}
-
-func (v *view) answer(request wire.Request) wire.Response {
-	scope := v.scope(request)
-	v.render(scope)
-	var response wire.Response
-	switch request.Question {
-	case wire.AskBuild:
-		response = v.buildFindings(scope)
-	case wire.AskLinks:
-		response = v.linkFindings(scope)
-	case wire.AskExternal:
-		response = v.externalLinks(scope)
-	default:
-		response.Failure = &wire.Failure{Kind: wire.Lacking, Reason: fmt.Sprintf("unknown question %q", request.Question)}
-	}
-	if refused := v.live().Site().Refused; refused != "" {
-		response.Incomplete = append(response.Incomplete, refused)
-	}
-	return response
 }

@@ -14,8 +14,10 @@ import (
 	"context"
 	"crypto/sha256"
 	"os"
+	"slices"
 	"time"
 
+	"github.com/gatepost/gatepost/checks/page"
 	"github.com/gatepost/gatepost/internal/hugo/build"
 	"github.com/gatepost/gatepost/internal/hugo/embedded"
 	"github.com/gatepost/gatepost/internal/hugo/wire"
@@ -29,19 +31,21 @@ type Session struct {
 	warm bool
 	run  *run
 
-	// kept holds the live build under false and the preview under true.
-	kept      map[bool]build.Builder
+	kept      builds
 	builtAt   time.Time
 	calendar  calendar
 	outlines  map[version]outline
 	baselines map[[sha256.Size]byte]baseline
+	// lacks is why the kept builds have stand-ins, as was found at lackedAt.
+	lacks    *wire.Response
+	lackedAt time.Time
 }
 
 // NewSession returns a session. A warm one keeps the builds behind its narrow
 // answers from run to run.
 func NewSession(options wire.Options, warm bool) *Session {
 	return &Session{
-		options: options, warm: warm, kept: map[bool]build.Builder{},
+		options: options, warm: warm, kept: builds{},
 		outlines: map[version]outline{}, baselines: map[[sha256.Size]byte]baseline{},
 	}
 }
@@ -52,11 +56,11 @@ func (s *Session) Answer(ctx context.Context, request wire.Request) wire.Respons
 		return s.answer(ctx, request)
 	}
 	key := keyOf(request)
-	if known, found := s.baselines[key]; found && known.holds(s.kept[false], request) {
+	if known, found := s.baselines[key]; found && known.holds(s.kept[build.Live], request) {
 		return known.Response
 	}
 	response := s.answer(ctx, request)
-	if live := s.kept[false]; live != nil {
+	if live := s.kept[build.Live]; live != nil {
 		s.baselines[key] = baseline{response, live, len(live.Site().Updated)}
 	}
 	return response
@@ -64,30 +68,40 @@ func (s *Session) Answer(ctx context.Context, request wire.Request) wire.Respons
 
 func (s *Session) answer(ctx context.Context, request wire.Request) wire.Response {
 	if s.run == nil || s.run.id != request.Run {
-		s.startRun(ctx, request)
+		s.startRun(request)
 	}
-	var response wire.Response
-	if request.Question == wire.AskPages {
-		response = s.run.embedded.pages(request)
-	} else {
-		response = s.run.answer(request)
-	}
+	response := s.run.answer(ctx, request)
 	s.run.addCoverage(&response, request)
 	return response
 }
 
-func (s *Session) startRun(ctx context.Context, request wire.Request) {
+func (s *Session) startRun(request wire.Request) {
 	s.endRun()
 	if request.SearchPath != "" {
 		_ = os.Setenv("PATH", request.SearchPath) // It came from an environment, so it is valid.
 	}
 	spec := build.Spec{Options: s.options, Now: request.Now, Overlay: request.Overlay, AfterEdit: request.AfterEdit}
-	s.run = newRun(ctx, s, request.Run, spec)
+	s.run = newRun(s, request.Run, spec)
 	if s.warm && request.AfterEdit {
+		if s.lacks != nil && request.Now.Sub(s.lackedAt).Abs() < lackMemory && !slices.ContainsFunc(request.Change, isNoPage) {
+			s.run.useStandIns(s.lacks)
+		}
 		// The kept builds still have the pages as they were before the edit.
-		s.run.embedded.recallOutlines(request.Change, true)
+		s.run.reader().recallOutlines(request.Change, true)
 	}
 }
+
+// lackMemory is how long edits of pages go straight to the stand-ins, before
+// the session looks again whether what the site lacks has been installed.
+const lackMemory = time.Minute
+
+func (s *Session) noteLack(spec build.Spec, lacks *wire.Response) {
+	if spec.AfterEdit && spec.Overlay == nil {
+		s.lacks, s.lackedAt = lacks, spec.Now
+	}
+}
+
+func isNoPage(changed wire.Changed) bool { return !page.IsMarkdown(changed.Path) }
 
 func (s *Session) endRun() {
 	if s.run != nil {
@@ -99,14 +113,14 @@ func (s *Session) endRun() {
 // Close releases the session's builds.
 func (s *Session) Close() {
 	s.endRun()
-	s.forget(false)
-	s.forget(true)
+	s.forget(build.Live)
+	s.forget(build.Preview)
 }
 
-func (s *Session) forget(preview bool) {
-	if builder := s.kept[preview]; builder != nil {
+func (s *Session) forget(kind build.Kind) {
+	if builder := s.kept[kind]; builder != nil {
 		builder.Close()
-		delete(s.kept, preview)
+		delete(s.kept, kind)
 	}
 }
 
@@ -119,31 +133,32 @@ func (s *Session) open(spec build.Spec) (builder build.Builder, kept bool) {
 	if !s.warm || !spec.AfterEdit || spec.Overlay != nil {
 		return embedded.Open(spec), false
 	}
-	s.forget(spec.Preview)
-	if !spec.Preview {
+	s.forget(spec.Kind)
+	if spec.Kind == build.Live {
 		s.builtAt, s.calendar = spec.Now, calendar{}
 		clear(s.outlines)
 		clear(s.baselines)
 	}
 	spec.Watch = true
-	s.kept[spec.Preview] = embedded.Open(spec)
-	return s.kept[spec.Preview], true
+	s.kept[spec.Kind] = embedded.Open(spec)
+	return s.kept[spec.Kind], true
 }
 
 // update returns the kept builder if it can be brought to spec.
 func (s *Session) update(spec build.Spec) build.Builder {
-	builder := s.kept[spec.Preview]
-	if builder == nil || !spec.AfterEdit {
+	builder := s.kept[spec.Kind]
+	// To bring back a deleted file would cost the next edit a new build.
+	if builder == nil || !spec.AfterEdit || spec.RestoresFile() {
 		return nil
 	}
 	spec.Watch = true
 	updated, usable := builder.Update(spec)
-	if updated && !spec.Preview && s.timeMatters(builder.Site(), spec) {
+	if updated && spec.Kind == build.Live && s.timeMatters(builder.Site(), spec) {
 		updated, usable = false, false
-		s.forget(true)
+		s.forget(build.Preview)
 	}
 	if !usable {
-		s.forget(spec.Preview)
+		s.forget(spec.Kind)
 	}
 	if !updated {
 		return nil

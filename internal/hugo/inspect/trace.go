@@ -45,7 +45,9 @@ type tracer struct {
 	snippets  func() []string
 	pagesWith func() map[output.URLNumber][]string
 	// params gives the file whose front matter has each value that looks like a path.
-	params func() map[string]string
+	params       func() map[string]string
+	formers      func() map[string]former
+	styleSources func() []string
 	// These remember what the methods of like name found.
 	inclusions, lenders map[output.URLNumber][]locate.Place
 }
@@ -65,6 +67,11 @@ func (v *view) newTracer(s *scope, j *judge, judged []string) *tracer {
 			}
 		}
 		return files
+	})
+	t.styleSources = sync.OnceValue(t.findStyleSources)
+	t.formers = sync.OnceValue(func() map[string]former {
+		formers, _ := v.formerAddresses(s) // Without them, the advice is only less exact.
+		return formers
 	})
 	t.params = sync.OnceValue(func() map[string]string {
 		files := map[string]string{}

@@ -17,6 +17,7 @@ type Place struct {
 	File string
 	// Line and Column count from 1, columns in characters.
 	Line, Column int
+	Offset       int
 	// Text is the URL, or the part of it, as it is written there.
 	Text string
 }
@@ -38,7 +39,7 @@ func New(spec build.Spec, site *build.Site) *Locator {
 func (l *Locator) Page(file string) *page.Page { return l.source(file).Page }
 
 func placeAt(p *page.Page, pos page.Pos, text string) Place {
-	return Place{p.Name, pos.Line, pos.Column, text}
+	return Place{p.Name, pos.Line, pos.Column, pos.Offset, text}
 }
 
 // parts is a URL taken apart for comparison.

@@ -1,6 +1,7 @@
 package locate
 
 import (
+	"html"
 	"iter"
 	"slices"
 	"strings"
@@ -59,6 +60,17 @@ func (l *Locator) indexTemplates() {
 			}
 		}
 	}
+}
+
+// URLsIn returns the absolute URLs that a layout, a data file or a configuration file has whole.
+func (l *Locator) URLsIn(name string) (places []Place) {
+	file := l.Page(name)
+	for offset, word := range words(file.Source) {
+		if strings.Contains(word, "//") {
+			places = append(places, placeAt(file, file.Pos(offset), html.UnescapeString(word)))
+		}
+	}
+	return places
 }
 
 // InTemplates returns the places in layouts, data and configuration that have

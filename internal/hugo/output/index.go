@@ -7,6 +7,7 @@ package output
 
 import (
 	"io"
+	"iter"
 	"maps"
 	"path"
 	"slices"
@@ -21,14 +22,17 @@ type Index struct {
 	Hosts []Host
 	// Final says that all is rendered. A page whose layout printed nothing has no file.
 	Final bool
+	// KeepHTML keeps the text of pages.
+	KeepHTML bool
 
-	mu        sync.Mutex
-	files     map[string]*Document
-	expected  map[string]bool
-	static    map[string]func() (io.ReadCloser, error)
-	urls      []string
-	urlNumber map[string]URLNumber
-	redirects map[string][]redirect
+	mu              sync.Mutex
+	files           map[string]*Document
+	expected        map[string]bool
+	static          map[string]func() (io.ReadCloser, error)
+	staticDocuments map[string]*Document
+	urls            []string
+	urlNumber       map[string]URLNumber
+	redirects       map[string][]redirect
 }
 
 // URLNumber stands for the text of a link. Most links of a site are in its
@@ -46,6 +50,8 @@ type Document struct {
 	// Base is the URL of a base element, and Refresh the URL that the page
 	// forwards to at once.
 	Base, Refresh string
+	// HTML is the page's text, if the index keeps it.
+	HTML []byte
 }
 
 // HasID reports whether the page has an anchor.
@@ -63,11 +69,12 @@ func (d *Document) HasLink(link URLNumber) bool {
 // New returns an empty index.
 func New() *Index {
 	return &Index{
-		files:     map[string]*Document{},
-		expected:  map[string]bool{},
-		static:    map[string]func() (io.ReadCloser, error){},
-		urlNumber: map[string]URLNumber{},
-		redirects: map[string][]redirect{},
+		files:           map[string]*Document{},
+		expected:        map[string]bool{},
+		static:          map[string]func() (io.ReadCloser, error){},
+		staticDocuments: map[string]*Document{},
+		urlNumber:       map[string]URLNumber{},
+		redirects:       map[string][]redirect{},
 	}
 }
 
@@ -78,7 +85,9 @@ func IsHTML(address string) bool {
 }
 
 // NeedsContent reports whether [Index.Add] reads the file at an address.
-func NeedsContent(address string) bool { return IsHTML(address) || address == RedirectsFile }
+func NeedsContent(address string) bool {
+	return IsHTML(address) || IsStyle(address) || address == RedirectsFile
+}
 
 // Add records a rendered file, in place of any earlier one at its address.
 func (x *Index) Add(address string, content []byte) {
@@ -86,8 +95,8 @@ func (x *Index) Add(address string, content []byte) {
 		x.SetRedirects(RedirectsFile, content)
 	}
 	var document *Document
-	if IsHTML(address) {
-		document = x.parse(content)
+	if IsHTML(address) || IsStyle(address) {
+		document = x.parse(address, content)
 	}
 	x.mu.Lock()
 	defer x.mu.Unlock()
@@ -122,15 +131,15 @@ func (x *Index) Wrote(address string) bool {
 // Document returns the rendered page at an address, or nil.
 func (x *Index) Document(address string) *Document { return x.files[address] }
 
-// Anchors is like Document, but also reads static pages.
-func (x *Index) Anchors(address string) *Document {
-	if document := x.files[address]; document != nil || x.static[address] == nil || !IsHTML(address) {
-		return document
+// Read is like Document, but also reads static pages and style sheets.
+func (x *Index) Read(address string) *Document {
+	if x.files[address] == nil && x.static[address] != nil && (IsHTML(address) || IsStyle(address)) {
+		if x.staticDocuments[address] == nil {
+			x.staticDocuments[address] = x.parse(address, x.readStatic(address))
+		}
+		return x.staticDocuments[address]
 	}
-	document := x.parse(x.readStatic(address))
-	document.Links = nil
-	x.files[address] = document
-	return document
+	return x.files[address]
 }
 
 func (x *Index) readStatic(address string) []byte {
@@ -147,7 +156,7 @@ func (x *Index) readStatic(address string) []byte {
 func (x *Index) Pages() []string {
 	var addresses []string
 	for address, document := range x.files {
-		if document != nil {
+		if document != nil && IsHTML(address) {
 			addresses = append(addresses, address)
 		}
 	}
@@ -158,6 +167,17 @@ func (x *Index) Pages() []string {
 // Static returns the addresses of the static files, sorted.
 func (x *Index) Static() []string { return slices.Sorted(maps.Keys(x.static)) }
 
+// TopFolders returns the [Target.Top] of every published file.
+func (x *Index) TopFolders() map[string]bool {
+	tops := map[string]bool{}
+	for _, addresses := range []iter.Seq[string]{maps.Keys(x.expected), maps.Keys(x.files), maps.Keys(x.static)} {
+		for address := range addresses {
+			tops[x.At(address).Top()] = true
+		}
+	}
+	return tops
+}
+
 // URL returns the text of a link.
 func (x *Index) URL(link URLNumber) string { return x.urls[link] }
 
@@ -167,9 +187,17 @@ func (x *Index) Number(url string) (URLNumber, bool) {
 	return number, found
 }
 
-func (x *Index) parse(content []byte) *Document {
-	found := scan(content)
+func (x *Index) parse(address string, content []byte) *Document {
+	var found scanned
+	if IsStyle(address) {
+		found.links = styleLinks(content)
+	} else {
+		found = scan(content)
+	}
 	document := &Document{IDs: found.ids, EmptyLinks: found.emptyLinks, Base: found.base, Refresh: found.refresh}
+	if x.KeepHTML {
+		document.HTML = content
+	}
 	links := make([]URLNumber, len(found.links))
 	x.mu.Lock()
 	for i, url := range found.links {

@@ -71,6 +71,12 @@ func (t Target) Address() string {
 	return location
 }
 
+// Top returns, in lower case, the first part of an internal target's path below the base URL.
+func (t Target) Top() string {
+	name, _, _ := strings.Cut(strings.TrimPrefix(t.Location(), t.Host.Folder+"/"), "/")
+	return t.Host.Folder + "/" + strings.ToLower(strings.TrimSuffix(name, ".html"))
+}
+
 // At returns the target that is served from an address.
 func (x *Index) At(address string) Target {
 	host := x.Hosts[0]

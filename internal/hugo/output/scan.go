@@ -12,7 +12,9 @@ import (
 type scanned struct {
 	links, ids, emptyLinks []string
 	// inEmptyLink says that the next text is that of a link to nothing.
-	inEmptyLink   bool
+	inEmptyLink bool
+	// inStyle says that the next text is CSS.
+	inStyle       bool
 	base, refresh string
 }
 
@@ -32,9 +34,12 @@ func scan(content []byte) scanned {
 			if found.inEmptyLink {
 				found.emptyLinks = append(found.emptyLinks, string(bytes.TrimSpace(tokens.Text())))
 			}
-			found.inEmptyLink = false
+			if found.inStyle {
+				found.links = append(found.links, styleLinks(tokens.Raw())...)
+			}
+			found.inEmptyLink, found.inStyle = false, false
 		case html.EndTagToken:
-			found.inEmptyLink = false
+			found.inEmptyLink, found.inStyle = false, false
 		}
 	}
 }
@@ -42,6 +47,7 @@ func scan(content []byte) scanned {
 func (s *scanned) tag(tokens *html.Tokenizer) {
 	name, more := tokens.TagName()
 	element := atom.Lookup(name)
+	s.inStyle = element == atom.Style
 	if element == atom.Noscript {
 		tokens.NextIsNotRawText()
 	}
@@ -55,6 +61,8 @@ func (s *scanned) tag(tokens *html.Tokenizer) {
 		switch attribute := atom.Lookup(key); {
 		case attribute == atom.Id, attribute == atom.Name && element == atom.A:
 			s.ids = append(s.ids, string(value))
+		case attribute == atom.Style:
+			s.links = append(s.links, styleLinks(value)...)
 		case attribute == atom.Srcset && (element == atom.Img || element == atom.Source):
 			s.links = append(s.links, splitSrcset(string(value))...)
 		case element == atom.A && attribute == atom.Href && len(value) == 0:
@@ -82,7 +90,7 @@ func isLink(element, attribute atom.Atom) bool {
 // headTag reads the elements whose URL means something only with another attribute.
 func (s *scanned) headTag(element atom.Atom, tokens *html.Tokenizer, more bool) {
 	var href, rel, content string
-	var refresh bool
+	var refresh, namesFile bool
 	for more {
 		var key, value []byte
 		key, value, more = tokens.TagAttr()
@@ -95,18 +103,33 @@ func (s *scanned) headTag(element atom.Atom, tokens *html.Tokenizer, more bool) 
 			content = string(value)
 		case atom.HttpEquiv:
 			refresh = bytes.EqualFold(value, []byte("refresh"))
+		default:
+			namesFile = namesFile || isFileProperty(string(key), string(value))
 		}
 	}
 	switch {
 	case element == atom.Base && s.base == "":
 		s.base = href
-	case element == atom.Link && href != "" && rel != "preconnect" && rel != "dns-prefetch":
+	case element == atom.Link && href != "" && !strings.Contains(rel, "preconnect") && !strings.Contains(rel, "dns-prefetch"):
 		s.links = append(s.links, href)
+	case element == atom.Meta && namesFile && content != "":
+		s.links = append(s.links, content)
 	case refresh:
 		if _, url, found := strings.Cut(content, "="); found {
 			s.refresh = strings.Trim(url, `'" `)
 		}
 	}
+}
+
+// isFileProperty reports whether an attribute of a meta element makes its
+// content the URL of a file, such as the picture beside a shared link.
+func isFileProperty(key, value string) bool {
+	switch value {
+	case "og:image", "og:image:url", "og:image:secure_url", "og:video", "og:audio",
+		"twitter:image", "twitter:image:src", "msapplication-TileImage":
+		return key == "property" || key == "name"
+	}
+	return key == "itemprop" && value == "image"
 }
 
 // splitSrcset returns the URLs of a srcset. A URL ends at white space, so it

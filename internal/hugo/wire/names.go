@@ -49,13 +49,19 @@ func (r *Request) MapNames(convert func(string) string) {
 	name := func(name *string) *string { return name }
 	r.Files, r.Earlier = mapNames(r.Files, name, convert), mapNames(r.Earlier, name, convert)
 	r.Change = mapNames(r.Change, func(c *Changed) *string { return &c.Path }, convert)
-	if r.Overlay != nil {
-		overlay := make(map[string][]byte, len(r.Overlay))
-		for name, content := range r.Overlay {
-			overlay[convert(name)] = content
-		}
-		r.Overlay = overlay
+	r.Change = mapNames(r.Change, func(c *Changed) *string { return &c.From }, convert)
+	r.Overlay, r.Past = mapKeys(r.Overlay, convert), mapKeys(r.Past, convert)
+}
+
+func mapKeys(files map[string][]byte, convert func(string) string) map[string][]byte {
+	if files == nil {
+		return nil
 	}
+	converted := make(map[string][]byte, len(files))
+	for name, content := range files {
+		converted[convert(name)] = content
+	}
+	return converted
 }
 
 // MapNames replaces each file's name. It changes nothing that a copy of the response shares.
@@ -63,6 +69,7 @@ func (r *Response) MapNames(convert func(string) string) {
 	name := func(name *string) *string { return name }
 	r.Examined, r.Used = mapNames(r.Examined, name, convert), mapNames(r.Used, name, convert)
 	r.Pages = mapNames(r.Pages, func(p *Page) *string { return &p.File }, convert)
+	r.Rendered = mapNames(r.Rendered, func(p *Rendered) *string { return &p.File }, convert)
 	r.Links = mapNames(r.Links, func(l *Link) *string { return &l.File }, convert)
 	r.Findings = mapNames(r.Findings, func(f *checks.Finding) *string { return &f.File }, convert)
 }

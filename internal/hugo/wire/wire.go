@@ -29,7 +29,9 @@ const (
 	AskPages    Question = "pages"    // Settings and Pages
 	AskBuild    Question = "build"    // Findings
 	AskLinks    Question = "links"    // Findings
+	AskStable   Question = "stable"   // Findings
 	AskExternal Question = "external" // Links
+	AskRendered Question = "rendered" // Rendered
 )
 
 // Request is a question about some files in one state of the project.
@@ -50,6 +52,8 @@ type Request struct {
 	// After an edit it has only the files of that edit, and Earlier has the rest.
 	Change  []Changed
 	Earlier []string
+	// Past is the overlay that undoes Change. It is nil if no page can have moved.
+	Past map[string][]byte
 	// Ignore holds globs of URL paths that count as published.
 	Ignore []string
 }
@@ -75,6 +79,9 @@ type Response struct {
 	Pages    []Page
 	Findings []checks.Finding
 	Links    []Link
+	Rendered []Rendered
+	// Culprits are errors in place of a Lacking failure, if the site built before the change.
+	Culprits []checks.Finding
 
 	// Examined lists the asked and changed files that are part of the site.
 	Examined []string
@@ -114,6 +121,30 @@ type Link struct {
 	File string
 	// Line and Column count from 1, columns in characters. Zero is unknown.
 	Line, Column int
+}
+
+// Rendered is an HTML page as Hugo publishes it.
+type Rendered struct {
+	// URL is the path at which the page is served.
+	URL string
+	// File is the content file that makes the page. Many lists have none.
+	File string
+	// IsAlias marks a page that only forwards to another.
+	IsAlias bool
+	HTML    []byte
+	// IDs are the page's anchors, and Links its distinct URLs. Both are sorted.
+	IDs   []string
+	Links []RenderedLink
+}
+
+// RenderedLink is a URL on a rendered page: of a link, an image, a script and the like.
+type RenderedLink struct {
+	// URL is as the page has it.
+	URL string
+	// Path and Fragment say where it leads, if that is within the site. They are decoded.
+	Path, Fragment string
+	// External marks an http or https URL of another site.
+	External bool
 }
 
 // Launch is the one argument of gatepost-hugo, as JSON.

@@ -1,0 +1,75 @@
+package inspect
+
+import (
+	"fmt"
+
+	"github.com/gatepost/gatepost/internal/hugo/build"
+	"github.com/gatepost/gatepost/internal/hugo/wire"
+)
+
+// view is one state of the project as one Hugo builds it. Builds are made on
+// first use.
+type view struct {
+	spec    build.Spec
+	session *Session
+	// open makes a build, with the embedded Hugo or with another.
+	open       func(build.Spec) build.Builder
+	isEmbedded bool
+	builds     builds
+
+	// past is the site before the change, and added lists the change's new pages by their traits.
+	past  *build.Site
+	added map[string][]string
+}
+
+// builds holds a site's builds by their kind.
+type builds map[build.Kind]build.Builder
+
+func (v *view) live() build.Builder { return v.build(build.Live) }
+
+func (v *view) preview() build.Builder { return v.build(build.Preview) }
+
+func (v *view) build(kind build.Kind) build.Builder {
+	if v.builds[kind] == nil {
+		spec := v.spec
+		spec.Kind = kind
+		v.builds[kind] = v.open(spec)
+	}
+	return v.builds[kind]
+}
+
+// renew replaces the builds that have been updated by new ones. An update can
+// leave lists and their pagers stale, which matters when all pages are judged.
+func (v *view) renew() {
+	for kind, kept := range v.session.kept {
+		if v.isEmbedded && len(kept.Site().Updated) > 0 {
+			v.session.forget(kind)
+			delete(v.builds, kind)
+		}
+	}
+}
+
+func (v *view) answer(request wire.Request) wire.Response {
+	if request.Question == wire.AskRendered {
+		return v.rendered(request)
+	}
+	scope := v.scope(request)
+	v.render(scope)
+	var response wire.Response
+	switch request.Question {
+	case wire.AskBuild:
+		response = v.buildFindings(scope)
+	case wire.AskLinks:
+		response = v.linkFindings(scope)
+	case wire.AskStable:
+		response = v.stableFindings(scope)
+	case wire.AskExternal:
+		response = v.externalLinks(scope)
+	default:
+		response.Failure = &wire.Failure{Kind: wire.Lacking, Reason: fmt.Sprintf("unknown question %q", request.Question)}
+	}
+	if refused := v.live().Site().Refused; refused != "" {
+		response.Incomplete = append(response.Incomplete, refused)
+	}
+	return response
+}
