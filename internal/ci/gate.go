@@ -69,7 +69,10 @@ func ask(ctx context.Context, judge *gate.Gate, c *change, file checks.ChangedFi
 	}
 	ctx, cancel := context.WithTimeout(ctx, decisionTimeout)
 	defer cancel()
-	return judge.Decide(ctx, e, gate.Run{Now: now})
+	return judge.Decide(ctx, e, gate.Run{Now: now, Before: func(string) []byte {
+		content, _ := c.Before(cmp.Or(file.From, file.Path)) // A new file held nothing.
+		return content
+	}})
 }
 
 // content returns a file's text, less the credentials that it held before. A

@@ -20,7 +20,7 @@ type gateCmd struct {
 }
 
 func (c *gateCmd) Run(ctx context.Context, a *app) error {
-	desk := stream.Desk{
+	answerer := stream.Answerer{
 		Dir: a.dir, Scope: os.Getenv("GATEPOST_SCOPE"), Catalog: a.catalog, Explain: c.Explain,
 		Text: c.Format == "text" || c.Format == "auto" && isTerminal(a.stdout),
 		Out:  bufio.NewWriterSize(a.stdout, 64<<10), Errors: a.stderr,
@@ -30,16 +30,16 @@ func (c *gateCmd) Run(ctx context.Context, a *app) error {
 		// Little stays live, so the default would collect every few events.
 		debug.SetGCPercent(1600)
 		debug.SetMemoryLimit(128 << 20)
-		err = desk.AnswerLines(ctx, a.stdin)
+		err = answerer.AnswerLines(ctx, a.stdin)
 	} else {
-		err = c.answerCommand(ctx, &desk)
+		err = c.answerCommand(ctx, &answerer)
 	}
 	switch {
 	case err != nil:
 		return err
-	case desk.Undecided:
+	case answerer.Undecided:
 		return undecided
-	case desk.Stopped:
+	case answerer.Stopped:
 		return objected
 	}
 	return nil
@@ -47,7 +47,7 @@ func (c *gateCmd) Run(ctx context.Context, a *app) error {
 
 // answerCommand takes one argument as a whole command line, and several as the
 // words of one command.
-func (c *gateCmd) answerCommand(ctx context.Context, desk *stream.Desk) error {
+func (c *gateCmd) answerCommand(ctx context.Context, answerer *stream.Answerer) error {
 	words := c.Command
 	if words[0] == "--" {
 		words = words[1:]
@@ -61,5 +61,5 @@ func (c *gateCmd) answerCommand(ctx context.Context, desk *stream.Desk) error {
 	case err != nil:
 		return fmt.Errorf("read the command: %w", err)
 	}
-	return desk.Answer(ctx, event.Event{Kind: event.BeforeTool, Tool: event.Shell, Args: map[string]any{"command": line}})
+	return answerer.Answer(ctx, event.Event{Kind: event.BeforeTool, Tool: event.Shell, Args: map[string]any{"command": line}})
 }

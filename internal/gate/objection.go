@@ -61,15 +61,22 @@ func decodeObjection(value ast.Value, result pack.Result, from *source, in *fact
 			o.command = &in.Commands[i]
 		}
 	}
-	o.nameScript()
+	o.nameScript(in)
 	return o, nil
 }
 
-// nameScript says in the message which script the command comes from, since the
-// call itself does not show that command.
-func (o *objection) nameScript() {
-	if o.command != nil && o.command.Script != "" && !strings.Contains(o.Message, o.command.Script) {
-		o.Message += " (in " + o.command.Script + ")"
+// nameScript says in the message which script the command or file comes from,
+// since the call itself does not show them.
+func (o *objection) nameScript(in *facts.Input) {
+	var script string
+	if o.command != nil {
+		script = o.command.Script
+	}
+	if at := slices.IndexFunc(in.Paths, func(p facts.Path) bool { return p.Path == o.path }); at >= 0 {
+		script = cmp.Or(script, in.Paths[at].Script)
+	}
+	if !strings.Contains(o.Message, script) {
+		o.Message += " (in " + script + ")"
 	}
 }
 

@@ -44,7 +44,9 @@ func (g *Gate) restrict(e *evaluation) {
 			for _, x := range list.entries {
 				for _, about := range x.subjects(e.input, ofGates) {
 					if how := x.restricts(about, e.input); how != misses {
-						e.objections = append(e.objections, x.objection(about, how, s, list.name, list.decision))
+						o := x.objection(about, how, s, list.name, list.decision)
+						o.nameScript(e.input)
+						e.objections = append(e.objections, o)
 					}
 				}
 			}
@@ -99,7 +101,7 @@ func changes(p facts.Path, in *facts.Input) bool {
 			return slices.Contains(builtinTexts("gates", "watchers", "in_place_flags"), flag)
 		})
 	}
-	return p.Access == facts.Write || p.Access == facts.Move || p.Access == facts.Delete
+	return p.Access.Changes()
 }
 
 func (x *entry) restricts(about objection, in *facts.Input) fit {
@@ -185,6 +187,5 @@ func (x *entry) objection(about objection, how fit, from *source, list string, d
 	}
 	about.from, about.entry = from, x
 	about.Objection = event.Objection{Rule: list, Class: listedClass, Decision: decision, Message: message, Fix: cmp.Or(x.Message, ownFix)}
-	about.nameScript()
 	return &about
 }

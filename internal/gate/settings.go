@@ -40,7 +40,6 @@ func newSettings(options Options) *settings {
 		"watched":   sync.OnceValue(s.watchedPaths),
 		"state":     sync.OnceValue(func() ast.Value { return prefixes(nil, userdir.State) }),
 		"pipelines": s.pipelines,
-		"ignored":   s.ignored,
 	}
 	if len(options.Config.Scopes) > 0 {
 		s.parts[scopesGate] = sync.OnceValue(s.declaredScopes)
@@ -200,26 +199,6 @@ func (s *settings) pipelines() ast.Value {
 		}
 	}
 	return ast.MustInterfaceToValue(names)
-}
-
-// ignored spells the top .gitignore as globs. It leaves out the lines that
-// glob.match would read otherwise than git does.
-func (s *settings) ignored() ast.Value {
-	globs := []string{}
-	for line := range strings.Lines(strings.TrimPrefix(s.read(".gitignore"), "\ufeff")) {
-		pattern, excludes := strings.CutPrefix(strings.TrimRight(strings.TrimSpace(line), "/"), "!")
-		if pattern == "" || pattern[0] == '#' || strings.ContainsAny(pattern, `\[]{}`) {
-			continue
-		}
-		if !strings.Contains(pattern, "/") {
-			pattern = "**/" + pattern
-		}
-		if pattern = strings.TrimPrefix(pattern, "/"); excludes {
-			pattern = "!" + pattern
-		}
-		globs = append(globs, spellGlob(pattern), spellGlob(pattern+"/"))
-	}
-	return ast.MustInterfaceToValue(globs)
 }
 
 func (s *settings) files() fs.FS {

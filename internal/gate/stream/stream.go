@@ -28,12 +28,12 @@ import (
 const (
 	// deadline is how long the policies may take over one event.
 	deadline = 5 * time.Second
-	// maxRemembered bounds the folders and projects that a desk keeps.
+	// maxRemembered bounds the folders and projects that a answerer keeps.
 	maxRemembered = 4096
 )
 
-// Desk answers events and keeps count of how they fared.
-type Desk struct {
+// Answerer answers events and keeps count of how they fared.
+type Answerer struct {
 	// Dir is the folder of an event that has no cwd, and Scope its scope.
 	Dir, Scope string
 	Catalog    []*checks.Check
@@ -62,11 +62,11 @@ type opened struct {
 
 // AnswerLines answers each line of JSON, in order. It answers all the lines that
 // have arrived before it waits for more, so a program can converse with it.
-func (d *Desk) AnswerLines(ctx context.Context, in io.Reader) error {
+func (r *Answerer) AnswerLines(ctx context.Context, in io.Reader) error {
 	lines := bufio.NewReaderSize(in, 64<<10)
 	for ctx.Err() == nil {
 		batch, readErr := readBatch(lines)
-		if err := d.answerBatch(ctx, batch); err != nil {
+		if err := r.answerBatch(ctx, batch); err != nil {
 			return err
 		}
 		if errors.Is(readErr, io.EOF) {
@@ -106,21 +106,21 @@ func readLine(lines *bufio.Reader) (line []byte, err error) {
 }
 
 // Answer answers one event.
-func (d *Desk) Answer(ctx context.Context, e event.Event) error {
+func (r *Answerer) Answer(ctx context.Context, e event.Event) error {
 	line, err := json.Marshal(e)
 	if err != nil {
 		return err
 	}
-	return d.answerBatch(ctx, [][]byte{line})
+	return r.answerBatch(ctx, [][]byte{line})
 }
 
 // answerBatch decides the lines on every processor and writes the answers.
-func (d *Desk) answerBatch(ctx context.Context, lines [][]byte) error {
+func (r *Answerer) answerBatch(ctx context.Context, lines [][]byte) error {
 	answers := make([]answer, len(lines))
 	var next atomic.Int64
 	work := func() {
 		for i := int(next.Add(1)) - 1; i < len(lines); i = int(next.Add(1)) - 1 {
-			d.decide(ctx, lines[i], &answers[i])
+			r.decide(ctx, lines[i], &answers[i])
 		}
 	}
 	var helpers sync.WaitGroup
@@ -130,37 +130,37 @@ func (d *Desk) answerBatch(ctx context.Context, lines [][]byte) error {
 	work() // A lone line stays on this goroutine, whose stack has grown already.
 	helpers.Wait()
 	for i := range answers {
-		if err := d.write(&answers[i]); err != nil {
+		if err := r.write(&answers[i]); err != nil {
 			return err
 		}
 	}
-	return d.Out.Flush()
+	return r.Out.Flush()
 }
 
-func (d *Desk) write(a *answer) error {
-	d.Stopped = d.Stopped || a.Decision != event.Allow
-	d.Undecided = d.Undecided || a.Error != ""
-	if d.Text {
-		return a.writeText(d.Out)
+func (r *Answerer) write(a *answer) error {
+	r.Stopped = r.Stopped || a.Decision != event.Allow
+	r.Undecided = r.Undecided || a.Error != ""
+	if r.Text {
+		return a.writeText(r.Out)
 	}
-	if a.Error != "" && a.Error != d.lastError {
-		d.lastError = a.Error
-		fmt.Fprintln(d.Errors, "gatepost:", text.Line(a.Error))
+	if a.Error != "" && a.Error != r.lastError {
+		r.lastError = a.Error
+		fmt.Fprintln(r.Errors, "gatepost:", text.Line(a.Error))
 	}
-	return a.writeJSON(d.Out)
+	return a.writeJSON(r.Out)
 }
 
-func (d *Desk) decide(ctx context.Context, line []byte, a *answer) {
+func (r *Answerer) decide(ctx context.Context, line []byte, a *answer) {
 	if err := a.parse(line); err != nil {
 		a.Verdict = event.Undecided(fmt.Errorf("the line is not an event: %w", err))
 		return
 	}
 	e := a.asked
-	e.Kind, e.Scope = cmp.Or(e.Kind, event.BeforeTool), cmp.Or(e.Scope, d.Scope)
+	e.Kind, e.Scope = cmp.Or(e.Kind, event.BeforeTool), cmp.Or(e.Scope, r.Scope)
 	if !filepath.IsAbs(e.Cwd) {
-		e.Cwd = config.Path(d.Dir, e.Cwd)
+		e.Cwd = config.Path(r.Dir, e.Cwd)
 	}
-	p := d.open(e.Cwd)
+	p := r.open(e.Cwd)
 	if p.err != nil {
 		a.Verdict = event.Undecided(p.err)
 		return
@@ -169,7 +169,7 @@ func (d *Desk) decide(ctx context.Context, line []byte, a *answer) {
 	defer cancel()
 	explained := p.gate.Explain(ctx, e, gate.Run{})
 	a.Verdict = explained.Verdict
-	if d.Explain {
+	if r.Explain {
 		a.Facts, a.Gates = explained.Input, explained.Gates
 	}
 	if a.Decision == event.Allow && a.Observed != "" {
@@ -177,23 +177,23 @@ func (d *Desk) decide(ctx context.Context, line []byte, a *answer) {
 	}
 }
 
-func (d *Desk) open(dir string) *opened {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if d.roots == nil || len(d.roots) >= maxRemembered {
-		d.roots, d.projects = map[string]string{}, map[string]*opened{}
+func (r *Answerer) open(dir string) *opened {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.roots == nil || len(r.roots) >= maxRemembered {
+		r.roots, r.projects = map[string]string{}, map[string]*opened{}
 	}
-	root, ok := d.roots[dir]
+	root, ok := r.roots[dir]
 	if !ok {
 		root = project.Find(dir)
-		d.roots[dir] = root
+		r.roots[dir] = root
 	}
-	p, ok := d.projects[root]
+	p, ok := r.projects[root]
 	if !ok {
 		p = new(opened)
-		d.projects[root] = p
+		r.projects[root] = p
 		var cfg *config.Config
-		if cfg, p.err = config.Load(root, d.Catalog); p.err == nil {
+		if cfg, p.err = config.Load(root, r.Catalog); p.err == nil {
 			p.gate, p.err = gate.New(gate.Options{Root: root, Config: cfg})
 		}
 	}

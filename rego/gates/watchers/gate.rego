@@ -32,7 +32,7 @@ objections contains object.union(objection.about(path, "tamper", "needs_approval
 objections contains object.union(objection.about(path, "tamper", "needs_approval", message), _fix) if {
 	some path in input.paths
 	_is_changed(path)
-	some text in _texts
+	text := _text(path)
 	paths.in_workspace(path)
 	not path.access in {"move", "delete"}
 	some comment in _new_comments(path, text)
@@ -41,10 +41,12 @@ objections contains object.union(objection.about(path, "tamper", "needs_approval
 
 _fix := {"fix": "correct what the check reports, or explain to the person why the check should change"}
 
-# The text of a write or an edit, or a command line with whatever it writes.
-_texts contains input.args.content if _may_silence(input.args.content)
+# What is written to the file. Where that is not known, the command line may hold it.
+_text(path) := path.text if _may_silence(path.text)
 
-_texts contains input.args.command if _may_silence(input.args.command)
+else := input.args.command if _may_silence(input.args.command)
+
+else := input.args.content if _may_silence(input.args.content)
 
 _may_silence(text) if {
 	is_string(text)
