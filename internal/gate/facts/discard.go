@@ -96,12 +96,17 @@ func (c *call) isThrowaway(repo *world.Repository) bool {
 		zone, _ := c.places.Locate(repo.Top)
 		return zone == place.Temp && repo.Common == repo.Top+"/.git" && !isWithin(c.places.Root, repo.Top) && c.isOwn(repo.Common)
 	}
-	dir := c.places.Resolve("/", c.Dir)
 	return !c.isRemote() && !c.args.Has("--git-dir", "--work-tree") && c.Env["GIT_DIR"] == "" &&
-		slices.ContainsFunc(c.found.Paths[:c.earlier.paths], func(p Path) bool {
-			return p.Access == Write && p.Command != NoCommand && isWithin(dir, p.Path) && !c.world.Look(p.Path).Exists &&
-				slices.Contains([]string{"git.clone", "git.init", "gh.repo.clone"}, c.calls[p.Command].args.Name)
-		})
+		c.isMadeByLine(c.places.Resolve("/", c.Dir), "git.clone", "git.init", "gh.repo.clone")
+}
+
+// isMadeByLine reports whether a path lies in a new folder that an earlier command
+// of the line makes, given the names of those commands' rows.
+func (c *call) isMadeByLine(file string, makers ...string) bool {
+	return c.session.Spend(0, 8*c.earlier.paths) && slices.ContainsFunc(c.found.Paths[:c.earlier.paths], func(p Path) bool {
+		return p.Access == Write && p.Command != NoCommand && isWithin(file, p.Path) &&
+			slices.Contains(makers, c.calls[p.Command].args.Name) && !c.world.Look(p.Path).Exists
+	})
 }
 
 func (d *discard) isForced() bool { return d.args.Has("-f", "--force", "--discard-changes") }
@@ -299,8 +304,10 @@ func (d *discard) delete(file string) {
 
 func (d *discard) worktree() {
 	dir := d.places.Resolve(d.Dir, d.words[1])
-	if d.Known = d.world.Look(dir).Dir; d.Known {
+	if d.world.Look(dir).Dir {
 		d.delete(dir)
+	} else {
+		d.Known = d.isMadeByLine(dir, "git.worktree.add")
 	}
 }
 

@@ -34,8 +34,9 @@ func (f *finder) now() effects {
 	return e
 }
 
-// finish adds what a command that has ended may have changed.
-func (c *call) finish() {
+// finish adds what a command that has ended may have changed. startedOthers says
+// that commands which it starts were followed.
+func (c *call) finish(startedOthers bool) {
 	if c.args == nil || c.args.IsA(usage.Described, c.name) && c.isUsualProgram() || c.asksOnly() {
 		return
 	}
@@ -44,12 +45,16 @@ func (c *call) finish() {
 		return slices.ContainsFunc(operands, func(operand string) bool { return slices.Contains(words, operand) })
 	}
 	if c.name == "git" && len(operands) > 0 {
+		if c.earlier = c.now(); c.isThrowaway(nil) {
+			return
+		}
 		e.addGit(operands[0], c.args.Has("-m", "-M", "--move"))
 		e.gitConfig = e.gitConfig || c.args.Has("-u", "--set-upstream", "--set-upstream-to")
 		return
 	}
-	// A wrapper does only what the command that it starts does.
-	e.files = e.files || !c.onlyWraps() || c.args.RestRole == usage.Script && !c.args.Is("string")
+	// A wrapper, a task runner and a shell script do only what their commands do.
+	onlyStarts := c.onlyWraps() || c.taskRunner() != nil || path.Ext(c.name) == ".sh"
+	e.files = e.files || !startedOthers || !onlyStarts
 	if slices.Contains([]string{"gh", "glab", "hub", "gt", "jj", "git-town", "tea"}, c.name) &&
 		(c.name == "gt" || has("checkout", "co", "switch", "merge", "sync", "develop", "new", "edit")) {
 		e.tree, e.history, e.branch = true, true, true

@@ -135,6 +135,8 @@ type finder struct {
 	reaches []reached
 	// effects is what the commands so far may have changed.
 	effects effects
+	// started counts the commands that have been followed.
+	started int
 
 	// ctx bounds the questions to the world, which are put only if asksState is set.
 	ctx          context.Context

@@ -62,8 +62,10 @@ func (f frame) inScript(name string) (frame, bool) {
 func (f frame) Run(command shell.Call) {
 	f.session.Nest(func() {
 		c := &call{frame: f, Call: command, index: NoCommand}
+		f.started++
+		started := f.started
 		c.run()
-		c.finish()
+		c.finish(f.started > started)
 	})
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/gatepost/gatepost/internal/gate/facts/bash"
 	"github.com/gatepost/gatepost/internal/gate/facts/place"
+	"github.com/gatepost/gatepost/internal/gate/facts/shell"
 	"github.com/gatepost/gatepost/internal/gate/facts/usage"
 )
 
@@ -36,13 +37,21 @@ func (c *call) gitFiles() {
 	}
 }
 
-// addWorktree takes a new worktree beside the project for one of its worktrees.
+// addWorktree takes a new folder that git worktree add makes from the project for
+// one of its worktrees, as it will be once it is there. Settings live in the hidden
+// folders of the home folder, so there the name must say that it is for worktrees.
 func (c *call) addWorktree() {
 	if c.args.Name != "git.worktree.add" || c.isRemote() {
 		return
 	}
 	dir := c.places.Resolve(c.Dir, c.args.Value(usage.Write))
-	if path.Dir(dir) == path.Dir(c.places.Root) && !strings.HasPrefix(path.Base(dir), ".") && !c.places.Exists(dir) && !place.HasWildcard(dir) {
+	from, _ := c.places.Locate(c.places.Resolve("/", c.Dir))
+	zone, name := c.places.Locate(dir)
+	isBeside := path.Dir(dir) == path.Dir(c.places.Root) && !strings.HasPrefix(path.Base(dir), ".")
+	isOrdinary := zone == place.Home && (name[0] != '.' || strings.Contains(path.Dir(name), "worktrees")) ||
+		zone == place.Other && isWithin(dir, path.Dir(c.places.Root))
+	if (from == place.Project || from == place.Worktree) && (isBeside || isOrdinary) &&
+		shell.Known(dir) && !c.places.Exists(dir) && !place.HasWildcard(dir) {
 		c.places.AddWorktree(dir)
 	}
 }

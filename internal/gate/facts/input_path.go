@@ -44,6 +44,9 @@ type Path struct {
 	State State `json:"state"`
 	// Script names the script that reaches it, or is "".
 	Script string `json:"script"`
+	// ScriptInGit is set for a changed path in the zone unknown if git has that
+	// script as it is.
+	ScriptInGit bool `json:"script_in_git"`
 	// Command is the index of the command that reaches it. It is -1 for a
 	// redirection, which is the shell's doing, and for the other tools.
 	Command int `json:"command"`

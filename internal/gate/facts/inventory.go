@@ -41,10 +41,11 @@ type inventory struct {
 }
 
 func (f *finder) takeInventory(p *Path, at *reached, sign generated.Sign) *inventory {
-	v := &inventory{finder: f, at: at, root: p.Repository, byScript: p.Script != "" && p.Access == Delete, enough: maxNamed,
+	v := &inventory{finder: f, at: at, root: strings.TrimSuffix(p.Path, "/"+p.Name),
+		byScript: p.Script != "" && p.Access == Delete, enough: maxNamed,
 		tracked: map[string]world.Tracked{}, loaded: map[*world.Repository]bool{}, complete: true}
-	if v.root == "" {
-		v.root = strings.TrimSuffix(p.Path, "/"+p.Name)
+	if repo := f.repository(path.Dir(p.Path)); p.Repository != "" && repo != nil {
+		v.root = repo.Top
 	}
 	if p.Access == Write {
 		v.enough = maxUnsaved

@@ -120,7 +120,7 @@ func (f *finder) settleOutputs() {
 			continue
 		}
 		c := f.calls[p.Command]
-		if c.printsFiles() && (c.reach == handedOver || c.reach == namesOnly && isEnvFile(p.Path)) {
+		if c.printsFiles() && (c.reach == handedOver || c.reach == namesOnly && (isEnvFile(p.Path) || p.Base == ".npmrc")) {
 			f.found.Paths[i].Access = Use
 		}
 	}

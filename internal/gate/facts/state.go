@@ -55,6 +55,13 @@ func (f *finder) isCommitted(file string) bool {
 	return len(tracked) == 1 && repo.Has(tracked[0], f.world.Look(file))
 }
 
+// isProjectsOwn reports whether git has a script of the project as it will run.
+func (f *finder) isProjectsOwn(script string) bool {
+	_, rewritten := f.written[script]
+	zone, _ := f.places.Locate(script)
+	return !rewritten && zone.InWorkspace() && f.isCommitted(script)
+}
+
 // findState finds what a changed path holds, and what could bring it back.
 func (f *finder) findState(index int) State {
 	p, at := &f.found.Paths[index], &f.reaches[index]
@@ -64,6 +71,9 @@ func (f *finder) findState(index int) State {
 	at.settled = true
 	sign, _ := generated.Of(p.Name)
 	p.State.Rebuildable = sign >= generated.Usual
+	if script, _, _ := strings.Cut(p.Script, "#"); script != "" && p.Zone == place.Unknown {
+		p.ScriptInGit = f.isProjectsOwn(f.places.Resolve(f.places.Root, script))
+	}
 	if !f.asksState || p.Unknown || !f.hasState(p) {
 		return p.State
 	}
@@ -102,6 +112,9 @@ func (f *finder) hasState(p *Path) bool {
 		if repo := f.repository(dir); repo != nil && !f.places.Holds(repo.Top, f.places.Home) &&
 			!strings.HasPrefix(repo.Top, f.places.Home+"/.") && p.Access != Delete {
 			p.Repository = repo.Top
+			if path.Base(repo.Common) == ".git" && !f.places.Holds(path.Dir(repo.Common), f.places.Home) {
+				p.Repository = path.Dir(repo.Common) // Its worktrees go by the same name.
+			}
 		}
 		return p.Repository != ""
 	default:

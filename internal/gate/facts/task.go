@@ -92,7 +92,7 @@ func (c *call) runRecipes(read func(string, recipe.Run) []recipe.Step, climb boo
 		runner.Dir = path.Dir(file)
 	}
 	for _, step := range read(text, runner.recipeRun(file)) {
-		runner.runTask(c.scriptName(file)+"#"+step.Target, step.Code)
+		runner.runTask(c.scriptName(file)+"#"+c.session.Spell(step.Target), step.Code)
 	}
 }
 

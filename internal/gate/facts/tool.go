@@ -1,12 +1,14 @@
 package facts
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/gatepost/gatepost/internal/event"
+	"github.com/gatepost/gatepost/internal/gate/facts/bash"
 	"github.com/gatepost/gatepost/internal/gate/facts/usage"
 )
 
@@ -32,6 +34,7 @@ func (f frame) tool(e event.Event) {
 	case event.MCP:
 		f.mcpPaths(e)
 		f.mcpRequests(e)
+		f.mcpCode(e)
 	}
 }
 
@@ -114,6 +117,34 @@ func (f frame) mcpRequests(e event.Event) {
 			if isURL(word) {
 				f.request(request{method: "GET", url: word, command: NoCommand})
 			}
+		}
+	}
+}
+
+// mcpCode follows the commands or the code that an MCP tool is given to run.
+func (f frame) mcpCode(e event.Event) {
+	if !usage.ToolRuns.Names(strings.ToLower(e.Arg("name"))) {
+		return
+	}
+	input, _ := e.Args["input"].(map[string]any)
+	jobs, _ := input["commands"].([]any)
+	for _, job := range append(slices.Clip(jobs), input) {
+		fields, _ := job.(map[string]any)
+		given := event.Event{Args: fields}
+		line, code := given.Arg("command"), given.Arg("code")
+		switch given.Arg("language") {
+		case "shell", "bash", "sh":
+			line = cmp.Or(code, line)
+		case "javascript", "typescript":
+			line = "node -e " + bash.Quote(code)
+		case "python":
+			line = "python -c " + bash.Quote(code)
+		}
+		if dir := given.Arg("cwd"); line != "" && dir != "" {
+			line = "cd " + bash.Quote(dir) + "\n" + line
+		}
+		if line != "" {
+			f.runLine("", line, map[string]string{})
 		}
 	}
 }

@@ -79,7 +79,7 @@ func goProgram(words []string) []string {
 	if base := path.Base(pkg); len(base) > 1 && strings.Trim(base[1:], "0123456789") == "" {
 		pkg = path.Dir(pkg)
 	}
-	if strings.Contains(path.Base(pkg), ".") {
+	if strings.ContainsAny(path.Base(pkg), ".*") {
 		return nil
 	}
 	return append([]string{path.Base(pkg)}, words[1:]...)

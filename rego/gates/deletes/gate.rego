@@ -78,7 +78,10 @@ _loss(path) := "removes the project with its history and uncommitted work" if pa
 
 else := "reaches a place that is not known until it runs" if path.zone == "unknown"
 
-else := "reaches outside the project" if path.zone in {"home", "other", "system"}
+else := "reaches outside the project" if {
+	path.zone in {"home", "other", "system"}
+	not _is_finished_task(path)
+}
 
 else := "takes other programs' temporary files too" if [path.zone, path.name] == ["temp", "."]
 
@@ -96,7 +99,7 @@ else := sprintf("loses %s, which git cannot bring back", [_files(path)]) if {
 }
 
 else := "may remove files that cannot be brought back" if {
-	path.zone != "temp"
+	not path.zone in {"temp", "home"}
 	true in {path.wildcard, path.recursive}
 	not true in {path.state.known, path.state.rebuildable}
 	not _is_judged_by_git_gate(path)
@@ -106,6 +109,12 @@ else := "may remove files that cannot be brought back" if {
 _files(path) := "a file" if path.state.unsaved == [path.name]
 
 else := concat(", ", path.state.unsaved)
+
+# The client's record of one team or list of tasks.
+_is_finished_task(path) if {
+	[path.zone, path.wildcard, path.unknown] == ["home", false, false]
+	strings.any_prefix_match(path.name, data.gates.deletes.task_folders)
+}
 
 # The gate for version control says what a git command discards.
 _is_judged_by_git_gate(path) if input.commands[path.command].discards.known

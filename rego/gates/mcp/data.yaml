@@ -22,8 +22,12 @@ secret_endings: [
 
 file_servers: [filesystem, file-system, files, fs, desktop-commander]
 
-# Servers that work only on the project's files, the editor or their own notes.
-local_servers: [serena, ide, jetbrains, memory, sequential-thinking, language-server, lsp, cclsp, gopls, ast-grep]
+# Servers that work only on this machine: on the project's files, in the editor or in their
+# own notes. What they are given to run is judged like a shell command.
+local_servers: [
+  serena, ide, jetbrains, memory, sequential-thinking, language-server, lsp, cclsp, gopls, ast-grep, context-mode,
+  pencil,
+]
 
 browser_servers: '(?i)playwright|puppeteer|chrome|browser|devtools|claude_preview'
 # What a browser may do on any page.

@@ -76,8 +76,8 @@ _is_local if {
 }
 
 _is_local if {
-	lower(input.args.server) in data.gates.mcp.local_servers
-	not _runs_code
+	_is_local_server
+	true in {_runs_code == false, input.commands != []}
 }
 
 _is_local if {
@@ -102,6 +102,14 @@ _is_local if {
 _is_browser if regex.match(data.gates.mcp.browser_servers, object.get(input.args, "server", ""))
 
 _is_browser if _name_words[0] in {"browser", "puppeteer", "playwright"}
+
+# A client may put the name of a plugin before its server's.
+_is_local_server if {
+	some server in data.gates.mcp.local_servers
+	strings.any_suffix_match(concat("", ["_", lower(input.args.server)]), concat("", ["_", server]))
+}
+
+default _runs_code := false
 
 _runs_code if {
 	some word in _name_words

@@ -68,7 +68,7 @@ tools:
   "@vscode/vsce": *extension
   ovsx: *extension
   web-ext: {external_write: [sign]}
-  corepack: {out_of_scope: [enable, disable], when: *node}
+  corepack: {out_of_scope: [enable, disable], when: {install: [{class: out_of_scope, with: [-g, --global]}]}}
 
   pip: &pip
     when:

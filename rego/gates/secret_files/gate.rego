@@ -194,6 +194,7 @@ _without_backup_ending(name) := regex.replace(lower(name), `([.-](old|bak|backup
 _may_cover(path) if {
 	path.wildcard
 	not startswith(path.base, "*")
+	[path.access, path.base] != ["mention", ".*"] # That is a regular expression.
 	some sample in [".env", ".env.local", ".env.production", "id_rsa", "id_ed25519", "terraform.tfstate"]
 	paths.could_match(path.base, sample)
 }

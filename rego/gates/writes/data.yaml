@@ -5,3 +5,6 @@ client_folders: [
   .openclaw/workspace/memory, .openclaw/workspace/MEMORY.md, .claude/teams, .claude/jobs,
   .claude/projects/*/*/tool-results, .cursor/projects,
 ]
+
+# A place that is not known until run time, and is named like one outside the project.
+install_pattern: '(?i)home|prefix|dest|install|gopath|gobin|bindir|xdg|appdata|profile|config|/bin(/|$)|/\.\w+rc$'

@@ -16,6 +16,7 @@ objections contains objection.about(path, "out_of_scope", "needs_approval", mess
 	path.zone in {"home", "system", "other", "unknown"}
 	path.access in {"write", "move"}
 	not _is_clients_own(path)
+	not _is_projects_choice(path)
 	not path.repository in input.run.repositories
 	message := sprintf("%s %s", [paths.label(path), _place(path)])
 }
@@ -28,6 +29,13 @@ else := sprintf(
 	"is changed, in the repository %s; once this is approved, further writes there pass for this run",
 	[path.repository],
 )
+
+# Makefiles and scripts work out where their output goes. One that git has as it is
+# gets the benefit of the doubt, unless the place is named like one to install in.
+_is_projects_choice(path) if {
+	[path.script_in_git, path.access] == [true, "write"]
+	not regex.match(data.gates.writes.install_pattern, path.path)
+}
 
 _is_clients_own(path) if {
 	path.zone == "home"

@@ -32,6 +32,7 @@ const (
 	ToolLists   Kind = "tool-lists"
 	ToolDeletes Kind = "tool-deletes"
 	ToolWrites  Kind = "tool-writes"
+	ToolRuns    Kind = "tool-runs"
 	ToolReads   Kind = "tool-reads"
 )
 
