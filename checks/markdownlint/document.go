@@ -9,6 +9,7 @@ import (
 	"github.com/yuin/goldmark/ast"
 
 	"github.com/gatepost/gatepost/checks/page"
+	"github.com/gatepost/gatepost/internal/base/lazy"
 )
 
 // document is a page with its nodes sorted by kind and its lines by what they hold.
@@ -24,6 +25,11 @@ type document struct {
 	holds []content
 	// opaque is the inner text of shortcodes that may not be Markdown.
 	opaque []page.Span
+	// comments are those within paragraphs.
+	comments []page.Span
+	// hash is the source's, once a fix has needed it.
+	hash string
+	publisher
 }
 
 // content says what a line is part of.
@@ -40,20 +46,30 @@ const (
 	inTable
 	inDefinition
 	inList
+	inQuote
+	startsLaterItem // The first line of a list item that is not its list's first.
 )
 
 // kindCode files fenced and indented code together, in the order of the file.
 const kindCode ast.NodeKind = -1
 
-func newDocument(p *page.Page, parsed *page.Document) *document {
+func newDocument(p *page.Page, parsed *page.Document, by publisher) *document {
 	d := &document{
-		Page: p, Document: parsed,
+		Page: p, Document: parsed, publisher: by,
 		firstLine: p.LineAt(p.BodyStart()),
 		nodes:     map[ast.NodeKind][]ast.Node{},
 		runs:      slices.Collect(parsed.Runs()),
 		holds:     make([]content, p.LineCount()+2),
 	}
+	if start := p.BodyStart(); start > p.Line(d.firstLine).Start && len(bytes.TrimSpace(d.rest(start))) == 0 {
+		d.firstLine++ // Spaces after the closing delimiter belong to the front matter.
+	}
 	d.collect(parsed.Root)
+	for _, node := range d.nodes[ast.KindRawHTML] {
+		if span := page.HTMLSpan(node); bytes.HasPrefix(d.masked(span), []byte("<!--")) {
+			d.comments = append(d.comments, span)
+		}
+	}
 	d.markShortcodes()
 	return d
 }
@@ -83,6 +99,11 @@ func (d *document) markBlock(node ast.Node) {
 		}
 		d.mark(d.startLine(node)+1, d.startLine(node)+node.Lines().Len(), inCode)
 		return
+	case ast.KindListItem:
+		if node.PreviousSibling() != nil {
+			d.holds[d.startLine(node)] |= startsLaterItem
+		}
+		return
 	case ast.KindCodeBlock:
 		what = inCode
 	case page.KindMathBlock:
@@ -102,6 +123,8 @@ func (d *document) markBlock(node ast.Node) {
 			return
 		}
 		what = inDefinition
+	case ast.KindBlockquote:
+		what = inQuote
 	case ast.KindList:
 		what = inList
 	default:
@@ -221,3 +244,12 @@ func indent(text []byte) int { return len(text) - len(bytes.TrimLeft(text, " \t"
 
 // trailing returns the number of spaces and tabs that text ends with.
 func trailing(text []byte) int { return len(text) - len(bytes.TrimRight(text, " \t")) }
+
+var htmlComment = lazy.Regexp(`(?s)<!--.*?-->`)
+
+func withoutComments(text []byte) []byte {
+	if !bytes.Contains(text, []byte("<!--")) {
+		return text
+	}
+	return htmlComment.Get().ReplaceAll(text, nil)
+}

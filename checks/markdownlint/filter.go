@@ -55,6 +55,20 @@ func ignoreGlobs(content string) []string {
 	return all
 }
 
+// negatedGlobs turns markdownlint-cli2's globs into those of the files that they
+// leave out. Which files are linted at all is up to the rule in gatepost.yaml.
+func negatedGlobs(listed []string) []string {
+	var ignored []string
+	for _, glob := range listed {
+		if strings.HasPrefix(glob, "!") || strings.HasPrefix(glob, "#") {
+			ignored = append(ignored, glob[1:])
+		} else if len(ignored) > 0 {
+			ignored = append(ignored, "!"+glob)
+		}
+	}
+	return ignored
+}
+
 // override is an entry of markdownlint-cli2's overrides.
 type override struct {
 	filter  globs

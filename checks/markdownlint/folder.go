@@ -137,6 +137,8 @@ func (r reader) applyOptions(f *folder, name string) error {
 	if e, set := options.find("noInlineConfig"); set {
 		f.noInline = truthy(e.value)
 	}
+	listed, _ := options.find("globs")
+	f.ignored = f.ignored.with(r.dir, negatedGlobs(cast.ToStringSlice(listed.value)))
 	ignores, _ := options.find("ignores")
 	f.ignored = f.ignored.with(r.dir, cast.ToStringSlice(ignores.value))
 	if e, set := options.find("overrides"); set {

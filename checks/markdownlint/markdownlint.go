@@ -1,5 +1,5 @@
 // Package markdownlint provides the lint.markdown check: markdownlint's rules
-// and configuration, applied to Markdown as Hugo reads it.
+// and configuration, applied to Markdown as its publisher reads it.
 //
 // A rule is a value in one of the rules_*.go files, listed by its family's
 // function. It reads a document and reports offsets.
@@ -30,6 +30,7 @@ var Check = &checks.Check{
 	Validate: checks.Method((*Options).validate),
 	Defaults: site.ContentRules,
 	Settings: checks.MethodWith((*Options).settings),
+	Comments: comments,
 	Run:      run,
 }
 
@@ -59,9 +60,16 @@ func (o *Options) configName() string { return checks.CleanName(o.Config) }
 
 func run(ctx context.Context, pass *checks.Pass) error {
 	hugo := sync.OnceValues(func() (*site.Site, error) { return site.Load(ctx, pass) })
-	return page.Each(ctx, pass, page.IsMarkdown, func(p *page.Page) error {
+	wanted := func(name string) bool {
+		if !page.IsMarkdown(name) {
+			return false
+		}
+		folder, err := loadFolder(pass, path.Dir(name))
+		return err != nil || !folder.ignored.match(name)
+	}
+	return page.Each(ctx, pass, wanted, func(p *page.Page) error {
 		folder, err := loadFolder(pass, path.Dir(p.Name))
-		if err != nil || folder.ignored.match(p.Name) {
+		if err != nil {
 			return err
 		}
 		trial := &checks.Pass{Tree: pass.Tree, Check: pass.Check}
@@ -73,6 +81,9 @@ func run(ctx context.Context, pass *checks.Pass) error {
 		}
 		for _, finding := range found.Findings {
 			pass.Report(finding)
+		}
+		for _, finding := range found.Silenced {
+			pass.Silence(finding)
 		}
 		for _, reason := range found.Incomplete {
 			pass.Incomplete(reason)
@@ -92,7 +103,11 @@ func lint(pass *checks.Pass, p *page.Page, folder *folder) error {
 		pass.Report(finding)
 		return nil
 	}
-	parsed, err := p.Markdown()
+	by := publisherOf(pass.Tree, p)
+	dialect := by.site.Dialect()
+	// A project that configures markdownlint expects its view, in which a box holds code.
+	dialect.Admonitions = dialect.Admonitions && folder.config == nil
+	parsed, err := p.MarkdownIn(dialect)
 	if limit, past := errors.AsType[*page.LimitError](err); past {
 		pass.Report(checks.Finding{
 			File: p.Name, Line: p.LineAt(limit.Offset),
@@ -103,7 +118,7 @@ func lint(pass *checks.Pass, p *page.Page, folder *folder) error {
 	} else if err != nil {
 		return err
 	}
-	d := newDocument(p, parsed)
+	d := newDocument(p, parsed, by)
 	switches := readSwitches(pass, d, folder)
 	for index, rule := range rules() {
 		if switches.ever.has(index) {

@@ -26,6 +26,9 @@ func TestArchives(t *testing.T) {
 	}
 }
 
+// nowhere is a project without files.
+var nowhere = &checks.Tree{Env: checks.Env{Root: os.DevNull}}
+
 // lintText lints one page. An empty configuration means that there is none.
 func lintText(tb testing.TB, configuration, source string) []checks.Finding {
 	tb.Helper()
@@ -37,7 +40,7 @@ func lintText(tb testing.TB, configuration, source string) []checks.Finding {
 		}
 	}
 	f.settings = f.config.settings(configuration == "")
-	pass := &checks.Pass{Check: Check}
+	pass := &checks.Pass{Check: Check, Tree: nowhere}
 	if err := lint(pass, page.New("a.md", []byte(source)), f); err != nil {
 		tb.Fatal(err)
 	}
@@ -155,4 +158,20 @@ func TestAnyMixOfMarkupIsLinted(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestCommentsCountOnceApproved(t *testing.T) {
+	const source = "<!-- markdownlint-disable MD042 -->\n[a]()\n<!-- markdownlint-enable -->\n\n" +
+		"    <!-- markdownlint-disable-file -->\n\n<!-- markdownlint-disable MD013 -->\n"
+	want := []checks.Comment{
+		{Line: 1, Text: "markdownlint-disable MD042"}, {Line: 7, Text: "markdownlint-disable MD013, to the end of the file"},
+	}
+	if got := Check.Comments("a.md", []byte(source)); !slices.Equal(got, want) {
+		t.Errorf("the comments are %v", got)
+	}
+	if result := checktest.RunText(t, Check, "-- a.md --\n"+source); len(result.Silenced) != 1 {
+		t.Errorf("silenced %v", result.Silenced)
+	}
+	checktest.RunText(t, Check, "-- a.md --\n"+strings.Replace(source, "()", "() <!-- want `MD042` -->", 1),
+		checktest.Env(func(env *checks.Env) { env.Unapproved = map[string][]int{"a.md": {1}} }))
 }

@@ -65,7 +65,8 @@ type linter struct {
 	rule     *rule
 	pass     *checks.Pass
 	switches *switches
-	reported int
+
+	reported, silenced int
 }
 
 // maxFindings bounds what one rule reports in one file.
@@ -76,22 +77,29 @@ func (l *linter) reportf(offset int, format string, args ...any) {
 	l.report(offset, checks.Finding{Message: fmt.Sprintf(format, args...)})
 }
 
-// report fills in what a finding leaves empty, unless a comment turns the rule off.
-func (l *linter) report(offset int, finding checks.Finding) {
+// report fills in what a finding leaves empty. Where a comment turns the rule
+// off, the finding counts as silenced.
+func (l *linter) report(offset int, finding checks.Finding, edits ...edit) {
 	at := l.Pos(offset)
-	if !l.switches.at(at.Line).has(l.rule.index) || l.isOpaque(at.Offset) {
+	on := l.switches.at(at.Line).has(l.rule.index)
+	if !on && (!l.enabled || l.silenced >= maxFindings) || l.isOpaque(at.Offset) {
 		return
 	}
-	if l.reported++; l.reported > maxFindings {
-		if l.reported == maxFindings+1 {
-			l.pass.Incomplete(fmt.Sprintf("%s breaks %s more than %d times; the rest is not listed", l.Name, l.rule.id, maxFindings))
-		}
+	if on && l.reported >= maxFindings {
+		l.pass.Incomplete(fmt.Sprintf("%s breaks %s more than %d times; the rest is not listed", l.Name, l.rule.id, maxFindings))
 		return
 	}
 	finding.File, finding.Line, finding.Column, finding.Rule = l.Name, at.Line, at.Column, l.rule.id
 	finding.Severity, finding.Help = cmp.Or(finding.Severity, l.severity), cmp.Or(finding.Help, l.rule.help)
 	line := l.Line(at.Line)
 	finding.Key = l.rule.id + " " + cmp.Or(l.excerpt(page.Span{Start: min(at.Offset, line.End), End: line.End}), l.excerpt(line))
+	if !on {
+		l.silenced++
+		l.pass.Silence(finding)
+		return
+	}
+	l.reported++
+	finding.Fix = l.fix(finding.Help, edits)
 	l.pass.Report(finding)
 }
 
@@ -113,7 +121,10 @@ func (d *document) lineText(number int) string { return d.excerpt(d.Line(number)
 // style from the first use in a file.
 type consistent struct{ want string }
 
-func (l *linter) style() *consistent { return &consistent{l.params.text("style", "consistent")} }
+func (l *linter) style() *consistent {
+	want, _ := l.params["style"].(string)
+	return &consistent{cmp.Or(want, "consistent")}
+}
 
 // differs reports whether a use breaks the style.
 func (c *consistent) differs(found string) bool {

@@ -53,7 +53,9 @@ func dollarSigns(l *linter) {
 			}
 		}
 		for _, offset := range prompts {
-			l.reportf(offset, "the command %q has a prompt, but the block shows no output", l.lineText(l.LineAt(offset)))
+			prompt := offset + indent(l.rest(offset))
+			l.mendf(offset, replace(prompt, prompt+len("$ "), ""),
+				"the command %q has a prompt, but the block shows no output", l.lineText(l.LineAt(offset)))
 		}
 	}
 }
@@ -67,7 +69,14 @@ func spaceInCode(l *linter) {
 			continue
 		}
 		// One space on both sides is padding, and so is one beside a backtick.
+		start := span.Start
+		if rest := bytes.TrimLeft(code, "\r\n"); len(rest) < len(code) && node.Parent().Parent() == l.Root {
+			start, code = l.Line(l.LineAt(start)+1).Start, rest
+		}
 		before, after := indent(code), trailing(code)
+		if bytes.HasSuffix(code[:len(code)-after], []byte("\n")) {
+			after = 0
+		}
 		padded := before > 0 && after > 0
 		if padded || text[0] == '`' {
 			before--
@@ -76,7 +85,7 @@ func spaceInCode(l *linter) {
 			after--
 		}
 		if before > 0 {
-			l.reportf(span.Start, "the code %q starts with a space", l.excerpt(span))
+			l.reportf(start, "the code %q starts with a space", l.excerpt(span))
 		}
 		if after > 0 {
 			l.reportf(span.End-1, "the code %q ends with a space", l.excerpt(span))

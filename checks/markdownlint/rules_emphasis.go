@@ -36,7 +36,7 @@ func emphasisAsHeading(l *linter) {
 			continue
 		}
 		line := paragraph.Lines().At(0)
-		whole := bytes.Trim(bytes.TrimSpace(line.Value(l.Masked)), "*_")
+		whole := bytes.Trim(bytes.TrimSpace(withoutComments(line.Value(l.Masked))), "*_")
 		if last, _ := utf8.DecodeLastRune(whole); len(whole) == run.End-run.Start && !bytes.ContainsAny(whole, `[\`) && !strings.ContainsRune(marks, last) {
 			l.reportf(line.Start, "the emphasised line %q serves as a heading", l.excerpt(run.Span))
 		}
@@ -56,7 +56,7 @@ func spaceInEmphasis(l *linter) {
 			if opener, waiting := open[key]; waiting {
 				l.judgeMarks(opener, mark)
 				delete(open, key)
-			} else {
+			} else if l.Masked[mark.Start] == '*' || mark.Start == 0 || !util.IsAlphaNumeric(l.Masked[mark.Start-1]) {
 				open[key] = mark
 			}
 		}
@@ -108,11 +108,28 @@ func (l *linter) judgeMarks(opener, closer page.Span) {
 			finding.Severity = checks.Warning
 		}
 	}
-	if before {
-		l.report(opener.Start, finding)
-	} else {
-		l.report(closer.Start, finding)
+	var edits []edit
+	if l.Text(opener) == "**" && hasWord(inner) && !bytes.ContainsAny(inner, "=$#{*\n") {
+		start := closer.Start - len(bytes.TrimLeft(inner, spaces))
+		edits = slices.Concat(
+			when(before, replace(opener.Start, start, l.gapUnlessSpace(opener.Start-1)+"**")),
+			when(after, replace(opener.End+len(text), closer.End, "**"+l.gapUnlessSpace(closer.End))),
+		)
 	}
+	if before {
+		l.report(opener.Start, finding, edits...)
+	}
+	if after && (!before || !l.harmOnly && l.LineAt(closer.Start) > l.LineAt(opener.Start)) {
+		l.report(closer.Start, finding, edits...)
+	}
+}
+
+// gapUnlessSpace returns the space that must move outside a mark whose neighbour is part of a word.
+func (d *document) gapUnlessSpace(neighbour int) string {
+	if neighbour < d.Line(1).Start || neighbour >= len(d.Masked) || util.IsSpace(d.Masked[neighbour]) || util.IsPunct(d.Masked[neighbour]) {
+		return ""
+	}
+	return " "
 }
 
 // hasWord tells prose from arithmetic such as 2 ** x ** 3.
@@ -132,11 +149,48 @@ func emphasisStyle(level int) func(*linter) {
 			if l.Masked[start] == '_' {
 				found = "underscore"
 			}
-			if style.differs(found) && (found == "underscore" || !l.withinWord(emphasis)) {
-				l.reportf(start, "%q is marked with an %s, not an %s", l.excerpt(page.Span{Start: start, End: start + len(l.rest(start))}), found, style.want)
+			if !style.differs(found) || found == "asterisk" && l.withinWord(emphasis) {
+				continue
+			}
+			end, marks := l.endOf(emphasis), strings.Repeat("*", level)
+			if found == "asterisk" {
+				marks = strings.Repeat("_", level)
+			}
+			var edits []edit
+			if end-level > start && l.Masked[end-1] == l.Masked[start] && l.standsApart(page.Span{Start: start, End: end}, level) {
+				edits = slices.Concat(replace(start, start+level, marks), replace(end-level, end, marks))
+			}
+			text := l.excerpt(page.Span{Start: start, End: start + len(l.rest(start))})
+			l.mendf(start, edits, "%q is marked with an %s, not an %s", text, found, style.want)
+			if end > 0 && l.LineAt(end-1) > l.LineAt(start) {
+				l.reportf(end-1, "%q is closed with an %s, not an %s", text, found, style.want)
 			}
 		}
 	}
+}
+
+// endOf returns the offset after an inline node, or 0 if that is not known.
+func (d *document) endOf(node ast.Node) int {
+	switch node := node.(type) {
+	case *ast.Text:
+		return node.Segment.Stop
+	case *ast.Link, *ast.Image, *ast.CodeSpan:
+		return d.Extent(node).End
+	case *ast.Emphasis:
+		if inner := d.endOf(node.LastChild()); inner > 0 {
+			return min(inner+node.Level, len(d.Masked))
+		}
+	}
+	return 0
+}
+
+// standsApart reports whether emphasis works alike with either mark: it touches
+// no word, and holds no other mark.
+func (d *document) standsApart(span page.Span, level int) bool {
+	apart := func(at int) bool {
+		return at < d.Line(1).Start || at >= len(d.Masked) || bytes.ContainsAny(d.Masked[at:at+1], " \t\r\n.,;:!?()[]\"'")
+	}
+	return apart(span.Start-1) && apart(span.End) && !bytes.ContainsAny(d.Masked[span.Start+level:span.End-level], "*_")
 }
 
 // withinWord reports whether emphasis touches a letter, where _ would not work.

@@ -2,6 +2,7 @@ package markdownlint
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -9,6 +10,7 @@ import (
 	"github.com/yuin/goldmark/ast"
 
 	"github.com/gatepost/gatepost/checks"
+	"github.com/gatepost/gatepost/checks/page"
 	"github.com/gatepost/gatepost/internal/base/lazy"
 )
 
@@ -81,9 +83,12 @@ func missingSpace(l *linter) {
 	l.hashLines(func(number int, line, text []byte) {
 		first, _ := utf8.DecodeRune(text)
 		const emojiSelector = '\uFE0F'
-		if len(text) > 0 && indent(text) == 0 && text[len(text)-1] != '#' && first != emojiSelector &&
+		if len(text) > 0 && indent(text) == 0 && text[len(text)-1] != '#' && (first != emojiSelector || len(line)-len(text) > 1) &&
 			(!l.harmOnly || l.meantAsHeading(number, len(line)-len(text), text)) {
-			l.reportf(l.Line(number).Start, "%q has no space after the hashes, so it is printed as text, not as a heading", l.lineText(number))
+			gap := l.Line(number).Start + len(line) - len(text)
+			certain := l.meantAsHeading(number, len(line)-len(text), text) && unicode.IsGraphic(first) && !unicode.IsSpace(first) && first != emojiSelector
+			l.mendf(l.Line(number).Start, when(certain, replace(gap, gap, " ")),
+				"%q has no space after the hashes, so it is printed as text, not as a heading", l.lineText(number))
 		}
 	})
 }
@@ -101,14 +106,17 @@ func (l *linter) meantAsHeading(number, hashes int, text []byte) bool {
 }
 
 func missingSpaceClosed(l *linter) {
-	l.hashLines(func(number int, _, text []byte) {
+	l.hashLines(func(number int, line, text []byte) {
 		inner := bytes.TrimRight(text, "#")
-		if len(inner) == len(text) || bytes.ContainsRune(inner, '#') || bytes.HasSuffix(inner, []byte(`\`)) || len(bytes.TrimSpace(inner)) == 0 {
+		if len(inner) == len(text) || bytes.ContainsRune(inner, '#') || bytes.HasSuffix(text, []byte(`\#`)) || len(bytes.TrimSpace(inner)) == 0 {
 			return
 		}
 		// "## Learn C#" renders as it is meant to.
 		if indent(inner) == 0 || trailing(inner) == 0 && !l.harmOnly {
-			l.reportf(l.Line(number).Start, "%q lacks a space inside its hashes, so they are printed as text", l.lineText(number))
+			start := l.Line(number).Start + len(line) - len(text)
+			certain := indent(inner) == 0 && len(text)-len(inner) == len(line)-len(text) && len(line)-len(text) > 1
+			l.mendf(l.Line(number).Start, when(certain, replace(start, start+len(inner), " "+string(bytes.TrimSpace(inner))+" ")),
+				"%q lacks a space inside its hashes, so they are printed as text", l.lineText(number))
 		}
 	})
 }
@@ -116,10 +124,19 @@ func missingSpaceClosed(l *linter) {
 func extraSpace(style string) func(*linter) {
 	return func(l *linter) {
 		for heading := range each[*ast.Heading](l.document, ast.KindHeading) {
-			line := bytes.TrimRight(l.rest(l.Start(heading)), " \t")
-			inner := bytes.Trim(line, "#")
-			if l.headingStyle(heading) == style && (indent(inner) > 1 || style == atxClosed && trailing(inner) > 1) {
-				l.reportf(l.Start(heading), "the heading %.60q has more than one space beside its hashes", l.headingText(heading))
+			line := l.rest(l.Start(heading))
+			if heading.HasChildren() {
+				line = bytes.TrimRight(line, " \t")
+			}
+			start, inner := l.Start(heading)+heading.Level, bytes.Trim(line, "#")
+			end := start + len(inner)
+			edits := slices.Concat(
+				when(indent(inner) > 1, replace(start, start+indent(inner), " ")),
+				when(style == atxClosed && trailing(inner) > 1, replace(end-trailing(inner), end, " ")),
+			)
+			if l.headingStyle(heading) == style && len(edits) > 0 {
+				l.mendf(l.Start(heading), when(heading.HasChildren(), edits),
+					"the heading %.60q has more than one space beside its hashes", l.headingText(heading))
 			}
 		}
 	}
@@ -127,8 +144,9 @@ func extraSpace(style string) func(*linter) {
 
 func indentedHeadings(l *linter) {
 	for heading := range each[*ast.Heading](l.document, ast.KindHeading) {
-		if l.excessIndent(heading) > 0 {
-			l.reportf(l.Start(heading), "the heading %.60q is indented", l.headingText(heading))
+		if start, excess := l.Start(heading), l.excessIndent(heading); excess > 0 {
+			l.mendf(start, when(heading.Parent() == l.Root, replace(start-excess, start, "")),
+				"the heading %.60q is indented", l.headingText(heading))
 		}
 	}
 }
@@ -161,7 +179,12 @@ func headingPunctuation(l *linter) {
 		span := l.headingSpan(heading)
 		last, size := utf8.DecodeLastRune(l.masked(span))
 		if size > 0 && strings.ContainsRune(marks, last) && !entityOrEmoji.Get().Match(l.masked(span)) {
-			l.reportf(span.End-size, "the heading %.60q ends in %q", l.headingText(heading), last)
+			// After a space, the mark is part of the heading's anchor.
+			text := bytes.TrimRight(l.masked(span), marks)
+			previous, _ := utf8.DecodeLastRune(text)
+			certain := (unicode.IsLetter(previous) || unicode.IsDigit(previous) || previous == '`' || previous == ')') && page.GitHubSlug(marks) == ""
+			l.mendf(span.End-size, when(certain, replace(span.Start+len(text), span.End, "")),
+				"the heading %.60q ends in %q", l.headingText(heading), last)
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -31,30 +32,49 @@ func trailingSpaces(l *linter) {
 	if !l.params.flag("code_blocks", false) {
 		skipped |= inCode | inShortcode
 	}
-	var breaks map[int]bool
-	if l.params.flag("strict", false) {
-		breaks = l.continuedLines()
-	}
+	strict := l.params.flag("strict", false)
+	breaks := sync.OnceValue(l.continuedLines)
 	for number, span := range l.lines() {
 		line := l.Source[span.Start:span.End]
 		text := bytes.TrimRightFunc(line, unicode.IsSpace)
-		count := utf8.RuneCount(line[len(text):])
+		count, end := utf8.RuneCount(line[len(text):]), span.Start+len(text)
 		switch {
-		case count == 0, l.is(number, skipped):
-		case count == lineBreak && count >= 2 && (breaks == nil || breaks[number]):
-		case len(text) == 0 && l.is(number, inList) && l.params.flag("list_item_empty_lines", false):
+		case count == 0, l.is(number, skipped), covers(l.comments, end):
+		case count == lineBreak && count >= 2 && (!strict || breaks()[number]):
+		case len(text) == 0 && l.params.flag("list_item_empty_lines", false) && l.isWithinItem(number):
 		default:
-			l.reportf(span.Start+len(text), "the line %q ends in white space (length %d)", l.lineText(number), count)
+			kept, isBreak := "", bytes.HasSuffix(line, []byte("  ")) && breaks()[number]
+			if isBreak {
+				kept = strings.Repeat(" ", min(max(lineBreak, 0), count))
+			}
+			certain := !l.is(number, inCode|inMath) && !bytes.HasSuffix(text, []byte(`\`)) && (!isBreak || len(kept) >= 2 && len(kept) < count)
+			l.mendf(end, when(certain, replace(end, span.End, kept)),
+				"the line %q ends in white space (length %d)", l.lineText(number), count)
 		}
 	}
 }
 
-// continuedLines returns the lines that another line of their paragraph follows.
+// isWithinItem reports whether an empty line is followed by more of its list item.
+func (d *document) isWithinItem(line int) bool {
+	const maxGap = 100
+	next := line + 1
+	for next < line+maxGap && next <= d.LineCount() && d.lineText(next) == "" {
+		next++
+	}
+	return d.is(line, inList) && !d.is(next, startsLaterItem)
+}
+
+// continuedLines returns the lines that another line of their paragraph follows, outside code.
 func (d *document) continuedLines() map[int]bool {
 	lines := map[int]bool{}
 	for _, paragraph := range slices.Concat(d.nodes[ast.KindParagraph], d.nodes[ast.KindTextBlock]) {
 		for number, last := d.startLine(paragraph), d.endLine(paragraph); number < last; number++ {
 			lines[number] = true
+		}
+	}
+	for _, code := range d.nodes[ast.KindCodeSpan] {
+		for number, last := d.startLine(code), d.LineAt(d.Extent(code).End-1); number < last; number++ {
+			delete(lines, number)
 		}
 	}
 	return lines
@@ -64,11 +84,33 @@ func hardTabs(l *linter) {
 	exempt := l.tabsAllowed()
 	for number, span := range l.lines() {
 		for at := span.Start; at < span.End && !l.is(number, inComment); at++ {
-			if l.Source[at] == '\t' && (at == span.Start || l.Source[at-1] != '\t') && !covers(exempt, at) {
-				l.reportf(at, "the line %q holds a tab", l.lineText(number))
+			if l.Source[at] == '\t' && (at == span.Start || l.Source[at-1] != '\t') && !covers(exempt, at) && !covers(l.comments, at) {
+				l.mendf(at, l.spacesFor(at, span), "the line %q holds a tab", l.lineText(number))
 			}
 		}
 	}
+}
+
+// spacesFor replaces the tabs that start at an offset. In code they may matter, as to make.
+func (d *document) spacesFor(at int, line page.Span) []edit {
+	const tabStop, maxColumn = 4, 200
+	end := line.End - len(bytes.TrimLeft(d.Source[at:line.End], "\t"))
+	if at-line.Start > maxColumn || d.is(d.LineAt(at), inCode|inFence|inHTML|inMath) || bytes.ContainsRune(d.Source[line.Start:at], '`') {
+		return nil
+	}
+	if end == line.End {
+		return when(trailing(d.Source[line.Start:at]) < 2, replace(at, end, ""))
+	}
+	if len(bytes.Trim(d.Source[line.Start:at], " \t>-*+.)0123456789")) > 0 {
+		return replace(at, end, " ")
+	}
+	column := 0
+	for _, c := range d.Source[line.Start:at] {
+		if column++; c == '\t' {
+			column += (tabStop - column%tabStop) % tabStop
+		}
+	}
+	return replace(at, end, strings.Repeat(" ", (end-at)*tabStop-column%tabStop))
 }
 
 func (l *linter) tabsAllowed() []page.Span {
@@ -76,7 +118,11 @@ func (l *linter) tabsAllowed() []page.Span {
 	inAllCode, languages := !l.params.flag("code_blocks", true), l.params.list("ignore_code_languages")
 	for _, code := range l.nodes[kindCode] {
 		if inAllCode || slices.ContainsFunc(languages, func(name string) bool { return strings.EqualFold(name, l.language(code)) }) {
-			spans = append(spans, page.Span{Start: l.Line(l.startLine(code)).Start, End: l.Line(l.endLine(code)).End})
+			first := l.startLine(code)
+			if l.is(first, inFence) {
+				first++
+			}
+			spans = append(spans, page.Span{Start: l.Line(first).Start, End: l.Line(l.endLine(code)).End})
 		}
 	}
 	if inAllCode {
@@ -154,7 +200,8 @@ func (d *document) linkOnlyLines() map[int]bool {
 }
 
 func finalNewline(l *linter) {
-	if last := l.LineCount(); l.BodyStart() < len(l.Source) && l.lineText(last) != "" {
-		l.reportf(len(l.Source), "the last line, %q, has no line break", l.lineText(last))
+	last, end := l.LineCount(), len(l.Source)
+	if l.BodyStart() < end && l.lineText(last) != "" && !l.is(last, inComment) {
+		l.mendf(end, replace(end, end, l.lineEnding()), "the last line, %q, has no line break", l.lineText(last))
 	}
 }

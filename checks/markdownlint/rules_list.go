@@ -5,6 +5,7 @@ import (
 	"iter"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/yuin/goldmark/ast"
 
@@ -52,6 +53,8 @@ func (d *document) items(list *ast.List) iter.Seq[item] {
 
 func (l *linter) itemText(it item) string { return l.lineText(l.LineAt(it.start)) }
 
+func (l *linter) isOneLine(it item) bool { return l.startLine(it.node) == l.endLine(it.node) }
+
 // depth counts the lists around a list, up to a quote if stopAtQuote, and says
 // whether one of them is numbered.
 func depth(list *ast.List, stopAtQuote bool) (levels int, numbered bool) {
@@ -67,6 +70,9 @@ func bulletStyle(l *linter) {
 	names := []string{"dash", "plus", "asterisk"}
 	style, byLevel := l.style(), map[int]string{}
 	sublist := style.want == "sublist"
+	if style.want != "consistent" && !slices.Contains(names, style.want) {
+		style.want = names[0]
+	}
 	for list := range each[*ast.List](l.document, ast.KindList) {
 		if list.IsOrdered() {
 			continue
@@ -82,10 +88,27 @@ func bulletStyle(l *linter) {
 		}
 		for it := range l.items(list) {
 			if style.differs(names[index]) {
-				l.reportf(it.start, "the bullet of %q has the style %s, not %s", l.itemText(it), names[index], style.want)
+				l.mendf(it.start, l.rebullet(list, it, slices.Index(names, style.want)),
+					"the bullet of %q has the style %s, not %s", l.itemText(it), names[index], style.want)
 			}
 		}
 	}
+}
+
+// rebullet gives all of a list's items another bullet, as the fix of its first,
+// unless that would join it with a neighbour or make a rule of an item.
+func (l *linter) rebullet(list *ast.List, it item, style int) (edits []edit) {
+	isList := func(node ast.Node) bool { return node != nil && node.Kind() == ast.KindList }
+	if style < 0 || it.node != list.FirstChild() || isList(list.PreviousSibling()) || isList(list.NextSibling()) {
+		return nil
+	}
+	for each := range l.items(list) {
+		if len(bytes.Trim(l.rest(each.start), "-+* \t")) == 0 {
+			return nil
+		}
+		edits = append(edits, replace(each.start, each.start+1, "-+*"[style:style+1])...)
+	}
+	return edits
 }
 
 func listAlignment(l *linter) {
@@ -109,6 +132,7 @@ func bulletIndent(l *linter) {
 	if l.params.flag("start_indented", false) {
 		base = l.params.number("start_indent", step)
 	}
+	mended := map[ast.Node]bool{}
 	for list := range each[*ast.List](l.document, ast.KindList) {
 		levels, numbered := depth(list, true)
 		if list.IsOrdered() || numbered || hasAncestor(list, page.KindNote) {
@@ -120,10 +144,51 @@ func bulletIndent(l *linter) {
 				found = max(0, len(lead)-quote-len("> "))
 			}
 			if want := base + levels*step; found != want {
-				l.reportf(it.start, "the item %q is indented by %d, not %d", l.itemText(it), found, want)
+				top := ast.Node(list)
+				for top.Parent() != l.Root {
+					top = top.Parent()
+				}
+				var edits []edit
+				if !mended[top] {
+					edits, mended[top] = l.reindent(top, base, step), true
+				}
+				l.mendf(it.start, edits, "the item %q is indented by %d, not %d", l.itemText(it), found, want)
 			}
 		}
 	}
+}
+
+// reindent moves every item of a list with all its lines, in one fix, since
+// moving only some would change which item holds which. The list must be plain:
+// bullets with one space, and no tabs, quotes or numbered lists.
+func (l *linter) reindent(top ast.Node, base, step int) (edits []edit) {
+	first, next := l.startLine(top), top.NextSibling()
+	shifts := make([]int, l.endLine(top)-first+1)
+	plain := top.Kind() == ast.KindList && 0 <= base && base < 4 && 2 <= step && step <= 5 &&
+		(next == nil || len(l.lead(next)) == 0 && next.Kind() != ast.KindCodeBlock)
+	_ = ast.Walk(top, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+		list, isList := node.(*ast.List)
+		if plain = plain && node.Kind() != ast.KindBlockquote && (!isList || !list.IsOrdered()); !plain || !isList || !entering {
+			return ast.WalkContinue, nil
+		}
+		levels, _ := depth(list, false)
+		for it := range l.items(list) {
+			plain = plain && it.gap == 1 && indent(l.lead(it.node)) == it.column
+			for line, last := l.startLine(it.node), l.endLine(it.node); line <= last; line++ {
+				shifts[line-first] = base + levels*step - it.column
+			}
+		}
+		return ast.WalkContinue, nil
+	})
+	for i, shift := range shifts {
+		line := l.Line(first + i)
+		text := l.Source[line.Start:line.End]
+		if plain = plain && !bytes.ContainsRune(text[:indent(text)], '\t'); shift != 0 && indent(text) < len(text) {
+			plain = plain && indent(text) >= -shift
+			edits = append(edits, replace(line.Start, line.Start+max(-shift, 0), strings.Repeat(" ", max(shift, 0)))...)
+		}
+	}
+	return when(plain, edits)
 }
 
 func listNumbers(l *linter) {
@@ -148,7 +213,11 @@ func listNumbers(l *linter) {
 		}
 		for _, it := range items {
 			if number(it) != want {
-				l.reportf(it.start, "the item %q should have the number %d", l.itemText(it), want)
+				// A list that starts late may go on from one that text has split.
+				digits := len(it.marker) - 1
+				certain := it.node != list.FirstChild() && number(items[0]) <= 1 && (digits == len(strconv.Itoa(want)) || l.isOneLine(it))
+				l.mendf(it.start, when(certain, replace(it.start, it.start+digits, strconv.Itoa(want))),
+					"the item %q should have the number %d", l.itemText(it), want)
 			}
 			want += step
 		}
@@ -165,10 +234,16 @@ func markerSpace(l *linter) {
 			length = "_single"
 		}
 		want := l.params.number(kind+length, 1)
+		// Less space would make an item that is indented further a child of this one.
+		flat := !slices.ContainsFunc(slices.Collect(l.items(list)), func(it item) bool { return it.column > 0 })
 		for it := range l.items(list) {
 			// Five spaces or more start a code block.
 			if it.gap != want && 0 < it.gap && it.gap < 5 {
-				l.reportf(it.start, "the item %q has %d spaces after its marker, not %d", l.itemText(it), it.gap, want)
+				gap := it.start + len(it.marker)
+				certain := 0 < want && want < 5 && (want > it.gap || flat) &&
+					l.isOneLine(it) && (list.NextSibling() == nil || len(l.lead(list.NextSibling())) == 0)
+				l.mendf(it.start, when(certain, replace(gap, gap+it.gap, strings.Repeat(" ", max(0, min(want, 4))))),
+					"the item %q has %d spaces after its marker, not %d", l.itemText(it), it.gap, want)
 			}
 		}
 	}

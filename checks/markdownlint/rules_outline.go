@@ -40,7 +40,7 @@ func (d *document) headingSpan(heading *ast.Heading) page.Span {
 }
 
 func (d *document) headingText(heading *ast.Heading) string {
-	return strings.Join(strings.Fields(d.Text(d.headingSpan(heading))), " ")
+	return strings.Join(strings.Fields(string(withoutComments([]byte(d.Text(d.headingSpan(heading)))))), " ")
 }
 
 var titlePattern = lazy.Regexp(`(?im)^\s*"?title"?\s*[:=]`)
@@ -55,7 +55,7 @@ func (l *linter) hasTitle() bool {
 		}
 		l.pass.Incomplete("front_matter_title is not a regular expression in Go's syntax: " + err.Error())
 	}
-	if l.Front().Format == page.JSON {
+	if l.Front().Format == page.JSON && l.Front().Fault == nil {
 		_, has := l.Front().Field("title")
 		return has
 	}
@@ -107,7 +107,7 @@ func duplicateHeadings(l *linter) {
 func singleTitle(l *linter) {
 	level := l.params.number("level", 1)
 	top := slices.DeleteFunc(slices.Collect(each[*ast.Heading](l.document, ast.KindHeading)),
-		func(heading *ast.Heading) bool { return heading.Level != level })
+		func(heading *ast.Heading) bool { return heading.Level != level || l.isTab(heading) })
 	title := "the front matter's title"
 	switch {
 	case len(top) == 0:
@@ -159,7 +159,7 @@ func (d *document) headingLevel(node ast.Node) int {
 // requiredHeadings matches the outline against a list in which ? stands for one
 // heading, + for one or more, and * for any number.
 func requiredHeadings(l *linter) {
-	if l.params["headings"] == nil {
+	if _, isList := l.params["headings"].([]any); !isList {
 		return
 	}
 	wanted, same := l.params.list("headings"), strings.EqualFold

@@ -4,6 +4,8 @@ import (
 	"bytes"
 
 	"github.com/yuin/goldmark/ast"
+
+	"github.com/gatepost/gatepost/checks/page"
 )
 
 func quoteRules() []*rule {
@@ -16,21 +18,40 @@ func quoteRules() []*rule {
 }
 
 func quoteSpaces(l *linter) {
-	reported := 0
 	for _, quote := range l.nodes[ast.KindBlockquote] {
+		level := 0
+		for node := quote; node != nil; node = node.Parent() {
+			if node.Kind() == ast.KindBlockquote {
+				level++
+			}
+		}
+		if !quote.HasChildren() {
+			l.judgeQuoteGap(l.startLine(quote), level, true)
+		}
 		for block := quote.FirstChild(); block != nil; block = block.NextSibling() {
-			if block.Kind() == ast.KindCodeBlock || block.Kind() == ast.KindList && !l.params.flag("list_items", true) {
+			if block.Kind() == ast.KindCodeBlock || !l.params.flag("list_items", true) && (block.Kind() == ast.KindList || hasAncestor(quote, ast.KindList)) {
 				continue
 			}
 			for _, number := range l.ownLines(block) {
-				line := l.masked(l.Line(number))
-				marks := len(line) - len(bytes.TrimLeft(line, "> \t"))
-				if last := bytes.LastIndexByte(line[:marks], '>'); last >= 0 && marks-last > len("> ") && marks < len(line) && number != reported {
-					l.reportf(l.Line(number).Start+last, "the quoted line %q has more than one space after the >", l.lineText(number))
-					reported = number
-				}
+				l.judgeQuoteGap(number, level, block.Kind() == ast.KindParagraph && number == l.startLine(block))
 			}
 		}
+	}
+}
+
+// judgeQuoteGap looks at the spaces after a line's quote mark of one level.
+func (l *linter) judgeQuoteGap(number, level int, certain bool) {
+	line := l.Line(number)
+	at := line.Start
+	for range level {
+		at += len(l.rest(at)) - len(bytes.TrimLeft(l.rest(at), " \t-+*.)0123456789"))
+		if at == line.End || l.Masked[at] != '>' {
+			return
+		}
+		at++
+	}
+	if gap := indent(l.Source[at:line.End]); gap > 1 {
+		l.mendf(at-1, when(certain, replace(at, at+gap, " ")), "the quoted line %q has more than one space after the >", l.lineText(number))
 	}
 }
 
@@ -38,7 +59,7 @@ func quoteSpaces(l *linter) {
 func (d *document) ownLines(block ast.Node) []int {
 	var lines []int
 	switch block.Kind() {
-	case ast.KindParagraph:
+	case ast.KindParagraph, ast.KindBlockquote, page.KindTable:
 		for number, last := d.startLine(block), d.endLine(block); number <= last; number++ {
 			lines = append(lines, number)
 		}
@@ -46,7 +67,6 @@ func (d *document) ownLines(block ast.Node) []int {
 		for item := block.FirstChild(); item != nil; item = item.NextSibling() {
 			lines = append(lines, d.startLine(item))
 		}
-	case ast.KindBlockquote:
 	default:
 		lines = append(lines, d.startLine(block))
 	}

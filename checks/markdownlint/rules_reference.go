@@ -77,7 +77,8 @@ func (d *document) brackets() []bracket {
 		}
 		for _, match := range brackets.Get().FindAllSubmatchIndex(text, -1) {
 			b := bracket{Span: page.Span{Start: start + match[0], End: start + match[1]}, shortcut: match[4] < 0}
-			if !d.isProse(b.Start) || !d.isProse(b.End-1) || b.Start > 0 && d.Masked[b.Start-1] == '\\' || d.Masked[start+match[3]-1] == '\\' {
+			if !d.isProse(b.Start) || !d.isProse(b.End-1) || b.Start > 0 && d.Masked[b.Start-1] == '\\' ||
+				d.Masked[start+match[3]-1] == '\\' || d.Masked[b.End-2] == '\\' {
 				continue
 			}
 			b.text = util.ToLinkReference(text[match[2]:match[3]])
@@ -98,18 +99,30 @@ func undefinedLabels(l *linter) {
 	for _, defined := range l.definitions() {
 		known[defined.label] = true
 	}
-	var severity checks.Severity
 	// Such a shortcode may include a file of definitions.
-	if l.harmOnly && slices.ContainsFunc(l.Shortcodes(), func(call page.Shortcode) bool { return call.Markdown && !call.Paired() }) {
+	var severity checks.Severity
+	if l.harmOnly && l.mayIncludeByShortcode() {
 		severity = checks.Warning
 	}
-	for _, b := range l.brackets() {
+	undefined := slices.DeleteFunc(l.brackets(), func(b bracket) bool { return known[b.label] })
+	if len(undefined) == 0 || l.mayGetLabels() {
+		return
+	}
+	for _, b := range undefined {
+		finding := checks.Finding{
+			Severity: severity,
+			Message:  fmt.Sprintf("%q is printed as text, because the label %.60q is not defined", l.excerpt(b.Span), b.label),
+		}
 		switch {
-		case known[b.label], b.shortcut && !l.params.flag("shortcut_syntax", false):
-		case strings.HasPrefix(b.text, "^"), l.harmOnly && !l.meantAsLink(b):
+		case strings.HasPrefix(b.text, "^"):
+			if !known[b.text] && l.meantAsFootnote(b) && (l.harmOnly || l.inHugo || l.params.flag("shortcut_syntax", false)) {
+				finding.Message = fmt.Sprintf("the footnote [%.60s] is not defined, so its mark is printed as text", b.text)
+				finding.Help = fmt.Sprintf("add a line [%.60s]: with the note, or correct the label", b.text)
+				l.report(b.Start, finding)
+			}
+		case b.shortcut && !l.params.flag("shortcut_syntax", false), l.harmOnly && !l.meantAsLink(b):
 		default:
-			message := fmt.Sprintf("%q is printed as text, because the label %.60q is not defined", l.excerpt(b.Span), b.label)
-			l.report(b.Start, checks.Finding{Severity: severity, Message: message})
+			l.report(b.Start, finding)
 		}
 	}
 }
@@ -119,7 +132,7 @@ func (l *linter) meantAsLink(b bracket) bool {
 	if b.Start > 0 && (util.IsAlphaNumeric(l.Masked[b.Start-1]) || l.Masked[b.Start-1] == ']') {
 		return false
 	}
-	return hasWord([]byte(b.text)) && !strings.HasPrefix(b.label, "^")
+	return hasWord([]byte(b.text)) && !strings.HasPrefix(b.label, "^") && !strings.Contains(b.label, "::") // As in rustdoc.
 }
 
 func unusedDefinitions(l *linter) {

@@ -34,7 +34,9 @@ func multipleBlanks(l *linter) {
 			count = 0
 		}
 		if count > maximum {
-			l.reportf(span.Start, "%d empty lines in a row, where %d is the most", count, maximum)
+			previous := l.Line(number - 1).End
+			l.mendf(span.Start, when(!l.is(number, inHTML|inMath) && number > 1, replace(previous, span.End, "")),
+				"%d empty lines in a row, where %d is the most", count, maximum)
 		}
 	}
 }
@@ -57,7 +59,9 @@ func blanksAroundHeadings(l *linter) {
 				found = 0
 			}
 			if found < min(want, l.LineCount()) {
-				l.reportf(l.Start(heading), "the heading %.60q has %d empty lines %s it, not %d", l.headingText(heading), found, side.name, want)
+				edits := when(want-found == 1 && first > l.firstLine || side.step > 0, l.emptyLineAfter(side.from+min(side.step, 0)))
+				l.mendf(l.Start(heading), edits,
+					"the heading %.60q has %d empty lines %s it, not %d", l.headingText(heading), found, side.name, want)
 			}
 		}
 	}
@@ -66,10 +70,12 @@ func blanksAroundHeadings(l *linter) {
 // surround asks for an empty line on both sides of a block.
 func (l *linter) surround(node ast.Node, what string) {
 	if first := l.startLine(node); !l.separates(first - 1) {
-		l.reportf(l.Start(node), "the %s has no empty line between it and %q above", what, l.lineText(first-1))
+		l.mendf(l.Start(node), l.emptyLineAfter(first-1),
+			"the %s has no empty line between it and %q above", what, l.lineText(first-1))
 	}
 	if last := l.endLine(node); !l.separates(last+1) && !l.separates(last) {
-		l.reportf(l.Line(last).Start, "the %s has no empty line between it and %q below", what, l.lineText(last+1))
+		l.mendf(l.Line(last).Start, l.emptyLineAfter(last),
+			"the %s has no empty line between it and %q below", what, l.lineText(last+1))
 	}
 }
 

@@ -14,6 +14,8 @@ func tableRules() []*rule {
 			help: "start and end all rows in the same way"},
 		{id: "MD056", names: "table-column-count", tags: "table", harm: checks.Error, run: columnCount,
 			help: `give each row as many cells as the header, and write \| for a bar in a cell, also in code`},
+		{id: "MD060", names: "table-column-style", tags: "table", run: columnStyle,
+			help: "line all pipes up, or give each cell the same padding: one space or none"},
 	}
 }
 

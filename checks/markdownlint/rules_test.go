@@ -79,6 +79,8 @@ var ruleTests = []struct {
 	{"MD048", "{style: tilde}", "```\n```\n~~~\n~~~\n", []int{1}},
 	{"MD049", "", "_a_\n*b*\nc*d*e\n", []int{2}},
 	{"MD050", "{style: asterisk}", "__a__\n**b**\n", []int{1}},
+	{"MD051", "", "# A b {#c}\n\n[a](#a-b-c) [a](#c) [a](#top) [a](#L1)\n[a](#A-b-c)\n[a](#d)\n", []int{4, 5}},
+	{"MD051", "{ignore_case: true, ignored_pattern: ^fig}", "# a\n\n[a](#A) [a](#fig-1)\n", nil},
 	{"MD052", "", "[a][b]\n[c][]\n[d] [a][e] [x][] `[a][b]`\n\n[e]: f\n", []int{1, 2}},
 	{"MD052", "{shortcut_syntax: true}", "[d]\n", []int{1}},
 	{"MD053", "", "[a][^1]\n\n[a]: b\n[a]: c\n[d]: e\n[//]: #\n\n[^1]: f\n[^2]: g\n", []int{4, 5, 9}},
@@ -86,6 +88,8 @@ var ruleTests = []struct {
 	{"MD055", "", "|a|b|\n|-|-|\n|c|d\n", []int{3}},
 	{"MD056", "", "|a|b|\n|-|-|\n|c|\n|c|d\\|e|\n|c|d|e|\n", []int{3, 5}},
 	{"MD058", "", "a\n|a|b|\n|-|-|\n> c\n", []int{2, 3}},
+	{"MD060", "", "| a | b |\n| - | - |\n| cc | d |\n\n| 茶 | b |\n|----|---|\n| cc | d |\n\n| a | b |\n|---|---|\n| cc | d |\n", []int{11, 11}},
+	{"MD060", "{style: tight, aligned_delimiter: true}", "|aa|b|\n|--|-|\n|c| d|\n", []int{3}},
 	{"MD059", "", "[Click here!](a)\n[`link`](a) [the manual](a)\n", []int{1}},
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/yuin/goldmark/util"
 
 	"github.com/gatepost/gatepost/checks/page"
+	"github.com/gatepost/gatepost/internal/base/lazy"
 )
 
 // textRules judge HTML, horizontal rules and spelling.
@@ -79,16 +80,33 @@ func properNames(l *linter) {
 		l.pass.Incomplete("the names of MD044 cannot be searched for: " + err.Error())
 		return
 	}
-	urls := l.BareURLs()
 	for _, span := range l.spelledText() {
-		for _, match := range pattern.FindAllSubmatchIndex(l.masked(span), -1) {
+		matches := pattern.FindAllSubmatchIndex(l.masked(span), -1)
+		if len(matches) == 0 {
+			continue
+		}
+		var addresses []page.Span
+		for _, match := range webAddress.Get().FindAllIndex(l.masked(span), -1) {
+			addresses = append(addresses, page.Span{Start: span.Start + match[0], End: span.Start + match[1]})
+		}
+		for _, match := range matches {
 			found := page.Span{Start: span.Start + match[0], End: span.Start + match[1]}
-			if l.isWholeWord(found) && !slices.Contains(names, l.Text(found)) && !covers(urls, found.Start) {
-				l.reportf(found.Start, "%q should be spelled %q", l.Text(found), names[slices.Index(match[2:], match[0])/2])
+			if l.isWholeWord(found) && !slices.Contains(names, l.Text(found)) && !covers(addresses, found.Start) {
+				name := names[slices.Index(match[2:], match[0])/2]
+				// In code, in a file's name or in a label, the spelling has other effects.
+				certain := l.isProse(found.Start) && l.standsApart(found, (found.End-found.Start)/2) && !l.is(l.LineAt(found.Start), inHeading) &&
+					!bytes.ContainsAny(l.Masked[max(found.Start-1, 0):found.Start], ".[") && !dottedName.Get().Match(l.rest(found.End))
+				l.mendf(found.Start, when(certain, replace(found.Start, found.End, name)), "%q should be spelled %q", l.Text(found), name)
 			}
 		}
 	}
 }
+
+var (
+	webAddress = lazy.Regexp(`(?:^|[^"])(?:https?://|www\.)[^\s<>"]+|[\w.+-]+@[\w-]+\.[\w.-]+`)
+	dottedName = lazy.Regexp(`^[.:]\w`)
+	htmlText   = lazy.Regexp(`(?s)<!--.*?-->|<[^<>]*>|([^<]+)`)
+)
 
 // spelledText returns the spans in which names are looked for.
 func (l *linter) spelledText() []page.Span {
@@ -97,7 +115,18 @@ func (l *linter) spelledText() []page.Span {
 		spans = append(spans, run.Span)
 	}
 	if l.params.flag("html_elements", true) {
-		spans = append(spans, l.htmlSpans()...)
+		spans = append(spans, slices.DeleteFunc(l.htmlSpans(), func(span page.Span) bool {
+			return directiveStart.Get().Match(l.masked(span))
+		})...)
+	} else {
+		for _, block := range l.nodes[ast.KindHTMLBlock] {
+			span := page.HTMLSpan(block)
+			for _, match := range htmlText.Get().FindAllSubmatchIndex(l.masked(span), -1) {
+				if match[2] >= 0 {
+					spans = append(spans, page.Span{Start: span.Start + match[2], End: span.Start + match[3]})
+				}
+			}
+		}
 	}
 	if l.params.flag("code_blocks", true) {
 		for _, code := range l.nodes[ast.KindCodeSpan] {

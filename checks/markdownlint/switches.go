@@ -2,10 +2,13 @@ package markdownlint
 
 import (
 	"bytes"
+	"slices"
 	"sort"
 	"strings"
 
 	"github.com/gatepost/gatepost/checks"
+	"github.com/gatepost/gatepost/checks/page"
+	"github.com/gatepost/gatepost/internal/base/lazy"
 )
 
 // switches says which rules are on at each line of one file, after its
@@ -16,7 +19,7 @@ type switches struct {
 	changes []change
 	// off holds the rules that are off for a single line.
 	off map[int]ruleSet
-	// ever holds the rules that are on anywhere.
+	// ever holds the rules that are on anywhere, or would be without the comments.
 	ever ruleSet
 }
 
@@ -39,7 +42,9 @@ func (s *switches) at(line int) ruleSet {
 func readSwitches(pass *checks.Pass, d *document, f *folder) *switches {
 	var directives []directive
 	if !f.noInline {
-		directives = readDirectives(d)
+		directives = slices.DeleteFunc(readDirectives(d), func(comment directive) bool {
+			return !strings.HasPrefix(comment.action, "enable") && !pass.Honors(d.Name, comment.line)
+		})
 	}
 	s := &switches{settings: configure(pass, d, f, directives), off: map[int]ruleSet{}}
 	var configured ruleSet
@@ -65,7 +70,7 @@ func readSwitches(pass *checks.Pass, d *document, f *folder) *switches {
 // brings back the configured rules, not those that the project has turned off.
 func (s *switches) follow(on, configured ruleSet, directives []directive) {
 	captured := on
-	s.changes, s.ever = []change{{0, on}}, on
+	s.changes, s.ever = []change{{0, on}}, on|configured
 	for _, comment := range directives {
 		switch comment.action {
 		case "enable":
@@ -144,4 +149,44 @@ func (c directive) rules(fallback ruleSet) ruleSet {
 		set |= named(name)
 	}
 	return set
+}
+
+var directiveStart = lazy.Regexp(`<!--\s*(?i:markdownlint)-`)
+
+// comments is [checks.Check.Comments]. A comment's text says how far it reaches,
+// so that taking away the enable that ends it counts as a new comment.
+func comments(name string, content []byte) []checks.Comment {
+	if !page.IsMarkdown(name) || !directiveStart.Get().Match(content) {
+		return nil
+	}
+	p := page.New(name, content)
+	parsed, err := p.Markdown()
+	if err != nil {
+		return nil // Such a page fails the check, whatever its comments.
+	}
+	directives := readDirectives(newDocument(p, parsed, publisher{}))
+	var found []checks.Comment
+	var ended ruleSet
+	for _, comment := range slices.Backward(directives) {
+		text := strings.Join(strings.Fields("markdownlint-"+comment.action+" "+comment.arguments), " ")
+		switch comment.action {
+		case "enable":
+			ended |= comment.rules(everyRule)
+		case "restore":
+			ended = everyRule
+		case "capture": // A restore brings back whatever is off here.
+			if len(directives) > 0 && directives[0].line < comment.line {
+				found = append(found, checks.Comment{Line: comment.line, Text: text})
+			}
+		case "disable":
+			if comment.rules(everyRule)&^ended != 0 {
+				text += ", to the end of the file"
+			}
+			fallthrough
+		case "disable-line", "disable-next-line", "disable-file", "configure-file":
+			found = append(found, checks.Comment{Line: comment.line, Text: text})
+		}
+	}
+	slices.Reverse(found)
+	return found
 }

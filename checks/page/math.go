@@ -99,8 +99,10 @@ func formulaLength(text []byte) int {
 	if !closed || len(formula) == 0 || bytes.Contains(formula, []byte("](")) || bytes.ContainsRune(formula, '`') {
 		return 0
 	}
-	// Prices are no formula: "$5 or $6", "$5-$6".
-	if closer == "$" && (util.IsSpace(formula[0]) || util.IsSpace(formula[len(formula)-1]) || len(rest) > 0 && util.IsNumeric(rest[0])) {
+	// Prices are no formula: "$5 or $6", "$5-$6", "5 $ or 6 $".
+	first, last := formula[0], formula[len(formula)-1]
+	spaced := first == ' ' && last == ' ' && len(formula) > 2 && !util.IsNumeric(formula[len(formula)-2])
+	if closer == "$" && (!spaced && (util.IsSpace(first) || util.IsSpace(last)) || len(rest) > 0 && util.IsNumeric(rest[0])) {
 		return 0
 	}
 	return len(text) - len(rest)

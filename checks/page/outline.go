@@ -9,6 +9,7 @@ import (
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/util"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/gatepost/gatepost/internal/base/lazy"
 )
@@ -16,8 +17,10 @@ import (
 // Outline is what a link into a page can point at.
 type Outline struct {
 	Headings []Heading
-	// IDs are those that the author wrote, in HTML or as {#id}.
+	// IDs are the ids of HTML elements, and the names of a elements.
 	IDs []string
+	// Extra are those that only some publishers make anchors of: {#id}, and other elements' names.
+	Extra []string
 }
 
 // Heading is a heading in Markdown or in HTML.
@@ -50,7 +53,7 @@ func (p *Page) OutlineOf(d *Document) Outline {
 	for line := range bytes.Lines(p.Source[p.BodyStart():]) {
 		if bytes.IndexByte(line, '{') >= 0 || bytes.Contains(line, []byte("<!--")) {
 			for _, match := range writtenID.Get().FindAllSubmatch(line, -1) {
-				outline.IDs = append(outline.IDs, string(match[1])+string(match[2]))
+				outline.Extra = append(outline.Extra, string(match[1])+string(match[2]))
 			}
 		}
 	}
@@ -61,8 +64,10 @@ func (p *Page) outlineHTML(outline *Outline, masked []byte, within Span) {
 	const maxHeadingBytes = 2000
 	for tag := range Tags(masked, within) {
 		for _, attribute := range tag.Attributes {
-			if attribute.Name == "id" || attribute.Name == "name" {
+			if attribute.Name == "id" || attribute.Name == "name" && tag.Name == "a" {
 				outline.IDs = append(outline.IDs, html.UnescapeString(p.Text(attribute.Value)))
+			} else if attribute.Name == "name" {
+				outline.Extra = append(outline.Extra, html.UnescapeString(p.Text(attribute.Value)))
 			}
 		}
 		if len(tag.Name) == 2 && tag.Name[0] == 'h' && '1' <= tag.Name[1] && tag.Name[1] <= '6' {
@@ -136,4 +141,14 @@ func (o Outline) Anchors(slug func(text string) string, separator string) []stri
 		repeats[anchors[i]]++
 	}
 	return anchors
+}
+
+// LettersOf keeps what the anchors of all generators have in common.
+func LettersOf(anchor string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, norm.NFKD.String(anchor))
 }

@@ -62,7 +62,7 @@ func lastAdjacent(text *ast.Text) *ast.Text {
 	}
 }
 
-var bareURLPattern = lazy.Regexp(`(?:https?://|www\.)[\pL\pN][^\s<]*`)
+var bareURLPattern = lazy.Regexp(`(?:(?i:https?)://|www\.)[\pL\pN][^\s<]*`)
 
 // BareURLs returns the web addresses in plain text, which Hugo and GitHub turn
 // into links.

@@ -60,6 +60,9 @@ func newTable(source []byte, lines []text.Segment, columns int) *Table {
 		if i > 1 && len(row.Cells) == 1 && source[row.Start] == '{' && source[row.End-1] == '}' {
 			continue // Hugo reads {.class} below a table as its attributes.
 		}
+		if i > 1 && len(row.Cells) == 1 && bytes.HasPrefix(source[row.Start:row.End], []byte(":::")) {
+			continue // The end of the box that holds the table.
+		}
 		table.Rows = append(table.Rows, row)
 		for _, span := range row.Cells[:min(columns, len(row.Cells))] {
 			if i != 1 && span.End > span.Start {

@@ -16,7 +16,7 @@ import (
 
 var (
 	inclusion = lazy.Regexp(`^[ \t>]*(-+8<-+|::: ?[\w.]+\.\w|\{\{ ?#\w*include|\{!|<!-- ?@include|\[!INCLUDE|` +
-		"[`:]{3,}\\{(include|eval-rst|auto)|import .*\\.mdx?['\"])" + `|\{%-? *(include|remote_include|for)`)
+		"[`:]{3,}\\{(include|eval-rst|auto)|import .*\\.mdx?['\"])" + `|(^|[^{])\{%-? *(include|remote_include|for)`)
 	mkdocsInclusion = lazy.Regexp(`^[ \t]*(::: ?\w|\{\{|<!-- ?md:)`)
 	component       = lazy.Regexp(`^[ \t]*<(?:Tabs?|TabItem|Admonition|Details|CodeBlock|Link|Image|([A-Z]\w*))\b`)
 )
@@ -109,4 +109,9 @@ func (s *Site) MakesPages(tree *checks.Tree) bool {
 		return slices.ContainsFunc(code, pageMaker.Get().MatchString), nil
 	})
 	return makes
+}
+
+// IsPart reports whether a file is meant to be included in other pages.
+func (s *Site) IsPart(name string) bool {
+	return s.Kind == Jekyll && (strings.Contains("/"+name, "/_includes/") || strings.Contains("/"+name, "/_layouts/"))
 }

@@ -53,7 +53,7 @@ func (c *checker) findAnchor(from *document, t target, anchor string) target {
 func hasNestedHeading(doc *document, anchor string) bool {
 	for line := range bytes.Lines(doc.Source) {
 		text := bytes.TrimLeft(line, " \t")
-		if len(text) < len(line) && bytes.HasPrefix(text, []byte("##")) && lettersOf(string(text)) == lettersOf(anchor) {
+		if len(text) < len(line) && bytes.HasPrefix(text, []byte("##")) && page.LettersOf(string(text)) == page.LettersOf(anchor) {
 			return true
 		}
 	}
@@ -98,9 +98,9 @@ func (c *checker) anchorsOf(doc *document, from *generator.Site) anchors {
 		default:
 			a.headings = doc.outline.Anchors(func(text string) string { return page.GitHubSlug(plain(text)) }, "-")
 			more = doc.outline.Anchors(func(text string) string { return mkdocsSlug(emojiCode.Get().ReplaceAllString(plain(text), "")) }, "-")
-			a.fold = lettersOf
+			a.fold = page.LettersOf
 		}
-		for _, anchor := range slices.Concat(a.headings, more, doc.outline.IDs) {
+		for _, anchor := range slices.Concat(a.headings, more, doc.outline.IDs, doc.outline.Extra) {
 			a.all[a.fold(anchor)] = true
 		}
 		return a, nil
@@ -121,16 +121,6 @@ func mkdocsSlug(text string) string {
 		slug = strings.ReplaceAll(slug, "--", "-")
 	}
 	return slug
-}
-
-// lettersOf keeps what the anchors of all generators have in common.
-func lettersOf(anchor string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return unicode.ToLower(r)
-		}
-		return -1
-	}, norm.NFKD.String(anchor))
 }
 
 type layoutsKey struct{ *generator.Site }

@@ -109,7 +109,7 @@ func isFragmentOfPages(doc *document) bool {
 	name := "/" + strings.ToLower(doc.Name)
 	return strings.Contains(name, "/issue_template") || strings.Contains(name, "/pull_request_template") ||
 		strings.Contains(name, "_templates/") && strings.Contains(name, "/.gitlab/") ||
-		doc.site.Kind == generator.Jekyll && (strings.Contains(name, "/_includes/") || strings.Contains(name, "/_layouts/"))
+		doc.site.IsPart(doc.Name)
 }
 
 func (c *checker) resolve(doc *document, a address) target {
