@@ -17,7 +17,9 @@ import (
 func (r review) dates() {
 	sound := true
 	for _, bad := range r.BadDates {
-		r.reportBadDate(bad)
+		if _, isMap := bad.Value.(map[string]any); r.Hugo || !isMap { // MkDocs has date: {created, updated}.
+			r.reportBadDate(bad)
+		}
 		sound = sound && bad.Shadowed
 	}
 	if sound {

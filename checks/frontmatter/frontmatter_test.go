@@ -18,6 +18,7 @@ func TestArchives(t *testing.T) {
 		"dates":    "",
 		"settings": "",
 		"no-site":  "",
+		"schema":   "schema: schemas/post.json",
 		"required": "required: [title, Date, author, cover.alt]",
 	} {
 		t.Run(archive, func(t *testing.T) {
@@ -41,5 +42,17 @@ func TestSiteThatDoesNotLoad(t *testing.T) {
 	result := checktest.RunText(t, Check, "-- hugo.toml --\nbroken =\n-- content/a.md --\n---\ndraft: yes # want `is published`\n---\n")
 	if len(result.Incomplete) != 1 || !strings.Contains(result.Incomplete[0], "default settings") {
 		t.Errorf("incomplete: %q", result.Incomplete)
+	}
+}
+
+func TestASchemaThatCannotBeAppliedIsAnError(t *testing.T) {
+	for schema, want := range map[string]string{
+		`{"type": "object",}`:                    "is not JSON",
+		`{"type": "thing"}`:                      "not valid against metaschema",
+		`{"$ref": "absent.json"}`:                "absent.json",
+		`{"$ref": "https://example.com/s.json"}`: "never fetched",
+		`{"$ref": "file:///s.json"}`:             "never fetched",
+	} {
+		checktest.RunText(t, Check, "-- a.md --\n-- s.json --\n"+schema, checktest.Options("schema: s.json"), checktest.WantError(want))
 	}
 }

@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/open-policy-agent/opa/v1/util"
 	"github.com/spf13/cast"
 
 	"github.com/gatepost/gatepost/checks"
@@ -77,16 +76,10 @@ func addData(set *policy.Set, files fs.FS, location string) error {
 		if slices.Contains(set.Files, name) {
 			return nil
 		}
-		var value map[string]any
 		content, err := fs.ReadFile(files, name)
 		if err == nil {
-			err = util.Unmarshal(parser.UTF8(content), &value)
-		}
-		if err == nil {
-			for dir := path.Dir(name); name != location && dir != location; dir = path.Dir(dir) {
-				value = map[string]any{path.Base(dir): value}
-			}
-			err = set.Merge(&policy.Set{Data: value})
+			below := strings.TrimPrefix(strings.TrimPrefix(name, location), "/")
+			err = set.AddData(path.Dir(below), parser.UTF8(content))
 		}
 		if err != nil {
 			return fmt.Errorf("%s: %w", name, err)
