@@ -26,7 +26,7 @@ func (b *bench) site(name, dir string) {
 	check := process{dir: dir, argv: []string{"gatepost", "check", "--offline"}, statuses: []int{1}}
 	ci := process{dir: dir, argv: []string{"gatepost", "ci", "--offline", "--base", "HEAD"}}
 
-	var whole, peerWhole, change, first, warm, peerEdit samples
+	var whole, peerWhole, change, first, warm, peerEdit, stop, idleStop, build samples
 	for round := range b.rounds {
 		pick := func(edit int) string { return pages[round*(warmEdits+1)+edit] }
 		b.cleanSlate(dir)
@@ -44,6 +44,10 @@ func (b *bench) site(name, dir string) {
 		for edit := range warmEdits {
 			warm = append(warm, b.timeEdit(dir, pick(edit+1)))
 		}
+		stop = append(stop, b.time(b.hook(dir, "Stop", "", nil)))
+		idleStop = append(idleStop, b.time(b.hook(dir, "Stop", "", nil)))
+		build = append(build, b.time(b.peers(dir, "")[0]))
+		b.time(process{dir: dir, argv: []string{"gatepost", "finish"}}) // It fails unless the stop's verdict was a pass.
 	}
 	b.cleanSlate(dir)
 	memory := fmt.Sprintf("%d MB; Hugo alone %d MB", b.memory(check, 5*time.Millisecond), b.memory(b.peers(dir, "")[0], 5*time.Millisecond))
@@ -51,6 +55,8 @@ func (b *bench) site(name, dir string) {
 	b.row(name+": first edit", first, "the same", peerEdit, "")
 	b.row(name+": `ci`, one page", change, "the same", peerEdit, "")
 	b.row(name+": whole site", whole, "the same, all files", peerWhole, memory)
+	b.row(name+": stop after an edit", stop, "hugo", build, "")
+	b.row(name+": stop, nothing changed", idleStop, "the same", build, "")
 }
 
 // pickPages returns pages from all over a site. It passes over those in which a

@@ -13,49 +13,50 @@ import (
 	"github.com/gatepost/gatepost/internal/config"
 	"github.com/gatepost/gatepost/internal/event"
 	"github.com/gatepost/gatepost/internal/gate"
+	"github.com/gatepost/gatepost/internal/gate/facts"
 	"github.com/gatepost/gatepost/internal/session/approval"
 	"github.com/gatepost/gatepost/internal/session/ledger"
 	"github.com/gatepost/gatepost/internal/session/runs"
 )
 
+// decision is the answer to a tool call, before approvals have their say.
+type decision struct {
+	verdict event.Verdict
+	// inputs are the facts of the call's events.
+	inputs []*facts.Input
+	// content identifies what an external write would let out.
+	content string
+	// why says why an exception does not let an external write through, and split that
+	// the agent can mend that by making two calls.
+	why   string
+	split bool
+}
+
 // beforeTool decides a tool call, or the client's request for permission to make one.
 func (s *session) beforeTool(ctx context.Context) agent.Answer {
 	events := s.events()
-	cfg, verdict := s.decide(ctx, events)
-	resolution := approval.Resolution{Verdict: verdict}
-	switch {
-	case os.Getenv(canaryVariable) != "":
-	case s.call.Kind == event.PermissionRequest || s.run == nil:
-		s.record(ctx, decided(events, verdict, runs.Handling{Observed: cfg.Mode == config.Observe})...)
-	default:
-		resolution = s.settle(ctx, cfg, events, verdict)
-	}
-	return s.answer(cfg, resolution)
-}
-
-// decide asks the gate about every event of a call. It returns the configuration
-// in force, or the defaults if that cannot be read.
-func (s *session) decide(ctx context.Context, events []event.Event) (*config.Config, event.Verdict) {
 	cfg, g, err := s.gate()
+	var d decision
 	if err != nil {
-		return cfg, s.decideRepair(ctx, events, err)
+		d.verdict = s.decideRepair(ctx, events, err)
+	} else {
+		d = s.decideAll(ctx, g, events)
 	}
-	// The files' state costs time to find, and the built-in gates need it only for
-	// an external write.
-	var states map[string]event.ArtifactState
-	if (s.state.HasArtifacts || s.stateLost) && s.hasPolicies(cfg) {
-		states = s.artifactStates()
+	if os.Getenv(canaryVariable) != "" {
+		return s.answer(d, approval.Resolution{Verdict: d.verdict})
 	}
-	verdict := s.decideAll(ctx, g, events, states)
-	if verdict.Decision != event.Deny && runs.WritesExternally(verdict) {
-		verdict = s.decidePublishing(ctx, cfg, g, events, verdict)
+	if would := d.verdict.WouldBe(); would.Decision != event.Deny && runs.WritesExternally(would) {
+		if s.state.Started.IsZero() { // A ledger that began after the run's snapshot counts as lost.
+			s.record(ctx, runs.Happened(runs.PublishingEvent))
+		}
+		s.begin(ctx)
+		s.decidePublishing(ctx, cfg, &d)
 	}
-	return cfg, verdict
-}
-
-func (s *session) hasPolicies(cfg *config.Config) bool {
-	files, err := gate.PolicyFiles(s.root, cfg)
-	return err != nil || len(files) > 0
+	if s.call.Kind == event.PermissionRequest || s.run == nil || d.split {
+		s.record(ctx, decided(events, d.verdict, runs.Handling{})...)
+		return s.answer(d, approval.Resolution{Verdict: d.verdict})
+	}
+	return s.answer(d, s.settle(ctx, cfg, events, d))
 }
 
 func (s *session) gate() (*config.Config, *gate.Gate, error) {
@@ -67,34 +68,26 @@ func (s *session) gate() (*config.Config, *gate.Gate, error) {
 	return settings.Config, g, err
 }
 
-func (s *session) decideAll(ctx context.Context, g *gate.Gate, events []event.Event, artifacts map[string]event.ArtifactState) event.Verdict {
+// decideAll asks the gate about every event of a call.
+func (s *session) decideAll(ctx context.Context, g *gate.Gate, events []event.Event) (d decision) {
 	if len(events) == 0 {
-		return event.Undecided(errors.New("the payload describes no action"))
+		return decision{verdict: event.Undecided(errors.New("the payload describes no action"))}
 	}
-	run := gate.Run{Scope: s.scope, Artifacts: artifacts}
+	run := gate.Run{Scope: s.scope}
+	if s.state.HasArtifacts && g.HasPolicies() { // The built-in gates do not ask for the files' states.
+		var err error
+		run.Artifacts, err = s.run.Artifacts()
+		s.note("read the run's state", err)
+	}
 	verdicts := make([]event.Verdict, len(events))
 	for i, e := range events {
-		verdicts[i] = g.Decide(ctx, e, run)
+		explained := g.Explain(ctx, e, run)
+		if verdicts[i] = explained.Verdict; explained.Input != nil {
+			d.inputs = append(d.inputs, explained.Input)
+		}
 	}
-	return event.Strictest(verdicts)
-}
-
-// artifactStates returns what policies see of the run's files. A run whose past
-// cannot be read has an unverified one, so that it publishes nothing unasked.
-func (s *session) artifactStates() map[string]event.ArtifactState {
-	if s.stateLost {
-		return map[string]event.ArtifactState{"(the run's unreadable state)": event.Unverified}
-	}
-	if !s.state.HasArtifacts {
-		return nil
-	}
-	states, err := s.run.Artifacts()
-	if err != nil {
-		s.note("read the run's state", err)
-		s.stateLost = true
-		return s.artifactStates()
-	}
-	return states
+	d.verdict = event.Strictest(verdicts)
+	return d
 }
 
 // decideRepair decides a call while the configuration or a policy is broken.
@@ -105,7 +98,7 @@ func (s *session) decideRepair(ctx context.Context, events []event.Event, broken
 	if err != nil || slices.ContainsFunc(events, func(e event.Event) bool { return !s.repairs(e) }) {
 		return event.Undecided(broken)
 	}
-	verdict := s.decideAll(ctx, g, events, nil)
+	verdict := s.decideAll(ctx, g, events).verdict
 	if verdict.Decision == event.Allow && slices.ContainsFunc(events, func(e event.Event) bool { return e.Tool != event.Read }) {
 		return event.Undecided(broken)
 	}
@@ -118,42 +111,45 @@ func (s *session) repairs(e event.Event) bool {
 		(name == project.ConfigFile || strings.HasPrefix(name, config.DefaultPolicies+"/") && filepath.Ext(name) == ".rego")
 }
 
-// settle applies approvals to the verdict and records the call.
-func (s *session) settle(ctx context.Context, cfg *config.Config, events []event.Event, verdict event.Verdict) approval.Resolution {
-	wait := markPatience
-	if verdict.Decision == event.NeedsApproval && !s.call.CanAsk {
+// settle applies approvals to the decision and records the call.
+func (s *session) settle(ctx context.Context, cfg *config.Config, events []event.Event, d decision) approval.Resolution {
+	wait := callPatience
+	if d.verdict.Decision == event.NeedsApproval && !s.call.CanAsk {
 		wait += cfg.Approvals.Wait.Or(0)
 		s.deadline.extend(cfg.Approvals.Wait.Or(0))
 	}
-	m := s.claim(ctx, wait, s.call.Actions)
-	defer m.release()
-	repeated := s.repeats(m, m.Before) && len(m.After) == 0
+	state := s.lockCall(ctx, wait, s.call.Actions)
+	defer state.release()
+	repeated := s.repeats(state, state.Before) && len(state.After) == 0
 	if !repeated {
-		*m = mark{release: m.release}
+		*state = callState{release: state.release}
 	}
-	m.Before = append(m.Before, s.source)
-	if m.Approval != "" && verdict.Decision == event.NeedsApproval {
+	state.Before = append(state.Before, s.source)
+	if state.Approval != "" && d.verdict.Decision == event.NeedsApproval {
 		return approval.Resolution{Verdict: event.Verdict{Decision: event.Allow}}
 	}
 
-	action := approval.Action{Dir: s.cwd, Events: events}
-	resolution, observed := approval.Resolution{Verdict: verdict}, cfg.Mode == config.Observe
-	if !observed {
-		resolution = s.resolve(ctx, cfg, action, verdict, !repeated)
+	action := approval.Action{Dir: s.cwd, Events: events, Content: d.content, Prompted: s.call.CanAsk}
+	resolution := approval.Resolution{Verdict: d.verdict}
+	if cfg.Mode != config.Observe || d.verdict.Decision != event.Allow {
+		resolution = s.resolve(ctx, cfg, action, d.verdict, !repeated)
 	}
 	if resolution.Status == approval.Approved {
-		m.Approval = resolution.ID
+		state.Approval = resolution.ID
 	}
 	asked := resolution.Verdict.Decision == event.NeedsApproval && s.call.CanAsk
-	refused := resolution.Verdict.Decision != event.Allow && !asked && !observed
-	m.Key = action.Key()
-	if !repeated || refused != m.Refused || m.Approval != "" {
-		handling := runs.Handling{Key: m.Key, Approval: resolution.ID, Observed: observed, Asked: asked}
-		s.record(ctx, decided(events, resolution.Verdict, handling)...)
+	refused := resolution.Verdict.Decision != event.Allow && !asked
+	state.Key = action.Key()
+	if !repeated || refused != state.Refused || state.Approval != "" {
+		s.record(ctx, decided(events, resolution.Verdict, runs.Handling{Key: state.Key, Approval: resolution.ID, Asked: asked})...)
 	}
-	if m.Refused = refused; !refused {
-		s.rememberEdited(events)
-		s.surveyLate(ctx, events)
+	if state.Refused = refused; refused {
+		return resolution
+	}
+	state.ChangesChecks = slices.ContainsFunc(d.verdict.Objections, func(o event.Objection) bool { return o.Class == event.Tamper })
+	if state.Open = s.effects(events, d.inputs); state.Open != nil {
+		state.Open.Publishes = runs.WritesExternally(d.verdict.WouldBe())
+		s.begin(ctx, places(state.Open, d.inputs)...)
 	}
 	return resolution
 }
@@ -172,6 +168,9 @@ func (s *session) resolve(ctx context.Context, cfg *config.Config, action approv
 }
 
 func decided(events []event.Event, verdict event.Verdict, handling runs.Handling) []ledger.Entry {
+	if would := verdict.WouldBe(); would.Decision != verdict.Decision && verdict.Decision == event.Allow {
+		verdict, handling.Observed = would, true
+	}
 	entries := make([]ledger.Entry, len(events))
 	for i, e := range events {
 		entries[i] = runs.Decided(e, verdict, handling)

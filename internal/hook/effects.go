@@ -1,58 +1,120 @@
 package hook
 
 import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"regexp"
 	"slices"
+	"sync"
 
-	"github.com/gatepost/gatepost/internal/base/project"
 	"github.com/gatepost/gatepost/internal/event"
 	"github.com/gatepost/gatepost/internal/gate/facts"
+	"github.com/gatepost/gatepost/internal/session/verdict"
 )
 
-// mayChangeUnnamedFiles reports whether the project must be surveyed after an
-// event. Skipping that after a command that only looks saves the survey's time,
-// and keeps what the person saved meanwhile out of the run.
-func (s *session) mayChangeUnnamedFiles(e event.Event) bool {
-	switch e.Tool {
-	case event.Read, event.Write, event.Edit, event.Search, event.WebFetch, event.WebSearch, event.Internal:
-		return false
-	case event.Shell:
-		input := facts.Of(e, facts.Env{Root: s.root})
-		return len(input.Unseen) > 0 || slices.ContainsFunc(input.Paths, changes) ||
-			slices.ContainsFunc(input.Commands, func(c facts.Command) bool { return !onlyLooks(c) })
-	default:
-		return true // An MCP tool may write, and a deleted path may be a folder.
+// factsOf returns what can be read from the events alone.
+func (s *session) factsOf(events []event.Event) []*facts.Input {
+	env := facts.Env{Root: s.root}
+	env.Home, _ = os.UserHomeDir() // Without it, ~ leads nowhere.
+	inputs := make([]*facts.Input, len(events))
+	for i, e := range events {
+		inputs[i] = new(facts.Of(e, env))
 	}
+	return inputs
 }
 
-// aboutToChange returns the covered files that the events name for a change.
-func (s *session) aboutToChange(events []event.Event) (names []string) {
+// effects says which files a call may change, or returns nil if it changes none.
+// It only narrows the answer after the call, and decides who is sent back.
+func (s *session) effects(events []event.Event, inputs []*facts.Input) *verdict.Call {
+	call := verdict.Call{Agent: s.subagent()}
 	for _, e := range events {
-		for _, path := range slices.DeleteFunc(facts.Of(e, facts.Env{Root: s.root}).Paths, func(p facts.Path) bool { return !changes(p) }) {
-			if name, inside := project.Name(s.root, e.Cwd, path.Path); inside {
-				names = append(names, name)
+		if path := e.Arg("path"); edits(e) && filepath.IsAbs(path) {
+			call.Paths = append(call.Paths, filepath.Clean(path))
+		} else if edits(e) {
+			call.Paths = append(call.Paths, filepath.Join(e.Cwd, path))
+		}
+		switch e.Tool {
+		case event.Read, event.Write, event.Edit, event.Search, event.WebFetch, event.WebSearch, event.Internal:
+		case event.Shell:
+			call.Anywhere = call.Anywhere || len(inputs) == 0 || slices.ContainsFunc(inputs, func(in *facts.Input) bool { return !in.ChangesNothing() })
+			call.Background = call.Anywhere && s.inBackground(e)
+			call.Restores = len(inputs) == 1 && onlyRestores(inputs[0])
+		default:
+			call.Anywhere = true // An MCP tool may write, and a deleted path may be a folder.
+		}
+	}
+	if !call.Anywhere && len(call.Paths) == 0 {
+		return nil
+	}
+	return &call
+}
+
+func edits(e event.Event) bool {
+	return e.Tool == event.Write || e.Tool == event.Edit || e.Tool == event.Delete
+}
+
+// subagent names the subagent that makes the call, or is empty for the main agent.
+func (s *session) subagent() string {
+	if !s.call.Subagent && s.call.Kind != event.SubagentStop {
+		return ""
+	}
+	return cmp.Or(s.call.SubagentID, "subagent")
+}
+
+var backgroundSyntax = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[^&>|]&($|[^&>])|\b(nohup|setsid|disown)\b`) })
+
+// inBackground reports whether a command seems to leave a process running.
+func (s *session) inBackground(e event.Event) bool {
+	asked, _ := s.call.Payload.Object("tool_input")["run_in_background"].(bool)
+	return asked || backgroundSyntax().MatchString(e.Arg("command"))
+}
+
+// onlyRestores reports whether all that a line changes is what git brings from other commits.
+func onlyRestores(in *facts.Input) bool {
+	restoring := []string{"checkout", "fetch", "merge", "pull", "rebase", "stash", "switch"}
+	return len(in.Unseen) == 0 &&
+		!slices.ContainsFunc(in.Paths, func(p facts.Path) bool { return p.Access.Changes() && p.Command == facts.NoCommand }) &&
+		!slices.ContainsFunc(in.Commands, func(c facts.Command) bool {
+			return !c.ReadOnly && (!slices.Contains(restoring, gitVerb(c)) || slices.Contains(c.Argv, "--"))
+		})
+}
+
+// gitVerb returns the subcommand of a git command that runs on this machine.
+func gitVerb(c facts.Command) string {
+	if c.Argv[0] != "git" || len(c.Operands) == 0 || c.Host != "" || c.Container != "" {
+		return ""
+	}
+	return c.Operands[0]
+}
+
+// places returns the folders and files in which a call works.
+func places(call *verdict.Call, inputs []*facts.Input) []string {
+	paths := slices.Clone(call.Paths)
+	for _, in := range inputs {
+		for _, command := range in.Commands {
+			if !command.ReadOnly && filepath.IsAbs(command.Cwd) {
+				paths = append(paths, gitDir(command))
+			}
+		}
+		for _, path := range in.Paths {
+			if path.Zone == facts.InWorktree || path.Zone == facts.InProject && path.Access != facts.Read && path.Access != facts.List {
+				paths = append(paths, filepath.FromSlash(path.Path))
 			}
 		}
 	}
-	if len(names) == 0 {
-		return nil
-	}
-	v, err := s.verifier()
-	return slices.DeleteFunc(names, func(name string) bool { return err != nil || !v.covers(name) })
+	return slices.Compact(paths[:min(len(paths), 200)])
 }
 
-func changes(path facts.Path) bool {
-	return path.Access == facts.Write || path.Access == facts.Delete || path.Access == facts.Move
-}
-
-// onlyLooks reports whether a command changes no file that its facts do not name.
-func onlyLooks(command facts.Command) bool {
-	switch command.Argv[0] {
-	case "[", "cat", "cd", "cut", "date", "diff", "du", "echo", "false", "grep", "head", "jq", "ls", "nl", "printf",
-		"pwd", "rg", "sleep", "stat", "tail", "test", "tr", "true", "wc", "which":
-		return command.Program == command.Argv[0]
-	case "git":
-		return len(command.Operands) > 0 && slices.Contains([]string{"blame", "diff", "log", "show", "status"}, command.Operands[0])
-	default:
-		return false
+// gitDir returns the folder that a command works in, after git's -C.
+func gitDir(c facts.Command) string {
+	dir := filepath.FromSlash(c.Cwd)
+	for i := 1; i+1 < len(c.Argv) && gitVerb(c) != "" && c.Argv[i] != gitVerb(c); i++ {
+		if next := c.Argv[i+1]; c.Argv[i] == "-C" && filepath.IsAbs(next) {
+			dir = next
+		} else if c.Argv[i] == "-C" {
+			dir = filepath.Join(dir, next)
+		}
 	}
+	return dir
 }

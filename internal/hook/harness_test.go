@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -14,6 +15,8 @@ import (
 	"strings"
 	"sync"
 	"testing"
+
+	"github.com/creack/pty"
 
 	"github.com/gatepost/gatepost/internal/testutil/gittest"
 	"github.com/gatepost/gatepost/internal/testutil/testbin"
@@ -36,6 +39,7 @@ type workspace struct {
 	env           []string
 	// cwd is where the agent is.
 	cwd   string
+	session string
 	calls int
 }
 
@@ -50,7 +54,7 @@ func newWorkspace(t *testing.T, files ...string) *workspace {
 	if err != nil {
 		t.Fatal(err)
 	}
-	w := &workspace{T: t, Repo: gittest.New(t), program: filepath.Join(bin, "gatepost"), home: t.TempDir()}
+	w := &workspace{T: t, Repo: gittest.New(t), program: filepath.Join(bin, "gatepost"), home: t.TempDir(), session: "s1"}
 	w.Commit(append([]string{"README.md", "# Project\n"}, files...)...)
 	w.cwd = w.Dir
 	return w
@@ -63,12 +67,45 @@ type reply struct {
 
 func (r reply) String() string { return fmt.Sprintf("status %d\n%s%s", r.status, r.stdout, r.stderr) }
 
+func (w *workspace) command(stdin string, args ...string) *exec.Cmd {
+	command := exec.Command(w.program, args...)
+	command.Dir, command.Stdin = w.Dir, strings.NewReader(stdin)
+	command.Env = append([]string{"HOME=" + w.home, "PATH=" + os.Getenv("PATH"), "GATEPOST_WARM=0"}, w.env...)
+	return command
+}
+
+// run runs a script where the agent is, unseen by any hook, and reports whether it succeeded.
+func (w *workspace) run(script string) bool {
+	command := exec.Command("sh", "-c", script)
+	command.Dir, command.Env = w.cwd, []string{"HOME=" + w.home, "PATH=" + os.Getenv("PATH"), "GIT_EDITOR=true"}
+	for _, role := range []string{"AUTHOR", "COMMITTER"} {
+		command.Env = append(command.Env, "GIT_"+role+"_NAME=test", "GIT_"+role+"_EMAIL=test@example.com")
+	}
+	return command.Run() == nil
+}
+
+// answerAtTerminal runs a command that asks the person, and says yes.
+func (w *workspace) answerAtTerminal(args ...string) {
+	w.Helper()
+	command := w.command("", args...)
+	command.Stdin = nil
+	terminal, err := pty.Start(command)
+	if err != nil {
+		w.Fatal(err)
+	}
+	defer terminal.Close()
+	fmt.Fprintln(terminal, "y")
+	shown, _ := io.ReadAll(terminal) // It ends with an error once the command has.
+	if err := command.Wait(); err != nil {
+		w.Fatalf("%v: %s", err, shown)
+	}
+}
+
 func (w *workspace) gatepost(stdin string, args ...string) reply {
 	w.Helper()
 	var stdout, stderr bytes.Buffer
-	command := exec.Command(w.program, args...)
-	command.Dir, command.Stdin, command.Stdout, command.Stderr = w.Dir, strings.NewReader(stdin), &stdout, &stderr
-	command.Env = append([]string{"HOME=" + w.home, "PATH=" + os.Getenv("PATH"), "GATEPOST_WARM=0"}, w.env...)
+	command := w.command(stdin, args...)
+	command.Stdout, command.Stderr = &stdout, &stderr
 	if err := command.Run(); command.ProcessState == nil {
 		w.Fatal(err)
 	}
@@ -91,7 +128,7 @@ func encode(value any) string {
 // send delivers one of Claude Code's events.
 func (w *workspace) send(event string, fields object, flags ...string) reply {
 	w.Helper()
-	payload := object{"session_id": "s1", "cwd": w.cwd, "hook_event_name": event}
+	payload := object{"session_id": w.session, "cwd": w.cwd, "hook_event_name": event}
 	maps.Copy(payload, fields)
 	return w.gatepost(encode(payload), append([]string{"hook", "--agent", "claude"}, flags...)...)
 }
@@ -121,9 +158,7 @@ func (w *workspace) shell(script string) reply {
 	w.Helper()
 	call := w.call("Bash", object{"command": script})
 	w.silent(w.send("PreToolUse", call))
-	command := exec.Command("sh", "-c", script)
-	command.Dir = w.cwd
-	if command.Run() != nil {
+	if !w.run(script) {
 		return w.send("PostToolUseFailure", call)
 	}
 	return w.send("PostToolUse", call)

@@ -58,6 +58,7 @@ func Serve(ctx context.Context, invocation Invocation, stdin io.Reader) agent.Re
 	if err != nil {
 		answer = failure(call.Kind, err)
 	}
+	answer = maskOutput(invocation, *call, answer)
 	reply := clients.Encode(*call, answer)
 	if reply.Stderr == "" && answer.Notice != "" {
 		reply.Stderr = answer.Notice + "\n" // For the log of a client that shows no notices.
@@ -78,6 +79,7 @@ func readPayload(stdin io.Reader) ([]byte, error) {
 }
 
 func handle(ctx context.Context, s *session) (answer agent.Answer, err error) {
+	defer s.close()
 	switch s.call.Kind {
 	case "":
 	case event.BeforeTool, event.PermissionRequest:
@@ -99,6 +101,8 @@ func (s *session) lifecycle(ctx context.Context) (agent.Answer, error) {
 		return s.prompt(ctx)
 	case event.TurnStop:
 		return s.turnStop(ctx)
+	case event.SubagentStop:
+		return s.subagentStop(ctx)
 	case event.SessionStop:
 		return agent.Answer{}, s.sessionStop(ctx)
 	default:

@@ -2,63 +2,109 @@ package hook
 
 import (
 	"context"
-	"maps"
+	"errors"
 	"slices"
 
 	"github.com/gatepost/gatepost/internal/config"
 	"github.com/gatepost/gatepost/internal/event"
-	"github.com/gatepost/gatepost/internal/gate"
-	"github.com/gatepost/gatepost/internal/verify/report"
+	"github.com/gatepost/gatepost/internal/session/runs"
+	"github.com/gatepost/gatepost/internal/session/verdict"
+	"github.com/gatepost/gatepost/internal/verify/runner"
 )
 
-// decidePublishing has the last word on an external write, which no exception
-// lets through before the run's files are verified. Agents publish before they
-// stop, so the rules that wait for the stop run now, if nothing else is in the way.
-func (s *session) decidePublishing(ctx context.Context, cfg *config.Config, g *gate.Gate, events []event.Event, verdict event.Verdict) event.Verdict {
-	s.catchUp(ctx)
-	states := s.artifactStates()
-	hoped := assuming(states, slices.Collect(maps.Keys(states)), event.Verified)
-	excusable := verdict.Decision == event.Allow
-	if !maps.Equal(states, hoped) {
-		excusable = excusable || s.decideAll(ctx, g, events, hoped).Decision == event.Allow
-		verdict = s.decideAll(ctx, g, events, states)
+// splitAdvice is what an agent is told about a line that changes files and publishes.
+const splitAdvice = "This line may change files and also publishes, so what it would send cannot be checked first. " +
+	"Split it: make the changes in one call, and publish in a separate call."
+
+// decidePublishing has the last word on an external write. It finds what the write
+// would let out, and lets an exception through only if that passes its checks.
+func (s *session) decidePublishing(ctx context.Context, cfg *config.Config, d *decision) {
+	ctx, cancel := s.allowTime(ctx, checkDeadline-cfg.Approvals.Wait.Or(0))
+	defer cancel()
+	line := readLine(d.inputs, d.verdict)
+	work, err := s.work()
+	var outgoing []verdict.Outgoing
+	if err == nil {
+		outgoing, err = s.outgoing(ctx, work, line)
 	}
-	if !excusable {
-		return verdict
+	if errors.Is(err, verdict.ErrUnforeseeable) {
+		line.unforeseeable, line.pushes = true, nil
+		outgoing, err = s.outgoing(ctx, work, line)
 	}
-	var feedback string
-	if upcoming := s.aboutToChange(events); len(upcoming) > 0 {
-		verdict = s.decideAll(ctx, g, events, assuming(states, upcoming, event.Unverified))
-	} else if verdict.Decision != event.Allow && s.call.Kind == event.BeforeTool && cfg.Mode != config.Observe && s.onlyWaiting(states) {
-		result, err := s.verifyRun(ctx, checkDeadline-cfg.Approvals.Wait.Or(0))
-		s.note("check the run's files", err)
-		if result != nil {
-			feedback = report.Feedback(*result, maxFeedbackBytes/2)
+	for _, content := range outgoing {
+		d.content += content.Hash
+	}
+	excepted := slices.ContainsFunc(d.verdict.Excused, isExceptedWrite)
+	if !excepted || d.verdict.Decision != event.Allow || s.call.Kind != event.BeforeTool && !d.verdict.Grant {
+		return
+	}
+	switch {
+	case err != nil:
+		d.hold("gatepost could not tell what this would send: " + safe(err.Error()) + ".")
+	case !s.ledgerIsSound(ctx, work):
+		d.hold("The run's ledger is lost, damaged or cannot be written, so no exception lets an external write through.")
+	case line.unforeseeable && work.HasRules():
+		d.hold(splitAdvice)
+		d.split = line.splittable
+	default:
+		s.checkOutgoing(ctx, d, outgoing)
+	}
+	if cfg.Mode == config.Observe && d.verdict.Decision != event.Allow {
+		v := d.verdict
+		d.verdict, d.split = event.Verdict{Decision: event.Allow, Observed: v.Decision, Unenforced: v.Objections, Excused: v.Excused}, false
+	}
+}
+
+func isExceptedWrite(o event.Objection) bool { return o.Class == event.ExternalWrite && o.ByException }
+
+// hold takes back the exceptions for external writes.
+func (d *decision) hold(why string) {
+	v := &d.verdict
+	for _, objection := range v.Excused {
+		if isExceptedWrite(objection) {
+			objection.Allow = ""
+			v.Objections = append(v.Objections, objection)
 		}
-		verdict = s.decideAll(ctx, g, events, s.artifactStates())
 	}
-	if len(verdict.Objections) > 0 {
-		s.heldUp = lines(oneLine(verdict.Objections[0].Allow), feedback)
-	}
-	return verdict
+	v.Excused = slices.DeleteFunc(slices.Clone(v.Excused), isExceptedWrite)
+	v.Decision, v.Reason, v.Grant = event.NeedsApproval, event.ExternalWrite, false
+	d.why = why
 }
 
-// onlyWaiting reports whether no file has failed or changed since its checks,
-// and all rules have yet to run on them.
-func (s *session) onlyWaiting(states map[string]event.ArtifactState) bool {
-	if s.stateLost || slices.Contains(slices.Collect(maps.Values(states)), event.Failed) {
-		return false
+func (s *session) outgoing(ctx context.Context, work *verdict.Run, line line) (all []verdict.Outgoing, err error) {
+	for _, push := range line.pushes {
+		pushed, err := work.Pushed(ctx, push)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, pushed...)
 	}
-	work, err := s.run.Work()
-	return err == nil && !lastStop(s.run.Dir()).saw(work.Artifacts) && s.run.Unchanged()
+	if len(line.pushes) == 0 || line.otherWrites {
+		present, err := work.Present(ctx, line.dir)
+		return append(all, present), err
+	}
+	return all, nil
 }
 
-// assuming returns a copy of states in which the named files have another.
-func assuming(states map[string]event.ArtifactState, names []string, state event.ArtifactState) map[string]event.ArtifactState {
-	assumed := map[string]event.ArtifactState{}
-	maps.Copy(assumed, states)
-	for _, name := range names {
-		assumed[name] = state
+func (s *session) checkOutgoing(ctx context.Context, d *decision, outgoing []verdict.Outgoing) {
+	for _, content := range outgoing {
+		report, err := content.Check(ctx)
+		if err != nil {
+			d.hold("gatepost could not check " + content.What + ": " + safe(err.Error()) + ".")
+			return
+		}
+		passed := report.Status == runner.Verified || report.Status == runner.Skipped
+		if passed && len(report.Unapproved) == 0 {
+			continue
+		}
+		reports := []verdict.Report{report}
+		d.hold(lines("An exception allows this once "+safe(content.What)+" are verified, and they are not:",
+			feedback(reports, maxFeedbackBytes/2, false), s.askToAccept(ctx, reports)))
+		return
 	}
-	return assumed
+}
+
+// ledgerIsSound reports whether the run's past is whole and the write can be put on record.
+func (s *session) ledgerIsSound(ctx context.Context, work *verdict.Run) bool {
+	return !s.stateLost && s.run.Append(ctx, runs.Happened(runs.PublishingEvent)) == nil && !work.LedgerLost() && !s.run.Damaged(ctx)
 }

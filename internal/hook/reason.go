@@ -7,7 +7,6 @@ import (
 	"github.com/gatepost/gatepost/internal/agent"
 	"github.com/gatepost/gatepost/internal/base/secret"
 	"github.com/gatepost/gatepost/internal/base/text"
-	"github.com/gatepost/gatepost/internal/config"
 	"github.com/gatepost/gatepost/internal/event"
 	"github.com/gatepost/gatepost/internal/session/approval"
 )
@@ -19,23 +18,26 @@ const (
 )
 
 // answer turns the final verdict on a tool call into what the agent is told.
-func (s *session) answer(cfg *config.Config, resolution approval.Resolution) agent.Answer {
+func (s *session) answer(d decision, resolution approval.Resolution) agent.Answer {
 	verdict := resolution.Verdict
 	verdict.Error = safe(verdict.Error)
 	answer := agent.Answer{Verdict: &verdict}
 	switch {
+	case verdict.Decision == event.Allow && verdict.WouldBe().Decision != event.Allow:
+		answer.Notice = lines("gatepost only observes here. It would have stopped this call:", listObjections(verdict.WouldBe()), d.why)
 	case verdict.Decision == event.Allow:
-	case cfg.Mode == config.Observe:
-		answer.Notice = lines("gatepost only observes here. It would have stopped this call:", verdict.Error, listObjections(verdict))
+		answer.Grant = verdict.Grant
+	case d.split:
+		answer.Deny = lines("gatepost held this call:", listObjections(verdict), d.why)
 	case verdict.Error != "":
 		answer.Deny = undecidedReason(verdict.Error)
 	case verdict.Decision != event.NeedsApproval:
 		answer.Deny = lines("gatepost denied this call:", listObjections(verdict),
 			"Do not retry it or reach the same end another way. Go on without it, or tell the person why it is needed.")
 	case s.call.CanAsk:
-		answer.Ask = lines("gatepost: this call needs the person's approval:", listObjections(verdict), s.waysToAllow(resolution))
+		answer.Ask = lines("gatepost: this call needs the person's approval:", listObjections(verdict), s.waysToAllow(d, resolution))
 	default:
-		answer.Deny = lines("gatepost stopped this call, which needs the person's approval:", listObjections(verdict), s.waysToAllow(resolution),
+		answer.Deny = lines("gatepost stopped this call, which needs the person's approval:", listObjections(verdict), s.waysToAllow(d, resolution),
 			"Tell the person, and do not work around it. Once it is approved, make exactly the same call again.")
 	}
 	return answer
@@ -72,18 +74,18 @@ func oneLine(message string) string {
 }
 
 // waysToAllow tells the person how to let a call that needs approval through.
-func (s *session) waysToAllow(resolution approval.Resolution) string {
+func (s *session) waysToAllow(d decision, resolution approval.Resolution) string {
 	var ways string
 	if id := resolution.ID; id != "" {
 		ways = fmt.Sprintf("In their own terminal, `gatepost approve %s` lets it through once", id)
-		if resolution.Verdict.Reason != event.Tamper && s.heldUp == "" {
+		if resolution.Verdict.Reason != event.Tamper && d.why == "" {
 			ways += fmt.Sprintf(" and `gatepost allow %s` from now on", id)
 		}
-		ways = lines(s.heldUp, ways+".")
+		ways += "."
 	} else if objections := resolution.Verdict.Objections; len(objections) > 0 {
 		ways = oneLine(objections[0].Allow)
 	}
-	return lines(ways, s.trustNotice())
+	return lines(d.why, ways, s.trustNotice())
 }
 
 // trustNotice says what the project's configuration would do if it were trusted.

@@ -19,6 +19,7 @@ import (
 	"github.com/gatepost/gatepost/internal/session/ledger"
 	"github.com/gatepost/gatepost/internal/session/runs"
 	"github.com/gatepost/gatepost/internal/session/trust"
+	"github.com/gatepost/gatepost/internal/session/verdict"
 )
 
 // Variables of the hook's environment.
@@ -45,8 +46,8 @@ type session struct {
 	id, root, cwd, scope string
 	settings             func() (*trust.Settings, error)
 
-	// heldUp says why an exception does not let the call through yet.
-	heldUp string
+	// judge is set by [session.work].
+	judge *verdict.Run
 	// problems are failures that are reported but stop nothing.
 	problems []string
 }

@@ -15,6 +15,12 @@ type Action struct {
 	Dir string
 	// Events are the call's neutral events. Only Tool, Args and Cwd count.
 	Events []event.Event
+	// Content identifies what an external write would let out. An approval covers no other.
+	Content string
+	// Changes holds the keys of changes to the checks, which count from their approval on.
+	Changes []string
+	// Prompted says that the client puts the call to the person itself.
+	Prompted bool
 }
 
 // Key identifies the exact action, file contents included, in its folder. It is
@@ -24,6 +30,9 @@ func (a Action) Key() string {
 	encoder := json.NewEncoder(sum)
 	for _, e := range a.Events {
 		_ = encoder.Encode([]any{cmp.Or(e.Cwd, a.Dir), e.Tool, e.Args}) // Args came from JSON.
+	}
+	for _, key := range a.Changes {
+		_ = encoder.Encode(key)
 	}
 	return hex.EncodeToString(sum.Sum(nil)[:16])
 }

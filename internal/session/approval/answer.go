@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"github.com/gatepost/gatepost/internal/base/store"
+	"github.com/gatepost/gatepost/internal/event"
+	"github.com/gatepost/gatepost/internal/session/redact"
 	"github.com/gatepost/gatepost/internal/session/runs"
 )
 
@@ -129,6 +131,21 @@ func (r Request) Answer(ctx context.Context, answer Status, by string) error {
 	if err := run.Append(ctx, stored.step(answer, by)); err != nil {
 		return err
 	}
+	if answer == Approved && len(stored.Changes) > 0 { // No later call has to use this approval.
+		return errors.Join(Accept(stored.Project, stored.Changes), os.Remove(requestFile(run, r.Key)))
+	}
+	if answer == Rejected {
+		stored.Events = withoutContent(stored.Events)
+	}
 	stored.Status, stored.Expires = answer, time.Now().UTC().Add(stored.TTL)
 	return store.Write(requestFile(run, r.Key), stored)
+}
+
+// withoutContent returns the events with no more than the ledger has of them.
+func withoutContent(events []event.Event) []event.Event {
+	events = slices.Clone(events)
+	for i := range events {
+		events[i].Args = redact.Args(events[i].Args, redact.Ledger)
+	}
+	return events
 }

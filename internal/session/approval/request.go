@@ -42,6 +42,12 @@ type Request struct {
 	// Reasons are the objections in words, and Grounds their hashes.
 	Reasons []string `json:"reasons"`
 	Grounds []string `json:"grounds"`
+	// Content, Changes and Prompted are those of the [Action].
+	Content  string   `json:"content,omitempty"`
+	Changes  []string `json:"changes,omitempty"`
+	Prompted bool     `json:"prompted,omitempty"`
+	// Lapsed says that the turn in which the client asked is over.
+	Lapsed bool `json:"lapsed,omitempty"`
 }
 
 func newRequest(run *runs.Run, action Action, verdict event.Verdict, ttl time.Duration) Request {
@@ -53,6 +59,7 @@ func newRequest(run *runs.Run, action Action, verdict event.Verdict, ttl time.Du
 		ID: hex.EncodeToString(id[:]), Key: action.Key(), Status: Pending, RunID: run.ID(),
 		Project: cmp.Or(state.Project, run.Origin.Project), Created: now, Expires: now.Add(ttl), TTL: ttl,
 		External: runs.WritesExternally(verdict),
+		Content:  action.Content, Changes: action.Changes, Prompted: action.Prompted,
 	}
 	for _, e := range action.Events {
 		shown := event.Event{Kind: event.BeforeTool, Cwd: cmp.Or(e.Cwd, action.Dir), Tool: e.Tool, Args: maskArgs(e)}
@@ -62,7 +69,7 @@ func newRequest(run *runs.Run, action Action, verdict event.Verdict, ttl time.Du
 		}
 	}
 	for _, objection := range verdict.Objections {
-		request.Reasons = append(request.Reasons, "stopped as "+objection.Class+": "+text.Clip(secret.Redact(objection.Message), 500))
+		request.Reasons = append(request.Reasons, "stopped as "+objection.Class+": "+text.Clip(secret.Scrub(objection.Message), 500))
 		request.Grounds = append(request.Grounds, ground(objection))
 	}
 	return request
@@ -72,10 +79,11 @@ func ground(o event.Objection) string {
 	return fmt.Sprintf("%.8x", sha256.Sum256([]byte(o.Rule+"\x00"+o.Class+"\x00"+o.Message)))
 }
 
-// covers reports whether the person was told of every objection. If a script
-// has since become riskier, the same command is a new request.
-func (r Request) covers(verdict event.Verdict) bool {
-	return !slices.ContainsFunc(verdict.Objections, func(o event.Objection) bool {
+// covers reports whether the person was told of every objection, about this content.
+// If a script has since become riskier, or a push would send something else, the same
+// command is a new request.
+func (r Request) covers(action Action, verdict event.Verdict) bool {
+	return r.Content == action.Content && !slices.ContainsFunc(verdict.Objections, func(o event.Objection) bool {
 		// An approval that is still unused was given after the last attempt.
 		answered := o.Rule == possibleRepeat && r.Status == Approved
 		return !answered && !slices.Contains(r.Grounds, ground(o))

@@ -99,9 +99,9 @@ func settle(ctx context.Context, run *runs.Run, cfg *config.Config, action Actio
 	case live && request.Status == Rejected:
 		return Resolution{Status: Rejected, ID: request.ID, Verdict: object(verdict, event.Deny, "rejected",
 			"a person rejected this action", "do not retry it or work around it")}, nil
-	case live && request.Status == Pending && request.covers(verdict):
+	case live && request.Status == Pending && !request.Lapsed && request.covers(action, verdict):
 		return Resolution{Status: Pending, ID: request.ID, Verdict: verdict}, nil
-	case live && request.Status == Approved && request.covers(verdict):
+	case live && request.Status == Approved && request.covers(action, verdict):
 		if err := os.Remove(requestFile(run, key)); err != nil {
 			return stopped, err
 		}
@@ -171,4 +171,26 @@ func closeRequest(ctx context.Context, run *runs.Run, key, by string) error {
 		return err
 	}
 	return errors.Join(os.Remove(requestFile(run, key)), run.Append(ctx, request.step("closed", by)))
+}
+
+// Lapse takes the requests that the client's own prompt has had its say on out of the
+// list of open ones. They can still be approved by their id.
+func Lapse(ctx context.Context, run *runs.Run) error {
+	requests, err := of(run)
+	requests = slices.DeleteFunc(requests, func(r Request) bool { return r.Status != Pending || !r.Prompted || r.Lapsed })
+	if err != nil || len(requests) == 0 {
+		return err
+	}
+	unlock, err := lock(ctx, run)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	for _, request := range requests {
+		if stored, unread := store.Read[Request](requestFile(run, request.Key)); unread == nil && stored.Status == Pending {
+			stored.Lapsed = true
+			err = errors.Join(err, store.Write(requestFile(run, stored.Key), stored), run.Append(ctx, stored.step("lapsed", "")))
+		}
+	}
+	return err
 }

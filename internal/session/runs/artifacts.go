@@ -50,20 +50,6 @@ func (r *Run) Artifacts() (map[string]event.ArtifactState, error) {
 	return states, nil
 }
 
-// Unchanged reports whether every artifact holds the content that checks last
-// looked at, whatever they found.
-func (r *Run) Unchanged() bool {
-	state, stateErr := r.State()
-	work, workErr := r.Work()
-	cache := hashCache{fresh: map[string]string{}}
-	for name, artifact := range work.Artifacts {
-		if hash, err := cache.hash(filepath.Join(state.Project, name)); err != nil || hash != artifact.Hash {
-			return false
-		}
-	}
-	return stateErr == nil && workErr == nil
-}
-
 // hashCache maps the stamps of files to the hashes of their content.
 type hashCache struct {
 	known, fresh map[string]string

@@ -60,7 +60,7 @@ func Ran(e event.Event, key string, outcome event.Outcome) ledger.Entry {
 }
 
 // Checked returns the entries of a result: one for each check, one for each
-// artifact and one for the whole. Nothing else makes an artifact verified.
+// artifact and one for the whole.
 func Checked(result runner.Result) []ledger.Entry {
 	if len(result.Checks) == 0 && len(result.Artifacts) == 0 {
 		return nil
@@ -68,7 +68,7 @@ func Checked(result runner.Result) []ledger.Entry {
 	byCheck, byFile := map[string]string{}, map[string]string{}
 	for _, finding := range result.Findings {
 		if finding.Severity != checks.Warning && (byCheck[finding.Check] == "" || byFile[finding.File] == "") {
-			line := fmt.Sprintf("%s:%d: %s", finding.File, max(finding.Line, 1), finding.Message)
+			line := firstLine(finding)
 			byCheck[finding.Check] = cmp.Or(byCheck[finding.Check], line)
 			byFile[finding.File] = cmp.Or(byFile[finding.File], line)
 		}
@@ -94,16 +94,14 @@ func Checked(result runner.Result) []ledger.Entry {
 	return append(entries, ledger.Entry{Event: ledger.Checked, Status: string(result.Status)})
 }
 
-// Changed is the entry of a file that is not yet checked. Name is relative to
-// the project, with forward slashes.
-func Changed(name string) ledger.Entry {
-	return ledger.Entry{Event: ledger.Artifact, Subject: name, Status: string(event.Unverified)}
+func firstLine(finding checks.Finding) string {
+	return fmt.Sprintf("%s:%d: %s", finding.File, max(finding.Line, 1), finding.Message)
 }
 
 // Dropped is the entry of a file that is no longer part of the run.
 func Dropped(name string) ledger.Entry { return ledger.Entry{Event: ledger.Dropped, Subject: name} }
 
-// SentBack is the entry of an agent that was not allowed to stop.
-func SentBack(reason string) ledger.Entry {
-	return ledger.Entry{Event: ledger.SentBack, Result: reason}
+// SentBack is the entry of the agent, or the named subagent, that was not allowed to stop.
+func SentBack(subagent, reason string) ledger.Entry {
+	return ledger.Entry{Event: ledger.SentBack, Action: subagent, Result: reason}
 }

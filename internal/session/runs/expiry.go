@@ -11,6 +11,7 @@ import (
 
 	"github.com/gatepost/gatepost/internal/base/store"
 	"github.com/gatepost/gatepost/internal/base/userdir"
+	"github.com/gatepost/gatepost/internal/session/kept"
 	"github.com/gatepost/gatepost/internal/session/ledger"
 	"github.com/gatepost/gatepost/internal/session/record"
 )
@@ -45,10 +46,23 @@ func sweep(ctx context.Context, project string, ttl time.Duration, current *Run)
 			err = errors.Join(err, run.remove())
 		}
 	}
-	if err != nil {
+	if err = errors.Join(err, expireShared(time.Now().Add(-2*max(ttl, DefaultTTL)))); err != nil {
 		return fmt.Errorf("remove expired runs: %w", err)
 	}
 	return nil
+}
+
+// expireShared removes the old files that belong to no one run.
+func expireShared(cutoff time.Time) (err error) {
+	state, _ := userdir.State() // The run lies in it.
+	dirs := []string{filepath.Join(state, "kept"), filepath.Join(state, "leftovers"), filepath.Join(state, "worktrees")}
+	if cache, absent := userdir.Cache(); absent == nil {
+		dirs = append(dirs, filepath.Join(cache, "snapshots"), filepath.Join(cache, "checkouts"))
+	}
+	for _, dir := range dirs {
+		err = errors.Join(err, kept.Store{Dir: dir}.Expire(cutoff))
+	}
+	return err
 }
 
 func (r *Run) orphaned() bool {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -42,6 +43,10 @@ func document(s Summary) record.Document {
 	next := each(s.Waiting, func(e ledger.Entry) string {
 		return fmt.Sprintf("%s waits for %s", text.Code(e.Subject), text.Code("gatepost approve "+e.Approval))
 	})
+	checked := slices.Concat(
+		each(s.Checks, func(e ledger.Entry) string { return strings.TrimPrefix(Describe(e).markdown(), "check ") }),
+		each(s.Silenced, func(place string) string { return "silenced by a comment: " + text.Code(place) }),
+		[]string{text.Markdown(s.Reason)})
 	s.Waiting = nil // Each request has its line.
 	return record.Document{
 		Fields: []record.Field{
@@ -58,7 +63,7 @@ func document(s Summary) record.Document {
 			section("Blockers", each(s.Blockers, text.Markdown)...),
 			section("Events", events...),
 			section("Artifacts", each(s.Artifacts, File.markdown)...),
-			section("Checks", each(s.Checks, func(e ledger.Entry) string { return strings.TrimPrefix(Describe(e).markdown(), "check ") })...),
+			section("Checks", checked...),
 			section("Next action", append(next, text.Markdown(s.nextAction()))...),
 		},
 	}

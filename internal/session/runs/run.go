@@ -46,6 +46,8 @@ type Run struct {
 	state  view[State]
 	work   view[Work]
 	told   view[Story]
+	// justSeen is the content of a verdict that this process has just found to stand.
+	justSeen string
 }
 
 // Open returns the run with the id, which may be any string. It touches no

@@ -24,6 +24,8 @@ type State struct {
 	// Rounds is how often the agent was sent back since the last prompt,
 	// session start or turn that was allowed to end.
 	Rounds int `json:"rounds"`
+	// SubagentRounds counts the same for each subagent.
+	SubagentRounds map[string]int `json:"subagent_rounds,omitempty"`
 	// GaveUp holds from [Run.GiveUp] until checks verify or a turn ends well.
 	GaveUp bool `json:"gave_up"`
 	// Acted says that the run used a tool, changed a file or took a note.
@@ -62,15 +64,22 @@ func (s *State) apply(entry ledger.Entry) {
 	case ledger.Note:
 		s.Acted, s.NoteOwed = true, false
 	case event.TurnStop:
-		s.Rounds, s.GaveUp = 0, false
+		s.Rounds, s.SubagentRounds, s.GaveUp = 0, nil, false
 	case event.SessionStop:
 		s.Ended = true
 	case ledger.SentBack:
-		s.Rounds++
+		switch {
+		case entry.Action == "":
+			s.Rounds++
+		case s.SubagentRounds == nil:
+			s.SubagentRounds = map[string]int{entry.Action: 1}
+		default:
+			s.SubagentRounds[entry.Action]++
+		}
 	case ledger.GaveUp:
 		s.GaveUp = true
-	case ledger.Checked:
-		s.GaveUp = s.GaveUp && entry.Status != string(runner.Verified)
+	case VerdictEvent, ledger.Checked:
+		s.GaveUp = s.GaveUp && entry.Status != string(runner.Verified) && entry.Status != string(runner.Skipped)
 	case ledger.Artifact:
 		s.Acted, s.HasArtifacts = true, true
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/gatepost/gatepost/internal/event"
 	"github.com/gatepost/gatepost/internal/session/ledger"
+	"github.com/gatepost/gatepost/internal/verify/runner"
 )
 
 const (
@@ -106,9 +107,11 @@ func notable(entry ledger.Entry) bool {
 		return entry.Result != ""
 	case ledger.Artifact:
 		return entry.Status == string(event.Verified)
+	case VerdictEvent:
+		return entry.Status != string(runner.Skipped)
 	case ledger.Approval:
 		return entry.By != ""
-	case ledger.Note, ledger.Checked, event.TurnStop, event.BeforeCompact, event.SubagentStop:
+	case ledger.Note, ledger.Checked, SilencedEvent, PublishingEvent, event.TurnStop, event.BeforeCompact, event.SubagentStop:
 		return false
 	}
 	return true

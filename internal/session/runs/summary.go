@@ -12,6 +12,7 @@ import (
 	"github.com/gatepost/gatepost/internal/event"
 	"github.com/gatepost/gatepost/internal/session/ledger"
 	"github.com/gatepost/gatepost/internal/session/record"
+	"github.com/gatepost/gatepost/internal/verify/runner"
 )
 
 // Status is what the checks say of a run's work as it is now.
@@ -19,7 +20,7 @@ type Status string
 
 // The statuses of a run.
 const (
-	// Verified means that there are artifacts, and each is verified.
+	// Verified means that all rules passed the run's change, and that nothing they read has changed since.
 	Verified Status = "verified"
 	// Failed means that an artifact failed, or that the hook gave up.
 	Failed     Status = "failed"
@@ -40,6 +41,14 @@ type Summary struct {
 	Ended     bool      `json:"ended"`
 	Record    string    `json:"record,omitempty"`
 	Artifacts []File    `json:"artifacts"`
+	// Content is the hash of all that the latest verdict's checks read.
+	Content string `json:"content,omitempty"`
+	// MovedOn says that the run was verified, and that the project has changed since.
+	MovedOn bool `json:"moved_on,omitempty"`
+	// Reason says what is wrong, where no artifact does.
+	Reason string `json:"reason,omitempty"`
+	// Silenced names the findings that comments removed from the verdict.
+	Silenced []string `json:"silenced,omitempty"`
 	// Published names the external writes that are known to have succeeded.
 	Published []string `json:"external_writes,omitempty"`
 	Story
@@ -65,23 +74,14 @@ func (r *Run) Summary() (Summary, error) {
 		return s, err
 	}
 	s.Waiting = slices.DeleteFunc(slices.Clone(s.Waiting), func(e ledger.Entry) bool { return time.Now().After(e.Expires) })
-	present, err := r.Artifacts()
-	if err != nil {
-		return s, err
-	}
 	work, err := r.Work()
 	if err != nil {
 		return s, err
 	}
-	for _, name := range slices.Sorted(maps.Keys(work.Artifacts)) {
-		artifact := work.Artifacts[name]
-		if present[name] != artifact.State { // The file changed after its checks.
-			artifact = Artifact{State: event.Unverified}
-		}
-		s.Artifacts = append(s.Artifacts, File{name, artifact})
+	stands := r.VerdictStands()
+	if s.Artifacts, err = r.files(work, stands); err != nil {
+		return s, err
 	}
-	order := []event.ArtifactState{event.Failed, event.Unverified, event.Verified}
-	slices.SortStableFunc(s.Artifacts, func(a, b File) int { return slices.Index(order, a.State) - slices.Index(order, b.State) })
 	for write := range maps.Values(work.Writes) {
 		if write.Outcome == event.CallSucceeded {
 			s.Published = append(s.Published, write.Subject)
@@ -89,15 +89,52 @@ func (r *Run) Summary() (Summary, error) {
 	}
 	slices.Sort(s.Published)
 
-	switch {
-	case state.GaveUp:
-		s.Status = Failed
-	case len(s.Artifacts) == 0:
-		s.Status = NoArtifacts
-	default:
+	s.judge(work.Verdict, stands, state.GaveUp)
+	return s, nil
+}
+
+// files returns the artifacts with their present states, the failed ones first.
+func (r *Run) files(work Work, verdictStands bool) (files []File, err error) {
+	var present map[string]event.ArtifactState
+	if !verdictStands {
+		present, err = r.Artifacts()
+	}
+	files = []File{}
+	for _, name := range slices.Sorted(maps.Keys(work.Artifacts)) {
+		artifact := work.Artifacts[name]
+		outdated := work.Verdict != nil && artifact.State == event.Verified
+		if !verdictStands && (outdated || present[name] != artifact.State) {
+			artifact = Artifact{State: event.Unverified}
+		}
+		files = append(files, File{name, artifact})
+	}
+	order := []event.ArtifactState{event.Failed, event.Unverified, event.Verified}
+	slices.SortStableFunc(files, func(a, b File) int { return slices.Index(order, a.State) - slices.Index(order, b.State) })
+	return files, err
+}
+
+// judge sets the status from the artifacts and the latest verdict, if there is one.
+func (s *Summary) judge(verdict *Verdict, stands, gaveUp bool) {
+	s.Status = NoArtifacts
+	if len(s.Artifacts) > 0 {
 		s.Status = Status(s.Artifacts[0].State)
 	}
-	return s, nil
+	if verdict != nil {
+		s.Content, s.Silenced = verdict.Content, verdict.Silenced
+		s.MovedOn = !stands && verdict.Status == runner.Verified
+		switch {
+		case verdict.Status == runner.Failed && stands:
+			s.Status = Failed
+		case s.Status != Failed && verdict.Status != runner.Verified && verdict.Status != runner.Skipped:
+			s.Status = Unverified
+		}
+		if s.Status != Verified && !verdict.Overtaken && (len(s.Artifacts) == 0 || s.Artifacts[0].Finding == "") {
+			s.Reason = verdict.Reason
+		}
+	}
+	if gaveUp {
+		s.Status = Failed
+	}
 }
 
 // Timeline returns every entry that the ledger still holds.
@@ -122,6 +159,11 @@ func (s Summary) Lines(limit int) []string {
 	}
 	add("Goal", s.Goal)
 	add("File", each(s.Artifacts, func(f File) string { return join(": ", f.Path+" is "+string(f.State), f.Finding) })...)
+	add("Not verified", s.Reason)
+	if s.MovedOn {
+		add("Not verified", "the checks passed, but the project has changed since")
+	}
+	add("Silenced", s.Silenced...)
 	add("Checks", strings.Join(each(s.Checks, func(e ledger.Entry) string { return checkName(e) + " " + e.Status }), ", "))
 	add("Done outside", s.Published...)
 	add("Waits for approval", each(s.Waiting, func(e ledger.Entry) string { return e.Approval + " " + e.Subject })...)

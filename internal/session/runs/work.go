@@ -7,6 +7,7 @@ import (
 
 	"github.com/gatepost/gatepost/internal/event"
 	"github.com/gatepost/gatepost/internal/session/ledger"
+	"github.com/gatepost/gatepost/internal/verify/runner"
 )
 
 // Work is what a run produced. It grows with the number of distinct files and
@@ -14,8 +15,8 @@ import (
 type Work struct {
 	// Artifacts holds each changed file as last recorded, by its name in the project.
 	Artifacts map[string]Artifact `json:"artifacts"`
-	// Dropped holds the files that left the run. A stash or a branch may bring them back.
-	Dropped map[string]bool `json:"dropped"`
+	// Verdict is the latest one, if there is any.
+	Verdict *Verdict `json:"verdict,omitempty"`
 	// Writes holds the external writes that may have run, by action key.
 	Writes map[string]Write `json:"writes"`
 	// Epoch counts the starts and ends of sessions.
@@ -66,18 +67,22 @@ func (w *Work) apply(entry ledger.Entry) {
 	if w.Artifacts == nil || w.Writes == nil {
 		w.Artifacts, w.Writes = map[string]Artifact{}, map[string]Write{}
 	}
-	if w.Dropped == nil {
-		w.Dropped = map[string]bool{}
+	if w.Verdict != nil && (entry.Event == ledger.Artifact || entry.Event == ledger.Dropped) {
+		w.Verdict.Overtaken = true
 	}
 	switch entry.Event {
 	case event.SessionStart, event.SessionStop:
 		w.Epoch++
 	case ledger.Artifact:
 		w.Artifacts[entry.Subject] = Artifact{Hash: entry.SHA256, State: event.ArtifactState(entry.Status), Finding: entry.Result}
-		delete(w.Dropped, entry.Subject)
 	case ledger.Dropped:
 		delete(w.Artifacts, entry.Subject)
-		w.Dropped[entry.Subject] = true
+	case VerdictEvent:
+		w.Verdict = &Verdict{Status: runner.Status(entry.Status), Content: entry.SHA256, Reason: entry.Result}
+	case SilencedEvent:
+		if w.Verdict != nil {
+			w.Verdict.Silenced = append(w.Verdict.Silenced, entry.Check+" at "+entry.Subject)
+		}
 	case event.BeforeTool, event.PermissionRequest:
 		if entry.External {
 			w.attempt(entry)

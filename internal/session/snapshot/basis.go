@@ -1,0 +1,92 @@
+package snapshot
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+)
+
+// Basis is everything that a verdict on one project rests on.
+type Basis struct {
+	Scope
+	// Inputs are the absolute paths of what the checks read beyond the scope.
+	Inputs []string
+	// Hash is that of the scope's files and the inputs, as the checks saw them.
+	Hash string
+}
+
+// NewBasis returns the basis of checks that ran on the snapshot and read the inputs.
+func (p *Project) NewBasis(s Snapshot, inputs []string) Basis {
+	basis := Basis{Scope: p.Scope}
+	for _, input := range inputs {
+		name, err := filepath.Rel(p.Root, input)
+		if file := s[filepath.ToSlash(name)]; err != nil || !file.Exists() || file.Has(Link) {
+			basis.Inputs = append(basis.Inputs, input)
+		}
+	}
+	basis.Hash = basis.HashWith(s)
+	return basis
+}
+
+// HashWith returns the hash of the snapshot and of the inputs as they are now.
+func (b Basis) HashWith(s Snapshot) string {
+	sum := sha256.New()
+	_, _ = io.WriteString(sum, s.Hash())
+	for _, input := range b.Inputs {
+		state := "absent"
+		if info, err := os.Stat(input); err == nil && !info.IsDir() {
+			state = Stamp(info)
+		} else if err == nil && input != b.Root {
+			state = folderState(input)
+		}
+		_, _ = io.WriteString(sum, "\x00"+input+"\x00"+state)
+	}
+	return hex.EncodeToString(sum.Sum(nil))
+}
+
+// folderState lists the names in a folder.
+func folderState(dir string) (state string) {
+	entries, _ := os.ReadDir(dir)
+	sum := sha256.New()
+	for _, entry := range entries {
+		_, _ = io.WriteString(sum, entry.Name()+"/")
+	}
+	return string(sum.Sum(nil))
+}
+
+// Stands reports whether nothing has changed that the verdict rests on.
+func (b Basis) Stands(ctx context.Context) bool {
+	p := Open(b.Scope)
+	defer p.Close()
+	now, err := p.Disk(ctx)
+	return err == nil && b.HashWith(now) == b.Hash
+}
+
+// IgnoredState returns a hash over the stamps of the files that the snapshot leaves
+// out, which a program may read unseen. It is empty if there are too many to tell.
+func (p *Project) IgnoredState(s Snapshot) string {
+	sum, count := sha256.New(), 0
+	err := fs.WalkDir(anyNameFS(p.Root), ".", func(name string, entry fs.DirEntry, err error) error {
+		switch count++; {
+		case count > maxWalked:
+			return fs.ErrInvalid
+		case err != nil, s[name].Exists():
+		case entry.IsDir() && (entry.Name() == ".git" || slices.Contains(p.Skip, name)):
+			return fs.SkipDir
+		case !entry.IsDir():
+			if info, err := entry.Info(); err == nil {
+				_, _ = io.WriteString(sum, name+"\x00"+Stamp(info)+"\x00")
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return ""
+	}
+	return hex.EncodeToString(sum.Sum(nil))
+}

@@ -1,0 +1,80 @@
+package verdict
+
+import (
+	"context"
+	"maps"
+	"reflect"
+	"slices"
+
+	"github.com/gatepost/gatepost/checks"
+	"github.com/gatepost/gatepost/internal/base/store"
+	"github.com/gatepost/gatepost/internal/event"
+	"github.com/gatepost/gatepost/internal/session/snapshot"
+	"github.com/gatepost/gatepost/internal/verify/runner"
+)
+
+// leftover is a change that a run left failing or unapproved. It is remembered for
+// the project, so that it does not become older by the start of the next run.
+type leftover struct {
+	Before snapshot.File `json:"before"`
+	After  snapshot.File `json:"after"`
+	// Shows names the other files in which its errors stand.
+	Shows []string `json:"shows,omitempty"`
+	// Setting marks a change to what a check obeys.
+	Setting bool `json:"setting,omitempty"`
+}
+
+func (t *tree) leftoversFile() string {
+	file, _ := store.Path("leftovers", shortHash(t.Root)+".json")
+	return file
+}
+
+// leave remembers what the result leaves failing, and forgets what it found mended.
+func (t *tree) leave(before, now snapshot.Snapshot, result runner.Result) {
+	stored, _ := store.Read[map[string]leftover](t.leftoversFile())
+	left := map[string]leftover{}
+	maps.Copy(left, stored)
+	var elsewhere []string
+	for _, finding := range result.Findings {
+		unchanged := snapshot.Same(before[finding.File], now[finding.File])
+		if finding.Severity == checks.Error && unchanged && !slices.Contains(elsewhere, finding.File) && len(elsewhere) < 100 {
+			elsewhere = append(elsewhere, finding.File)
+		}
+	}
+	for _, artifact := range result.Artifacts {
+		if name := artifact.Path; artifact.State == event.Failed {
+			left[name] = leftover{Before: before[name], After: now[name], Shows: elsewhere}
+		} else {
+			delete(left, name)
+		}
+	}
+	for _, change := range result.Unapproved {
+		left[change.File] = leftover{Before: before[change.File], After: now[change.File], Setting: t.rules.Settings(change.File)}
+	}
+	if len(left)+len(stored) > 0 && !reflect.DeepEqual(left, stored) {
+		t.run.Problem("note the failing files", store.Write(t.leftoversFile(), left))
+	}
+}
+
+// inherit returns the leftovers that are still as they were left, and that no remote has.
+func (t *tree) inherit(ctx context.Context, s *start) map[string]leftover {
+	left, _ := store.Read[map[string]leftover](t.leftoversFile())
+	maps.DeleteFunc(left, func(name string, l leftover) bool { return !snapshot.Same(l.After, s.files[name]) })
+	if len(left) > 0 && len(s.Shared) > 0 {
+		if remote, err := t.Commit(ctx, s.Shared[0]); err == nil {
+			maps.DeleteFunc(left, func(name string, l leftover) bool { return snapshot.Same(l.After, remote[name]) })
+		}
+	}
+	return left
+}
+
+// applyLeftovers moves the baseline back for each leftover that the run has taken
+// up by changing its file or one that it breaks. A setting is always moved back.
+func (s *start) applyLeftovers(before, now snapshot.Snapshot) {
+	changed := func(name string) bool { return !snapshot.Same(s.files[name], now[name]) }
+	for name, l := range s.Left {
+		if snapshot.Same(before[name], l.After) && (l.Setting || changed(name) || slices.ContainsFunc(l.Shows, changed)) {
+			before.Set(name, l.Before)
+		}
+	}
+}

@@ -1,0 +1,233 @@
+package verdict
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/gatepost/gatepost/internal/base/git"
+	"github.com/gatepost/gatepost/internal/base/project"
+	"github.com/gatepost/gatepost/internal/session/snapshot"
+	"github.com/gatepost/gatepost/internal/session/trust"
+	"github.com/gatepost/gatepost/internal/verify/runner"
+)
+
+// Outgoing is content that an external write would let out.
+type Outgoing struct {
+	// What names it for people, such as "the commits for main".
+	What string
+	// Hash identifies it, so that an approval covers no other.
+	Hash string
+	// Check runs every rule on it.
+	Check func(ctx context.Context) (Report, error)
+}
+
+// Present returns the working tree that holds dir, or else the run's own. Faults are
+// older if the remote has them, and without a remote if the run began with them.
+func (r *Run) Present(ctx context.Context, dir string) (Outgoing, error) {
+	t := cmp.Or(holder(r.entered(), project.Resolve(dir)), r.own())
+	before, now, err := t.compare(ctx)
+	check := func(ctx context.Context) (Report, error) {
+		if repo := t.Repo(); repo != nil {
+			head, err := repo.Head(ctx)
+			shared, unread := repo.Shared(ctx, head, allRemotes)
+			if err = errors.Join(err, unread); err == nil && len(shared) > 0 {
+				before, err = t.commitBeside(ctx, shared[0], before)
+			}
+			if err != nil {
+				return Report{}, err
+			}
+		}
+		judged, err := t.judge(ctx, before, now)
+		return t.report(judged.Result), err
+	}
+	return Outgoing{What: "the project's files", Hash: now.Hash(), Check: check}, err
+}
+
+// commitBeside returns a commit together with those files of a snapshot that no commit would hold.
+func (t *tree) commitBeside(ctx context.Context, commit string, others snapshot.Snapshot) (snapshot.Snapshot, error) {
+	files, err := t.Commit(ctx, commit)
+	if err != nil {
+		return nil, err
+	}
+	for name, file := range others {
+		if file.Has(snapshot.Unlisted) && !files[name].Exists() {
+			files[name] = file
+		}
+	}
+	return files, nil
+}
+
+// Push is one git push.
+type Push struct {
+	// Dir is a folder of the repository.
+	Dir, Remote string
+	Refs        []Ref
+	// Before are the steps that stage and commit earlier on the same line.
+	Before []Step
+}
+
+// Ref is one branch or tag of a push. Source is a revision, or empty for a
+// deletion. Destination is a full name, such as refs/heads/main.
+type Ref struct{ Source, Destination string }
+
+// Pushed returns the commits that a push would send. They are judged as ci would
+// judge them, against what the remote has, whichever run made them.
+func (r *Run) Pushed(ctx context.Context, push Push) ([]Outgoing, error) {
+	t, err := r.treeOfRepository(push.Dir)
+	if err != nil {
+		return nil, err
+	}
+	if t.Repo() == nil {
+		present, err := r.Present(ctx, push.Dir)
+		return []Outgoing{present}, err
+	}
+	before, now, err := t.compare(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var all []Outgoing
+	sendsNothing := true
+	for _, ref := range push.Refs {
+		if ref.Source == "" {
+			sendsNothing = false
+			continue
+		}
+		c, err := t.commitsOf(ctx, push, ref, now)
+		if err != nil {
+			return nil, err
+		}
+		if c.commit == c.base && !c.pending {
+			continue
+		}
+		t.update(ctx, func(p *progress) { p.noteOwn(before, c.files) })
+		sendsNothing = sendsNothing && !c.remoteKnown
+		all = append(all, Outgoing{
+			What:  "the commits for " + strings.TrimPrefix(ref.Destination, "refs/heads/"),
+			Hash:  shortHash(ref.Destination + c.commit + c.files.Hash()),
+			Check: func(ctx context.Context) (Report, error) { return t.checkCommits(ctx, c, now) },
+		})
+	}
+	if sendsNothing { // As far as this clone knows. The files are then all that there is to go by.
+		present, err := r.Present(ctx, t.Root)
+		return append(all, present), err
+	}
+	return all, nil
+}
+
+// treeOfRepository returns the project in the working tree that holds dir.
+func (r *Run) treeOfRepository(dir string) (*tree, error) {
+	repo, err := git.Open(dir)
+	if err != nil {
+		return r.own(), nil //nolint:nilerr // Such a push fails by itself.
+	}
+	for _, t := range append(r.worktrees(), r.own()) {
+		if t.Repo() != nil && t.Repo().Top() == repo.Top() {
+			return t, nil
+		}
+	}
+	root := project.Find(dir)
+	if !strings.HasPrefix(root+string(filepath.Separator), repo.Top()+string(filepath.Separator)) {
+		root = repo.Top() // A repository within the project, such as a theme.
+	}
+	settings, err := trust.Load(root, r.Settings.Config.Catalog)
+	if err != nil {
+		return nil, err
+	}
+	return r.treeAt(root, settings), nil
+}
+
+// commits is what one ref of a push would hold.
+type commits struct {
+	// files is the content of commit, with the line's own commits added if pending.
+	files   snapshot.Snapshot
+	commit  string
+	pending bool
+	// base is the newest of its commits that the remote has.
+	base string
+	// remoteKnown is false for a remote that this clone has no name for.
+	remoteKnown bool
+}
+
+func (t *tree) commitsOf(ctx context.Context, push Push, ref Ref, now snapshot.Snapshot) (c commits, err error) {
+	repo := t.Repo()
+	branch, _ := repo.Line(ctx, "symbolic-ref", "--quiet", "HEAD") // There is none while HEAD is detached.
+	current := slices.Contains([]string{"HEAD", "@", branch, strings.TrimPrefix(branch, "refs/heads/")}, ref.Source)
+	if c.commit, err = repo.Commit(ctx, ref.Source); err != nil && !errors.Is(err, git.ErrNoCommit) {
+		return c, err
+	}
+	if c.files, err = t.Commit(ctx, c.commit); err != nil {
+		return c, err
+	}
+	if committed := maps.Clone(c.files); current && len(push.Before) > 0 {
+		if c.files, err = t.afterSteps(ctx, push.Before, c.files, now); err != nil {
+			return c, err
+		}
+		c.pending = len(snapshot.Differing(committed, c.files)) > 0
+	}
+	remotes, err := repo.Line(ctx, "remote")
+	if c.remoteKnown = slices.Contains(strings.Fields(remotes), push.Remote); err != nil {
+		return c, err
+	}
+	tracking := allRemotes + "/" + push.Remote
+	choices := [][]string{
+		{tracking + "/" + strings.TrimPrefix(ref.Destination, "refs/heads/")},
+		{tracking + "/HEAD"}, {tracking + "/main", tracking + "/master"}, {tracking},
+	}
+	if !c.remoteKnown {
+		choices = [][]string{{allRemotes}}
+	}
+	for _, patterns := range choices {
+		if shared, err := repo.Shared(ctx, c.commit, patterns...); err != nil || len(shared) > 0 {
+			c.base = cmp.Or(shared...)
+			return c, err
+		}
+	}
+	if s := t.storedStart(); s != nil && remotes == "" && !strings.ContainsAny(push.Remote, `/\:`) {
+		c.base = s.Head // There is nowhere to push to.
+	}
+	return c, nil
+}
+
+// checkCommits judges the commits in the working tree if that holds just them, and otherwise in a checkout.
+func (t *tree) checkCommits(ctx context.Context, c commits, now snapshot.Snapshot) (Report, error) {
+	if t.rules.Empty() {
+		return t.report(runner.Result{Status: runner.Skipped}), nil
+	}
+	before, err := t.Commit(ctx, c.base)
+	if err != nil {
+		return Report{}, err
+	}
+	different := snapshot.Differing(c.files, now)
+	if personal := now[project.ConfigFile]; !c.files[project.ConfigFile].Exists() {
+		before.Set(project.ConfigFile, personal) // The person keeps it out of git.
+		different = slices.DeleteFunc(different, func(name string) bool { return name == project.ConfigFile })
+	}
+	if len(different) == 0 {
+		judged, err := t.judge(ctx, before, now)
+		if err != nil || !t.readsIgnored(judged.Basis.Inputs) {
+			return t.report(judged.Result), err
+		}
+	}
+	result, err := t.checkOutAndCheck(ctx, c, before, now)
+	if err != nil {
+		err = fmt.Errorf("check the commits out: %w", err)
+	}
+	return t.report(result), err
+}
+
+// readsIgnored reports whether any input is a file of the project that no commit holds.
+func (t *tree) readsIgnored(inputs []string) bool {
+	var names []string
+	for _, input := range inputs {
+		if name, err := filepath.Rel(t.Root, input); err == nil && filepath.IsLocal(name) && !isToolFile(filepath.ToSlash(name)) {
+			names = append(names, filepath.ToSlash(name))
+		}
+	}
+	return slices.ContainsFunc(slices.Collect(maps.Values(t.Files(names))), func(f snapshot.File) bool { return !f.Has(snapshot.Link) })
+}

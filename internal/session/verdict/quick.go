@@ -1,0 +1,183 @@
+package verdict
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/gatepost/gatepost/checks"
+	"github.com/gatepost/gatepost/internal/event"
+	"github.com/gatepost/gatepost/internal/session/ledger"
+	"github.com/gatepost/gatepost/internal/session/runs"
+	"github.com/gatepost/gatepost/internal/session/snapshot"
+	"github.com/gatepost/gatepost/internal/verify/runner"
+)
+
+// AfterCall checks the files that a call seems to have changed, and returns what the
+// agent has not heard yet. It may guess, so it can fail a file but never verify one.
+// Approved says that the person allowed the call to change what the checks obey.
+// Noted is called once the files are on record as the call's work.
+func (r *Run) AfterCall(ctx context.Context, call Call, approved bool, noted func()) (reports []Report, err error) {
+	type change struct {
+		*tree
+		before, now snapshot.Snapshot
+		touched     []string
+	}
+	var changes []change
+	for _, t := range r.entered() {
+		if t.rules.Empty() {
+			continue
+		}
+		c := change{tree: t}
+		t.include([]Call{call})
+		if call.Anywhere {
+			c.before, c.now, c.touched, err = t.findTouched(ctx, call)
+		} else {
+			c.before, c.now, c.touched, err = t.readNamed(ctx, call)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("find the files that the call changed: %w", err)
+		}
+		if approved {
+			t.accept(c.before, c.now, c.touched)
+		}
+		if c.touched = slices.DeleteFunc(c.touched, func(name string) bool { return !t.rules.Covers(name) }); len(c.touched) > 0 {
+			changes = append(changes, c)
+		}
+	}
+	noted()
+	for _, c := range changes {
+		result, err := c.answer(ctx, c.before, c.now, c.touched)
+		if err != nil {
+			return reports, err
+		}
+		reports = append(reports, c.report(result))
+	}
+	return reports, nil
+}
+
+// findTouched looks at the whole tree for what the call changed.
+func (t *tree) findTouched(ctx context.Context, call Call) (before, now snapshot.Snapshot, touched []string, err error) {
+	if call.Publishes { // What it made and sent in one go is the run's work, though a remote has it now.
+		if now, err = t.disk(ctx); err != nil {
+			return nil, nil, nil, err
+		}
+		if _, before, err = t.quickBaseline(ctx, nil); err != nil {
+			return nil, nil, nil, err
+		}
+		t.update(ctx, func(p *progress) { p.noteOwn(before, now) })
+	}
+	if before, now, err = t.compare(ctx); err != nil {
+		return nil, nil, nil, err
+	}
+	return before, now, t.attribute(ctx, before, now, []Call{call}, false), nil
+}
+
+// readNamed looks only at the files that the call names and that the agent changed before.
+func (t *tree) readNamed(ctx context.Context, call Call) (before, now snapshot.Snapshot, touched []string, err error) {
+	if touched = t.namesOf(call.Paths); len(touched) == 0 {
+		return nil, nil, nil, nil
+	}
+	s, before, err := t.quickBaseline(ctx, touched)
+	if err != nil {
+		return nil, nil, nil, err
+	}
+	touched = slices.DeleteFunc(touched, func(name string) bool { return !before[name].Exists() && t.leftOut(ctx, name) })
+	t.update(ctx, func(p *progress) { p.claim(call.Agent, touched) })
+	now = maps.Clone(before)
+	names := t.progress().changedBy(anyAgent)
+	found := t.Files(names)
+	for _, name := range names {
+		now.Set(name, found[name])
+	}
+	s.applyLeftovers(before, now)
+	t.update(ctx, func(p *progress) { p.noteOwn(before, now) })
+	return before, now, touched, nil
+}
+
+// leftOut reports whether a file that is new to the run would be in no snapshot.
+func (t *tree) leftOut(ctx context.Context, name string) bool {
+	if _, known := t.progress().By[name]; known || t.rules.Names(name) {
+		return false
+	}
+	if t.setScope(); snapshot.Below(name, t.Skip) || snapshot.Below(name, t.Folders) {
+		return snapshot.Below(name, t.Skip)
+	}
+	if t.Repo() == nil {
+		return false
+	}
+	_, err := t.Repo().Run(ctx, "check-ignore", "--quiet", "--", name)
+	return err == nil || strings.HasPrefix(name, ".git/")
+}
+
+// answer checks the touched files, and those that failed before as one file often mends another.
+func (t *tree) answer(ctx context.Context, before, now snapshot.Snapshot, touched []string) (runner.Result, error) {
+	work, err := t.run.Work()
+	t.run.Problem("read the run's state", err)
+	state := func(name string) event.ArtifactState { return work.Artifacts[path.Join(t.prefix, name)].State }
+	request := t.request(runner.Edit, before, now, t.progress().changedBy(anyAgent))
+	request.Fix = runner.FixByRule
+	var entries []ledger.Entry
+	undone := false
+	for _, name := range touched {
+		if !snapshot.Same(before[name], now[name]) {
+			request.Paths = append(request.Paths, name)
+		} else if state(name) != "" {
+			entries, undone = append(entries, runs.Dropped(path.Join(t.prefix, name))), true
+		}
+	}
+	for _, file := range request.Change.Files {
+		// A file that came and went is in no change, but the run's others may rest on it.
+		if undone || state(file.Path) == event.Failed || slices.Contains(touched, file.From) {
+			request.Paths = append(request.Paths, file.Path)
+		}
+	}
+	result := runner.Result{Status: runner.Skipped}
+	if request.Paths = slices.Compact(slices.Sorted(slices.Values(request.Paths))); len(request.Paths) > 0 {
+		if result, err = run(ctx, request); err != nil {
+			return result, err
+		}
+	}
+	mending := slices.ContainsFunc(touched, func(name string) bool { return state(name) == event.Failed })
+	news := t.news(ctx, result, touched, mending)
+	for i, artifact := range result.Artifacts {
+		// An error that was there before this call is not the fault of a file that it touched.
+		spared := news.Status != runner.Failed && state(artifact.Path) != event.Failed
+		if artifact.State == event.Verified || spared {
+			result.Artifacts[i].State = event.Unverified
+		}
+	}
+	t.leave(before, now, result)
+	t.run.Problem("write the ledger", t.run.Append(context.WithoutCancel(ctx), append(entries, runs.Checked(t.renamed(result))...)...))
+	return news, nil
+}
+
+// news leaves out the errors in other files that the agent has been told of, unless
+// it is at work on a failing file. If that leaves none, the call has not failed.
+func (t *tree) news(ctx context.Context, result runner.Result, touched []string, mending bool) runner.Result {
+	key := func(f checks.Finding) string { return shortHash(f.File + "\x00" + f.Message)[:16] }
+	told, errs := map[string]bool{}, []string(nil)
+	for _, known := range t.progress().Told {
+		told[known] = true
+	}
+	for _, finding := range result.Findings {
+		if finding.Severity == checks.Error {
+			errs = append(errs, key(finding))
+		}
+	}
+	t.update(ctx, func(p *progress) { p.Told = errs })
+	news := result
+	news.Findings = slices.DeleteFunc(slices.Clone(result.Findings), func(f checks.Finding) bool {
+		return !mending && !slices.Contains(touched, f.File) && (told[key(f)] || f.Severity != checks.Error && f.File != "")
+	})
+	if len(errs) > 0 && news.Count(checks.Error) == 0 {
+		news.Status = runner.Incomplete
+		news.Checks = slices.DeleteFunc(slices.Clone(result.Checks), func(c runner.CheckResult) bool {
+			return c.Status == runner.CheckFailed || c.Status == runner.CheckSkipped
+		})
+	}
+	return news
+}
