@@ -4,12 +4,9 @@ import (
 	"context"
 	"errors"
 	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/gatepost/gatepost/internal/agent"
-	"github.com/gatepost/gatepost/internal/base/project"
 	"github.com/gatepost/gatepost/internal/config"
 	"github.com/gatepost/gatepost/internal/event"
 	"github.com/gatepost/gatepost/internal/gate"
@@ -38,7 +35,7 @@ func (s *session) beforeTool(ctx context.Context) agent.Answer {
 	cfg, g, err := s.gate()
 	var d decision
 	if err != nil {
-		d.verdict = s.decideRepair(ctx, events, err)
+		d.verdict = gate.DecideRepair(ctx, s.root, s.catalog, events, err)
 	} else {
 		d = s.decideAll(ctx, g, events)
 	}
@@ -73,7 +70,7 @@ func (s *session) decideAll(ctx context.Context, g *gate.Gate, events []event.Ev
 	if len(events) == 0 {
 		return decision{verdict: event.Undecided(errors.New("the payload describes no action"))}
 	}
-	run := gate.Run{Scope: s.scope}
+	run := gate.Run{Scope: s.scope, Memory: facts.Memory{Started: s.state.Started}}
 	if s.state.HasArtifacts && g.HasPolicies() { // The built-in gates do not ask for the files' states.
 		var err error
 		run.Artifacts, err = s.run.Artifacts()
@@ -88,27 +85,6 @@ func (s *session) decideAll(ctx context.Context, g *gate.Gate, events []event.Ev
 	}
 	d.verdict = event.Strictest(verdicts)
 	return d
-}
-
-// decideRepair decides a call while the configuration or a policy is broken.
-// Only reading and editing those files goes on, under the built-in gates, which
-// put every such edit to the person.
-func (s *session) decideRepair(ctx context.Context, events []event.Event, broken error) event.Verdict {
-	g, err := gate.New(gate.Options{Root: s.root, Config: new(config.Config)})
-	if err != nil || slices.ContainsFunc(events, func(e event.Event) bool { return !s.repairs(e) }) {
-		return event.Undecided(broken)
-	}
-	verdict := s.decideAll(ctx, g, events).verdict
-	if verdict.Decision == event.Allow && slices.ContainsFunc(events, func(e event.Event) bool { return e.Tool != event.Read }) {
-		return event.Undecided(broken)
-	}
-	return verdict
-}
-
-func (s *session) repairs(e event.Event) bool {
-	name, inside := project.Name(s.root, e.Cwd, e.Arg("path"))
-	return inside && (e.Tool == event.Read || edits(e)) &&
-		(name == project.ConfigFile || strings.HasPrefix(name, config.DefaultPolicies+"/") && filepath.Ext(name) == ".rego")
 }
 
 // settle applies approvals to the decision and records the call.

@@ -38,9 +38,9 @@ type workspace struct {
 	program, home string
 	env           []string
 	// cwd is where the agent is.
-	cwd   string
+	cwd     string
 	session string
-	calls int
+	calls   int
 }
 
 // programs is the folder of the built programs.

@@ -124,7 +124,7 @@ func TestVerifiesWhatShellCommandsChange(t *testing.T) {
 
 	w.Write("docs/mine.md", "TODO\n")
 	w.silent(w.shell("git switch -q side"))
-	w.silent(w.send("Stop", nil))
+	w.omits(w.send("Stop", nil), blocks)
 
 	r := w.shell("echo TODO >> docs/a.md; false")
 	w.says(r, "docs/a.md:2")
@@ -227,7 +227,7 @@ func TestNothingIsPublishedBeforeItIsChecked(t *testing.T) {
 	w.says(w.ask("git push"), asks)
 	w.silent(w.write("docs/a.md", "done\n"))
 	w.silent(w.ask("git push"))
-	w.Write("docs/a.md", "edited again\n")
+	w.Write("docs/a.md", "TODO again\n")
 	w.says(w.ask("git push"), asks)
 }
 
@@ -238,12 +238,12 @@ func TestRulesThatWaitForTheStopRunBeforeAnExceptionPublishes(t *testing.T) {
 	w.says(w.ask("npm publish"), asks)
 	w.expectLines("check", 0)
 	r := w.ask("git push")
-	w.says(r, asks, "once the run's files are verified", "docs/a.md:1")
+	w.says(r, asks, "are verified, and they are not", "docs/a.md:1")
 	w.omits(r, "gatepost allow")
 
 	w.silent(w.write("docs/a.md", "done\n"))
 	w.silent(w.ask("git add docs/a.md && git commit -m done && git push"))
-	w.says(w.ask("echo TODO > docs/b.md && git add . && git commit -m more && git push"), asks, "not yet verified: docs/b.md")
+	w.says(w.ask("echo TODO > docs/b.md && git add . && git commit -m more && git push"), denies, "Split it")
 }
 
 func TestACommandWhoseStartWasNotSeenOwnsNoCommit(t *testing.T) {

@@ -82,7 +82,9 @@ func newHistory(t *testing.T, hugo string, seed uint64, counts *tally) *history 
 	return h
 }
 
-func (h *history) notef(format string, args ...any) { h.log = append(h.log, fmt.Sprintf(format, args...)) }
+func (h *history) notef(format string, args ...any) {
+	h.log = append(h.log, fmt.Sprintf(format, args...))
+}
 
 func (h *history) event(name string, fields object) reply {
 	fields = maps.Clone(fields)

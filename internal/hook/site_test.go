@@ -53,7 +53,7 @@ func TestAClientThatReportsNoStartNeedsNoGit(t *testing.T) {
 	if err := errors.Join(os.RemoveAll(w.Path(".git")), os.RemoveAll(w.stateDir())); err != nil {
 		t.Fatal(err)
 	}
-	w.says(w.shell("rm content/brewing.md"), "content/_index.md:5")
+	w.says(w.shell("mv content/brewing.md brewing.txt"), "content/_index.md:5")
 }
 
 func TestRenamingAPageReportsTheLinksItBroke(t *testing.T) {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/gatepost/gatepost/internal/config"
 	"github.com/gatepost/gatepost/internal/event"
+	"github.com/gatepost/gatepost/internal/session/ledger"
 	"github.com/gatepost/gatepost/internal/session/notify"
 	"github.com/gatepost/gatepost/internal/session/runs"
 )
@@ -23,7 +24,7 @@ var (
 )
 
 func shell(dir, command string) Action {
-	return Action{dir, []event.Event{{Kind: event.BeforeTool, Tool: event.Shell, Args: map[string]any{"command": command}}}}
+	return Action{Dir: dir, Events: []event.Event{{Kind: event.BeforeTool, Tool: event.Shell, Args: map[string]any{"command": command}}}}
 }
 
 type desk struct {
@@ -191,7 +192,7 @@ func TestRerun(t *testing.T) {
 				d.origin.Session = "second"
 			}
 			if c.edited {
-				d.check(d.run("r").Append(t.Context(), runs.Changed("a.md")))
+				d.check(d.run("r").Append(t.Context(), ledger.Entry{Event: ledger.Artifact, Subject: "a.md", Status: string(event.Unverified)}))
 			}
 			got := d.try(push, excused)
 			if d.expect(got, c.decision, c.status); got.Status == Pending {
@@ -214,7 +215,7 @@ func TestARequestAwaitsChecksWhileAFileIsUnverified(t *testing.T) {
 	request, err := Find(d.try(push, stopped).ID)
 	d.check(err)
 	before := request.AwaitsChecks()
-	d.check(d.run("r").Append(t.Context(), runs.Changed("a.md")))
+	d.check(d.run("r").Append(t.Context(), ledger.Entry{Event: ledger.Artifact, Subject: "a.md", Status: string(event.Unverified)}))
 	if after := request.AwaitsChecks(); before || !after {
 		t.Errorf("awaits checks: %v with no file, %v with an unverified one", before, after)
 	}

@@ -153,8 +153,8 @@ func TestFirstEntryFixesTheOrigin(t *testing.T) {
 func TestSnapshotsChangeNoAnswer(t *testing.T) {
 	w := newWorld(t)
 	choices := rapid.SampledFrom([]ledger.Entry{
-		Happened(event.SessionStart), Happened(event.TurnStop), Happened(event.SessionStop), SentBack("x"), {Event: ledger.GaveUp},
-		Changed("a"), Changed("b"), Dropped("a"), Noted(Blocker, "b"), Noted(Unblocked, ""), command("gatepost note"),
+		Happened(event.SessionStart), Happened(event.TurnStop), Happened(event.SessionStop), SentBack("", "x"), {Event: ledger.GaveUp},
+		changed("a"), changed("b"), Dropped("a"), Noted(Blocker, "b"), Noted(Unblocked, ""), command("gatepost note"),
 		{Event: event.BeforeTool, External: true, Action: "k"}, Ran(event.Event{}, "k", event.CallSucceeded),
 	})
 	read := func(id string) []any { return []any{must(w.run(id).State()), must(w.run(id).Summary())} }
@@ -179,9 +179,9 @@ func TestSnapshotsChangeNoAnswer(t *testing.T) {
 func TestRounds(t *testing.T) {
 	w := newWorld(t)
 	for _, reset := range []event.Kind{event.PromptSubmit, event.TurnStop, event.SessionStart} {
-		w.add("r", SentBack("x"))
+		w.add("r", SentBack("", "x"))
 		w.produce("r", "a.md", "passes on edit", event.Verified)
-		w.add("r", SentBack("x"))
+		w.add("r", SentBack("", "x"))
 		before := must(w.run("r").State()).Rounds
 		if w.add("r", Happened(reset)); before != 2 || must(w.run("r").State()).Rounds != 0 {
 			t.Errorf("%d rounds, then %s leaves %d", before, reset, must(w.run("r").State()).Rounds)
@@ -237,10 +237,10 @@ func TestReceipts(t *testing.T) {
 func TestOnlyVerifiedWorkIsCompleted(t *testing.T) {
 	w := newWorld(t)
 	w.add("idle", Happened(event.SessionStart))
-	w.add("unchecked", Changed("b.md"))
+	w.add("unchecked", changed("b.md"))
 	w.produce("edited", "a.md", "good", event.Verified)
 	w.check(os.WriteFile(filepath.Join(w.root, "a.md"), nil, 0o600))
-	w.add("errored", Changed("b.md"), ledger.Entry{Event: ledger.Check, Status: string(runner.CheckErrored)})
+	w.add("errored", changed("b.md"), ledger.Entry{Event: ledger.Check, Status: string(runner.CheckErrored)})
 	for _, id := range []string{"idle", "unchecked", "edited", "errored"} {
 		w.check(w.run(id).End(t.Context(), w.cfg))
 		if record := must(w.run(id).Summary()).Record; (record == "") != (id == "idle") {
@@ -262,7 +262,7 @@ func TestNothingPrivateIsStored(t *testing.T) {
 		command("sh -c 'cat <<EOF\nPRIVATE\nEOF'"),
 		command("cat <<EOF\n"+strings.Repeat("PRIVATE\n", 9000)+"EOF"),
 		Decided(write, event.Verdict{Objections: []event.Objection{{Message: "it holds " + token}}}, Handling{}),
-		Noted(Goal, "use "+token), Changed(token+".md"),
+		Noted(Goal, "use "+token), changed(token+".md"),
 		ledger.Entry{Event: ledger.Check, Command: []string{"tool", "--password", password}},
 	)
 	w.produce(id, "a.md", token, event.Failed)
@@ -423,4 +423,8 @@ func BenchmarkHook(b *testing.B) {
 			}
 		})
 	}
+}
+
+func changed(name string) ledger.Entry {
+	return ledger.Entry{Event: ledger.Artifact, Subject: name, Status: string(event.Unverified)}
 }
