@@ -28,6 +28,7 @@ var beforeShell = map[string]struct{ event, payload string }{
 	"cursor":   {"preToolUse", `{"conversation_id":"s1","cursor_version":"3","hook_event_name":"preToolUse","cwd":%s,"tool_name":"Shell","tool_input":{"command":%s}}`},
 	"opencode": {"tool.execute.before", `{"cwd":%s,"input":{"tool":"bash","sessionID":"s1"},"output":{"args":{"command":%s}}}`},
 	"openclaw": {"before_tool_call", `{"cwd":%s,"event":{"toolName":"exec","params":{"command":%s}},"ctx":{"sessionId":"s1"}}`},
+	"vscode":   {"PreToolUse", `{"session_id":"s1","timestamp":"t","hook_event_name":"PreToolUse","cwd":%s,"tool_name":"run_in_terminal","tool_input":{"command":%s}}`},
 	"generic":  {"before_tool", `{"event":"before_tool","run_id":"s1","cwd":%s,"tool":"shell","args":{"command":%s}}`},
 }
 

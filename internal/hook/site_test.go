@@ -36,7 +36,8 @@ func TestACleanEditIsSilentWhileAnotherFileFails(t *testing.T) {
 	w.says(w.write("content/a.md", page("Do see [b](/b/).")), "content/a.md:5")
 
 	w.silent(w.write("content/b.md", page("Mends a.")))
-	w.says(w.gatepost("", "status", "s1"), "Run s1: verified")
+	w.says(w.gatepost("", "status", "s1"), "a.md is unverified")
+	w.silent(w.endsAs("verified"))
 }
 
 func TestTakingAwayWhatTheRunAddedReportsTheLinksToIt(t *testing.T) {

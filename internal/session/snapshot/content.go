@@ -103,7 +103,7 @@ func (p *Project) Change(before, after Snapshot, names []string) *checks.Change 
 
 func (p *Project) canRestore(file File) bool {
 	if file.Has(InGit) || file.Copy == "" {
-		return file.Has(InGit) && !file.Has(Link)
+		return file.Has(InGit) && !file.Has(Link) && p.repoAt(file.Repo) != nil
 	}
 	_, err := p.Content(file)
 	return err == nil

@@ -1,9 +1,11 @@
 package verdict
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"maps"
+	"os"
 	"path"
 	"slices"
 	"strings"
@@ -129,9 +131,10 @@ func (t *tree) answer(ctx context.Context, before, now snapshot.Snapshot, touche
 			entries, undone = append(entries, runs.Dropped(path.Join(t.prefix, name))), true
 		}
 	}
+	// What came and went within the run is in no change, but the run's other files may rest on it.
+	again := slices.DeleteFunc(slices.Clone(touched), func(name string) bool { return state(name) == "" })
 	for _, file := range request.Change.Files {
-		// A file that came and went is in no change, but the run's others may rest on it.
-		if undone || state(file.Path) == event.Failed || slices.Contains(touched, file.From) {
+		if undone || state(file.Path) == event.Failed || slices.Contains(touched, file.From) || t.mentions(file.Path, again) {
 			request.Paths = append(request.Paths, file.Path)
 		}
 	}
@@ -150,9 +153,29 @@ func (t *tree) answer(ctx context.Context, before, now snapshot.Snapshot, touche
 			result.Artifacts[i].State = event.Unverified
 		}
 	}
+	if result.Status == runner.Verified {
+		result.Status = runner.Incomplete
+	}
 	t.leave(before, now, result)
 	t.run.Problem("write the ledger", t.run.Append(context.WithoutCancel(ctx), append(entries, runs.Checked(t.renamed(result))...)...))
 	return news, nil
+}
+
+// mentions guesses whether a file links to any of the others, by their names.
+func (t *tree) mentions(name string, others []string) bool {
+	if info, err := os.Stat(t.Abs(name)); len(others) == 0 || err != nil || !info.Mode().IsRegular() || info.Size() > 1<<20 {
+		return false
+	}
+	content, _ := os.ReadFile(t.Abs(name))
+	return slices.ContainsFunc(others, func(other string) bool {
+		stem := strings.TrimSuffix(path.Base(other), path.Ext(other))
+		if strings.HasSuffix(stem, "index") {
+			stem = path.Base(path.Dir(other))
+		}
+		return slices.ContainsFunc([]string{"/", "#", ")", path.Ext(other), `"`}, func(end string) bool {
+			return bytes.Contains(content, []byte(stem+end))
+		})
+	})
 }
 
 // news leaves out the errors in other files that the agent has been told of, unless
