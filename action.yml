@@ -29,6 +29,9 @@ inputs:
   from-source:
     description: Build gatepost from the Action's source, even if its ref has a release.
     default: "false"
+  hugo-releases:
+    description: Where the Hugo that the site pins is downloaded from. Leave it empty to install none.
+    default: https://github.com/gohugoio/hugo/releases/download
 
 outputs:
   status:
@@ -96,10 +99,20 @@ runs:
         path: ${{ steps.install.outputs.bin }}
         key: ${{ steps.install.outputs.build-key }}
 
+    - name: Install the Hugo that the site pins
+      id: hugo
+      if: inputs.hugo-releases != ''
+      shell: bash
+      run: bash "$GITHUB_ACTION_PATH/.github/scripts/hugo.sh"
+      env:
+        GATEPOST_BIN: ${{ steps.install.outputs.bin }}
+        GATEPOST_DIRECTORY: ${{ inputs.working-directory }}
+        GATEPOST_HUGO_RELEASES: ${{ inputs.hugo-releases }}
+
     - name: Restore the link cache
       uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
-        path: ${{ runner.temp }}/gatepost/cache/links
+        path: ${{ steps.install.outputs.links }}
         key: ${{ steps.install.outputs.links-key }}
         restore-keys: ${{ steps.install.outputs.links-key }}
 
@@ -110,6 +123,7 @@ runs:
       env:
         GATEPOST_BIN: ${{ steps.install.outputs.bin }}
         GATEPOST_DIRECTORY: ${{ inputs.working-directory }}
+        GATEPOST_HUGO_BIN: ${{ steps.hugo.outputs.bin }}
         GATEPOST_ONLY: ${{ inputs.only }}
         GATEPOST_BASE: ${{ inputs.base }}
         GATEPOST_OFFLINE: ${{ inputs.offline }}
@@ -121,5 +135,5 @@ runs:
       if: ${{ !cancelled() && steps.ci.outputs.links-digest != '' }}
       uses: actions/cache/save@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
-        path: ${{ runner.temp }}/gatepost/cache/links
+        path: ${{ steps.install.outputs.links }}
         key: ${{ steps.install.outputs.links-key }}-${{ steps.ci.outputs.links-digest }}

@@ -44,27 +44,22 @@ download() {
 	archive=$(archive_name) || return 1
 	tag=$(release_tag "$GATEPOST_ACTION_REF")
 	for file in checksums.txt "$archive"; do
-		curl --fail --silent --location --retry 3 --max-time 120 --output "$work/$file" \
-			"$repository/releases/download/$tag/$file" || return 1
+		fetch "$repository/releases/download/$tag/$file" "$work/$file" || return 1
 	done
 	expected=$(awk -v name="$archive" '$2 == name { print $1 }' "$work/checksums.txt")
-	if [[ $(digest <"$work/$archive") != "$expected" ]]; then
-		fail "$archive does not match the checksum of its release, so it was not installed"
-	fi
-	case $archive in
-	*.zip) unzip -q -o "$work/$archive" -d "$bin" ;;
-	*) tar -x -z -C "$bin" -f - <"$work/$archive" ;;
-	esac || fail "$archive could not be unpacked"
+	unpack "$work/$archive" "$expected" "$bin"
 	echo "Installed gatepost $tag and verified its checksum."
 }
 
 source_digest() {
 	cd "$GITHUB_ACTION_PATH"
-	find go.mod go.sum checks cmd internal rego -type f -print0 | LC_ALL=C sort -z | xargs -0 cat | digest
+	find go.mod go.sum app checks cmd internal rego -type f -print0 | LC_ALL=C sort -z | xargs -0 cat | digest
 }
 
 mkdir -p "$bin"
 output bin "$bin"
+# In a container job, the runner.temp of a workflow is a path on the host.
+output links "$work/cache/links"
 output links-key "gatepost-links-$(digest <<<"$GATEPOST_DIRECTORY")"
 
 if ! enabled from-source "$GATEPOST_FROM_SOURCE" && [[ -n $GATEPOST_ACTION_REPOSITORY && -n $GATEPOST_ACTION_REF ]]; then

@@ -19,6 +19,20 @@ digest() {
 	if command -v sha256sum >/dev/null; then sha256sum; else shasum -a 256; fi | cut -d ' ' -f 1
 }
 
+# fetch URL FILE downloads a file.
+fetch() { curl --fail --silent --location --retry 3 --max-time 120 --output "$2" "$1"; }
+
+# unpack ARCHIVE CHECKSUM FOLDER ends the job if the archive is not the expected one.
+unpack() {
+	if [[ $(digest <"$1") != "$2" ]]; then
+		fail "${1##*/} does not match the checksum of its release, so it was not installed"
+	fi
+	case $1 in
+	*.zip) unzip -q -o "$1" -d "$3" ;;
+	*) tar -x -z --no-same-owner -C "$3" -f - <"$1" ;;
+	esac || fail "${1##*/} could not be unpacked"
+}
+
 # enabled NAME VALUE reads a yes-or-no input. A slip must not pass for "no".
 enabled() {
 	case $2 in

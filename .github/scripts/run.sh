@@ -15,6 +15,8 @@ if enabled offline "$GATEPOST_OFFLINE"; then args+=(--offline); fi
 if enabled strict "$GATEPOST_STRICT"; then args+=(--strict); fi
 if enabled comment "$GATEPOST_COMMENT"; then args+=(--comment); fi
 
+[[ -z $GATEPOST_HUGO_BIN ]] || PATH=$GATEPOST_HUGO_BIN:$PATH
+
 restored=$(links_digest)
 status=0
 "$GATEPOST_BIN/gatepost" ci "${args[@]}" || status=$?

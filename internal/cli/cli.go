@@ -46,6 +46,8 @@ type commands struct {
 	Log     logCmd     `cmd:"" group:"Runs" help:"Work with the ledger."`
 	Bot     botCmd     `cmd:"" group:"Runs" help:"Answer Telegram commands and buttons."`
 	Send    sendCmd    `cmd:"" group:"Runs" help:"Deliver the queued notifications."`
+
+	PinnedHugo pinnedHugoCmd `cmd:"" hidden:"" help:"Print the version of Hugo that the site pins."`
 }
 
 // app is what every command's Run method receives, beside a context.
