@@ -12,6 +12,8 @@ import (
 	"github.com/open-policy-agent/opa/v1/ast"
 	"github.com/open-policy-agent/opa/v1/metrics"
 	"github.com/open-policy-agent/opa/v1/topdown"
+
+	"github.com/gatepost/gatepost/internal/base/stack"
 )
 
 // capabilities returns OPA's own, less the builtins that reach the network, the
@@ -136,6 +138,7 @@ func Bounded[T any](ctx context.Context, evaluate func() (T, error)) (T, error) 
 	var result, none T
 	done := make(chan error, 1)
 	go func() {
+		stack.Reserve()
 		var err error
 		defer func() {
 			if cause := recover(); cause != nil {

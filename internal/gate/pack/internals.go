@@ -6,8 +6,6 @@ import (
 
 	"github.com/open-policy-agent/opa/v1/ast"
 	"github.com/open-policy-agent/opa/v1/topdown"
-
-	"github.com/gatepost/gatepost/rego"
 )
 
 // This file holds all that relies on how OPA works inside. After an upgrade of
@@ -83,17 +81,4 @@ func (c ruleCache) Put(key ast.Ref, value *ast.Term) {
 	if _, isCall := key[0].Value.(ast.Ref); !isCall {
 		c.VirtualCache.Put(key, value)
 	}
-}
-
-// reserveStack grows the goroutine's stack in one step. OPA evaluates by deep
-// recursion, and a stack that doubles on the way is copied each time. The frame
-// is reserved on entry whether or not it is used, and unused it touches no page.
-//
-//go:noinline
-func reserveStack(use bool) byte {
-	if use {
-		var frame [120 << 10]byte
-		return frame[len(rego.Compiled)%len(frame)]
-	}
-	return 0
 }

@@ -139,7 +139,6 @@ type Rule node
 
 // Eval evaluates the given rules.
 func (p *Pack) Eval(ctx context.Context, rules []Rule, question Question) ([]Result, error) {
-	reserveStack(false)
 	data := func(path []string) ast.Value {
 		if len(path) > 1 && path[0] == SettingsRoot && question.Settings != nil {
 			return policy.Descend(question.Settings(path[1]), path[2:])

@@ -19,6 +19,7 @@ import (
 
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/internal/base/project"
+	"github.com/gatepost/gatepost/internal/base/stack"
 	"github.com/gatepost/gatepost/internal/base/text"
 	"github.com/gatepost/gatepost/internal/config"
 	"github.com/gatepost/gatepost/internal/event"
@@ -120,6 +121,7 @@ func (r *Answerer) answerBatch(ctx context.Context, lines [][]byte) error {
 	var next atomic.Int64
 	work := func() {
 		for i := int(next.Add(1)) - 1; i < len(lines); i = int(next.Add(1)) - 1 {
+			stack.Reserve()
 			r.decide(ctx, lines[i], &answers[i])
 		}
 	}
@@ -127,7 +129,7 @@ func (r *Answerer) answerBatch(ctx context.Context, lines [][]byte) error {
 	for range min(len(lines), runtime.GOMAXPROCS(0)) - 1 {
 		helpers.Go(work)
 	}
-	work() // A lone line stays on this goroutine, whose stack has grown already.
+	work()
 	helpers.Wait()
 	for i := range answers {
 		if err := r.write(&answers[i]); err != nil {
