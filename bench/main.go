@@ -17,7 +17,7 @@ import (
 
 func main() {
 	log.SetFlags(0)
-	only := flag.String("only", "gate,sites,links", "the groups to run")
+	only := flag.String("only", "gate,sites,links,files", "the groups to run")
 	sizes := flag.String("pages", "100,2000,20000", "the sizes of the generated sites")
 	rounds := flag.Int("rounds", 3, "how often sites and links are timed")
 	flag.Parse()
@@ -54,6 +54,10 @@ func run(rounds int, groups, sizes, folders []string) error {
 	}
 	if slices.Contains(groups, "links") {
 		b.links()
+	}
+	if slices.Contains(groups, "files") {
+		b.markdown()
+		b.filePolicies()
 	}
 	return b.err
 }
