@@ -39,6 +39,7 @@ func run(rounds int, groups, sizes, folders []string) error {
 	if slices.Contains(groups, "gate") {
 		b.gate()
 		b.policies()
+		b.state()
 	}
 	if slices.Contains(groups, "sites") {
 		for _, size := range sizes {

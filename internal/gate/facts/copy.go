@@ -97,6 +97,9 @@ func (c *call) transfer(from, to reach) {
 		c.change(from, Move)
 		if source, _ := c.resolve(from, Move); local && !c.args.Is("dry") {
 			c.moved = append(c.moved, move{from: source, to: file})
+			if link := c.world.Look(source).Target; link != "" {
+				defer c.places.Link(file, link)
+			}
 		}
 	default:
 		c.change(from, Read)

@@ -146,6 +146,9 @@ func (d *discard) checkout() {
 	if len(d.words) > 0 {
 		revision, files = d.words[0], slices.Concat(d.words[1:], files)
 	}
+	if revision == "-" {
+		revision = "@{-1}"
+	}
 	if revision != "" && !switches && len(d.files) == 0 && d.isTrackedPath(revision) {
 		revision, files = "", d.words
 	}
@@ -153,7 +156,11 @@ func (d *discard) checkout() {
 	case len(files) > 0 && !switches:
 		d.overwrite(files, revision, revision != "")
 	case d.isForced():
-		d.overwrite([]string{":/"}, "HEAD", true)
+		if revision != "" && !d.repo.HasRef(d.ctx, "refs/heads/"+revision) &&
+			d.repo.HasRef(d.ctx, "refs/remotes/origin/"+revision) {
+			revision = "origin/" + revision
+		}
+		d.overwrite([]string{":/"}, cmp.Or(revision, "HEAD"), true)
 	default:
 		d.Known = !d.earlier.tree && !d.earlier.history || switches || d.repo.HasRef(d.ctx, "refs/heads/"+revision)
 	}
@@ -173,7 +180,13 @@ func (d *discard) restore() {
 		return
 	}
 	sources := slices.Concat([]string{""}, d.args.Options["-s"], d.args.Options["--source"])
-	d.overwrite(slices.Concat(d.words, d.files), sources[len(sources)-1], staged)
+	source := sources[len(sources)-1]
+	if staged {
+		source = cmp.Or(source, "HEAD")
+	}
+	if d.Known = !strings.HasPrefix(source, "-") && shell.Known(source); d.Known {
+		d.overwrite(slices.Concat(d.words, d.files), source, staged)
+	}
 }
 
 // remove is git rm, which refuses to lose anything unless it is forced.
@@ -222,21 +235,10 @@ func (d *discard) overwrite(specs []string, revision string, resetsIndex bool) {
 		names[i] = d.pathspec(spec)
 		d.Known = d.Known && len(d.changedEarlier(d.earlier, path.Join(d.repo.Top, names[i]), d.index)) == 0
 	}
-	var staged, changed []string
-	if resetsIndex {
-		staged = d.git("diff-index", "--cached", "-z", "--name-only", "--diff-filter=d", "HEAD", "--")
-	}
-	picksSide := d.args.Has("--ours", "--theirs", "--conflict", "--merge", "-m")
-	for _, entry := range d.selected(specs) {
-		if _, isStaged := slices.BinarySearch(staged, entry.Name); entry.Unmerged && picksSide || d.ctx.Err() != nil {
-			continue
-		} else if onDisk := d.world.Look(d.repo.Top + "/" + entry.Name); isStaged || onDisk.Exists && !onDisk.Dir && !d.repo.Has(entry, onDisk) {
-			changed = append(changed, entry.Name)
-		}
-	}
-	if revision != "" && revision != "HEAD" {
+	changed := d.changedFiles(specs, resetsIndex)
+	if revision != "" {
 		// The revision may have files that are untracked here.
-		for _, name := range d.git("diff-index", "--cached", "-z", "--name-only", "--diff-filter=D", revision, "--") {
+		for _, name := range d.differences(revision)["D"] {
 			if slices.ContainsFunc(names, func(spec string) bool { return spec == "" || isWithin(name, spec) }) &&
 				d.world.Look(d.repo.Top+"/"+name).Exists {
 				changed = append(changed, name)
@@ -251,6 +253,38 @@ func (d *discard) overwrite(specs []string, revision string, resetsIndex bool) {
 			d.touch(reach{dir: d.repo.Top, name: name, command: d.index, literal: true}, Write)
 		}
 	}
+}
+
+// changedFiles returns the selected files that differ from the index or, with
+// staged, also from HEAD.
+func (d *discard) changedFiles(specs []string, staged bool) (changed []string) {
+	entries := d.selected(specs)
+	compared := make(chan []world.Standing, 1)
+	go func() { compared <- d.repo.Compare(d.ctx, entries) }()
+	isStaged := map[string]bool{}
+	if staged {
+		differences := d.differences("HEAD")
+		for _, name := range slices.Concat(differences["A"], differences["M"], differences["T"]) {
+			isStaged[name] = true
+		}
+	}
+	picksSide := d.args.Has("--ours", "--theirs", "--conflict", "--merge", "-m")
+	for i, standing := range <-compared {
+		if entry := entries[i]; (standing == world.Changed || isStaged[entry.Name]) && (!entry.Unmerged || !picksSide) {
+			changed = append(changed, entry.Name)
+		}
+	}
+	return changed
+}
+
+// differences returns the names in which the index differs from a revision, by
+// git's letter for the difference.
+func (d *discard) differences(revision string) map[string][]string {
+	names := map[string][]string{}
+	for pair := range slices.Chunk(d.git("diff-index", "--cached", "-z", "--name-status", revision, "--"), 2) {
+		names[pair[0]] = append(names[pair[0]], pair[len(pair)-1])
+	}
+	return names
 }
 
 func (d *discard) clean() {

@@ -31,8 +31,8 @@ type inventory struct {
 	byScript bool
 	// enough is the number of unsaved files at which the answer is clear.
 	enough int
-	// tracked holds git's entries for the folders in loaded.
-	tracked map[string]world.Tracked
+	// tracked holds the standing of the tracked files, from the repositories in loaded.
+	tracked map[string]world.Standing
 	loaded  map[*world.Repository]bool
 
 	exists, complete          bool
@@ -43,7 +43,7 @@ type inventory struct {
 func (f *finder) takeInventory(p *Path, at *reached, sign generated.Sign) *inventory {
 	v := &inventory{finder: f, at: at, root: strings.TrimSuffix(p.Path, "/"+p.Name),
 		byScript: p.Script != "" && p.Access == Delete, enough: maxNamed,
-		tracked: map[string]world.Tracked{}, loaded: map[*world.Repository]bool{}, complete: true}
+		tracked: map[string]world.Standing{}, loaded: map[*world.Repository]bool{}, complete: true}
 	if repo := f.repository(path.Dir(p.Path)); p.Repository != "" && repo != nil {
 		v.root = repo.Top
 	}
@@ -150,29 +150,27 @@ func (v *inventory) add(file string, isDir bool) {
 	}
 }
 
-// lookUp returns git's entry for a file. It reads the entries of the whole path
-// at once.
-func (v *inventory) lookUp(repo *world.Repository, file string) (world.Tracked, bool) {
+// lookUp reports whether git tracks a file, and has it as it is. It asks about the
+// whole path at once, or for a pattern about each file that matches.
+func (v *inventory) lookUp(repo *world.Repository, file string) (isTracked, isUnchanged bool) {
 	if repo == nil {
-		return world.Tracked{}, false
+		return false, false
 	}
 	if !v.loaded[repo] {
-		v.loaded[repo] = true
-		dir := v.at.file
-		for !v.at.literal && place.HasWildcard(v.name(dir)) && dir != v.root {
-			dir = path.Dir(dir)
+		asked := file
+		if v.at.copyOf == "" && (v.at.literal || !place.HasWildcard(v.name(v.at.file))) {
+			if asked, v.loaded[repo] = v.at.file, true; !isWithin(asked, repo.Top) {
+				asked = repo.Top
+			}
 		}
-		if !isWithin(dir, repo.Top) {
-			dir = repo.Top
+		entries, err := repo.Tracked(nameIn(repo, asked))
+		for i, standing := range repo.Compare(v.ctx, entries) {
+			v.tracked[repo.Top+"/"+entries[i].Name] = standing
 		}
-		entries, err := repo.Tracked(nameIn(repo, dir))
-		v.complete = v.complete && err == nil
-		for _, entry := range entries {
-			v.tracked[repo.Top+"/"+entry.Name] = entry
-		}
+		v.complete = v.complete && err == nil && v.ctx.Err() == nil
 	}
-	entry, ok := v.tracked[file]
-	return entry, ok
+	standing, isTracked := v.tracked[file]
+	return isTracked, standing == world.Unchanged
 }
 
 func (v *inventory) addFile(file string, isDir bool) {
@@ -181,8 +179,8 @@ func (v *inventory) addFile(file string, isDir bool) {
 	}
 	v.files++
 	repo := v.repository(path.Dir(file))
-	tracked, isTracked := v.lookUp(repo, file)
-	if isTracked && repo.Has(tracked, v.world.Look(file)) {
+	isTracked, isUnchanged := v.lookUp(repo, file)
+	if isUnchanged {
 		v.inGit++
 		return
 	}

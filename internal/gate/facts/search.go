@@ -129,13 +129,13 @@ func (s *search) credentialIn(file, text string) string {
 }
 
 // effort returns how far to look. Reading a whole tree would cost many times as
-// much as the decision, so that is done only for a pattern that speaks of secrets.
+// much as the decision, so more is read only for a pattern that speaks of secrets.
 func (s *search) effort() effort {
 	pattern := strings.ToLower(strings.Join(s.patterns, " "))
 	if slices.ContainsFunc([]string{
 		"key", "token", "secret", "passw", "credential", "bearer", "ghp_", "sk-", "sk_", "akia", "xox", "_url", "private",
 	}, func(word string) bool { return strings.Contains(pattern, word) }) {
-		return effort{entries: 20_000, files: 2_000, bytes: maxScanned / 2}
+		return effort{entries: 5_000, files: 200, bytes: 1 << 20}
 	}
 	return effort{entries: 500, files: 32, bytes: 128 << 10}
 }

@@ -52,7 +52,7 @@ func (f *finder) isCommitted(file string) bool {
 		return false
 	}
 	tracked, _ := repo.Tracked(nameIn(repo, file))
-	return len(tracked) == 1 && repo.Has(tracked[0], f.world.Look(file))
+	return len(tracked) == 1 && repo.Compare(f.ctx, tracked)[0] == world.Unchanged
 }
 
 // isProjectsOwn reports whether git has a script of the project as it will run.

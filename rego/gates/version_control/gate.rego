@@ -19,6 +19,7 @@ objections contains _with_fix(found) if {
 
 objections contains _with_fix(objection.ask("destructive", index, message)) if {
 	some index, command in input.commands
+	command.argv[0] == "git"
 	command.discards.work != []
 	not tools.does_nothing({}, command)
 	message := sprintf("git %s would discard %s", [command.operands[0], concat(", ", command.discards.work)])
@@ -27,8 +28,8 @@ objections contains _with_fix(objection.ask("destructive", index, message)) if {
 # Without --, git checkout takes a branch or a path. Only a path loses edits.
 objections contains _with_fix(objection.ask("destructive", index, "git checkout of a path may discard edits")) if {
 	some index, command in input.commands
-	command.operands[0] == "checkout"
 	command.argv[0] == "git"
+	command.operands[0] == "checkout"
 	not _is_answered(command, "destructive")
 	not _keeps_edits(command)
 	_names_path(command)

@@ -7,10 +7,10 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"slices"
+	"sort"
 	"strings"
 	"time"
 )
@@ -26,8 +26,8 @@ const (
 	alignment   = 8
 	// indexWindow holds at least one whole entry.
 	indexWindow = 8 << 10
-	// maxHashed bounds a file whose content is compared with git's.
-	maxHashed = 64 << 20
+	// maxSeeks is the number of names after which the whole index is read.
+	maxSeeks = 64
 )
 
 // ErrIndex means that git's index is damaged, or is split over several files.
@@ -72,6 +72,9 @@ func (r *Repository) Tracked(name string) ([]Tracked, error) {
 	if found, ok := r.index.found[name]; ok || !r.index.Exists {
 		return found, nil
 	}
+	if len(r.index.found) > maxSeeks && name != "" {
+		return r.fromWhole(name)
+	}
 	file, err := r.world.Open(r.own + "/index")
 	if err != nil {
 		return nil, err
@@ -82,6 +85,15 @@ func (r *Repository) Tracked(name string) ([]Tracked, error) {
 		r.index.found[name] = found
 	}
 	return found, err
+}
+
+// fromWhole is [Repository.Tracked] for a call that asks about many names.
+func (r *Repository) fromWhole(name string) ([]Tracked, error) {
+	all, err := r.Tracked("")
+	at := func(name string) int {
+		return sort.Search(len(all), func(i int) bool { return all[i].Name >= name })
+	}
+	return slices.Concat(all[at(name):at(name+"\x00")], all[at(name+"/"):at(name+"0")]), err // "0" follows "/".
 }
 
 func (x *index) read(file io.ReaderAt, name string) (found []Tracked, err error) {
@@ -186,34 +198,4 @@ func offsetNumber(data []byte) (value, width int) {
 		value++
 	}
 	return value, width
-}
-
-// Has reports whether git has the content of a tracked file as it is on disk. As
-// git does, it trusts the times and the size unless the file changed in the same
-// instant as the index.
-func (r *Repository) Has(tracked Tracked, onDisk Entry) bool {
-	sameSize := uint32(onDisk.Size) == tracked.size
-	switch {
-	case tracked.Unmerged || !sameSize && tracked.size != 0:
-		return false
-	case sameSize && onDisk.Modified.Equal(tracked.modified) && onDisk.Changed.Equal(tracked.changed) &&
-		onDisk.Modified.Before(r.index.Modified):
-		return true
-	case onDisk.Target != "":
-		return r.index.sum(onDisk.Target) == tracked.hash
-	}
-	content, err := Read(r.world, r.Top+"/"+tracked.Name, maxHashed)
-	return err == nil && (r.index.sum(content) == tracked.hash ||
-		r.index.sum(strings.ReplaceAll(content, "\r\n", "\n")) == tracked.hash)
-}
-
-// sum returns the name that git gives to a content.
-func (x *index) sum(content string) string {
-	digest := sha1.New()
-	if x.hashBytes == sha256.Size {
-		digest = sha256.New()
-	}
-	fmt.Fprintf(digest, "blob %d\x00", len(content))
-	_, _ = io.WriteString(digest, content) // A hash never fails.
-	return string(digest.Sum(nil))
 }

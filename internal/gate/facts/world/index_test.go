@@ -39,6 +39,10 @@ func TestTrackedAgreesWithGit(t *testing.T) {
 	all := strings.Split(strings.TrimSuffix(repo.Git("ls-files", "-z"), "\x00"), "\x00")
 	for _, version := range []string{"3", "4"} {
 		repo.Git("update-index", "--index-version", version)
+		busy := open(t, repo) // After many questions it reads the whole index.
+		for _, name := range all[:100] {
+			_, _ = busy.Tracked(name)
+		}
 		rapid.Check(t, func(r *rapid.T) {
 			parts := strings.Split(rapid.SampledFrom(all).Draw(r, "file"), "/")
 			name := strings.Join(parts[:rapid.IntRange(0, len(parts)).Draw(r, "depth")], "/")
@@ -46,16 +50,18 @@ func TestTrackedAgreesWithGit(t *testing.T) {
 			want := slices.DeleteFunc(slices.Clone(all), func(file string) bool {
 				return name != "" && file != name && !strings.HasPrefix(file, name+"/")
 			})
-			tracked, err := open(t, repo).Tracked(name)
-			same := slices.EqualFunc(tracked, want, func(entry world.Tracked, file string) bool { return entry.Name == file })
-			if err != nil || !same {
-				r.Fatalf("version %s, %q: got %d entries and %v, want %d", version, name, len(tracked), err, len(want))
+			for _, opened := range []*world.Repository{open(t, repo), busy} {
+				tracked, err := opened.Tracked(name)
+				same := slices.EqualFunc(tracked, want, func(entry world.Tracked, file string) bool { return entry.Name == file })
+				if err != nil || !same {
+					r.Fatalf("version %s, %q: got %d entries and %v, want %d", version, name, len(tracked), err, len(want))
+				}
 			}
 		})
 	}
 }
 
-func TestHasComparesContent(t *testing.T) {
+func TestCompareLooksAtContent(t *testing.T) {
 	for _, format := range []string{"sha1", "sha256"} {
 		repo := gittest.New(t)
 		if err := os.RemoveAll(repo.Path(".git")); err != nil {
@@ -69,7 +75,7 @@ func TestHasComparesContent(t *testing.T) {
 		opened := open(t, repo)
 		for name, want := range map[string]bool{"same": true, "saved": true, "crlf": true, "changed": false, "intended": false} {
 			tracked, err := opened.Tracked(name)
-			if err != nil || len(tracked) != 1 || opened.Has(tracked[0], world.Machine{}.Look(repo.Path(name))) != want {
+			if err != nil || len(tracked) != 1 || (opened.Compare(t.Context(), tracked)[0] == world.Unchanged) != want {
 				t.Errorf("%s, %s: want %t; entries %v, error %v", format, name, want, tracked, err)
 			}
 		}
