@@ -31,6 +31,9 @@ func (s *session) afterTool(ctx context.Context) (agent.Answer, error) {
 		call = nil // A failed edit changed nothing. A failed patch may have.
 	}
 	state, repeated := s.conclude(ctx, events, call)
+	if !repeated {
+		s.rememberCall(events, inputs, state.Notes)
+	}
 	if call == nil || repeated {
 		return agent.Answer{}, nil
 	}

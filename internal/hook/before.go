@@ -70,7 +70,7 @@ func (s *session) decideAll(ctx context.Context, g *gate.Gate, events []event.Ev
 	if len(events) == 0 {
 		return decision{verdict: event.Undecided(errors.New("the payload describes no action"))}
 	}
-	run := gate.Run{Scope: s.scope, Memory: facts.Memory{Started: s.state.Started}}
+	run := gate.Run{Scope: s.scope, Memory: s.memory()}
 	if s.state.HasArtifacts && g.HasPolicies() { // The built-in gates do not ask for the files' states.
 		var err error
 		run.Artifacts, err = s.run.Artifacts()
@@ -122,6 +122,7 @@ func (s *session) settle(ctx context.Context, cfg *config.Config, events []event
 	if state.Refused = refused; refused {
 		return resolution
 	}
+	state.Notes = s.expectNotes(d)
 	state.ChangesChecks = slices.ContainsFunc(d.verdict.Objections, func(o event.Objection) bool { return o.Class == event.Tamper })
 	if state.Open = s.effects(events, d.inputs); state.Open != nil {
 		state.Open.Publishes = runs.WritesExternally(d.verdict.WouldBe())

@@ -16,6 +16,7 @@ import (
 	"github.com/gatepost/gatepost/internal/agent"
 	"github.com/gatepost/gatepost/internal/base/store"
 	"github.com/gatepost/gatepost/internal/base/userdir"
+	"github.com/gatepost/gatepost/internal/gate/facts"
 	"github.com/gatepost/gatepost/internal/session/verdict"
 )
 
@@ -50,6 +51,8 @@ type callState struct {
 	Open *verdict.Call `json:"open,omitempty"`
 	// ChangesChecks says that the person was asked because it changes what watches the agent.
 	ChangesChecks bool `json:"changes_checks,omitempty"`
+	// Notes is what the run remembers once the call has run.
+	Notes []facts.Note `json:"notes,omitempty"`
 	// Started is when the call was let through, by the file system's clock.
 	Started time.Time `json:"started,omitzero"`
 	// Files describes the edited files as they were checked.

@@ -36,9 +36,8 @@ type NoteKind string
 const (
 	// OlderFile was there before the run. Saving it anew gives it a new birth time.
 	OlderFile NoteKind = "older_file"
-	// OwnSecretFile is a secret file that the run wrote. The person may fill it in
-	// later, so its birth time does not make it the run's.
-	OwnSecretFile NoteKind = "own_secret_file"
+	// OwnFile is a file or folder that the run made.
+	OwnFile NoteKind = "own_file"
 	// OwnContainer was started by the run.
 	OwnContainer NoteKind = "container"
 	// OpenPage is the host of a browser's page, or "" once that is not known.
@@ -65,19 +64,26 @@ func (m Memory) recall(run *Run, browser string) {
 	}
 }
 
-// isOwn reports whether a file came into being during the run.
+// isOwn reports whether a file came into being during the run. The person may fill
+// in a secret file, so that is the run's only as the run left it.
 func (f *finder) isOwn(file string) bool {
-	if f.memory.Started.IsZero() || f.world.Born(file).Before(f.memory.Started) {
+	// The clock of a file system lags by up to this much.
+	const lag = 20 * time.Millisecond
+	if f.memory.Started.IsZero() {
 		return false
 	}
-	isOwn := !secret.IsFile(file)
+	born, isSecret := f.world.Born(file), secret.IsFile(file)
+	mayBeNew := !born.Before(f.memory.Started.Add(-lag))
+	isOwn := !born.Before(f.memory.Started) && !isSecret
 	for _, note := range f.memory.Notes {
 		switch {
-		case note.Name != file:
-		case note.Kind == OlderFile:
+		case note.Kind == OlderFile && note.Name == file:
 			return false
-		case note.Kind == OwnSecretFile:
-			isOwn = !f.world.Look(file).Modified.After(note.Time)
+		case note.Kind != OwnFile || !isWithin(file, note.Name):
+		case note.Name == file && (isSecret || born.IsZero()):
+			isOwn = (mayBeNew || born.IsZero()) && !f.world.Look(file).Modified.After(note.Time)
+		case !isSecret:
+			isOwn = isOwn || mayBeNew
 		}
 	}
 	return isOwn
@@ -90,14 +96,15 @@ func (in *Input) Notes() (notes []Note) {
 			notes = append(notes, note)
 		}
 	}
+	moves := slices.ContainsFunc(in.Paths, func(p Path) bool { return p.Access == Move })
 	for _, p := range in.Paths {
 		switch {
 		case p.Access != Write || p.Wildcard || p.Unknown:
 			continue
 		case len(p.State.Unsaved) > 0 && !p.Recursive && !p.KeepsContent:
 			add(OlderFile, p.Path)
-		case secret.IsFile(p.Path) && (!p.State.Exists || p.State.MadeByRun):
-			add(OwnSecretFile, p.Path)
+		case p.Zone.InWorkspace() && !moves && (!p.State.Exists || p.State.MadeByRun && secret.IsFile(p.Path)):
+			add(OwnFile, p.Path)
 		}
 		if p.Repository != "" && !slices.Contains(in.Run.Repositories, p.Repository) {
 			add(AllowedRepository, p.Repository)
@@ -111,7 +118,7 @@ func (in *Input) Notes() (notes []Note) {
 			add(AllowedHost, c.Target)
 		}
 	}
-	if host, moves := in.openedPage(); moves {
+	if host, leaves := in.openedPage(); leaves {
 		notes = append(notes, Note{Kind: OpenPage, Name: host, Browser: browserOf(in.Args)})
 	}
 	return notes
