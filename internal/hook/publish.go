@@ -9,7 +9,6 @@ import (
 	"github.com/gatepost/gatepost/internal/event"
 	"github.com/gatepost/gatepost/internal/session/runs"
 	"github.com/gatepost/gatepost/internal/session/verdict"
-	"github.com/gatepost/gatepost/internal/verify/runner"
 )
 
 // splitAdvice is what an agent is told about a line that changes files and publishes.
@@ -77,7 +76,7 @@ func (s *session) outgoing(ctx context.Context, work *verdict.Run, line line) (a
 		if err != nil {
 			return nil, err
 		}
-		all = append(all, pushed...)
+		all = append(all, pushed)
 	}
 	if len(line.pushes) == 0 || line.otherWrites {
 		present, err := work.Present(ctx, line.dir)
@@ -93,8 +92,7 @@ func (s *session) checkOutgoing(ctx context.Context, d *decision, outgoing []ver
 			d.hold("gatepost could not check " + content.What + ": " + safe(err.Error()) + ".")
 			return
 		}
-		passed := report.Status == runner.Verified || report.Status == runner.Skipped
-		if passed && len(report.Unapproved) == 0 {
+		if report.Passed() {
 			continue
 		}
 		reports := []verdict.Report{report}

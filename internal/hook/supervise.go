@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/gatepost/gatepost/internal/agent"
+	"github.com/gatepost/gatepost/internal/base/stack"
 )
 
 // Limits on a hook. Several clients run the tool when a hook times out, so a
@@ -54,6 +55,7 @@ func supervise(ctx context.Context, work func(context.Context, *deadline) (agent
 	defer cancel(nil)
 	started, limit, done := time.Now(), new(deadline), make(chan outcome, 1)
 	go func() {
+		stack.Reserve()
 		var result outcome
 		defer func() {
 			if cause := recover(); cause != nil {

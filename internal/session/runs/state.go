@@ -17,8 +17,8 @@ type State struct {
 	Scope   string `json:"scope"`
 	// Started is zero for a run that has no entry yet.
 	Started time.Time `json:"started"`
-	// Opened says that the client reported the start of a session or a prompt.
-	Opened bool `json:"opened"`
+	// HasBaseline says that the time for taking the run's baseline has passed.
+	HasBaseline bool `json:"has_baseline"`
 	// Ended holds from the end of a session until the agent acts again.
 	Ended bool `json:"ended"`
 	// Rounds is how often the agent was sent back since the last prompt,
@@ -53,7 +53,9 @@ func (s *State) apply(entry ledger.Entry) {
 	}
 	switch entry.Event {
 	case event.SessionStart, event.PromptSubmit:
-		s.Opened, s.Ended, s.Rounds = true, false, 0
+		s.Ended, s.Rounds = false, 0
+	case BaselineEvent:
+		s.HasBaseline = true
 	case event.BeforeTool:
 		s.Ended, s.Acted, s.NoteCommand = false, true, ""
 		if entry.Tool == event.Shell && isNoteCommand(entry.Subject) {

@@ -111,7 +111,7 @@ func notable(entry ledger.Entry) bool {
 		return entry.Status != string(runner.Skipped)
 	case ledger.Approval:
 		return entry.By != ""
-	case ledger.Note, ledger.Checked, SilencedEvent, PublishingEvent, event.TurnStop, event.BeforeCompact, event.SubagentStop:
+	case ledger.Note, ledger.Checked, BaselineEvent, SilencedEvent, PublishingEvent, event.TurnStop, event.BeforeCompact, event.SubagentStop:
 		return false
 	}
 	return true

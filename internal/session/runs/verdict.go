@@ -20,6 +20,8 @@ import (
 
 // The events of a ledger that belong to a verdict.
 const (
+	// BaselineEvent is the moment at which the run's baseline was taken.
+	BaselineEvent event.Kind = "baseline"
 	// VerdictEvent is the result of all rules on the whole tree.
 	VerdictEvent event.Kind = "verdict"
 	// SilencedEvent is a finding that a comment took out of the verdict before it.

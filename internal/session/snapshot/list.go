@@ -14,8 +14,12 @@ import (
 	"github.com/gatepost/gatepost/internal/base/project"
 )
 
-// maxWalked bounds the files that are found without git.
-const maxWalked = 200_000
+const (
+	// maxWalked bounds the files that are found without git.
+	maxWalked = 200_000
+	// maxLoose bounds those of a folder that has neither git nor a gatepost.yaml.
+	maxLoose = 5000
+)
 
 // candidate is a name that may be a file of the project.
 type candidate struct {
@@ -33,8 +37,10 @@ func (p *Project) list(ctx context.Context) (listing, error) {
 	var err error
 	if p.Repo() != nil {
 		err = p.listRepo(ctx, names, "")
-	} else if home, _ := os.UserHomeDir(); project.Resolve(home) != p.Root {
-		err = p.walk(ctx, names, ".", 0)
+	} else if _, absent := os.Stat(p.Abs(project.ConfigFile)); absent == nil {
+		err = p.walk(ctx, names, ".", 0, maxWalked)
+	} else if home, _ := os.UserHomeDir(); project.Resolve(home) == p.Root || p.walk(ctx, names, ".", 0, maxLoose) != nil {
+		clear(names) // It is some folder, and no project.
 	}
 	for _, folder := range p.Folders {
 		if err != nil {
@@ -43,7 +49,7 @@ func (p *Project) list(ctx context.Context) (listing, error) {
 		if target, inside := project.Name(p.Root, p.Root, project.Resolve(p.Abs(folder))); inside {
 			folder = target // A link within the project shows its files under their real names.
 		}
-		err = p.walk(ctx, names, folder, Unlisted)
+		err = p.walk(ctx, names, folder, Unlisted, maxWalked)
 	}
 	return names, err
 }
@@ -76,12 +82,12 @@ func (p *Project) listRepo(ctx context.Context, names listing, dir string) error
 }
 
 // walk adds the files below a folder, or the one file, that are not listed yet.
-func (p *Project) walk(ctx context.Context, names listing, top string, traits Traits) error {
+func (p *Project) walk(ctx context.Context, names listing, top string, traits Traits, limit int) error {
 	if info, err := os.Stat(p.Abs(top)); err == nil && !info.IsDir() {
 		names.add(top, traits)
 		return nil
 	}
-	limit := len(names) + maxWalked
+	limit += len(names)
 	return fs.WalkDir(anyNameFS(p.Abs(top)), ".", func(below string, entry fs.DirEntry, err error) error {
 		name := path.Join(top, below)
 		switch {

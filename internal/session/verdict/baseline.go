@@ -6,6 +6,7 @@ import (
 	"errors"
 	"maps"
 	"path/filepath"
+	"slices"
 
 	"github.com/gatepost/gatepost/internal/base/git"
 	"github.com/gatepost/gatepost/internal/base/store"
@@ -104,4 +105,26 @@ func (t *tree) newlyShared(ctx context.Context, s *start) (commits []string, err
 		}
 	}
 	return commits, nil
+}
+
+// noteSent notes the files and the last commit as the run's own if one of the calls
+// published unchecked. They stay its work, though a remote has them now.
+func (t *tree) noteSent(ctx context.Context, calls []Call) error {
+	if t.Repo() == nil || !slices.ContainsFunc(calls, func(call Call) bool { return call.Publishes }) {
+		return nil
+	}
+	_, before, err := t.quickBaseline(ctx, nil)
+	if err != nil {
+		return err
+	}
+	head, err := t.Repo().Head(ctx)
+	committed, unread := t.Commit(ctx, head)
+	now, unlisted := t.disk(ctx)
+	if err = errors.Join(err, unread, unlisted); err == nil {
+		t.update(ctx, func(p *progress) {
+			p.noteOwn(before, committed)
+			p.noteOwn(before, now)
+		})
+	}
+	return err
 }

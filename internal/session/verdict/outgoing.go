@@ -27,26 +27,34 @@ type Outgoing struct {
 	Check func(ctx context.Context) (Report, error)
 }
 
-// Present returns the working tree that holds dir, or else the run's own. Faults are
-// older if the remote has them, and without a remote if the run began with them.
+// Passed reports whether the checks let the content out.
+func (r Report) Passed() bool {
+	return (r.Status == runner.Verified || r.Status == runner.Skipped) && len(r.Unapproved) == 0
+}
+
+// Present returns the working tree that holds dir, or else the run's own.
 func (r *Run) Present(ctx context.Context, dir string) (Outgoing, error) {
 	t := cmp.Or(holder(r.entered(), project.Resolve(dir)), r.own())
+	now, err := t.disk(ctx)
+	return Outgoing{What: "the project's files", Hash: now.Hash(), Check: t.checkPresent}, err
+}
+
+// checkPresent judges the working tree. Faults are older if the remote has them, and
+// without a remote if the run began with them.
+func (t *tree) checkPresent(ctx context.Context) (Report, error) {
 	before, now, err := t.compare(ctx)
-	check := func(ctx context.Context) (Report, error) {
-		if repo := t.Repo(); repo != nil {
-			head, err := repo.Head(ctx)
-			shared, unread := repo.Shared(ctx, head, allRemotes)
-			if err = errors.Join(err, unread); err == nil && len(shared) > 0 {
-				before, err = t.commitBeside(ctx, shared[0], before)
-			}
-			if err != nil {
-				return Report{}, err
-			}
+	if repo := t.Repo(); repo != nil && err == nil {
+		head, unread := repo.Head(ctx)
+		shared, unshared := repo.Shared(ctx, head, allRemotes)
+		if err = errors.Join(unread, unshared); err == nil && len(shared) > 0 {
+			before, err = t.commitBeside(ctx, shared[0], before)
 		}
-		judged, err := t.judge(ctx, before, now)
-		return t.report(judged.Result), err
 	}
-	return Outgoing{What: "the project's files", Hash: now.Hash(), Check: check}, err
+	if err != nil {
+		return Report{}, err
+	}
+	judged, err := t.judge(ctx, before, now)
+	return t.report(judged.Result), err
 }
 
 // commitBeside returns a commit together with those files of a snapshot that no commit would hold.
@@ -78,21 +86,56 @@ type Ref struct{ Source, Destination string }
 
 // Pushed returns the commits that a push would send. They are judged as ci would
 // judge them, against what the remote has, whichever run made them.
-func (r *Run) Pushed(ctx context.Context, push Push) ([]Outgoing, error) {
+func (r *Run) Pushed(ctx context.Context, push Push) (Outgoing, error) {
 	t, err := r.treeOfRepository(push.Dir)
 	if err != nil {
-		return nil, err
+		return Outgoing{}, err
 	}
 	if t.Repo() == nil {
-		present, err := r.Present(ctx, push.Dir)
-		return []Outgoing{present}, err
+		return r.Present(ctx, push.Dir)
 	}
+	var names, contents []string
+	for _, ref := range push.Refs {
+		content, err := t.contentOf(ctx, push, ref)
+		if err != nil {
+			return Outgoing{}, err
+		}
+		names, contents = append(names, strings.TrimPrefix(ref.Destination, "refs/heads/")), append(contents, content)
+	}
+	return Outgoing{
+		What:  "the commits for " + strings.Join(names[:min(len(names), 3)], ", "),
+		Hash:  shortHash(fmt.Sprint(names, contents)),
+		Check: func(ctx context.Context) (Report, error) { return t.checkPush(ctx, push) },
+	}, nil
+}
+
+// contentOf identifies what a ref would hold. It reads the files only if the line commits first.
+func (t *tree) contentOf(ctx context.Context, push Push, ref Ref) (string, error) {
+	if ref.Source == "" {
+		return "", nil
+	}
+	if len(push.Before) == 0 {
+		commit, err := t.Repo().Commit(ctx, ref.Source)
+		if errors.Is(err, git.ErrNoCommit) {
+			err = nil // Such a push fails by itself.
+		}
+		return commit, err
+	}
+	now, err := t.disk(ctx)
+	if err != nil {
+		return "", err
+	}
+	c, err := t.commitsOf(ctx, push, ref, now)
+	return c.commit + c.files.Hash(), err
+}
+
+// checkPush returns the report on the first ref that does not pass, or else on the last.
+func (t *tree) checkPush(ctx context.Context, push Push) (Report, error) {
 	before, now, err := t.compare(ctx)
 	if err != nil {
-		return nil, err
+		return Report{}, err
 	}
-	var all []Outgoing
-	sendsNothing := true
+	report, sendsNothing := t.report(runner.Result{Status: runner.Skipped}), true
 	for _, ref := range push.Refs {
 		if ref.Source == "" {
 			sendsNothing = false
@@ -100,24 +143,21 @@ func (r *Run) Pushed(ctx context.Context, push Push) ([]Outgoing, error) {
 		}
 		c, err := t.commitsOf(ctx, push, ref, now)
 		if err != nil {
-			return nil, err
+			return Report{}, err
 		}
 		if c.commit == c.base && !c.pending {
 			continue
 		}
 		t.update(ctx, func(p *progress) { p.noteOwn(before, c.files) })
+		if report, err = t.checkCommits(ctx, c, now); err != nil || !report.Passed() {
+			return report, err
+		}
 		sendsNothing = sendsNothing && !c.remoteKnown
-		all = append(all, Outgoing{
-			What:  "the commits for " + strings.TrimPrefix(ref.Destination, "refs/heads/"),
-			Hash:  shortHash(ref.Destination + c.commit + c.files.Hash()),
-			Check: func(ctx context.Context) (Report, error) { return t.checkCommits(ctx, c, now) },
-		})
 	}
 	if sendsNothing { // As far as this clone knows. The files are then all that there is to go by.
-		present, err := r.Present(ctx, t.Root)
-		return append(all, present), err
+		return t.checkPresent(ctx)
 	}
-	return all, nil
+	return report, nil
 }
 
 // treeOfRepository returns the project in the working tree that holds dir.

@@ -19,7 +19,7 @@ import (
 type progress struct {
 	// By names the agent or subagent that last changed each file.
 	By map[string]string `json:"by,omitempty"`
-	// Named holds the files that a tool wrote by name and a rule names, in case git ignores them.
+	// Named holds the files that a tool wrote by name and a rule names, in case they are not listed.
 	Named []string `json:"named,omitempty"`
 	// Background is the start of the first call that left a process running.
 	Background time.Time `json:"background,omitzero"`
@@ -105,7 +105,7 @@ type Call struct {
 	Background bool `json:"background,omitempty"`
 	// Restores says that it only brings back what git holds, as a merge or a branch switch does.
 	Restores bool `json:"restores,omitempty"`
-	// Publishes says that it writes externally.
+	// Publishes says that it writes externally, and that no check let it through.
 	Publishes bool `json:"publishes,omitempty"`
 	// Started is when it was let through, by the file system's clock.
 	Started time.Time `json:"-"`
@@ -114,7 +114,7 @@ type Call struct {
 // include brings the files that the calls name into the tree's scope, if a rule names them.
 func (t *tree) include(calls []Call) {
 	for _, call := range calls {
-		names := slices.DeleteFunc(t.namesOf(call.Paths), func(name string) bool { return !t.rules.Names(name) })
+		names := slices.DeleteFunc(t.namesOf(call.Paths), func(name string) bool { return !t.rules.Names(name) && t.Repo() != nil })
 		t.update(context.Background(), func(p *progress) {
 			p.Named = slices.Compact(slices.Sorted(slices.Values(slices.Concat(p.Named, names))))
 		})

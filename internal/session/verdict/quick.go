@@ -63,14 +63,8 @@ func (r *Run) AfterCall(ctx context.Context, call Call, approved bool, noted fun
 
 // findTouched looks at the whole tree for what the call changed.
 func (t *tree) findTouched(ctx context.Context, call Call) (before, now snapshot.Snapshot, touched []string, err error) {
-	if call.Publishes { // What it made and sent in one go is the run's work, though a remote has it now.
-		if now, err = t.disk(ctx); err != nil {
-			return nil, nil, nil, err
-		}
-		if _, before, err = t.quickBaseline(ctx, nil); err != nil {
-			return nil, nil, nil, err
-		}
-		t.update(ctx, func(p *progress) { p.noteOwn(before, now) })
+	if err := t.noteSent(ctx, []Call{call}); err != nil {
+		return nil, nil, nil, err
 	}
 	if before, now, err = t.compare(ctx); err != nil {
 		return nil, nil, nil, err

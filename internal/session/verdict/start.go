@@ -12,6 +12,7 @@ import (
 	"github.com/gatepost/gatepost/internal/base/store"
 	"github.com/gatepost/gatepost/internal/base/userdir"
 	"github.com/gatepost/gatepost/internal/session/kept"
+	"github.com/gatepost/gatepost/internal/session/runs"
 	"github.com/gatepost/gatepost/internal/session/snapshot"
 )
 
@@ -36,10 +37,20 @@ type start struct {
 // already changed something.
 func (r *Run) Begin(ctx context.Context) error {
 	t := r.own()
-	if r.State.Acted || t.rules.Empty() || t.storedStart() != nil {
+	if r.mayHaveWritten() || r.begun {
+		return nil
+	}
+	// This line comes first: once a file may have changed, no later hook may take the tree for the start.
+	r.begun = true
+	r.Problem("write the ledger", r.Append(ctx, runs.Happened(runs.BaselineEvent)))
+	if t.rules.Empty() || t.storedStart() != nil {
 		return nil
 	}
 	return t.begin(ctx)
+}
+
+func (r *Run) mayHaveWritten() bool {
+	return r.State.HasBaseline || r.State.HasArtifacts
 }
 
 // LedgerLost reports whether the run began before its ledger did.
@@ -178,7 +189,7 @@ func (t *tree) rebuildStart(ctx context.Context, partial *start) (*start, error)
 	}
 	s, repo := &start{Taken: time.Now(), Rebuilt: true, files: snapshot.Snapshot{}}, t.Repo()
 	// In a run that has only just made itself known, what git lacks is taken as it is.
-	young := partial == nil && !t.run.State.Acted
+	young := partial == nil && !t.run.mayHaveWritten()
 	if partial != nil {
 		s.Taken, s.Head, s.Shared = partial.Taken, partial.Head, partial.Shared
 	} else if own := t.run.own().storedStart(); own != nil && t.madeDuringRun() {

@@ -29,6 +29,7 @@ type Run struct {
 	Problem func(action string, err error)
 
 	trees map[string]*tree
+	begun bool
 }
 
 // Close releases what the run opened.
@@ -72,6 +73,9 @@ func (r *Run) judge(ctx context.Context, unfinished []Call) (*Verdict, runs.Judg
 			continue
 		}
 		t.include(unfinished)
+		if err := t.noteSent(ctx, unfinished); err != nil {
+			return nil, recorded, err
+		}
 		before, now, err := t.compare(ctx)
 		if err != nil {
 			return nil, recorded, err
