@@ -25,7 +25,12 @@ import (
 var doc string
 
 // Check is the diff.clean check.
-var Check = &checks.Check{Name: "diff.clean", Doc: doc, Run: run}
+var Check = &checks.Check{
+	Name:     "diff.clean",
+	Doc:      doc,
+	Defaults: func(*checks.Tree) []checks.Rule { return []checks.Rule{{Match: []string{"**"}}} },
+	Run:      run,
+}
 
 // sniffBytes is how far into a file git, too, looks for a sign that it is binary.
 const sniffBytes = 8000

@@ -24,10 +24,9 @@ var Check = &checks.Check{
 	Doc:        doc,
 	Options:    func() any { return &Options{} },
 	Validate:   checks.Method((*Options).validate),
-	Defaults:   site.ContentRules,
+	Defaults:   defaults,
 	AffectedBy: affectedBy,
 	Folders:    site.Sources,
-	WholeSite:  true,
 	Run:        run,
 }
 
@@ -58,6 +57,11 @@ func (o *Options) validate() error {
 		}
 	}
 	return nil
+}
+
+// defaults covers all Markdown, but for the templates of new pages.
+func defaults(project *checks.Tree) []checks.Rule {
+	return append(site.ContentRules(project), checks.Rule{Match: []string{"**/*.{md,MD,markdown,mdx}", "!**/archetypes/**"}})
 }
 
 // affectedBy adds the files that are gone, since any Markdown may link to any file.

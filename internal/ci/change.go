@@ -27,6 +27,8 @@ type change struct {
 	// repository, each rename as its two halves. Names outside the project start
 	// with "../".
 	gated []checks.ChangedFile
+	// leftovers holds the untracked files of a job, which the gate is not asked about.
+	leftovers []string
 	// credentialLines holds the line of the first credential that a file gained.
 	credentialLines map[string]int
 }
@@ -43,9 +45,13 @@ func loadChange(ctx context.Context, start *git.Repo, base base, req Request) (c
 	if c.repo.Prefix() != "" {
 		err = c.addOutside(ctx, req.Trigger)
 	}
-	if err == nil && req.Trigger.Kind != Local {
-		err = c.dropUntracked(ctx)
+	if err == nil {
+		c.leftovers, err = leftovers(ctx, c.repo, req.Trigger)
 	}
+	c.gated = slices.DeleteFunc(c.gated, func(file checks.ChangedFile) bool {
+		_, found := slices.BinarySearch(c.leftovers, file.Path)
+		return found && file.Kind == checks.Added
+	})
 	return c, err
 }
 
@@ -68,17 +74,14 @@ func (c *change) addOutside(ctx context.Context, trigger Trigger) error {
 	return nil
 }
 
-// dropUntracked keeps from the gate what earlier steps of a job left behind,
-// such as a cloud login's credentials. Nobody proposed those files.
-func (c *change) dropUntracked(ctx context.Context) error {
-	output, err := c.repo.Run(ctx, "ls-files", "-z", "--others", "--exclude-standard")
-	untracked := git.Fields(output)
-	slices.Sort(untracked)
-	c.gated = slices.DeleteFunc(c.gated, func(file checks.ChangedFile) bool {
-		_, found := slices.BinarySearch(untracked, file.Path)
-		return found && file.Kind == checks.Added
-	})
-	return err
+// leftovers returns what earlier steps of a job left behind, such as a cloud
+// login's credentials. Nobody proposed those files.
+func leftovers(ctx context.Context, repo *git.Repo, trigger Trigger) ([]string, error) {
+	if trigger.Kind == Local {
+		return nil, nil
+	}
+	output, err := repo.Run(ctx, "ls-files", "-z", "--others", "--exclude-standard")
+	return slices.Sorted(slices.Values(git.Fields(output))), err
 }
 
 // findRoot looks for the project as it is in the base. Otherwise a change could

@@ -117,6 +117,12 @@ func runWhole(ctx context.Context, req Request, note string) (*Outcome, error) {
 	} else if own.err != nil {
 		return nil, own.err
 	}
+	if repo, err := open(root, req.Trigger); err == nil {
+		defer repo.Close()
+		if req.Checks.Leftovers, err = leftovers(ctx, repo, req.Trigger); err != nil {
+			return nil, err
+		}
+	}
 	out := &Outcome{Notes: []string{note}}
 	if err := out.check(ctx, req.forRunner(root, own, nil)); err != nil {
 		return nil, err
@@ -128,6 +134,7 @@ func runWhole(ctx context.Context, req Request, note string) (*Outcome, error) {
 
 func runChange(ctx context.Context, req Request, c *change) (*Outcome, error) {
 	out := &Outcome{Notes: []string{c.describe()}}
+	req.Checks.Leftovers = c.leftovers
 	judging, err := loadSettings(c.root, c.repo.FS(c.tip), req.Catalog)
 	if err != nil {
 		return nil, err

@@ -123,11 +123,11 @@ func TestOnlyAddedCredentialsCount(t *testing.T) {
 	f.Commit("moved.conf", "token = "+token("o5Ni")+"\none\ntwo\nfour\n")
 	loggedIn := f.trialMerge()
 	loggedIn.Write("left-by-an-earlier-step", token("k0Xb"))
-	f.want(runner.Skipped)(f.run(loggedIn, "pull_request", f.pullEvent()))
+	f.want(runner.Verified, "warning diff.clean moved.conf")(f.run(loggedIn, "pull_request", f.pullEvent()))
 
 	f.Commit("moved.conf", "token = "+token("o5Ni")+"\none\ntwo\n"+token("k0Xb")+"\n")
 	out, err := f.pullRequest()
-	f.want(runner.Failed, "error gate moved.conf")(out, err)
+	f.want(runner.Failed, "error gate moved.conf", "warning diff.clean moved.conf", "error diff.clean moved.conf")(out, err)
 	if printed, _ := json.Marshal(out.Result); strings.Contains(string(printed), token("")) || out.Findings[0].Line != 4 {
 		t.Errorf("want a finding on line 4 that does not quote the credential: %s", printed)
 	}

@@ -52,15 +52,17 @@ func (r *run) hash(name string, buffer []byte) string {
 
 // artifacts gives each file the worst of what its jobs say about it.
 func (r *run) artifacts(hashes map[string]string) []Artifact {
-	states := map[string]event.ArtifactState{}
+	states, asked := map[string]event.ArtifactState{}, map[string]bool{}
 	for _, j := range r.jobs {
 		stateOf := r.judge(j)
 		for _, name := range j.artifacts {
+			asked[name] = asked[name] || !j.absent
 			if state := stateOf(name); states[name] == "" || states[name] == event.Verified || state == event.Failed {
 				states[name] = state
 			}
 		}
 	}
+	maps.DeleteFunc(states, func(name string, _ event.ArtifactState) bool { return !asked[name] })
 	artifacts := make([]Artifact, 0, len(states))
 	for _, name := range slices.Sorted(maps.Keys(states)) {
 		artifacts = append(artifacts, Artifact{Path: name, Hash: hashes[name], State: states[name]})

@@ -38,7 +38,8 @@ func (r *run) listSubjects(ctx context.Context) ([]string, error) {
 			names = append(names, file.From)
 		}
 	}
-	return sorted(names), nil
+	isLeftover := func(name string) bool { return has(r.Leftovers, name) && !r.rules.Names(name) }
+	return sorted(slices.DeleteFunc(names, isLeftover)), nil
 }
 
 // askedForAll reports whether the request is about the whole project as it is.

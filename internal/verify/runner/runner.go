@@ -37,6 +37,9 @@ type Request struct {
 	// Paths are project-relative files, which may have been deleted, or
 	// folders. Nil means the files of Change or, without one, the project's.
 	Paths []string
+	// Leftovers are the sorted files that nobody proposed, such as a login's
+	// credentials in CI. A glob that matches everything does not pick them.
+	Leftovers []string
 	// Change makes faults that are older than it harmless.
 	Change *checks.Change
 	Stage  Stage

@@ -185,7 +185,7 @@ func TestOnly(t *testing.T) {
 	req.Only = []string{"OK"}
 	expect(t, req, "verified", "ok passed", "a is unverified")
 	req.Only = []string{"diff.clean"}
-	expect(t, req, "incomplete", ":0 warning", "a is unverified")
+	expect(t, req, "incomplete", ":0 warning")
 	req.Only = []string{"links.intenral"}
 	_, err := runner.Run(t.Context(), req)
 	wantText(t, fmt.Sprint(err), `did you mean "links.internal"`)
@@ -232,25 +232,27 @@ func TestSilencing(t *testing.T) {
 }
 
 func TestDefaultRules(t *testing.T) {
-	req := request(t, files{"my [site]/hugo.toml": "", "my [site]/content/a.md": ""})
+	req := request(t, files{"my [site]/hugo.toml": "contentDir = 'docs'", "my [site]/docs/a.md": ""})
 	if !runner.RulesOf(req.Env, req.Config).Empty() {
 		t.Error("a project's own rules do not replace the default ones")
 	}
-	rules := runner.RulesOf(req.Env, &config.Config{Catalog: builtin.All()})
-	for name, want := range map[string]bool{
-		"my [site]/content/new/b.md": true, "my [site]/layouts/page.html": true, "my [site]/hugo.toml": true,
-		"my [site]/README.md": false, "content/a.md": false,
+	rules := runner.DefaultRules(&checks.Tree{Env: req.Env}, builtin.All())
+	for name, want := range map[string][2]string{
+		"my [site]/docs/new/b.md": {"hugo.build", "terraform.plan"},
+		"README.md":               {"links.internal", "lint.markdown"},
+		"main.go":                 {"diff.clean", "links.internal"},
 	} {
-		if rules.Covers(name) != want {
-			t.Errorf("%s: covered is %t", name, !want)
+		var used []string
+		for _, rule := range rules {
+			for _, use := range rule.Checks {
+				if rule.Match.Matches(name) {
+					used = append(used, use.Check.Name)
+				}
+			}
 		}
-	}
-	moved := request(t, files{"hugo.toml": "contentDir = 'docs'"})
-	if !runner.RulesOf(moved.Env, &config.Config{Catalog: builtin.All()}).Covers("docs/a.md") {
-		t.Error("the site's own content folder is not covered")
-	}
-	if !runner.RulesOf(request(t, files{"main.go": ""}).Env, &config.Config{Catalog: builtin.All()}).Empty() {
-		t.Error("a project without a site has default rules")
+		if !slices.Contains(used, want[0]) || slices.Contains(used, want[1]) {
+			t.Errorf("%s gets %q; want %s and not %s", name, used, want[0], want[1])
+		}
 	}
 }
 
