@@ -120,6 +120,13 @@ func (r Rules) Names(name string) bool {
 	})
 }
 
+// AtCommit reports whether a rule marked when: commit matches the file.
+func (r Rules) AtCommit(name string) bool {
+	return slices.ContainsFunc(r.config.AfterTool, func(rule config.Rule) bool {
+		return rule.When == config.Commit && rule.Match.Matches(name)
+	})
+}
+
 // Settings reports whether the project-relative file tells a check what to
 // accept, so that a change to it counts only once a person has approved it.
 func (r Rules) Settings(name string) bool {
