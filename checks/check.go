@@ -44,9 +44,6 @@ type Check struct {
 	// so that all its errors count as new.
 	NoBaseline bool
 
-	// WholeSite is not read by the runner. Use AffectedBy.
-	WholeSite bool
-
 	// Defaults returns the rules under which the check runs in a project that has
 	// none of its own. Like the next two it is called by hooks, and must be cheap.
 	Defaults func(project *Tree) []Rule

@@ -56,8 +56,6 @@ type Env struct {
 	Touched []string
 	// Sections holds the parts of gatepost.yaml that several checks share, by key.
 	Sections map[string]any
-	// Hugo is not read. Use Sections.
-	Hugo any
 	// Settings, if set, is where a check's own configuration files come from
 	// in place of the tree. It leaves out changes that are not approved.
 	Settings fs.FS
