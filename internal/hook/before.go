@@ -37,6 +37,7 @@ func (s *session) beforeTool(ctx context.Context) agent.Answer {
 	if err != nil {
 		d.verdict = gate.DecideRepair(ctx, s.root, s.catalog, events, err)
 	} else {
+		s.prepareAudit(ctx, cfg, g)
 		d = s.decideAll(ctx, g, events)
 	}
 	if os.Getenv(canaryVariable) != "" {
@@ -53,6 +54,7 @@ func (s *session) beforeTool(ctx context.Context) agent.Answer {
 		s.record(ctx, decided(events, d.verdict, runs.Handling{})...)
 		return s.answer(d, approval.Resolution{Verdict: d.verdict})
 	}
+	d.verdict = s.keepForUndo(ctx, cfg, events, d)
 	return s.answer(d, s.settle(ctx, cfg, events, d))
 }
 

@@ -46,6 +46,7 @@ func (s *session) prompt(ctx context.Context) (agent.Answer, error) {
 		s.recordMoment(ctx)
 		return agent.Answer{}, err // No tool will run, and the person may be asking for the repair.
 	}
+	s.prepareAudit(ctx, cfg, g)
 	e := s.event(event.Event{Prompt: s.call.Prompt})
 	verdict := s.decideAll(ctx, g, []event.Event{e}).verdict
 	s.record(ctx, decided([]event.Event{e}, verdict, runs.Handling{})...)

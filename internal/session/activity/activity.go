@@ -12,6 +12,7 @@ import (
 	"github.com/gatepost/gatepost/internal/event"
 	"github.com/gatepost/gatepost/internal/session/audit"
 	"github.com/gatepost/gatepost/internal/session/ledger"
+	"github.com/gatepost/gatepost/internal/session/runs"
 )
 
 // Report is what happened in a span of time.
@@ -142,7 +143,7 @@ func (b *builder) add(line audit.Line) {
 		b.addCall(run, line)
 	case event.AfterTool:
 		run.outcomes[line.Action] = append(run.outcomes[line.Action], step{at: line.Time, state: line.Status})
-	case ledger.Checked, ledger.Receipt:
+	case ledger.Checked, runs.VerdictEvent, ledger.Receipt:
 		if !line.Time.Before(run.judged) {
 			run.Status, run.judged = line.Status, line.Time
 		}

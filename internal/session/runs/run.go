@@ -8,6 +8,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -43,9 +44,11 @@ type Run struct {
 	id     string
 	dir    string
 	ledger ledger.Ledger
-	state  view[State]
-	work   view[Work]
-	told   view[Story]
+	// audited is nil until the audit settings have been read.
+	audited *Audit
+	state   view[State]
+	work    view[Work]
+	told    view[Story]
 	// justSeen is the content of a verdict that this process has just found to stand.
 	justSeen string
 }
@@ -85,7 +88,7 @@ func (r *Run) Append(ctx context.Context, entries ...ledger.Entry) error {
 		entry.RunID, entry.Session = r.id, r.session()
 		clean[i] = redact(entry)
 	}
-	return r.ledger.Append(ctx, clean, r.stampOrigin)
+	return errors.Join(r.ledger.Append(ctx, clean, r.stampOrigin), r.writeAudit(clean))
 }
 
 // stampOrigin names the origin on the lines that open the run or a session,
