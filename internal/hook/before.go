@@ -44,9 +44,6 @@ func (s *session) beforeTool(ctx context.Context) agent.Answer {
 		return s.answer(d, approval.Resolution{Verdict: d.verdict})
 	}
 	if would := d.verdict.WouldBe(); would.Decision != event.Deny && runs.WritesExternally(would) {
-		if s.state.Started.IsZero() { // A ledger that began after the run's snapshot counts as lost.
-			s.record(ctx, runs.Happened(runs.PublishingEvent))
-		}
 		s.begin(ctx)
 		s.decidePublishing(ctx, cfg, &d)
 	}
@@ -127,7 +124,8 @@ func (s *session) settle(ctx context.Context, cfg *config.Config, events []event
 	state.Notes = s.expectNotes(d)
 	state.ChangesChecks = slices.ContainsFunc(d.verdict.Objections, func(o event.Objection) bool { return o.Class == event.Tamper })
 	if state.Open = s.effects(events, d.inputs); state.Open != nil {
-		state.Open.Publishes = runs.WritesExternally(d.verdict.WouldBe())
+		state.Open.Publishes = runs.WritesExternally(d.verdict.WouldBe()) &&
+			!slices.ContainsFunc(d.verdict.Excused, isExceptedWrite)
 		s.begin(ctx, places(state.Open, d.inputs)...)
 	}
 	return resolution
