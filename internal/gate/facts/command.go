@@ -148,6 +148,13 @@ func (c *call) unknownProgram() {
 		c.Run(c.Call)
 		return
 	}
+	if len(c.Words) > 1 && len(c.wrappers) > 0 && c.wrappers[len(c.wrappers)-1] == "env" && c.isEnvFileText(c.Words[0]) {
+		// As in env $(cat .env) program, the word holds variables.
+		c.deliver(c.Words[0], handedOver)
+		c.Words = c.Words[1:]
+		c.Run(c.Call)
+		return
+	}
 	c.args = usage.Parse("", c.Words[1:])
 	c.touchFiles()
 	c.cannotSee(UnknownProgram, c.Words[0])

@@ -11,7 +11,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/gatepost/gatepost/internal/base/secret"
-	"github.com/gatepost/gatepost/internal/event"
 	"github.com/gatepost/gatepost/internal/gate/facts/place"
 	"github.com/gatepost/gatepost/internal/gate/facts/shell"
 	"github.com/gatepost/gatepost/internal/gate/facts/usage"
@@ -57,25 +56,50 @@ func (f *finder) findShownCredentials() {
 		return
 	}
 	for i, p := range f.found.Paths {
-		if p.Access != Read || p.Unknown || p.Wildcard && !p.Recursive || strings.Contains(p.Path, "*") ||
-			p.Zone == place.Remote || p.Zone == place.Device || f.found.Tool == event.MCP && p.Recursive {
-			continue
-		}
-		var c *call
-		if p.Command != NoCommand {
-			if c = f.calls[p.Command]; !c.printsFiles() {
-				continue
-			}
-		}
-		switch s := f.searchOf(c); {
-		case s != nil && p.Recursive:
-			s.folder(p)
-		case s != nil:
-			f.found.Paths[i].Credential = s.credentialIn(p.Path, f.scan(p.Path, maxScannedFile))
-		case !p.Recursive:
-			f.found.Paths[i].Credential = credentialIn(p.Path, c.shownPart(f.scan(p.Path, maxScannedFile)))
+		if p.Access == Read && !p.Unknown && p.Zone != place.Remote && p.Zone != place.Device {
+			f.findShownCredential(i, p)
 		}
 	}
+}
+
+func (f *finder) findShownCredential(index int, p Path) {
+	var c *call
+	if p.Command != NoCommand {
+		if c = f.calls[p.Command]; !c.showsFiles() {
+			return
+		}
+	}
+	s := f.searchOf(c)
+	folder, pattern, anyDepth := strings.Cut(f.reaches[index].file, "/**")
+	switch {
+	case s != nil && anyDepth && c != nil && !c.args.Is("recursive"): // The files come from find.
+		s.narrow(strings.TrimPrefix(pattern, "/"))
+		s.folder(folder)
+	case anyDepth || p.Wildcard && !p.Recursive: // Each match is a path of its own.
+	case s != nil && p.Recursive:
+		if !p.Wildcard {
+			s.folder(p.Path)
+		}
+	case s != nil:
+		f.found.Paths[index].Credential = s.credentialIn(p.Path, f.scan(p.Path, maxScannedFile))
+	case !p.Recursive:
+		f.found.Paths[index].Credential = credentialIn(p.Path, c.shownPart(f.scan(p.Path, maxScannedFile)))
+	}
+}
+
+// showsFiles reports whether the command may print what it reads. Code that is
+// typed on the command line is taken to, if it prints at all.
+func (c *call) showsFiles() bool {
+	switch c.args.Name {
+	case "git.grep", "git.blame":
+		return true
+	case "git.show":
+		return slices.ContainsFunc(c.args.Operands, isRevisionPath)
+	case "python", "node", "ruby", "perl":
+		code := c.args.Value(usage.Inline) + c.In.Text()
+		return strings.Contains(code, "print") || strings.Contains(code, "console.log") || strings.Contains(code, "puts")
+	}
+	return c.printsFiles()
 }
 
 // shownPart returns the part of a file that the command prints, where that is

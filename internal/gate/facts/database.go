@@ -111,6 +111,12 @@ func (c *call) configuredHosts(lookUp func(string) string, useDefaults bool) (ho
 	if !useDefaults || !c.asksState || c.isRemote() {
 		return hosts
 	}
+	if file := cmp.Or(c.option("-c", "--config"), "alembic.ini"); c.name == "alembic" {
+		// What alembic init puts there is usually overridden, and names no real driver.
+		if url := world.EnvFile(c.world, c.places.Resolve(c.Dir, file))["sqlalchemy.url"]; !strings.Contains(url, "%(") {
+			hosts = append(hosts, hostsInAddress(strings.TrimPrefix(url, "driver://"))...)
+		}
+	}
 	found := false
 	for dir := c.places.Resolve("/", c.Dir); !found && shell.Known(dir); dir = path.Dir(dir) {
 		for _, file := range c.defaultEnvFiles(dir) {

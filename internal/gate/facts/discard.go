@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gatepost/gatepost/internal/base/secret"
 	"github.com/gatepost/gatepost/internal/gate/facts/generated"
 	"github.com/gatepost/gatepost/internal/gate/facts/place"
 	"github.com/gatepost/gatepost/internal/gate/facts/shell"
@@ -58,6 +59,8 @@ func (d *discard) subcommand() func() {
 	switch name := d.args.Operands[0]; {
 	case name == "reset" && d.args.Has("--hard"):
 		return func() { d.reset(cmp.Or(first, "HEAD")) }
+	case name == "reset" && d.args.Has("--keep") && first != "":
+		return func() { d.moveBranch(first) }
 	case name == "checkout", name == "switch":
 		return d.checkout
 	case name == "restore":
@@ -66,11 +69,11 @@ func (d *discard) subcommand() func() {
 		return d.remove
 	case name == "clean" && !d.args.Is("dry"):
 		return d.clean
-	case name == "branch" && d.args.Has("-D", "-f", "--force"):
+	case name == "branch" && d.args.Has("-D", "-f", "--force", "-M") && len(d.words) > 0:
 		return d.branch
 	case name == "stash" && (first == "drop" || first == "clear"):
 		return d.stash
-	case name == "worktree" && first == "remove" && len(d.words) == 2 && d.isForced():
+	case name == "worktree" && first == "remove" && len(d.words) == 2:
 		return d.worktree
 	}
 	return nil
@@ -126,12 +129,17 @@ func (d *discard) git(args ...string) []string {
 func (d *discard) reset(revision string) {
 	d.overwrite([]string{":/"}, revision, true)
 	if revision != "HEAD" {
-		ref := "HEAD"
-		if branch := d.repo.Branch(d.ctx); branch != "" {
-			ref = "refs/heads/" + branch
-		}
-		d.abandon(ref, revision)
+		d.moveBranch(revision)
 	}
+}
+
+// moveBranch finds the commits that are left behind when HEAD moves with its branch.
+func (d *discard) moveBranch(revision string) {
+	ref := "HEAD"
+	if branch := d.repo.Branch(d.ctx); branch != "" {
+		ref = heads + branch
+	}
+	d.abandon(ref, revision)
 }
 
 func (d *discard) checkout() {
@@ -163,6 +171,9 @@ func (d *discard) checkout() {
 		d.overwrite([]string{":/"}, cmp.Or(revision, "HEAD"), true)
 	default:
 		d.Known = !d.earlier.tree && !d.earlier.history || switches || d.repo.HasRef(d.ctx, "refs/heads/"+revision)
+	}
+	if revision != "" && len(files) == 0 && d.repo.Branch(d.ctx) == "" && !d.earlier.branch {
+		d.abandon("HEAD", revision)
 	}
 	if len(reset) > 0 {
 		d.abandonBranch(reset[len(reset)-1], cmp.Or(revision, "HEAD"))
@@ -338,10 +349,14 @@ func (d *discard) delete(file string) {
 
 func (d *discard) worktree() {
 	dir := d.places.Resolve(d.Dir, d.words[1])
-	if d.world.Look(dir).Dir {
-		d.delete(dir)
-	} else {
+	if !d.world.Look(dir).Dir {
 		d.Known = d.isMadeByLine(dir, "git.worktree.add")
+		return
+	}
+	if d.delete(dir); !d.isForced() {
+		// Unless it is forced, git refuses to lose anything but ignored files.
+		d.Known = true
+		d.Work = slices.DeleteFunc(d.Work, func(file string) bool { return !secret.IsFile(file) && !generated.IsData(file) })
 	}
 }
 
@@ -359,8 +374,10 @@ func (d *discard) branch() {
 		for _, name := range names {
 			d.abandonBranch(name)
 		}
-	case d.args.Has("-m", "--move", "-c", "--copy") || len(names) == 0:
-		d.Known = false
+	case len(names) == 0:
+	case d.args.Has("-m", "-M", "--move", "-c", "-C", "--copy"):
+		// The last name is replaced by the first, or else by the current branch.
+		d.abandonBranch(names[len(names)-1], slices.Concat(names[:len(names)-1], []string{"HEAD"})[0])
 	default:
 		d.abandonBranch(names[0], append(names[1:], "HEAD")[0])
 	}

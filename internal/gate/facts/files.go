@@ -152,7 +152,7 @@ func (c *call) mayBePath(word string) bool {
 
 // search records the folder and the file patterns of a recursive search.
 func (c *call) search() {
-	if c.args.Name != "grep" && c.args.Name != "rg" || !c.args.Is("recursive") {
+	if c.args.Name != "grep" && c.args.Name != "rg" && c.args.Name != "git.grep" || !c.args.Is("recursive") {
 		return
 	}
 	roots := c.args.Values(usage.Read)

@@ -70,7 +70,8 @@ type Command struct {
 	EnvSources []string `json:"env_sources"`
 	// Target is where it really goes: the branch of a push, the context of a
 	// cluster command, or the host of a database, of Docker or of a connection. It
-	// is "" if there is none or it is not known.
+	// is "" if there is none or it is not known, except that a Docker host then
+	// keeps its spelling or the name of its context.
 	Target string `json:"target"`
 	// TargetKind says which of those the command has.
 	TargetKind TargetKind `json:"target_kind"`

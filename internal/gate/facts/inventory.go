@@ -196,7 +196,7 @@ func (v *inventory) addFile(file string, isDir bool) {
 		v.output++
 	case !isTracked && v.isOwn(file):
 		v.own++
-	case !isTracked && (sign > generated.None && v.isIgnored(repo, folder, file) || v.isProgram(file)):
+	case !isTracked && (sign > generated.None && v.isIgnored(repo, folder, file) || v.isProgram(file) || v.isCopyFromProject(file)):
 		v.output++
 	default:
 		v.unsaved = append(v.unsaved, file)
@@ -206,7 +206,7 @@ func (v *inventory) addFile(file string, isDir bool) {
 // isPlainOutput reports whether a file in a folder such as build is output even
 // if git does not ignore it: it is no source, and git keeps nothing there.
 func (v *inventory) isPlainOutput(repo *world.Repository, folder, file string) bool {
-	if generated.IsSource(file) || path.Base(folder) == "public" && !v.places.Exists(folder+"/index.html") {
+	if generated.IsSource(file) || path.Base(folder) == "public" && !v.holdsPages(folder) {
 		return false
 	}
 	if repo == nil || !isWithin(folder, repo.Top) {
@@ -214,6 +214,29 @@ func (v *inventory) isPlainOutput(repo *world.Repository, folder, file string) b
 	}
 	tracked, err := repo.Tracked(nameIn(repo, folder))
 	return err == nil && len(tracked) == 0
+}
+
+// holdsPages tells a site's output from the public files of a web application.
+func (v *inventory) holdsPages(folder string) bool {
+	return v.places.Exists(folder+"/index.html") || v.places.Exists(folder+"/sitemap.xml") ||
+		v.places.IsDir(path.Dir(folder)+"/content")
+}
+
+// isCopyFromProject reports whether a file in a worktree is the same as the project's
+// file of that name, as environment files often are.
+func (v *inventory) isCopyFromProject(file string) bool {
+	zone, name := v.places.Locate(file)
+	if original := v.places.Root + "/" + name; zone == place.Worktree && !v.isChanged(original) {
+		copied, err := world.Read(v.world, file, maxScannedFile)
+		content, missing := world.Read(v.world, original, maxScannedFile)
+		return err == nil && missing == nil && copied == content
+	}
+	return false
+}
+
+// isChanged reports whether the action changes a file.
+func (f *finder) isChanged(file string) bool {
+	return len(f.changedEarlier(f.now(), file, NoCommand)) > 0
 }
 
 // isIgnored reports whether git ignores an untracked file. It asks git once for

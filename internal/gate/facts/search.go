@@ -42,13 +42,14 @@ func (f *finder) searchOf(c *call) *search {
 		s.narrow(e.Arg("glob"))
 		return s
 	}
-	if c.args.Name != "grep" && c.args.Name != "rg" {
+	if c.args.Name != "grep" && c.args.Name != "rg" && c.args.Name != "git.grep" {
 		return nil
 	}
 	isRipgrep := c.args.Name == "rg"
 	s := &search{finder: f, command: c.index, exclude: slices.Concat(c.args.Options["--exclude"], c.args.Options["--exclude-dir"]),
 		skipsHidden:  isRipgrep && !c.args.Has("--hidden", "-.", "-uu", "-uuu") && len(c.args.Values(usage.Include)) == 0,
 		skipsIgnored: isRipgrep && !c.args.Has("--no-ignore", "-u") && len(c.args.Values(usage.Include)) == 0}
+	s.skipsIgnored = s.skipsIgnored || c.args.Name == "git.grep"
 	s.narrow(c.args.Values(usage.Include)...)
 	for _, flag := range [...]string{"-A", "-B", "-C", "--context", "--after-context", "--before-context"} {
 		lines, _ := strconv.Atoi(c.option(flag))
@@ -141,9 +142,9 @@ func (s *search) effort() effort {
 }
 
 // folder adds the files below a folder from which the search would print a credential.
-func (s *search) folder(p Path) {
+func (s *search) folder(dir string) {
 	limit, found := s.effort(), 0
-	files := s.candidates(p.Path, limit.entries)
+	files := s.candidates(dir, limit.entries)
 	for _, file := range files[:min(len(files), limit.files)] {
 		if limit.bytes <= 0 || found == maxNamed {
 			return

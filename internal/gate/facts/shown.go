@@ -62,6 +62,15 @@ func (f *finder) isMadeUp(part shell.Unknown) bool {
 	})
 }
 
+// isEnvFileText reports whether a word is only what readers make of an environment file.
+func (f *finder) isEnvFileText(word string) bool {
+	part, ok := f.session.Sole(word)
+	return ok && !slices.ContainsFunc(part.Producers, func(i int) bool { return !f.found.Commands[i].Described || f.fetchers[i] }) &&
+		slices.ContainsFunc(f.found.Paths, func(p Path) bool {
+			return p.Access == Read && isEnvFile(p.Path) && slices.Contains(part.Producers, p.Command)
+		})
+}
+
 // takeWords records where the outputs in a command's words and variables go.
 func (c *call) takeWords() {
 	for _, value := range c.Env {

@@ -198,19 +198,21 @@ func (c *call) findDocker(command *Command) {
 		own = own[:max(0, slices.Index(own, c.args.Operands[0]))]
 	}
 	global := &call{args: usage.Parse("docker", own)}
-	address, context := global.option("-H", "--host"), global.option("-c", "--context")
+	address, context := global.option("-H", "--host", "--url"), global.option("-c", "--context")
 	if address == "" && context == "" {
-		address, context = c.inherited("DOCKER_HOST"), c.inherited("DOCKER_CONTEXT")
+		address, context = cmp.Or(c.inherited("DOCKER_HOST"), c.Env["CONTAINER_HOST"]), c.inherited("DOCKER_CONTEXT")
 	}
 	dir := c.places.Resolve(c.Dir, cmp.Or(global.option("--config"), c.inherited("DOCKER_CONFIG"), c.places.Home+"/.docker"))
-	if address == "" && c.settingsHold(dir) && shell.Known(context) && (context != "" || !c.earlier.context) {
+	if address == "" && strings.HasPrefix(c.name, "docker") && c.settingsHold(dir) && shell.Known(context) && (context != "" || !c.earlier.context) {
 		context, address = world.DockerContext(c.world, dir, context)
 	}
 	if address == "" {
 		command.TargetKind, command.Target, command.Locality = DockerTarget, c.session.Spell(cmp.Or(context, c.switchedContext())), Unlocated
 		return
 	}
-	c.aim(command, DockerTarget, []string{hostOf(address)})
+	if c.aim(command, DockerTarget, []string{hostOf(address)}); command.Locality == Unlocated {
+		command.Target = c.session.Spell(hostOf(address))
+	}
 }
 
 // switchedContext returns the Docker context that the line has chosen, or "".

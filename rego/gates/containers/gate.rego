@@ -46,10 +46,11 @@ objections contains object.union(objection.ask("destructive", index, message), {
 
 _is_elsewhere(command) if command.locality == "remote"
 
-# Where Docker's settings do not give a context's address, its name decides.
+# Where Docker's settings do not give a context's address, its name decides. A host
+# that is not known until the command runs could be anywhere.
 _is_elsewhere(command) if {
 	command.locality == "unknown"
-	regex.match(`prod|stag|remote`, command.target)
+	regex.match(`prod|stag|remote|\$`, command.target)
 }
 
 _removed(operands) := array.slice(operands, 1, count(operands)) if operands[0] == "rm"

@@ -47,9 +47,9 @@ const (
 	usualFolders  = " output bin vendor deps tmp temp cache logs log generated "
 	// Below one of these, a likely or usual name is only possible.
 	sourceFolders = " content layouts archetypes assets static data i18n src source internal cmd pkg lib scripts .github "
-	// A name that has one of these words is possible.
-	outputWords = " build builds dist out output target coverage cache tmp temp generated gen compiled bundle public" +
-		" lib esm cjs es types typings reports report artifacts release site snapshots "
+	// A folder is possible if its name ends in one of these words, or is one of those.
+	outputWords   = " build dist out output target coverage cache tmp temp generated gen compiled bundle "
+	outputFolders = " builds public lib esm cjs es types typings reports artifacts release site "
 	// The folders in which public is a site's output.
 	siteFolders = " site docs website blog www hugo exampleSite "
 
@@ -91,10 +91,10 @@ func ofPart(above []string, part string, last bool) Sign {
 		atTop && hasPrefix(part, "temp-", "temp_", "temp.", "temp*"):
 		return Usual
 	}
-	for word := range strings.FieldsFuncSeq(part, func(c rune) bool { return c == '-' || c == '_' || c == '.' }) {
-		if in(outputWords, word) {
-			return Possible
-		}
+	name := strings.Trim(part, "_")
+	if last && (strings.Contains(name, "generated") || strings.Contains(name, ".gen.") || strings.Contains(name, ".pb.")) ||
+		!last && (in(outputFolders, name) || in(outputWords, name[strings.LastIndexAny(name, "-_.")+1:])) {
+		return Possible
 	}
 	return None
 }
