@@ -43,6 +43,7 @@ func (s *session) beforeTool(ctx context.Context) agent.Answer {
 	if os.Getenv(canaryVariable) != "" {
 		return s.answer(d, approval.Resolution{Verdict: d.verdict})
 	}
+	s.decideCommit(ctx, cfg, events, &d)
 	if would := d.verdict.WouldBe(); would.Decision != event.Deny && runs.WritesExternally(would) {
 		s.begin(ctx)
 		s.decidePublishing(ctx, cfg, &d)

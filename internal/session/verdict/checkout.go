@@ -19,7 +19,9 @@ import (
 
 // checkOutAndCheck runs the rules in a fresh checkout of the commits, so that
 // nothing uncommitted can mend or break them.
-func (t *tree) checkOutAndCheck(ctx context.Context, c commits, before, disk snapshot.Snapshot) (runner.Result, error) {
+func (t *tree) checkOutAndCheck(
+	ctx context.Context, stage runner.Stage, c commits, before, disk snapshot.Snapshot,
+) (runner.Result, error) {
 	dir, release, err := t.checkoutDir()
 	if err != nil {
 		return runner.Result{}, err
@@ -35,7 +37,7 @@ func (t *tree) checkOutAndCheck(ctx context.Context, c commits, before, disk sna
 	if !c.files[project.ConfigFile].Exists() {
 		delete(before, project.ConfigFile)
 	}
-	request := t.request(runner.Stop, before, c.files, snapshot.Differing(before, c.files))
+	request := t.request(stage, before, c.files, snapshot.Differing(before, c.files))
 	request.Env.Root, request.Env.Warm, request.Env.Trusted = root, false, t.settings.ProgramsIn(root)
 	request.Change.Base = c.base
 	result, err := run(ctx, request)

@@ -254,7 +254,7 @@ func (t *tree) checkCommits(ctx context.Context, c commits, now snapshot.Snapsho
 			return t.report(judged.Result), err
 		}
 	}
-	result, err := t.checkOutAndCheck(ctx, c, before, now)
+	result, err := t.checkOutAndCheck(ctx, runner.Stop, c, before, now)
 	if err != nil {
 		err = fmt.Errorf("check the commits out: %w", err)
 	}
