@@ -5,7 +5,6 @@ import (
 	"maps"
 	"regexp"
 	"strings"
-	"time"
 
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/internal/base/project"
@@ -29,10 +28,8 @@ func Options(yaml string) Option { return func(s *setup) { s.options = yaml } }
 // Match limits the check's files as a rule's globs do. The default is all.
 func Match(globs ...string) Option { return func(s *setup) { s.match.Artifact = globs } }
 
-// Now sets the time of the run. The default is 2027-01-15T12:00:00Z.
-func Now(now time.Time) Option { return func(s *setup) { s.tree.Now = now } }
-
-// Env edits the environment, which by default is trusted and online.
+// Env edits the environment, which by default is trusted and online, at
+// 2027-01-15T12:00:00Z.
 func Env(edit func(*checks.Env)) Option { return func(s *setup) { edit(&s.tree.Env) } }
 
 // Change presents the files as the result of a change.

@@ -2,12 +2,14 @@ package hook
 
 import (
 	"context"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/gatepost/gatepost/internal/config"
 	"github.com/gatepost/gatepost/internal/event"
 	"github.com/gatepost/gatepost/internal/gate/facts"
+	"github.com/gatepost/gatepost/internal/session/runs"
 	"github.com/gatepost/gatepost/internal/session/verdict"
 	"github.com/gatepost/gatepost/internal/verify/runner"
 )
@@ -31,6 +33,9 @@ func (s *session) decideCommit(ctx context.Context, cfg *config.Config, events [
 		d.objectToCommit(cfg, event.Deny, "this line may change files before it commits, so they cannot be checked first",
 			"Split it: make the changes in one call, and commit in a separate call.")
 		return
+	}
+	if s.state.Started.IsZero() { // A ledger that began after the run's snapshot counts as lost.
+		s.record(ctx, runs.Happened(runs.PublishingEvent))
 	}
 	s.begin(ctx, commit.Dir)
 	ctx, cancel := s.allowTime(ctx, checkDeadline-cfg.Approvals.Wait.Or(0))
@@ -88,15 +93,15 @@ func findCommit(events []event.Event, inputs []*facts.Input) (commit verdict.Com
 		for _, c := range in.Commands {
 			if step, stages := stagingStep(c); stages {
 				steps = append(steps, step)
-			} else if !c.ReadOnly && !keepsFiles(c) || gitVerb(c) == "add" || gitVerb(c) == "commit" {
-				foreseen = foreseen && opensPullRequest(c)
+			} else if gitVerb(c) == "add" || gitVerb(c) == "commit" {
+				foreseen = false
 			}
 			commits := gitVerb(c) == "commit" && !slices.Contains(c.Flags, "--dry-run")
 			switch {
 			case c.Help:
 			case commits || opensPullRequest(c):
-				commit = verdict.Commit{Dir: gitDir(c), PullRequest: commit.PullRequest || !commits}
-				if foreseen {
+				commit = verdict.Commit{Dir: filepath.FromSlash(c.Cwd), PullRequest: commit.PullRequest || !commits}
+				if foreseen && !changed {
 					commit.Steps = slices.Clone(steps)
 				}
 				// A script cannot be split, so the files are judged as they are.

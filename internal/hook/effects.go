@@ -94,7 +94,7 @@ func places(call *verdict.Call, inputs []*facts.Input) []string {
 	for _, in := range inputs {
 		for _, command := range in.Commands {
 			if !command.ReadOnly && filepath.IsAbs(command.Cwd) {
-				paths = append(paths, gitDir(command))
+				paths = append(paths, filepath.FromSlash(command.Cwd))
 			}
 		}
 		for _, path := range in.Paths {
@@ -104,17 +104,4 @@ func places(call *verdict.Call, inputs []*facts.Input) []string {
 		}
 	}
 	return slices.Compact(paths[:min(len(paths), 200)])
-}
-
-// gitDir returns the folder that a command works in, after git's -C.
-func gitDir(c facts.Command) string {
-	dir := filepath.FromSlash(c.Cwd)
-	for i := 1; i+1 < len(c.Argv) && gitVerb(c) != "" && c.Argv[i] != gitVerb(c); i++ {
-		if next := c.Argv[i+1]; c.Argv[i] == "-C" && filepath.IsAbs(next) {
-			dir = next
-		} else if c.Argv[i] == "-C" {
-			dir = filepath.Join(dir, next)
-		}
-	}
-	return dir
 }

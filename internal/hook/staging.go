@@ -1,6 +1,7 @@
 package hook
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -32,7 +33,7 @@ func stagingStep(c facts.Command) (step verdict.Step, ok bool) {
 			if slices.Contains(c.Unknown, i) || strings.ContainsAny(word, "[") || strings.HasPrefix(word, ":") {
 				return step, false
 			}
-			step.Paths = append(step.Paths, config.Path(gitDir(c), word))
+			step.Paths = append(step.Paths, config.Path(filepath.FromSlash(c.Cwd), word))
 		default:
 			takesNext, known := applyFlag(&step, word)
 			if !known {
