@@ -23,8 +23,8 @@ type decision struct {
 	inputs []*facts.Input
 	// content identifies what an external write would let out.
 	content string
-	// why says why an exception does not let an external write through, and split that
-	// the agent can mend that by making two calls.
+	// why says why an exception does not let an external write through, or why a commit
+	// is stopped. split says that the agent can mend that itself, as by making two calls.
 	why   string
 	split bool
 }
@@ -43,10 +43,13 @@ func (s *session) beforeTool(ctx context.Context) agent.Answer {
 	if os.Getenv(canaryVariable) != "" {
 		return s.answer(d, approval.Resolution{Verdict: d.verdict})
 	}
-	s.decideCommit(ctx, cfg, events, &d)
+	// A line can commit and push, and the checks of both share the hook's time.
+	checking, cancel := context.WithTimeout(ctx, checkDeadline-cfg.Approvals.Wait.Or(0))
+	defer cancel()
+	s.decideCommit(checking, cfg, events, &d)
 	if would := d.verdict.WouldBe(); would.Decision != event.Deny && runs.WritesExternally(would) {
 		s.begin(ctx)
-		s.decidePublishing(ctx, cfg, &d)
+		s.decidePublishing(checking, cfg, &d)
 	}
 	if s.call.Kind == event.PermissionRequest || s.run == nil || d.split {
 		s.record(ctx, decided(events, d.verdict, runs.Handling{})...)

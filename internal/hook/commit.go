@@ -9,7 +9,6 @@ import (
 	"github.com/gatepost/gatepost/internal/config"
 	"github.com/gatepost/gatepost/internal/event"
 	"github.com/gatepost/gatepost/internal/gate/facts"
-	"github.com/gatepost/gatepost/internal/session/runs"
 	"github.com/gatepost/gatepost/internal/session/verdict"
 	"github.com/gatepost/gatepost/internal/verify/runner"
 )
@@ -22,7 +21,8 @@ const commitRule, unverifiedClass = "commit_checks", "unverified"
 // if the checks could not run.
 func (s *session) decideCommit(ctx context.Context, cfg *config.Config, events []event.Event, d *decision) {
 	atCommit := func(rule config.Rule) bool { return rule.When == config.Commit }
-	if s.call.Kind != event.BeforeTool || d.verdict.Decision == event.Deny || !slices.ContainsFunc(cfg.AfterTool, atCommit) {
+	if s.call.Kind != event.BeforeTool || d.verdict.Decision == event.Deny ||
+		!slices.ContainsFunc(cfg.AfterTool, atCommit) {
 		return
 	}
 	commit, found, changesFirst := findCommit(events, d.inputs)
@@ -33,9 +33,6 @@ func (s *session) decideCommit(ctx context.Context, cfg *config.Config, events [
 		d.objectToCommit(cfg, event.Deny, "this line may change files before it commits, so they cannot be checked first",
 			"Split it: make the changes in one call, and commit in a separate call.")
 		return
-	}
-	if s.state.Started.IsZero() { // A ledger that began after the run's snapshot counts as lost.
-		s.record(ctx, runs.Happened(runs.PublishingEvent))
 	}
 	s.begin(ctx, commit.Dir)
 	ctx, cancel := s.allowTime(ctx, checkDeadline-cfg.Approvals.Wait.Or(0))
@@ -81,14 +78,16 @@ func (d *decision) objectToCommit(cfg *config.Config, answer event.Decision, mes
 func findCommit(events []event.Event, inputs []*facts.Input) (commit verdict.Commit, found, changesFirst bool) {
 	for _, e := range events {
 		name := strings.ToLower(strings.NewReplacer("_", "", "-", "").Replace(e.Arg("name")))
-		if e.Tool == event.MCP && (strings.HasSuffix(name, "createpullrequest") || strings.HasSuffix(name, "createmergerequest")) {
+		proposes := strings.HasSuffix(name, "createpullrequest") || strings.HasSuffix(name, "createmergerequest")
+		if e.Tool == event.MCP && proposes {
 			return verdict.Commit{Dir: e.Cwd, PullRequest: true}, true, false
 		}
 	}
 	for _, in := range inputs {
 		var steps []verdict.Step
 		foreseen, changed := true, slices.ContainsFunc(in.Paths, func(p facts.Path) bool {
-			return p.Command == facts.NoCommand && p.Access.Changes() && (p.Zone == facts.InProject || p.Zone == facts.InWorktree)
+			inProject := p.Zone == facts.InProject || p.Zone == facts.InWorktree
+			return p.Command == facts.NoCommand && p.Access.Changes() && inProject
 		})
 		for _, c := range in.Commands {
 			if step, stages := stagingStep(c); stages {
@@ -129,7 +128,8 @@ func keepsFiles(c facts.Command) bool {
 	case "checkout", "switch":
 		// A new branch that starts here.
 		last := c.Argv[max(len(c.Argv)-3, 0):]
-		return len(last) == 3 && last[0] == gitVerb(c) && slices.Contains([]string{"-b", "-B", "-c", "-C", "--create"}, last[1])
+		return len(last) == 3 && last[0] == gitVerb(c) &&
+			slices.Contains([]string{"-b", "-B", "-c", "-C", "--create"}, last[1])
 	}
 	return false
 }
