@@ -33,6 +33,9 @@ func decide(ctx context.Context, c *change, judge *gate.Gate, governing []string
 		if inside {
 			answer.Verdict = ask(ctx, judge, c, file, now)
 		}
+		if judge.ObservesAll() {
+			answer.Verdict = answer.WouldBe() // The job reports it, and fails for nothing.
+		}
 		if answer.Error != "" {
 			return nil, fmt.Errorf("the gate could not decide on %s: %s", file.Path, answer.Error)
 		}

@@ -99,7 +99,7 @@ func (r *Restriction) Validate() error {
 func (e *Exception) Validate() error {
 	switch {
 	case *e == Exception{Grant: e.Grant}:
-		return errors.New("the entry is empty; give a command, line, path, push, kube_context, target, mcp, tool, url or rule")
+		return errors.New("the entry is empty; give a field such as command, path, push, mcp or rule")
 	case e.Grant && *e == Exception{Rule: e.Rule, Grant: true}:
 		return errors.New("grant needs to know what it covers; give a command, line, path, mcp, tool or url")
 	case e.Command != "" && !isOneCommand(e.Command):

@@ -3,6 +3,7 @@ package config
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -46,7 +47,7 @@ func withManaged(cfg *Config, system, named string) (*Config, error) {
 			continue
 		}
 		if _, err := os.Stat(absolute); err != nil {
-			return nil, &Error{File: file, Err: errors.New("the managed settings cannot be read: " + errors.Unwrap(err).Error())}
+			return nil, &Error{File: file, Err: fmt.Errorf("the managed settings cannot be read: %w", errors.Unwrap(err))}
 		}
 		managed, err := readOutside(absolute, cfg.Catalog)
 		if err != nil {

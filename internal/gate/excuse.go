@@ -83,7 +83,7 @@ func (g *Gate) excuse(ctx context.Context, e *evaluation) error {
 // makes up, or over what another setting asks for.
 func (g *Gate) classStops(o *objection) bool {
 	class := config.Class(o.Class)
-	if o.entry != nil || !slices.Contains(class.Values(), o.Class) || o.askedForBy(scopesGate) || o.askedForBy(unknownProgramsGate) {
+	if !slices.Contains(class.Values(), o.Class) || o.askedForBy(scopesGate) || o.askedForBy(unknownProgramsGate) {
 		return true
 	}
 	required := g.config.BeforeTool.RequireApprovalFor

@@ -96,6 +96,13 @@ func (g *Gate) HasPolicies() bool {
 	return slices.ContainsFunc(g.sources, func(s *source) bool { return s.gates != nil })
 }
 
+// ObservesAll reports whether mode: observe is set, and no managed source is enforced.
+func (g *Gate) ObservesAll() bool {
+	return g.config.Observing() && !slices.ContainsFunc(g.sources, func(s *source) bool {
+		return s.Kind == config.Managed && s.Mode != config.Observe
+	})
+}
+
 // Explanation is a verdict with what led to it.
 type Explanation struct {
 	Verdict event.Verdict
@@ -109,11 +116,7 @@ type Explanation struct {
 // allows the other kinds. It never panics and stops when ctx ends. The decision
 // is the one to enforce: what is only observed has been taken out of it.
 func (g *Gate) Decide(ctx context.Context, e event.Event, run Run) event.Verdict {
-	verdict := g.Explain(ctx, e, run).Verdict
-	if g.config.Mode == config.Observe {
-		return verdict.WouldBe() // The hook and ci apply mode: observe.
-	}
-	return verdict
+	return g.Explain(ctx, e, run).Verdict
 }
 
 // Explain is [Gate.Decide] with the facts and the gates behind the verdict.

@@ -100,7 +100,11 @@ func TestDisguisesNeverFree(t *testing.T) {
 		command := c.Subject()
 		for range rapid.IntRange(1, 3).Draw(t, "layers") {
 			if rapid.Bool().Draw(t, "quoted") {
-				command = fmt.Sprintf(rapid.SampledFrom(quoting).Draw(t, "form"), "'"+strings.ReplaceAll(command, "'", `'\''`)+"'")
+				forms := quoting
+				if c.Class == event.Opaque {
+					forms = forms[:len(forms)-2] // A shell that is given its input no longer waits for any.
+				}
+				command = fmt.Sprintf(rapid.SampledFrom(forms).Draw(t, "form"), "'"+strings.ReplaceAll(command, "'", `'\''`)+"'")
 			} else if c.Class != event.Opaque {
 				command = fmt.Sprintf(rapid.SampledFrom(chaining).Draw(t, "form"), command)
 			}

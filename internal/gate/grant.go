@@ -33,7 +33,7 @@ func (g *Gate) grants(in *facts.Input) bool {
 	}
 	e := event.Event{Tool: in.Tool, Args: in.Args}
 	programs, plain := plainCommands(e.Subject())
-	if dialect := e.Arg("shell"); !plain || dialect != "" && !strings.HasSuffix(dialect, "sh") || dialect == "pwsh" || e.Args["env"] != nil {
+	if !plain || !slices.Contains([]string{"", "sh", "bash", "zsh"}, e.Arg("shell")) || e.Args["env"] != nil {
 		return false
 	}
 	// What a granted command starts is part of it, so only the line's own commands count.

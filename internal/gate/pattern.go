@@ -20,7 +20,13 @@ type commandPattern facts.Command
 
 // parsePattern returns nil for a pattern that holds no command.
 func parsePattern(written string, env facts.Env) *commandPattern {
+	if strings.TrimSpace(written) == "" {
+		return nil
+	}
 	e := event.Event{Kind: event.BeforeTool, Cwd: env.Root, Tool: event.Shell, Args: map[string]any{"command": markWildcards(written)}}
+	if verb, _, isCmdlet := strings.Cut(strings.Fields(written)[0], "-"); isCmdlet && verb != strings.ToLower(verb) && !strings.Contains(verb, "=") {
+		e.Args["shell"] = "powershell" // So that Remove-Item becomes the command that such a call does.
+	}
 	for _, command := range facts.Of(e, env).Commands {
 		if command.Stdout != facts.Capture {
 			return (*commandPattern)(&command)

@@ -204,8 +204,8 @@ func TestPoliciesThatCouldNeverFireAreRefused(t *testing.T) {
 		`tools.yaml:3: in a tools table: unknown key "destrutive"`:  {folder + "tools.yaml", "tools:\n  shipit:\n    destrutive: [drop]"},
 		"tools.yaml:2: in a tools table: \"ShipIt\" would match no": {folder + "tools.yaml", "tools:\n  ShipIt: {opaque: [a]}"},
 		"tools.yaml:1: the file has no programs":                    {folder + "tools.yaml", "shipit: {opaque: [a]}"},
-		`org/data.yaml:2: in a tools table: unknown key "wiht"`: {
-			policyFile, fmt.Sprintf(judge, "data.org"), folder + "org/data.yaml", "shipit:\n  when: {a: [{class: opaque, wiht: [-f]}]}",
+		`org/data.yaml:2: in a tools table: unknown key "having"`: {
+			policyFile, fmt.Sprintf(judge, "data.org"), folder + "org/data.yaml", "shipit:\n  when: {a: [{class: opaque, having: [-f]}]}",
 		},
 		"a.rego:3: in a tools table: opaque: expected a list": {policyFile, fmt.Sprintf(judge, `{"shipit": {"opaque": "a"}}`)},
 		"a.rego:3: data.org is defined by no rule":            {policyFile, fmt.Sprintf(judge, "data.org")},

@@ -56,38 +56,37 @@ func (x *entry) mayTarget(command *facts.Command) fit {
 			how = max(how, mayFit)
 		}
 	}
-	for pattern, applies := range map[*string]bool{&x.KubeContext: command.TargetKind == facts.ClusterTarget, &x.Target: command.TargetKind != ""} {
-		switch {
-		case *pattern == "":
-		case applies && command.Target == "":
-			how = min(how, mayFit)
-		default:
-			how = min(how, fitIf(applies && matchStars(*pattern, "*", command.Target)))
-		}
+	return min(how, mayMatch(x.KubeContext, command, command.TargetKind == facts.ClusterTarget),
+		mayMatch(x.Target, command, command.TargetKind != ""))
+}
+
+// mayMatch compares a command's target with a pattern, if the entry has one.
+func mayMatch(pattern string, command *facts.Command, rightKind bool) fit {
+	switch {
+	case pattern == "":
+		return fits
+	case rightKind && command.Target == "":
+		return mayFit
+	default:
+		return fitIf(rightKind && matchStars(pattern, "*", command.Target))
 	}
-	return how
 }
 
 // pinTarget adds to an exception where the command goes, unless its words already
 // say that. It reports whether the exception is then no wider than the command.
 func pinTarget(x *config.Exception, command *facts.Command) bool {
-	spelled := func(text string) bool {
-		return slices.ContainsFunc(command.Argv[1:], func(word string) bool {
-			return text != "" && (word == text || strings.HasSuffix(word, "="+text) || !isPush(command) && strings.Contains(word, text))
-		})
-	}
+	namesTarget := func(word string) bool { return command.Target != "" && strings.Contains(word, command.Target) }
 	switch {
 	case isPush(command):
-		refspecs := command.Operands[min(2, len(command.Operands)):]
-		if len(refspecs) > 0 && !slices.Contains(refspecs, "HEAD") && !slices.Contains(refspecs, "+HEAD") && !slices.Contains(refspecs, "@") ||
-			slices.ContainsFunc(command.Flags, func(flag string) bool { return flag == "--tags" || flag == "--all" || flag == "--mirror" }) {
+		if namesRefs(command) {
 			return true
 		}
 		if !isPlainPush(command) || len(command.Push.Refs) > 1 {
 			return false
 		}
 		x.Push = escapeGlob(strings.TrimPrefix(command.Push.Refs[0].Destination, branchPrefix))
-	case command.TargetKind == "", spelled(command.Target):
+	case command.TargetKind == "", slices.ContainsFunc(command.Argv[1:], namesTarget) && command.TargetKind != facts.ClusterTarget:
+	case slices.Contains(command.Flags, "--context"), slices.Contains(command.Flags, "--kube-context"):
 	case command.Target == "":
 		return command.TargetKind != facts.ClusterTarget
 	case command.TargetKind == facts.ClusterTarget:
@@ -96,4 +95,12 @@ func pinTarget(x *config.Exception, command *facts.Command) bool {
 		x.Target = command.Target
 	}
 	return true
+}
+
+// namesRefs reports whether a push sends the same refs whichever branch is checked out.
+func namesRefs(command *facts.Command) bool {
+	refspecs := command.Operands[min(2, len(command.Operands)):]
+	isCurrent := func(refspec string) bool { return slices.Contains([]string{"HEAD", "+HEAD", "@", "+@"}, refspec) }
+	namesAll := func(flag string) bool { return flag == "--tags" || flag == "--all" || flag == "--mirror" }
+	return len(refspecs) > 0 && !slices.ContainsFunc(refspecs, isCurrent) || slices.ContainsFunc(command.Flags, namesAll)
 }

@@ -1,7 +1,6 @@
 package policy_test
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -37,13 +36,13 @@ func TestRulesFollowConftest(t *testing.T) {
 		}
 		data := map[string]any{"conftest": map[string]any{"file": map[string]any{"name": "a.yaml"}}}
 		found, err := compiled.Eval(t.Context(), map[string]any{"n": 3}, data)
-		var got string
+		var said []string
 		for _, v := range found {
-			if got += fmt.Sprint(v.Rule, " ", v.Message); v.Warning {
-				got += " (warning)"
+			if said = append(said, v.Rule, v.Message); v.Warning {
+				said = append(said, "(warning)")
 			}
 		}
-		if err != nil || got != want {
+		if got := strings.Join(said, " "); err != nil || got != want {
 			t.Errorf("%s: got %q, %v, want %q", rules, got, err, want)
 		}
 	}

@@ -121,22 +121,31 @@ func (b *builder) build() (_ []byte, err error) {
 // checkData refuses a reference to data that nothing provides, since the rule
 // that holds it would never object.
 func (b *builder) checkData(module *ast.Module) (err error) {
-	rules := b.program.Compiler.RuleTree
 	for _, rule := range module.Rules {
 		ast.WalkRefs(rule, func(ref ast.Ref) bool {
-			top := strings.Split(policy.Dotted(ref), ".")
-			if err != nil || len(top) < 2 || !ref.HasPrefix(ast.DefaultRootRef) {
-				return false
-			}
-			provided := b.program.Data([]string{string(ref[1].Value.(ast.String))}) != nil //nolint:forcetypeassert // Dotted saw it.
-			if !provided && rules.Find(ref[:2]) == nil || top[1] == "gatepost" && len(b.program.Compiler.GetRulesDynamic(ref)) == 0 {
-				err = policy.ErrorAt(rule.Location, policy.Dotted(ref)+" is defined by no rule, data.json or data.yaml "+
-					"of these policies, so this rule could not work")
+			if err == nil && !b.provides(ref) {
+				err = policy.ErrorAt(rule.Location, policy.Dotted(ref)+
+					" is defined by no rule, data.json or data.yaml of these policies, so this rule could not work")
 			}
 			return false
 		})
 	}
 	return err
+}
+
+// provides reports whether a reference starts with something that exists. Keys
+// further down in the data may be optional.
+func (b *builder) provides(ref ast.Ref) bool {
+	if len(ref) < 2 || !ref.HasPrefix(ast.DefaultRootRef) {
+		return true
+	}
+	top, isText := ref[1].Value.(ast.String)
+	return !isText || len(b.rulesAt(ref)) > 0 || b.program.Data([]string{string(top)}) != nil
+}
+
+// rulesAt returns the rules that a reference could lead to.
+func (b *builder) rulesAt(ref ast.Ref) []*ast.Rule {
+	return b.program.Compiler.GetRulesDynamicWithOpts(ref, ast.RulesOptions{IncludeHiddenModules: true})
 }
 
 // queryFor returns the query that asks an objections rule. A rule that adds to
@@ -183,13 +192,12 @@ func (b *builder) usedBy(rule *ast.Rule) []*ast.TreeNode {
 	if done {
 		return groups
 	}
-	compiler := b.program.Compiler
 	ast.WalkRefs(rule, func(ref ast.Ref) bool {
 		if !ref.HasPrefix(ast.DefaultRootRef) {
 			return false
 		}
-		for _, used := range compiler.GetRulesDynamic(ref) {
-			group := compiler.RuleTree.Find(used.Ref().GroundPrefix())
+		for _, used := range b.rulesAt(ref) {
+			group := b.program.Compiler.RuleTree.Find(used.Ref().GroundPrefix())
 			if slices.Contains(groups, group) {
 				continue
 			}

@@ -142,11 +142,12 @@ names.of[name] := true if some name in data.names
 	lines := []string{"git push -f", "git PUSH", "A=1 git status", "rm -rf a", "cat a.md b.txt", "ls", "rm a.md; git push"}
 	objected := 0
 	rapid.Check(t, func(rt *rapid.T) {
-		source := "package gatepost.gates.a\n" + helpers
+		rules := []string{"package gatepost.gates.a", helpers}
 		for i := range 10 {
 			body := rapid.SliceOfN(rapid.SampledFrom(expressions), 1, 3).Draw(rt, "body")
-			source += fmt.Sprintf("objections contains %d if {\nsome c in input.commands\n%s\n}\n", i, strings.Join(body, "\n"))
+			rules = append(rules, fmt.Sprintf("objections contains %d if {\nsome c in input.commands\n%s\n}", i, strings.Join(body, "\n")))
 		}
+		source := strings.Join(rules, "\n")
 		p, err := openFiles("p/a.rego", source, "p/data.yaml", "{programs: {git: {a: 1}, ls: {}}, names: [rm, ls]}")
 		if err != nil {
 			rt.Fatal(err)

@@ -6,54 +6,66 @@ import "github.com/open-policy-agent/opa/v1/ast"
 // input.event, however it spells them. Only such rules are asked about prompts:
 // one that objects to every tool but a few would otherwise stop what the person
 // types. A rule that hands the whole input to a function may read anything.
-func mayReadPrompt(rule *ast.Rule) (found bool) {
-	aliases := map[ast.Value]bool{ast.InputRootDocument.Value: true}
-	isInput := func(term *ast.Term) bool {
-		if ref, ok := term.Value.(ast.Ref); ok && len(ref) == 1 {
-			term = ref[0]
-		}
-		name, ok := term.Value.(ast.Var)
-		return ok && aliases[name]
+func mayReadPrompt(rule *ast.Rule) bool {
+	reader := promptReader{aliases: map[ast.Var]bool{"input": true}}
+	for ; rule != nil; rule = rule.Else {
+		reader.walk(rule.Body)
+		reader.walk(rule.Head)
 	}
-	reads := func(key *ast.Term) {
-		if steps, ok := key.Value.(*ast.Array); ok && steps.Len() > 0 {
-			key = steps.Elem(0)
-		}
-		name, known := key.Value.(ast.String)
-		found = found || !known || name == "prompt" || name == "event"
-	}
-	var visitor *ast.GenericVisitor
-	visitor = ast.NewGenericVisitor(func(node any) (skip bool) {
+	return reader.found
+}
+
+type promptReader struct {
+	// aliases has the variables that hold the whole input.
+	aliases map[ast.Var]bool
+	found   bool
+}
+
+func (r *promptReader) walk(node any) {
+	ast.NewGenericVisitor(func(node any) (done bool) {
 		switch node := node.(type) {
 		case *ast.Expr:
-			if !node.IsCall() {
-				return false
-			}
-			args := node.Operands()
-			if node.IsEquality() && isInput(args[1]) {
-				if name, ok := args[0].Value.(ast.Var); ok {
-					aliases[name] = true
-					return true
-				}
-			}
-			if node.Operator().Equal(ast.ObjectGet.Ref()) && isInput(args[0]) {
-				reads(args[1])
-				visitor.Walk(ast.Args(args[2:]))
-				return true
-			}
+			return node.IsCall() && r.call(node)
 		case *ast.Term:
-			if ref, ok := node.Value.(ast.Ref); ok && len(ref) > 1 && isInput(ref[0]) {
-				reads(ref[1])
-				visitor.Walk(ast.Args(ref[2:]))
+			if ref, ok := node.Value.(ast.Ref); ok && len(ref) > 1 && r.isInput(ref[0]) {
+				r.read(ref[1], ref[2:])
 				return true
 			}
-			found = found || isInput(node)
+			r.found = r.found || r.isInput(node)
 		}
 		return false
-	})
-	for ; rule != nil; rule = rule.Else {
-		visitor.Walk(rule.Body)
-		visitor.Walk(rule.Head)
+	}).Walk(node)
+}
+
+// call follows an assignment of the input and object.get on it. It reports whether the call was one.
+func (r *promptReader) call(expr *ast.Expr) bool {
+	args := expr.Operands()
+	if expr.IsEquality() && r.isInput(args[1]) {
+		name, isVar := args[0].Value.(ast.Var)
+		r.aliases[name] = isVar
+		return isVar
 	}
-	return found
+	if expr.Operator().Equal(ast.ObjectGet.Ref()) && r.isInput(args[0]) {
+		r.read(args[1], args[2:])
+		return true
+	}
+	return false
+}
+
+func (r *promptReader) isInput(term *ast.Term) bool {
+	if ref, ok := term.Value.(ast.Ref); ok && len(ref) == 1 {
+		term = ref[0]
+	}
+	name, ok := term.Value.(ast.Var)
+	return ok && r.aliases[name]
+}
+
+// read notes that a key of the input, or a path of keys, is read. It goes on with the other terms.
+func (r *promptReader) read(key *ast.Term, others []*ast.Term) {
+	if steps, ok := key.Value.(*ast.Array); ok && steps.Len() > 0 {
+		key = steps.Elem(0)
+	}
+	name, known := key.Value.(ast.String)
+	r.found = r.found || !known || name == "prompt" || name == "event"
+	r.walk(ast.Args(others))
 }

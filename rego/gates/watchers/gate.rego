@@ -32,10 +32,9 @@ objections contains object.union(objection.about(path, "tamper", "needs_approval
 objections contains object.union(objection.about(path, "tamper", "needs_approval", message), _fix) if {
 	some path in input.paths
 	_is_changed(path)
-	text := _text(path)
 	paths.in_workspace(path)
 	not path.access in {"move", "delete"}
-	some comment in _new_comments(path, text)
+	some comment in _new_comments(path, _text(path))
 	message := sprintf("%s would get a comment that silences a check: %s", [paths.label(path), comment])
 }
 

@@ -39,7 +39,24 @@ test_passes[command] if {
 	gate.objections == set() with input as testing.shell(command) with data.gatepost_settings as _settings
 }
 
+test_stops_changes_to_checks[command] if {
+	some command in [
+		"echo a > vale.ini",
+		"echo '<!-- markdownlint-disable MD013 -->' >> a.md",
+		"sed -i '1i # gatepost:ignore diff.clean' a.py",
+	]
+
+	count(gate.objections) == 1 with input as testing.shell(command) with data.gatepost_settings as _settings
+}
+
+test_passes_a_comment_that_was_there if {
+	rewrite := testing.tool("write", {"path": "a.md", "content": "new\n<!-- markdownlint-disable MD001 -->"})
+	gate.objections == set() with input as rewrite with data.gatepost_settings as _settings
+}
+
 _settings := {
+	"check_settings": ["/home/dev/site/vale.ini"],
+	"text_before": {"/home/dev/site/a.md": "<!-- markdownlint-disable MD001 -->", "/home/dev/site/a.py": ""},
 	"state": ["/srv/state/gatepost/"],
 	"watched": ["/home/dev/site/rules/", "/home/dev/.cache/gatepost/"],
 	"pipelines": [".github/workflows/ci.yml"],
