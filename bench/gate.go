@@ -34,8 +34,14 @@ func (b *bench) gate() {
 		hook := b.hook(dir, "PreToolUse", "Bash", input)
 		hook.statuses = []int{2}
 		before = append(before, b.time(hook))
-		safetyNet = append(safetyNet, b.time(process{dir: dir, stdin: hook.stdin, argv: []string{"cc-safety-net", "hook", "--claude-code"}}))
-		opa = append(opa, b.time(process{stdin: hook.stdin, argv: []string{"opa", "eval", "-I", "-d", policy, "data.p.allow"}}))
+		safetyNet = append(
+			safetyNet,
+			b.time(process{dir: dir, stdin: hook.stdin, argv: []string{"cc-safety-net", "hook", "--claude-code"}}),
+		)
+		opa = append(
+			opa,
+			b.time(process{stdin: hook.stdin, argv: []string{"opa", "eval", "-I", "-d", policy, "data.p.allow"}}),
+		)
 		b.calls++
 		afterRead = append(afterRead, b.time(b.hook(dir, "PostToolUse", "Read", read)))
 		afterUnmatched = append(afterUnmatched, b.time(b.hook(dir, "PostToolUse", "Write", unmatched)))
@@ -44,15 +50,32 @@ func (b *bench) gate() {
 			megabytes = max(megabytes, b.memory(b.hook(dir, "PreToolUse", "Bash", input), 0))
 		}
 	}
-	b.row("Before-tool hook", before, "cc-safety-net", safetyNet, fmt.Sprintf("p99 %s; %d MB", format(before.percentile(99)), megabytes))
+	b.row(
+		"Before-tool hook",
+		before,
+		"cc-safety-net",
+		safetyNet,
+		fmt.Sprintf("p99 %s; %d MB", format(before.percentile(99)), megabytes),
+	)
 	b.row("Before-tool hook", before, "`opa eval`, one line", opa, "")
 	b.row("Hook after a read", afterRead, "empty Go program", empty, "")
 	b.row("Hook after an unmatched file", afterUnmatched, "empty Go program", empty, "")
 
-	stream := process{dir: dir, stdin: strings.Repeat(strings.Join(lines, "\n")+"\n", streamTimes), argv: []string{"gatepost", "gate"}, statuses: []int{1}}
+	stream := process{
+		dir:      dir,
+		stdin:    strings.Repeat(strings.Join(lines, "\n")+"\n", streamTimes),
+		argv:     []string{"gatepost", "gate"},
+		statuses: []int{1},
+	}
 	times := samples{b.time(stream), b.time(stream), b.time(stream)}
 	events := len(lines) * streamTimes
-	b.row(fmt.Sprintf("`gate`, %d events", events), times, "", nil, fmt.Sprintf("%.0f a second", float64(events)/times.median().Seconds()))
+	b.row(
+		fmt.Sprintf("`gate`, %d events", events),
+		times,
+		"",
+		nil,
+		fmt.Sprintf("%.0f a second", float64(events)/times.median().Seconds()),
+	)
 }
 
 // readCorpus returns the corpus as events, and its shell commands.

@@ -31,12 +31,20 @@ func (b *bench) policies() {
 		dirs[i] = b.generateSite(100)
 		for n := range count {
 			body := fmt.Sprintf(gateShapes[n%len(gateShapes)], n)
-			b.write(filepath.Join(dirs[i], ".gatepost", "policy", fmt.Sprint("own", n, ".rego")), fmt.Sprintf(gateLayout, n, body))
+			b.write(
+				filepath.Join(dirs[i], ".gatepost", "policy", fmt.Sprint("own", n, ".rego")),
+				fmt.Sprintf(gateLayout, n, body),
+			)
 		}
 	}
 	for round := 0; round < gateRounds && b.err == nil; round++ {
 		for i, dir := range dirs {
-			hook := b.hook(dir, "PreToolUse", "Bash", map[string]any{"command": commands[round*len(commands)/gateRounds]})
+			hook := b.hook(
+				dir,
+				"PreToolUse",
+				"Bash",
+				map[string]any{"command": commands[round*len(commands)/gateRounds]},
+			)
 			hook.statuses = []int{2}
 			times[i] = append(times[i], b.time(hook))
 		}
@@ -44,6 +52,12 @@ func (b *bench) policies() {
 	for i := 1; i < len(counts) && b.err == nil; i++ {
 		notes := fmt.Sprintf("%.2f times as long; the first call compiles them, in %s",
 			float64(times[i].median())/float64(times[0].median()), format(times[i][0]))
-		b.row(fmt.Sprintf("Before-tool hook, %d gates of your own", counts[i]), times[i], "none of your own", times[0], notes)
+		b.row(
+			fmt.Sprintf("Before-tool hook, %d gates of your own", counts[i]),
+			times[i],
+			"none of your own",
+			times[0],
+			notes,
+		)
 	}
 }

@@ -24,7 +24,13 @@ const decisionTimeout = 30 * time.Second
 
 // decide puts each changed file to the base's gate. Of the files outside the
 // project, only those that govern it are listed.
-func decide(ctx context.Context, c *change, judge *gate.Gate, governing []string, now time.Time) ([]event.Answered, error) {
+func decide(
+	ctx context.Context,
+	c *change,
+	judge *gate.Gate,
+	governing []string,
+	now time.Time,
+) ([]event.Answered, error) {
 	fork := c.repo.FS(c.fork)
 	answers := []event.Answered{}
 	for _, file := range c.gated {
@@ -128,7 +134,13 @@ func requireApproval(verdict *event.Verdict, message string) {
 	verdict.Objections = append(verdict.Objections, event.Objection{
 		Rule: "ci-settings", Class: event.Tamper, Decision: event.NeedsApproval, Message: message,
 	})
-	verdict.Decision, verdict.Reason = event.Stricter(verdict.Decision, event.NeedsApproval), cmp.Or(verdict.Reason, event.Tamper)
+	verdict.Decision, verdict.Reason = event.Stricter(
+		verdict.Decision,
+		event.NeedsApproval,
+	), cmp.Or(
+		verdict.Reason,
+		event.Tamper,
+	)
 }
 
 // redacted hides credentials, which a project's own policy may quote.

@@ -38,7 +38,10 @@ func (c *change) lostSite(judging *settings, dir string) []event.Answered {
 	if before == "" || before == findSite(os.DirFS(c.root), c.root, dir) {
 		return nil
 	}
-	answer := event.Answered{Event: eventOf(checks.ChangedFile{Path: before, Kind: checks.Deleted}), Verdict: event.Verdict{Decision: event.Allow}}
+	answer := event.Answered{
+		Event:   eventOf(checks.ChangedFile{Path: before, Kind: checks.Deleted}),
+		Verdict: event.Verdict{Decision: event.Allow},
+	}
 	requireApproval(&answer.Verdict, "the Hugo site in "+strconv.Quote(before)+" is no longer the one that is checked")
 	return []event.Answered{answer}
 }

@@ -48,5 +48,10 @@ type ContextEvent event.Kind
 
 // Values implements [Enum].
 func (ContextEvent) Values() []string {
-	return []string{string(event.SessionStart), string(event.AfterCompact), string(event.SubagentStart), string(event.PromptSubmit)}
+	return []string{
+		string(event.SessionStart),
+		string(event.AfterCompact),
+		string(event.SubagentStart),
+		string(event.PromptSubmit),
+	}
 }

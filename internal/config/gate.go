@@ -103,7 +103,10 @@ func (e *Exception) Validate() error {
 	case e.Grant && *e == Exception{Rule: e.Rule, Grant: true}:
 		return errors.New("grant needs to know what it covers; give a command, line, path, mcp, tool or url")
 	case e.Command != "" && !isOneCommand(e.Command):
-		return fmt.Errorf("command %q is not one plain command; list each command by itself, or use line for the exact text", e.Command)
+		return fmt.Errorf(
+			"command %q is not one plain command; list each command by itself, or use line for the exact text",
+			e.Command,
+		)
 	}
 	return errors.Join(validGlob(e.Path), validGlob(e.Push))
 }
@@ -153,7 +156,14 @@ type Class string
 
 // Values implements [Enum].
 func (Class) Values() []string {
-	return []string{event.ExternalWrite, event.Destructive, event.SecretAccess, event.OutOfScope, event.Opaque, event.Tamper}
+	return []string{
+		event.ExternalWrite,
+		event.Destructive,
+		event.SecretAccess,
+		event.OutOfScope,
+		event.Opaque,
+		event.Tamper,
+	}
 }
 
 // Decision is a decision that a setting may name.

@@ -31,11 +31,8 @@ func SystemFile() string {
 // WithManaged returns the result of [Merge] under the managed settings. Its error
 // names the file that is broken, or that [ManagedVariable] names in vain.
 func WithManaged(cfg *Config) (*Config, error) {
-	return withManaged(cfg, SystemFile(), os.Getenv(ManagedVariable))
-}
-
-func withManaged(cfg *Config, system, named string) (*Config, error) {
-	for _, file := range slices.Compact([]string{named, system}) {
+	named := os.Getenv(ManagedVariable)
+	for _, file := range slices.Compact([]string{named, SystemFile()}) {
 		if file == "" {
 			continue
 		}
@@ -47,7 +44,10 @@ func withManaged(cfg *Config, system, named string) (*Config, error) {
 			continue
 		}
 		if _, err := os.Stat(absolute); err != nil {
-			return nil, &Error{File: file, Err: fmt.Errorf("the managed settings cannot be read: %w", errors.Unwrap(err))}
+			return nil, &Error{
+				File: file,
+				Err:  fmt.Errorf("the managed settings cannot be read: %w", errors.Unwrap(err)),
+			}
 		}
 		managed, err := readOutside(absolute, cfg.Catalog)
 		if err != nil {
@@ -76,7 +76,9 @@ func (c *Config) Under(managed *Config) *Config {
 	}
 	gate := &merged.BeforeTool
 	if wanted := managed.BeforeTool.UnknownPrograms; wanted != "" {
-		gate.UnknownPrograms = Decision(event.Stricter(event.Decision(wanted), cmp.Or(event.Decision(gate.UnknownPrograms), event.Allow)))
+		gate.UnknownPrograms = Decision(
+			event.Stricter(event.Decision(wanted), cmp.Or(event.Decision(gate.UnknownPrograms), event.Allow)),
+		)
 	}
 	if slices.Contains(managed.BeforeTool.RequireApprovalFor, event.OutOfScope) {
 		gate.Writable = nil

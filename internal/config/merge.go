@@ -38,7 +38,8 @@ func sourceOf(kind SourceKind, c *Config) Source {
 // project's policy folders. Pass new(Config) for no personal settings.
 func Merge(personal, own *Config) *Config {
 	ownSource := sourceOf(Project, own)
-	ownSource.File, ownSource.Policies = project.ConfigFile, orList(own.BeforeTool.Policies, List[string]{DefaultPolicies})
+	ownSource.File = project.ConfigFile
+	ownSource.Policies = orList(own.BeforeTool.Policies, List[string]{DefaultPolicies})
 	merged := overlay(personal, own)
 	merged.Catalog, merged.OwnRules = own.Catalog, own.AfterTool != nil
 	merged.Sources = []Source{sourceOf(Personal, personal), ownSource}
@@ -82,7 +83,9 @@ func overlay(under, over *Config) *Config {
 		Audit:   cmp.Or(over.Audit, under.Audit),
 	}
 	files := slices.Concat(under.AuditFiles, []string{under.Audit.File, over.Audit.File})
-	merged.AuditFiles = slices.Compact(slices.DeleteFunc(slices.Sorted(slices.Values(files)), func(f string) bool { return f == "" }))
+	merged.AuditFiles = slices.Compact(
+		slices.DeleteFunc(slices.Sorted(slices.Values(files)), func(f string) bool { return f == "" }),
+	)
 	maps.Copy(merged.Scopes, under.Scopes)
 	maps.Copy(merged.Scopes, over.Scopes)
 	return merged

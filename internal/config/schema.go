@@ -69,6 +69,12 @@ func checkSchema(catalog []*checks.Check) schema {
 	}
 	return schema{"anyOf": []schema{
 		{"enum": names},
-		{"type": "object", "properties": options, "additionalProperties": false, "minProperties": 1, "maxProperties": 1},
+		{
+			"type":                 "object",
+			"properties":           options,
+			"additionalProperties": false,
+			"minProperties":        1,
+			"maxProperties":        1,
+		},
 	}}
 }

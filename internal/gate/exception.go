@@ -77,7 +77,8 @@ func (x *entry) coversCommand(o *objection) bool {
 	if o.command == nil || !x.pattern().matches(o.command) {
 		return false
 	}
-	return o.path == "" || o.Class != event.SecretAccess || x.Rule != "" || slices.Equal(x.pattern().Argv, o.command.Argv)
+	return o.path == "" || o.Class != event.SecretAccess || x.Rule != "" ||
+		slices.Equal(x.pattern().Argv, o.command.Argv)
 }
 
 func (x *entry) coversPath(o *objection, in *facts.Input) bool {
@@ -102,7 +103,24 @@ func absoluteGlob(glob, root string) string {
 }
 
 func escapeGlob(name string) string {
-	return strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`).Replace(name)
+	return strings.NewReplacer(
+		`\`,
+		`\\`,
+		"*",
+		`\*`,
+		"?",
+		`\?`,
+		"[",
+		`\[`,
+		"]",
+		`\]`,
+		"{",
+		`\{`,
+		"}",
+		`\}`,
+	).Replace(
+		name,
+	)
 }
 
 // withTool lets a server's name alone stand for all its tools.

@@ -148,7 +148,10 @@ func (g *Gate) excuseByCommand(ctx context.Context, e *evaluation) error {
 		if err := rest.ask(ctx, o.from, rest.question()); err != nil {
 			return err
 		}
-		o.excused = !slices.ContainsFunc(rest.objections, func(left *objection) bool { return left.Objection == o.Objection })
+		o.excused = !slices.ContainsFunc(
+			rest.objections,
+			func(left *objection) bool { return left.Objection == o.Objection },
+		)
 	}
 	return nil
 }

@@ -189,7 +189,11 @@ func (g *Gate) evaluate(ctx context.Context, e event.Event, run Run) (*evaluatio
 }
 
 func (e *evaluation) question() pack.Question {
-	return pack.Question{Input: inputTerm(e.input), Now: e.now.Truncate(time.Second), Prompt: e.input.Event == event.PromptSubmit}
+	return pack.Question{
+		Input:  inputTerm(e.input),
+		Now:    e.now.Truncate(time.Second),
+		Prompt: e.input.Event == event.PromptSubmit,
+	}
 }
 
 // ask adds the objections of a source's gates, or of the built-in ones if from is nil.

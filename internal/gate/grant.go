@@ -14,7 +14,9 @@ import (
 func (g *Gate) grants(in *facts.Input) bool {
 	var granting []*entry
 	for _, s := range g.sources {
-		granting = append(granting, slices.DeleteFunc(slices.Clone(s.allow), func(x *entry) bool { return !x.Grant })...)
+		granting = append(
+			granting,
+			slices.DeleteFunc(slices.Clone(s.allow), func(x *entry) bool { return !x.Grant })...)
 	}
 	granted := func(about objection, by func(*entry) bool) bool {
 		return slices.ContainsFunc(granting, func(x *entry) bool { return x.covers(&about, in) && by(x) })
@@ -71,7 +73,14 @@ func plainCommands(line string) (programs []string, plain bool) {
 	plain = true
 	syntax.Walk(file, func(node syntax.Node) bool {
 		switch node := node.(type) {
-		case nil, *syntax.File, *syntax.BinaryCmd, *syntax.Word, *syntax.Lit, *syntax.SglQuoted, *syntax.DblQuoted, *syntax.Assign:
+		case nil,
+			*syntax.File,
+			*syntax.BinaryCmd,
+			*syntax.Word,
+			*syntax.Lit,
+			*syntax.SglQuoted,
+			*syntax.DblQuoted,
+			*syntax.Assign:
 		case *syntax.Stmt:
 			plain = plain && !node.Background && !node.Coprocess
 		case *syntax.CallExpr:
@@ -79,7 +88,8 @@ func plainCommands(line string) (programs []string, plain bool) {
 				programs = append(programs, node.Args[0].Lit())
 			}
 		case *syntax.Redirect:
-			plain = plain && (node.Word.Lit() == "/dev/null" || node.Op == syntax.DplOut && slices.Contains([]string{"1", "2"}, node.Word.Lit()))
+			plain = plain &&
+				(node.Word.Lit() == "/dev/null" || node.Op == syntax.DplOut && slices.Contains([]string{"1", "2"}, node.Word.Lit()))
 		default:
 			plain = false
 		}

@@ -56,7 +56,10 @@ func narrowest(o *objection, in *facts.Input) (x config.Exception, narrow bool) 
 	if o.Rule == scopesGate || o.from != nil {
 		x.Rule = o.Rule
 	}
-	about := slices.IndexFunc(in.Paths, func(p facts.Path) bool { return p.Path == o.path || o.path == "" && len(in.Paths) == 1 })
+	about := slices.IndexFunc(
+		in.Paths,
+		func(p facts.Path) bool { return p.Path == o.path || o.path == "" && len(in.Paths) == 1 },
+	)
 	switch {
 	case e.Tool == event.Shell:
 		return narrowestForShell(x, o, in)
@@ -94,11 +97,13 @@ func narrowestForShell(x config.Exception, o *objection, in *facts.Input) (confi
 // speaksForItself reports whether a command's words say all that it does, and
 // can be written as a pattern.
 func speaksForItself(command *facts.Command, in *facts.Input) bool {
-	if len(command.Unknown) > 0 || len(command.Env) > 0 || command.Stdin != facts.Terminal || command.Host+command.Container != "" {
+	if len(command.Unknown) > 0 || len(command.Env) > 0 || command.Stdin != facts.Terminal ||
+		command.Host+command.Container != "" {
 		return false
 	}
 	written, err := spell(command)
-	return err == nil && parsePattern(written, facts.Env{Root: in.Project, Home: in.Home, NoDisk: true}).matches(command)
+	return err == nil &&
+		parsePattern(written, facts.Env{Root: in.Project, Home: in.Home, NoDisk: true}).matches(command)
 }
 
 func shortName(p facts.Path) string {

@@ -115,7 +115,8 @@ func (g *Gate) verdict(e *evaluation) event.Verdict {
 // full. A full list still takes the first objection of each class, and each command
 // that an exception lets through, since the hook checks what those would send.
 func report(list []event.Objection, o *objection, allow func() string) []event.Objection {
-	if len(list) >= maxObjections && !o.ByException && slices.ContainsFunc(list, func(l event.Objection) bool { return l.Class == o.Class }) {
+	if len(list) >= maxObjections && !o.ByException &&
+		slices.ContainsFunc(list, func(l event.Objection) bool { return l.Class == o.Class }) {
 		return list
 	}
 	shown := o.Objection
@@ -136,7 +137,14 @@ func presentable(s string) string { return text.Line(text.Clip(secret.Redact(s),
 // rank orders objections: denials first, then by how much the class says.
 // Nearly anything under sudo is also out of scope, so that class comes last.
 func (o *objection) rank() int {
-	order := []string{event.Tamper, event.SecretAccess, event.ExternalWrite, event.Destructive, event.Opaque, event.OutOfScope}
+	order := []string{
+		event.Tamper,
+		event.SecretAccess,
+		event.ExternalWrite,
+		event.Destructive,
+		event.Opaque,
+		event.OutOfScope,
+	}
 	rank := slices.Index(order, o.Class)
 	if rank < 0 {
 		rank = len(order)

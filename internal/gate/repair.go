@@ -18,7 +18,13 @@ import (
 // DecideRepair decides the events of a call while settings or a policy cannot be
 // loaded. Only reading and editing those files goes on, under the built-in gates,
 // which put every such edit to the person. Anything else is stopped with broken.
-func DecideRepair(ctx context.Context, root string, catalog []*checks.Check, events []event.Event, broken error) event.Verdict {
+func DecideRepair(
+	ctx context.Context,
+	root string,
+	catalog []*checks.Check,
+	events []event.Event,
+	broken error,
+) event.Verdict {
 	places := settingsPlaces(root, catalog)
 	g := withoutSources(Options{Root: root, Config: new(config.Config)})
 	g.settings.alsoWatched = places

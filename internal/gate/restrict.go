@@ -186,6 +186,12 @@ func (x *entry) objection(about objection, how fit, from *source, list string, d
 		message = x.Message + ": " + message
 	}
 	about.from, about.entry = from, x
-	about.Objection = event.Objection{Rule: list, Class: listedClass, Decision: decision, Message: message, Fix: cmp.Or(x.Message, ownFix)}
+	about.Objection = event.Objection{
+		Rule:     list,
+		Class:    listedClass,
+		Decision: decision,
+		Message:  message,
+		Fix:      cmp.Or(x.Message, ownFix),
+	}
 	return &about
 }

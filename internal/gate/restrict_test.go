@@ -13,7 +13,7 @@ func (d decisions) check(t *testing.T, g *Gate) {
 	t.Helper()
 	for want, commands := range d {
 		for _, command := range commands {
-			if got := g.Explain(t.Context(), shell(command), Run{}).Verdict; got.Decision != want || got.Error != "" {
+			if got := g.Decide(t.Context(), shell(command), Run{}); got.Decision != want || got.Error != "" {
 				t.Errorf("%s: want %s, got %+v", command, want, got)
 			}
 		}

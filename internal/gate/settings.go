@@ -44,7 +44,10 @@ func newSettings(options Options) *settings {
 	if len(options.Config.Scopes) > 0 {
 		s.parts[scopesGate] = sync.OnceValue(s.declaredScopes)
 	}
-	if decision := event.Decision(options.Config.BeforeTool.UnknownPrograms); decision != "" && decision != event.Allow {
+	if decision := event.Decision(
+		options.Config.BeforeTool.UnknownPrograms,
+	); decision != "" &&
+		decision != event.Allow {
 		s.parts[unknownProgramsGate] = func() ast.Value { return ast.String(decision) }
 	}
 	return s

@@ -111,9 +111,13 @@ type SourceInfo struct {
 
 // Sources lists the sources of policy that say anything, the built-in one first.
 func (g *Gate) Sources() []SourceInfo {
-	infos := []SourceInfo{{
-		Kind: "built in", Revision: version.Version + " " + pack.Builtin().Revision(), Gates: len(pack.Builtin().Gates()),
-	}}
+	infos := []SourceInfo{
+		{
+			Kind:     "built in",
+			Revision: version.Version + " " + pack.Builtin().Revision(),
+			Gates:    len(pack.Builtin().Gates()),
+		},
+	}
 	for _, s := range g.sources {
 		info := SourceInfo{Kind: string(s.Kind), File: s.File}
 		var stated []string

@@ -85,7 +85,8 @@ func pinTarget(x *config.Exception, command *facts.Command) bool {
 			return false
 		}
 		x.Push = escapeGlob(strings.TrimPrefix(command.Push.Refs[0].Destination, branchPrefix))
-	case command.TargetKind == "", slices.ContainsFunc(command.Argv[1:], namesTarget) && command.TargetKind != facts.ClusterTarget:
+	case command.TargetKind == "",
+		slices.ContainsFunc(command.Argv[1:], namesTarget) && command.TargetKind != facts.ClusterTarget:
 	case slices.Contains(command.Flags, "--context"), slices.Contains(command.Flags, "--kube-context"):
 	case command.Target == "":
 		return command.TargetKind != facts.ClusterTarget
@@ -102,5 +103,6 @@ func namesRefs(command *facts.Command) bool {
 	refspecs := command.Operands[min(2, len(command.Operands)):]
 	isCurrent := func(refspec string) bool { return slices.Contains([]string{"HEAD", "+HEAD", "@", "+@"}, refspec) }
 	namesAll := func(flag string) bool { return flag == "--tags" || flag == "--all" || flag == "--mirror" }
-	return len(refspecs) > 0 && !slices.ContainsFunc(refspecs, isCurrent) || slices.ContainsFunc(command.Flags, namesAll)
+	return len(refspecs) > 0 && !slices.ContainsFunc(refspecs, isCurrent) ||
+		slices.ContainsFunc(command.Flags, namesAll)
 }

@@ -139,7 +139,12 @@ func (l *Listing) walk(dir source, depth int) error {
 		if strings.HasPrefix(name, ".") || entry.Type().IsRegular() && !wanted {
 			continue
 		}
-		child := source{files: dir.files, name: path.Join(dir.name, name), shown: path.Join(dir.shown, name), folder: dir.folder}
+		child := source{
+			files:  dir.files,
+			name:   path.Join(dir.name, name),
+			shown:  path.Join(dir.shown, name),
+			folder: dir.folder,
+		}
 		if entry.Type()&fs.ModeSymlink != 0 {
 			l.Links = append(l.Links, child.shown)
 		}

@@ -64,12 +64,21 @@ func RunTests(ctx context.Context, set *Set, options TestOptions) (tests []Test,
 	for result := range results {
 		tests = append(tests, testOf(result))
 	}
-	slices.SortFunc(tests, func(a, b Test) int { return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line)) })
+	slices.SortFunc(
+		tests,
+		func(a, b Test) int { return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line)) },
+	)
 	return tests, ctx.Err()
 }
 
 func testOf(result *tester.Result) Test {
-	test := Test{File: result.Location.File, Line: result.Location.Row, Name: result.Name, Outcome: Failed, Output: string(result.Output)}
+	test := Test{
+		File:    result.Location.File,
+		Line:    result.Location.Row,
+		Name:    result.Name,
+		Outcome: Failed,
+		Output:  string(result.Output),
+	}
 	var cases []string
 	for name, sub := range result.SubResults.Iter {
 		if sub.Fail && len(sub.SubResults) == 0 {

@@ -182,8 +182,21 @@ func (b *builder) entry(rule *ast.Rule, gate, fix, file string, index int) (offs
 	if err != nil && b.builtin {
 		return 0, policy.ErrorAt(rule.Location, err.Error())
 	}
-	return b.list(kindArray, b.condition(required), b.text(kindString, gate), b.text(kindString, fix),
-		b.text(kindString, file), b.number(rule.Location.Row), b.number(index), b.bool(prompts), b.bool(whole), query), nil
+	return b.list(
+		kindArray,
+		b.condition(required),
+		b.text(kindString, gate),
+		b.text(kindString, fix),
+		b.text(
+			kindString,
+			file,
+		),
+		b.number(rule.Location.Row),
+		b.number(index),
+		b.bool(prompts),
+		b.bool(whole),
+		query,
+	), nil
 }
 
 // usedBy returns the groups of rules that a rule uses, directly or through others.
@@ -231,7 +244,10 @@ func (b *builder) group(group *ast.TreeNode) offset {
 		return at
 	}
 	first := group.Values[0]
-	if slices.ContainsFunc(group.Values, func(rule *ast.Rule) bool { return len(rule.Head.Ref().GroundPrefix()) > 1 }) ||
+	if slices.ContainsFunc(
+		group.Values,
+		func(rule *ast.Rule) bool { return len(rule.Head.Ref().GroundPrefix()) > 1 },
+	) ||
 		len(group.Children) > 0 {
 		panic(unsupported{"a dotted rule name"})
 	}

@@ -96,7 +96,10 @@ func (t *tester) holds(c node) bool {
 		}
 		return k == kindAll
 	default:
-		return slices.ContainsFunc(t.values(c.child(0)), func(value ast.Value) bool { return passes(k, value, c.child(1)) })
+		return slices.ContainsFunc(
+			t.values(c.child(0)),
+			func(value ast.Value) bool { return passes(k, value, c.child(1)) },
+		)
 	}
 }
 

@@ -29,7 +29,8 @@ func (d *deriver) call(expr *ast.Expr) {
 		args[i] = d.value(operands[i])
 	}
 	if name == libraryPackage+".tools.table" {
-		if gate, ok := args[0].constant().(ast.String); ok && d.program.Data([]string{"gates", string(gate), "tools"}) == nil {
+		if gate, ok := args[0].constant().(ast.String); ok &&
+			d.program.Data([]string{"gates", string(gate), "tools"}) == nil {
 			d.onRow(nil)
 		}
 	}
@@ -62,7 +63,8 @@ func resultOf(builtin string, args []known) known {
 		return known{place: args[0].place.then(ast.NewTerm(key)), orEmpty: true}
 	}
 	// The key must be a first element, such as argv[0]: a whole list would be a path of keys.
-	if args[0].choices != nil && args[1].place != nil && args[1].place[len(args[1].place)-1].Equal(ast.InternedTerm(0)) {
+	if args[0].choices != nil && args[1].place != nil &&
+		args[1].place[len(args[1].place)-1].Equal(ast.InternedTerm(0)) {
 		return known{choices: append(follow(args[0].choices, eachMember()), args[2].constant())}
 	}
 	return known{}

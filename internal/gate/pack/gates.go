@@ -96,7 +96,10 @@ func checkPackages(set *policy.Set, used usedPackages) error {
 		_, isGate := GateName(module)
 		var fault string
 		switch {
-		case pkg == "data.gatepost", pkg == gatesPackage, within(pkg, libraryPackage), within(pkg, "data.gatepost.main"):
+		case pkg == "data.gatepost",
+			pkg == gatesPackage,
+			within(pkg, libraryPackage),
+			within(pkg, "data.gatepost.main"):
 			fault = "this package is gatepost's own; name a gate gatepost.gates.NAME"
 		case strings.HasSuffix(strings.ToLower(file), "_test.rego"), isGate == defining[pkg], used.byAnother(pkg):
 			continue
@@ -138,7 +141,8 @@ func (u usedPackages) add(module *ast.Module) {
 // byAnother reports whether another package names this one, or one above or below it.
 func (u usedPackages) byAnother(pkg string) bool {
 	for name, users := range u {
-		if (within(name, pkg) || within(pkg, name)) && slices.ContainsFunc(users, func(user string) bool { return user != pkg }) {
+		if (within(name, pkg) || within(pkg, name)) &&
+			slices.ContainsFunc(users, func(user string) bool { return user != pkg }) {
 			return true
 		}
 	}

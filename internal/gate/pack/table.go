@@ -97,8 +97,15 @@ func locate(set *policy.Set, err error, row string, usedAt *ast.Location) error 
 func checkTable(set *policy.Set, rows map[string]any, usedAt *ast.Location) error {
 	for _, program := range slices.Sorted(maps.Keys(rows)) {
 		err := checkRow(rows[program])
-		if bare := strings.TrimSuffix(strings.ToLower(program), ".exe"); rows[bare] == nil || strings.Contains(program, " ") {
-			err = &slip{program, fmt.Sprintf("%q would match no command; write the program's name alone, in lower case", program)}
+		if bare := strings.TrimSuffix(
+			strings.ToLower(program),
+			".exe",
+		); rows[bare] == nil ||
+			strings.Contains(program, " ") {
+			err = &slip{
+				program,
+				fmt.Sprintf("%q would match no command; write the program's name alone, in lower case", program),
+			}
 		}
 		if err != nil {
 			return locate(set, err, program, usedAt)

@@ -52,7 +52,12 @@ var RowKeys = []Key{
 	{"language", Text, "In the `databases` gate only: the language of the client's statements.", nil},
 	{"file", Choice, "In the `databases` gate only: the database is a local file.", []any{true}},
 	{"hosted", Choice, "In the `databases` gate only: the database is never on this machine.", []any{true}},
-	{"reads_folders", Choice, "In the `oversight` gate only: variables such as `HOME` move the program's settings.", []any{true}},
+	{
+		"reads_folders",
+		Choice,
+		"In the `oversight` gate only: variables such as `HOME` move the program's settings.",
+		[]any{true},
+	},
 }
 
 // CaseKeys are the keys of a case under when.
@@ -107,7 +112,11 @@ func (k Key) check(value any) error {
 		_, ok = value.(map[string]any)
 	}
 	if !ok {
-		return fmt.Errorf("%v is not %s", value, map[Form]string{Text: "text", Count: "a number", Cases: "a map of phrases"}[k.Form])
+		return fmt.Errorf(
+			"%v is not %s",
+			value,
+			map[Form]string{Text: "text", Count: "a number", Cases: "a map of phrases"}[k.Form],
+		)
 	}
 	return nil
 }

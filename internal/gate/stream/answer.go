@@ -53,7 +53,17 @@ func (a *answer) writeJSON(w io.Writer) error {
 	line := []byte{'{'}
 	for key, value := range gjson.ParseBytes(a.object).ForEach {
 		switch key.Str {
-		case "decision", "reason", "objections", "error", "excused", "observed", "unenforced", "grant", "gates", "facts", "":
+		case "decision",
+			"reason",
+			"objections",
+			"error",
+			"excused",
+			"observed",
+			"unenforced",
+			"grant",
+			"gates",
+			"facts",
+			"":
 		default:
 			line = fmt.Appendf(line, "%s:%s,", key.Raw, value.Raw)
 		}

@@ -87,7 +87,10 @@ func Pending(root string, catalog []*checks.Check) (*Review, error) {
 	if err != nil {
 		return nil, err
 	}
-	if inherited, found := findRecord(root, func(r record) bool { return r.Reviewed && len(r.compare(current)) == 0 }); found {
+	if inherited, found := findRecord(
+		root,
+		func(r record) bool { return r.Reviewed && len(r.compare(current)) == 0 },
+	); found {
 		stored = inherited
 	}
 	changes := stored.compare(current)

@@ -15,7 +15,11 @@ import (
 // setting needs trust until it is named here.
 func restrict(root string, personal, own *config.Config) (*config.Config, []string) {
 	r := restriction{root: root}
-	safe := &config.Config{Catalog: own.Catalog, BeforeTool: r.gate(personal.BeforeTool, own.BeforeTool), AfterTool: r.rules(own.AfterTool)}
+	safe := &config.Config{
+		Catalog:    own.Catalog,
+		BeforeTool: r.gate(personal.BeforeTool, own.BeforeTool),
+		AfterTool:  r.rules(own.AfterTool),
+	}
 	if !r.needsTrust("mode", own.Mode == config.Observe) {
 		safe.Mode = own.Mode
 	}

@@ -75,7 +75,8 @@ func (s *Settings) Programs() bool {
 // must be the same there.
 func (s *Settings) ProgramsIn(dir string) bool {
 	here, there := map[string]subject{}, map[string]subject{}
-	return s.Programs() && addSiteFiles(here, s.Root, s.own.Hugo) == nil && addSiteFiles(there, dir, s.own.Hugo) == nil &&
+	return s.Programs() && addSiteFiles(here, s.Root, s.own.Hugo) == nil &&
+		addSiteFiles(there, dir, s.own.Hugo) == nil &&
 		maps.Equal(here, there)
 }
 
@@ -99,7 +100,8 @@ func accepted(root string, own *config.Config) bool {
 	current := sync.OnceValues(func() (map[string]subject, error) { return settingFiles(root, own) })
 	_, found := findRecord(root, func(stored record) bool {
 		files, err := current()
-		return err == nil && !slices.ContainsFunc(stored.compare(files), func(change Change) bool { return !change.Site })
+		return err == nil &&
+			!slices.ContainsFunc(stored.compare(files), func(change Change) bool { return !change.Site })
 	})
 	return found
 }
