@@ -75,10 +75,10 @@ func TestAnOutsideModuleAddsACheck(t *testing.T) {
 	t.Setenv("HOME", t.TempDir())
 	t.Setenv("XDG_CONFIG_HOME", t.TempDir())
 	project := write(t, map[string]string{
-		"gatepost.yaml": "after_tool:\n  match: {artifact: '*.md'}\n  checks: [diff.clean, text.banned: {word: teh, use: the}]\n",
-		"a.md":          "In teh end\n",
+		"gatepost.yaml": "after_tool:\n  match: {artifact: '*.md'}\n  checks: [diff.clean, text.banned: {word: tbd, use: the}]\n",
+		"a.md":          "In tbd end\n",
 	})
-	expect(t, project, 1, `a.md:1:4: "teh" would be published`, program, "check")
+	expect(t, project, 1, `a.md:1:4: "tbd" would be published`, program, "check")
 	expect(t, project, 0, "verified: 1 fault fixed; 2 checks passed", program, "check", "--fix")
 }
 

@@ -22,9 +22,9 @@ func objectToCheckChanges(answers []event.Answered, changes []runner.CheckChange
 		if !proposed {
 			continue // An earlier step of the job left the file behind. It has no effect.
 		}
-		// The gate may have objected to a settings file for the same reason.
+		// The gate may have objected for the same reason.
 		if slices.ContainsFunc(verdict.Objections, func(o event.Objection) bool {
-			return o.Class == event.Tamper && (change.Line == 0 || o.Message == change.Text)
+			return o.Class == event.Tamper && (o.Rule != checkChangeRule || o.Message == change.Text)
 		}) {
 			continue
 		}

@@ -102,7 +102,7 @@ func (s *settings) paths() (paths []string) {
 // managedObjects reports whether the gate stops a file under managed settings
 // that are enforced, which a project's mode: observe cannot waive.
 func (s *settings) managedObjects(answers []event.Answered) bool {
-	enforced := func(source config.Source) bool { return source.Kind == config.Managed && source.Mode != config.Observe }
+	enforced := func(from config.Source) bool { return from.Kind == config.Managed && from.Mode != config.Observe }
 	stopped := func(answer event.Answered) bool { return answer.Decision != event.Allow }
 	return slices.ContainsFunc(s.config.Sources, enforced) && slices.ContainsFunc(answers, stopped)
 }

@@ -30,7 +30,7 @@ func (s *session) decideCommit(ctx context.Context, cfg *config.Config, events [
 	case !found:
 		return
 	case changesFirst:
-		d.objectToCommit(cfg, event.Deny, "this line may change files before it commits, so they cannot be checked first",
+		d.objectToCommit(cfg, event.Deny, "this line may change files before it commits, so they cannot be checked",
 			"Split it: make the changes in one call, and commit in a separate call.")
 		return
 	}
@@ -116,7 +116,7 @@ func findCommit(events []event.Event, inputs []*facts.Input) (commit verdict.Com
 func opensPullRequest(c facts.Command) bool {
 	words := strings.Join(append([]string{c.Argv[0]}, c.Operands...), " ") + " "
 	return c.Host == "" && c.Container == "" && slices.ContainsFunc(
-		[]string{"gh pr create ", "gh pr new ", "glab mr create ", "glab mr new ", "hub pull-request ", "tea pr create "},
+		[]string{"gh pr create ", "gh pr new ", "glab mr create ", "glab mr new ", "hub pull-request "},
 		func(start string) bool { return strings.HasPrefix(words, start) })
 }
 

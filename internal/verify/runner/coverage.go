@@ -41,20 +41,22 @@ func (r *run) subjectNamed(path string, roots []string) string {
 	return ""
 }
 
-// unconcerned reports whether a check that ran only in case it reads one of the
-// files has turned out not to. It then says nothing about them, good or bad.
-func (j *job) unconcerned() bool {
-	switch o := &j.outcome; {
-	case len(j.artifacts) > 0 || len(o.Findings) > 0:
-		return false
-	case !j.runnable():
-		return true
-	case o.err != nil || o.Skipped != "":
-		// It stopped, but on files that it has named and that the change left alone.
-		return !j.askedForAll && !o.cutShort && len(o.Used) > 0
-	default:
-		return true
-	}
+// dropUnconcerned removes the checks that ran only in case they read one of the
+// files, and turned out not to. They say nothing about them, good or bad.
+func (r *run) dropUnconcerned() {
+	// Checks that share a build name its files once, for all of them.
+	named := slices.DeleteFunc(slices.Clone(r.jobs), func(j *job) bool {
+		return !j.readsAnything || len(j.outcome.Used) == 0 || r.askedForAll()
+	})
+	r.jobs = slices.DeleteFunc(r.jobs, func(j *job) bool {
+		o := &j.outcome
+		if len(j.artifacts) > 0 || len(o.Findings) > 0 || o.cutShort {
+			return false
+		}
+		// It stopped early, but on files that are known and that the change left alone.
+		explains := func(other *job) bool { return o.err == nil || fmt.Sprint(other.outcome.err) == o.err.Error() }
+		return !j.runnable() || j.finished() || slices.ContainsFunc(named, explains)
+	})
 }
 
 // noteUnexamined finds the matched files that no check examined. A job that

@@ -72,7 +72,14 @@ func TestACheckThatReadsBeyondItsFilesRunsOnAnyChange(t *testing.T) {
 	if result := expect(t, change("", "", "good", "new"), "verified", "site passed", "data is verified"); result.Artifacts[0].Hash == "" {
 		t.Error("a file that turned out to be read has no hash")
 	}
-	req := change("", "", "bad", "")
+	// One check's inputs do not explain why another broke.
+	req := change("", "", "", "new")
+	broken := check("broken", func(*checks.Pass) error { return errors.New("no reason") })
+	broken.AffectedBy = includer().AffectedBy
+	req.Config.AfterTool = append(req.Config.AfterTool, rule("content/*", broken))
+	expect(t, req, "errored", "broken errored")
+
+	req = change("", "", "bad", "")
 	expect(t, req, "failed", "site failed", "content/page:1 error", "data is failed")
 	req.Stage = runner.Edit
 	expect(t, req, "skipped")

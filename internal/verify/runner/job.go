@@ -20,8 +20,6 @@ type job struct {
 	affectedBy func(name string) bool
 	// readsAnything has the check run even if no file is known to concern it.
 	readsAnything bool
-	// askedForAll says that the whole project is checked, not a change or some files.
-	askedForAll bool
 
 	// files are the existing files that matched, and deleted the others.
 	files, deleted []string

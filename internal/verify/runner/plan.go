@@ -57,7 +57,7 @@ func (r *run) allJobs() (jobs []*job) {
 
 func (r *run) newJob(rule config.Rule, use config.CheckUse) *job {
 	trusted := r.Env.Trusted || rule.Personal || rule.Trusted
-	j := &job{CheckUse: use, askedForAll: r.askedForAll(), terms: terms{
+	j := &job{CheckUse: use, terms: terms{
 		timeout:       rule.Timeout.Or(DefaultTimeout),
 		retry:         rule.Retry,
 		warnOnError:   trusted && rule.OnError == config.Warn,
@@ -98,7 +98,7 @@ func (r *run) assign(name string) {
 			j.artifacts = append(j.artifacts, name)
 		}
 		if j.affectedBy != nil && !r.Env.Quick && !j.readsAnything {
-			j.readsAnything = r.Change != nil || j.askedForAll || j.affectedBy(name)
+			j.readsAnything = r.Change != nil || r.askedForAll() || j.affectedBy(name)
 		}
 	}
 }

@@ -152,7 +152,7 @@ func (r *run) verify(ctx context.Context) (Result, error) {
 	if err := r.weighAge(ctx); err != nil {
 		return Result{}, err
 	}
-	r.jobs = slices.DeleteFunc(r.jobs, (*job).unconcerned)
+	r.dropUnconcerned()
 	return r.summarize(hashes), nil
 }
 
