@@ -21,6 +21,21 @@ func (f frame) deleteMoved(file string, at reach) {
 	}
 }
 
+// compress records that gzip and its like put a packed file in place of each file.
+func (c *call) compress() {
+	ending, packs := map[string]string{"gzip": ".gz", "pigz": ".gz", "bzip2": ".bz2", "xz": ".xz"}[c.name]
+	if !packs || c.args.Has("-c", "--stdout", "-k", "--keep", "-d", "--decompress") || c.args.Is("names") {
+		return
+	}
+	for _, name := range c.args.Values(usage.Read) {
+		if file, local := c.resolve(c.at(name), Move); local {
+			c.touch(c.at(name), Move)
+			c.touch(c.at(name+ending), Write)
+			c.moved = append(c.moved, move{from: file, to: file + ending})
+		}
+	}
+}
+
 // copy records a copy, move, link or unpacking.
 func (c *call) copy() {
 	sources, target := c.args.Values(usage.Source), c.args.Value(usage.Target)
@@ -82,11 +97,11 @@ func (c *call) transfer(from, to reach) {
 		}
 		return
 	}
-	if source, isLocal := c.resolve(from, Read); c.places.IsFile(source) {
+	if source, isLocal := c.resolve(from, Read); c.places.IsFile(source) || local && c.world.Look(file).Regular {
 		to.recursive = false
 	} else if local && to.recursive {
 		c.places.MakeDir(file)
-		if isLocal && !place.HasWildcard(source) {
+		if isLocal && c.world.Look(source).Dir {
 			to.copyOf = source
 		}
 	}

@@ -72,7 +72,8 @@ func (f *finder) findShownCredential(index int, p Path) {
 	s := f.searchOf(c)
 	folder, pattern, anyDepth := strings.Cut(f.reaches[index].file, "/**")
 	switch {
-	case s != nil && anyDepth && c != nil && !c.args.Is("recursive"): // The files come from find.
+	case anyDepth && c != nil && !c.args.Is("recursive"): // The files come from find.
+		s = cmp.Or(s, &search{finder: f, command: p.Command})
 		s.narrow(strings.TrimPrefix(pattern, "/"))
 		s.folder(folder)
 	case anyDepth || p.Wildcard && !p.Recursive: // Each match is a path of its own.
@@ -91,8 +92,10 @@ func (f *finder) findShownCredential(index int, p Path) {
 // typed on the command line is taken to, if it prints at all.
 func (c *call) showsFiles() bool {
 	switch c.args.Name {
-	case "git.grep", "git.blame":
+	case "git.grep":
 		return true
+	case "git.diff":
+		return c.args.Has("--no-index") || c.args.Operands[0] != "diff"
 	case "git.show":
 		return slices.ContainsFunc(c.args.Operands, isRevisionPath)
 	case "python", "node", "ruby", "perl":

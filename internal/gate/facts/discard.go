@@ -65,6 +65,8 @@ func (d *discard) subcommand() func() {
 		return d.checkout
 	case name == "restore":
 		return d.restore
+	case name == "apply" && d.args.Has("-R", "--reverse") && !d.args.Has("--cached") && !d.args.Is("dry") && d.revertsDiff():
+		return func() { d.overwrite([]string{":/"}, "", false) }
 	case name == "rm":
 		return d.remove
 	case name == "clean" && !d.args.Is("dry"):
@@ -109,6 +111,13 @@ func (c *call) isMadeByLine(file string, makers ...string) bool {
 	return c.session.Spend(0, 8*c.earlier.paths) && slices.ContainsFunc(c.found.Paths[:c.earlier.paths], func(p Path) bool {
 		return p.Access == Write && p.Command != NoCommand && isWithin(file, p.Path) &&
 			slices.Contains(makers, c.calls[p.Command].args.Name) && !c.world.Look(p.Path).Exists
+	})
+}
+
+// revertsDiff reports whether the patch that is taken back comes from git diff.
+func (d *discard) revertsDiff() bool {
+	return slices.ContainsFunc(d.session.Sources(d.inputWith(usage.Read)).Producers, func(i int) bool {
+		return d.calls[i].args.Name == "git.diff"
 	})
 }
 

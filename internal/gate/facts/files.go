@@ -17,6 +17,9 @@ func (c *call) touchFiles() {
 		c.touchArgument(arg)
 	}
 	c.copy()
+	if c.args.Name == "gzip" {
+		c.compress()
+	}
 	c.search()
 	c.gitFiles()
 	c.followEscapes()

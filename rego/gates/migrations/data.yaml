@@ -75,6 +75,22 @@ tools:
   sqitch: {changes: [deploy, rebase], destructive: [revert]}
   hasura: {changes: [migrate apply, metadata apply, seed apply, deploy], destructive: [metadata clear]}
   node-pg-migrate: {changes: [up, down, redo]}
+  payload: {changes: [migrate, "migrate:down"], destructive: ["migrate:fresh", "migrate:reset", "migrate:refresh"]}
+  kysely: {changes: ["migrate:latest", "migrate:up", "migrate:down", "migrate:rollback", migrate latest, "seed:run"]}
+  mix:
+    changes: [ecto.migrate, ecto.rollback, ecto.create, ecto.setup]
+    when:
+      "*": [{class: destructive, does: drops the database, with: [ecto.drop, ecto.reset], unless: [MIX_ENV=test]}]
+  dotnet: {changes: [ef database update], destructive: [ef database drop]}
+  dotnet-ef: {changes: [database update], destructive: [database drop]}
+  ace:
+    changes: ["migration:run", "migration:rollback", "db:seed"]
+    destructive: ["migration:fresh", "migration:reset", "migration:refresh", "db:wipe", "db:truncate"]
+  medusa: {changes: ["db:migrate", "db:rollback", "db:setup"]}
+  aerich: {changes: [upgrade, downgrade]}
+  yoyo: {changes: [apply, rollback, reapply]}
+  tern: {changes: [migrate]}
+  graphile-migrate: {changes: [migrate, watch, commit], destructive: [reset]}
   dbt: {external_write: [run, build, seed, snapshot, run-operation]}
   dropdb: &drops {destructive: ["*"]}
   dropuser: *drops

@@ -46,7 +46,7 @@ objections contains object.union(objection.ask("secret_access", credential.comma
 }
 
 _stages(command) if {
-	array.slice(command.operands, 0, 1) in {["add"], ["stage"]}
+	[command.operands[0], "--add" in command.flags] in {["add", false], ["stage", false], ["update-index", true]}
 	command.argv[0] == "git"
 	not tools.does_nothing({"dry_run": ["-n"]}, command)
 }
