@@ -77,11 +77,8 @@ tools:
   node-pg-migrate: {changes: [up, down, redo]}
   payload: {changes: [migrate, "migrate:down"], destructive: ["migrate:fresh", "migrate:reset", "migrate:refresh"]}
   kysely: {changes: ["migrate:latest", "migrate:up", "migrate:down", "migrate:rollback", migrate latest, "seed:run"]}
-  mix:
-    changes: [ecto.migrate, ecto.rollback, ecto.create, ecto.setup]
-    when:
-      "*": [{class: destructive, does: drops the database, with: [ecto.drop, ecto.reset], unless: [MIX_ENV=test]}]
-  dotnet: {changes: [ef database update], destructive: [ef database drop]}
+  mix: {changes: [ecto.migrate, ecto.rollback, ecto.create, ecto.setup]}
+  dotnet: {changes: [ef database update]}
   dotnet-ef: {changes: [database update], destructive: [database drop]}
   ace:
     changes: ["migration:run", "migration:rollback", "db:seed"]
