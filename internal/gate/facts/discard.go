@@ -362,6 +362,9 @@ func (d *discard) worktree() {
 		d.Known = d.isMadeByLine(dir, "git.worktree.add")
 		return
 	}
+	if zone, _ := d.places.Locate(dir); !zone.InWorkspace() && !d.isForced() {
+		return
+	}
 	if d.delete(dir); !d.isForced() {
 		// Unless it is forced, git refuses to lose anything but ignored files.
 		d.Known = true
