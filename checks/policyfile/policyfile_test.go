@@ -22,8 +22,9 @@ func TestArchives(t *testing.T) {
 	archives, _ := filepath.Glob("testdata/*.txtar")
 	for _, archive := range archives {
 		t.Run(filepath.Base(archive), func(t *testing.T) {
-			if result := checktest.Run(t, policyfile.Check, archive); slices.Contains(result.Examined, "notes.txt") {
-				t.Error("a file that no parser reads counts as examined")
+			examined := checktest.Run(t, policyfile.Check, archive).Examined
+			if len(examined) == 0 || slices.Contains(examined, "notes.txt") {
+				t.Errorf("examined %q, want the files that a parser reads", examined)
 			}
 		})
 	}

@@ -79,6 +79,7 @@ func readFiles(ctx context.Context, pass *checks.Pass, format string) ([]*file, 
 	parallel.For(len(files), func(i int) {
 		var content []byte
 		if content, errs[i] = pass.ReadFile(files[i].name); errs[i] == nil && ctx.Err() == nil {
+			pass.Examined(files[i].name)
 			files[i].text = string(parser.UTF8(content))
 			if read := files[i].reader(); read != nil {
 				read(pass)
