@@ -3,6 +3,7 @@ package page
 import (
 	"bytes"
 	"sync"
+	"sync/atomic"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
@@ -43,12 +44,34 @@ func wrap[P any](parsers []util.PrioritizedValue, with func(P) any) []util.Prior
 	return parsers
 }
 
-// Markdown parses the body. The tree is large, so the page does not keep it.
-// The error is a [*LimitError].
+// Markdown parses the body. The error is a [*LimitError].
 func (p *Page) Markdown() (*Document, error) { return p.MarkdownIn(Dialect{}) }
 
 // MarkdownIn is like [Page.Markdown] for a page that is written in a dialect.
 func (p *Page) MarkdownIn(dialect Dialect) (*Document, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	size := int64(len(p.Source))
+	if kept := p.kept; kept != nil && kept.dialect == dialect {
+		p.kept = nil
+		keptBytes.Add(-size)
+		return kept, nil
+	}
+	document, err := p.parse(dialect)
+	if p.keeps && err == nil && keptBytes.Load()+size <= maxKeptBytes {
+		p.kept, p.keeps = document, false
+		keptBytes.Add(size)
+	}
+	return document, err
+}
+
+// A loaded page keeps its first tree until a second check takes it, as lint and
+// links both need one. Trees are large, so only that much text has one waiting.
+const maxKeptBytes = 8 << 20
+
+var keptBytes atomic.Int64
+
+func (p *Page) parse(dialect Dialect) (*Document, error) {
 	masked := p.mask()
 	p.maskDialect(masked, dialect)
 	w := newWatch(len(masked), dialect)

@@ -27,6 +27,11 @@ type Page struct {
 	front      func() *FrontMatter
 	shortcodes func() []Shortcode
 	links      func() []Link
+
+	mu sync.Mutex
+	// keeps says that the next tree may be kept for another check.
+	keeps bool
+	kept  *Document
 }
 
 // Span is the bytes of a file from Start up to End.
@@ -42,7 +47,9 @@ func Load(tree *checks.Tree, name string) (*Page, error) {
 		if err != nil {
 			return nil, err
 		}
-		return New(name, source), nil
+		loaded := New(name, source)
+		loaded.keeps = true
+		return loaded, nil
 	})
 }
 

@@ -61,7 +61,7 @@ var (
 )
 
 func parseAddress(written string) (address, bool) {
-	if strings.HasPrefix(written, "http") && strings.Contains(written, "://") || notLocal.Get().MatchString(written) {
+	if (strings.ContainsAny(written, ":{$%") || strings.HasPrefix(written, "//") || written == "...") && notLocal.Get().MatchString(written) {
 		return address{}, false
 	}
 	rest, anchor, _ := strings.Cut(strings.TrimSpace(written), "#")
