@@ -1,0 +1,3 @@
+#!/bin/sh
+# Put the project's test command here.
+npm test

@@ -1,0 +1,5 @@
+after_tool:
+  - match: {artifact: ["content/posts/**/*.md", "!**/_index.md"]}
+    checks:
+      - frontmatter.valid: {schema: schemas/post.json}
+      - policy.file: {policies: [editorial]}
