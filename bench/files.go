@@ -31,7 +31,8 @@ func (b *bench) markdown() {
 	b.commit(dir)
 	run := func(line string) process { return process{dir: dir, argv: strings.Fields(line)} }
 	b.compare(fmt.Sprintf("Lint and links, %d Markdown files", fileCount), run("gatepost check --strict"),
-		"rumdl, then lychee", run("rumdl check --no-cache docs"), run("lychee --offline --include-fragments --no-progress docs"))
+		"rumdl, then lychee", run("rumdl check --no-cache docs"),
+		run("lychee --offline --include-fragments --no-progress docs"))
 }
 
 const (
@@ -89,7 +90,8 @@ func (b *bench) filePolicies() {
 		"after_tool:\n  match: {artifact: [\"k8s/*.yaml\", \"*.toml\"]}\n  checks: [policy.file]\n")
 	b.commit(dir)
 	for _, work := range [][2]string{
-		{fmt.Sprint(fileCount, " YAML files"), "k8s"}, {"one YAML file", "k8s/app-0.yaml"}, {"one TOML file", "app.toml"},
+		{fmt.Sprint(fileCount, " YAML files"), "k8s"}, {"one YAML file", "k8s/app-0.yaml"}, {"one TOML file",
+			"app.toml"},
 	} {
 		b.compare("policy.file, "+work[0], process{dir: dir, argv: []string{"gatepost", "check", "--strict", work[1]}},
 			"conftest", process{dir: dir, argv: []string{"conftest", "test", work[1]}})

@@ -30,14 +30,16 @@ func (r review) reportFault(fault *page.Fault) {
 	finding := checks.Finding{Key: fmt.Sprintf("block %.80s", strings.TrimSpace(line)), Message: fault.Message}
 	switch fault.Kind {
 	case page.FalseStart:
-		finding.Message = fmt.Sprintf("the page opens with %.40q: %s, and the build fails", strings.TrimSpace(line), fault.Message)
+		finding.Message = fmt.Sprintf("the page opens with %.40q: %s, and the build fails", strings.TrimSpace(line),
+			fault.Message)
 		finding.Help = "put front matter above it: a line ---, the title, and another line ---"
 	case page.Unclosed:
 		finding.Help = "close it on a line of its own, without indentation, below the last key"
 	case page.PastLimit:
 		finding.Help = "move the data to a file of its own"
 	case page.Syntax:
-		finding.Message = fmt.Sprintf("the front matter is not valid %s at %.60q: %s", r.Front().Format, strings.TrimSpace(line), fault.Message)
+		finding.Message = fmt.Sprintf("the front matter is not valid %s at %.60q: %s", r.Front().Format,
+			strings.TrimSpace(line), fault.Message)
 		finding.Help = syntaxHelp(r.Front().Format, line, fault.Message)
 	}
 	r.report(fault.Pos, finding)
@@ -57,7 +59,8 @@ func syntaxHelp(format page.Format, line, message string) string {
 	case isPair && value != "" && (strings.Contains(value, ": ") || strings.ContainsAny(value[:1], "\"'`@*%[{")):
 		return fmt.Sprintf("put the whole value in quotes, as in %.40s: %.80q", key, value)
 	}
-	return "write key: value with a space after the colon, line up the keys, and check for a missing quote or closing ---"
+	return "write key: value with a space after the colon, line up the keys, " +
+		"and check for a missing quote or closing ---"
 }
 
 // searchLines is how far below the top a misplaced block is looked for.
@@ -77,11 +80,13 @@ func (r review) misplaced() bool {
 		if r.blockAt(number, text) {
 			return r.reportMisplaced(number, before, text)
 		}
-		if len(before) == 0 && r.Front().Format == "" && hugoKeyLine().MatchString(line) && r.blockAt(number-1, "---") && r.Hugo {
+		if len(before) == 0 && r.Front().Format == "" && hugoKeyLine().MatchString(line) &&
+			r.blockAt(number-1, "---") && r.Hugo {
 			r.report(page.Pos{Line: 1}, checks.Finding{
-				Key:     "misplaced",
-				Message: fmt.Sprintf("%.60q has no opening --- above it, so the front matter is printed as text and none of it applies", text),
-				Help:    "make --- the first line of the file",
+				Key: "misplaced",
+				Message: fmt.Sprintf("%.60q has no opening --- above it, "+
+					"so the front matter is printed as text and none of it applies", text),
+				Help: "make --- the first line of the file",
 			})
 			return true
 		}
@@ -113,9 +118,10 @@ func (r review) blockAt(number int, opening string) bool {
 func (r review) reportMisplaced(number int, before []string, opening string) bool {
 	if r.Front().Format != "" {
 		r.report(page.Pos{Line: number}, checks.Finding{
-			Key:     "second block",
-			Message: "a second block of front matter follows the first, so it is printed as text and none of it applies",
-			Help:    "move its keys into the first block",
+			Key: "second block",
+			Message: "a second block of front matter follows the first, " +
+				"so it is printed as text and none of it applies",
+			Help: "move its keys into the first block",
 		})
 		return false
 	}
@@ -124,7 +130,8 @@ func (r review) reportMisplaced(number int, before []string, opening string) boo
 	}
 	r.report(page.Pos{Line: 1}, checks.Finding{
 		Key: "misplaced",
-		Message: fmt.Sprintf("%.60q stands before the front matter on line %d, so its keys are printed as text and none of them applies",
+		Message: fmt.Sprintf("%.60q stands before the front matter on line %d, "+
+			"so its keys are printed as text and none of them applies",
 			append(before, opening)[0], number),
 		Help: "remove everything above the opening delimiter, and any code fence around the page",
 	})

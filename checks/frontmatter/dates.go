@@ -54,7 +54,8 @@ func (r review) reportBadDate(bad pagemeta.BadDate) {
 
 func (r review) dateHelp(field page.Field, meant loosedate.Date, err error) string {
 	if flag, isFlag := field.Value.(bool); isFlag && strings.EqualFold(field.Key, "published") {
-		return "Hugo takes this key for a date; write " + r.assignment(page.Field{Key: "draft"}, strconv.FormatBool(!flag))
+		return "Hugo takes this key for a date; write " +
+			r.assignment(page.Field{Key: "draft"}, strconv.FormatBool(!flag))
 	}
 	if err != nil {
 		return "write year-month-day, as in 2026-01-31 or 2026-01-31T09:00:00"
@@ -96,8 +97,9 @@ func (r review) lastmod() {
 		return
 	}
 	r.report(modified.Pos(), checks.Finding{
-		Key:     "lastmod " + modified.String(),
-		Message: fmt.Sprintf("%s is before %s, so feeds and the sitemap say that the page changed before it existed", modified, r.Date),
-		Help:    fmt.Sprintf("set %s to the date or later, or remove it", modified.Field.Key),
+		Key: "lastmod " + modified.String(),
+		Message: fmt.Sprintf("%s is before %s, so feeds and the sitemap say that the page changed before it existed",
+			modified, r.Date),
+		Help: fmt.Sprintf("set %s to the date or later, or remove it", modified.Field.Key),
 	})
 }

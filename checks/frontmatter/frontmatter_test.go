@@ -22,7 +22,8 @@ func TestArchives(t *testing.T) {
 		"required": "required: [title, Date, author, cover.alt]",
 	} {
 		t.Run(archive, func(t *testing.T) {
-			if result := checktest.Run(t, Check, "testdata/"+archive+".txtar", checktest.Options(options)); len(result.Incomplete) > 0 {
+			if result := checktest.Run(t, Check, "testdata/"+archive+".txtar",
+				checktest.Options(options)); len(result.Incomplete) > 0 {
 				t.Errorf("incomplete: %v", result.Incomplete)
 			}
 		})
@@ -39,7 +40,8 @@ func TestUTF16(t *testing.T) {
 }
 
 func TestSiteThatDoesNotLoad(t *testing.T) {
-	result := checktest.RunText(t, Check, "-- hugo.toml --\nbroken =\n-- content/a.md --\n---\ndraft: yes # want `is published`\n---\n")
+	result := checktest.RunText(t, Check,
+		"-- hugo.toml --\nbroken =\n-- content/a.md --\n---\ndraft: yes # want `is published`\n---\n")
 	if len(result.Incomplete) != 1 || !strings.Contains(result.Incomplete[0], "default settings") {
 		t.Errorf("incomplete: %q", result.Incomplete)
 	}
@@ -53,6 +55,7 @@ func TestASchemaThatCannotBeAppliedIsAnError(t *testing.T) {
 		`{"$ref": "https://example.com/s.json"}`: "never fetched",
 		`{"$ref": "file:///s.json"}`:             "never fetched",
 	} {
-		checktest.RunText(t, Check, "-- a.md --\n-- s.json --\n"+schema, checktest.Options("schema: s.json"), checktest.WantError(want))
+		checktest.RunText(t, Check, "-- a.md --\n-- s.json --\n"+schema, checktest.Options("schema: s.json"),
+			checktest.WantError(want))
 	}
 }

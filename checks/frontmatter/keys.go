@@ -23,7 +23,8 @@ func (r review) keys() {
 		if first, repeated := seen[name]; repeated && !reflect.DeepEqual(first.Value, field.Value) {
 			r.report(field.Pos, checks.Finding{
 				Key: "repeated " + name,
-				Message: fmt.Sprintf("%s is %q, but %s on line %d is %q; Hugo ignores the case of keys and silently drops one",
+				Message: fmt.Sprintf("%s is %q, but %s on line %d is %q; "+
+					"Hugo ignores the case of keys and silently drops one",
 					field.Key, pagemeta.Spell(field.Value), first.Key, first.Pos.Line, pagemeta.Spell(first.Value)),
 				Help: "keep one of the two",
 			})
@@ -36,8 +37,9 @@ func (r review) keys() {
 			r.report(field.Pos, checks.Finding{
 				Severity: checks.Warning,
 				Key:      "key " + field.Key,
-				Message:  fmt.Sprintf("Hugo does not know the key %q, so it does not set the page's %s", field.Key, meant),
-				Help:     fmt.Sprintf("did you mean %s?", meant),
+				Message: fmt.Sprintf("Hugo does not know the key %q, so it does not set the page's %s", field.Key,
+					meant),
+				Help: fmt.Sprintf("did you mean %s?", meant),
 			})
 		}
 	}
@@ -45,7 +47,8 @@ func (r review) keys() {
 
 func (r review) isDateKey(key string) bool {
 	keys := r.Settings.DateKeys
-	return slices.Contains(slices.Concat(keys.Date, keys.PublishDate, keys.Lastmod, keys.ExpiryDate), strings.ToLower(key))
+	return slices.Contains(slices.Concat(keys.Date, keys.PublishDate, keys.Lastmod, keys.ExpiryDate),
+		strings.ToLower(key))
 }
 
 // meantKey returns the key of Hugo's that a field's key is a slip for.
@@ -139,7 +142,8 @@ func isSet(values map[string]any, name string) bool {
 	first, rest, _ := strings.Cut(name, ".")
 	for key, value := range values {
 		nested, _ := value.(map[string]any)
-		if strings.EqualFold(key, name) && !isEmpty(value) || rest != "" && strings.EqualFold(key, first) && isSet(nested, rest) {
+		if strings.EqualFold(key, name) && !isEmpty(value) ||
+			rest != "" && strings.EqualFold(key, first) && isSet(nested, rest) {
 			return true
 		}
 	}

@@ -82,7 +82,8 @@ func (r review) text(field page.Field) {
 		}
 		r.misread(field, checks.Error, "which is a list or a map, so the page has no "+field.Key, help)
 	case field.Written == "", strings.HasPrefix(field.Written, "# "), isFlag, err != nil:
-	case r.Front().Format == page.YAML && isCut(typed, read), !isString && field.Value != nil && read != typed && typed[0] != '*':
+	case r.Front().Format == page.YAML && isCut(typed, read), !isString && field.Value != nil && read != typed &&
+		typed[0] != '*':
 		r.misread(field, checks.Warning, fmt.Sprintf("which is read as %.80q", read), help)
 	}
 }
@@ -101,9 +102,11 @@ func (r review) flag(field page.Field) {
 	}
 	switch strings.ToLower(pagemeta.Spell(field.Value)) {
 	case "no", "n", "off":
-		r.misread(field, checks.Warning, "which is text and only by luck counts as false", "write "+r.assignment(field, "false"))
+		r.misread(field, checks.Warning, "which is text and only by luck counts as false",
+			"write "+r.assignment(field, "false"))
 	default:
-		r.misread(field, checks.Error, "which Hugo reads as false, so the page is published", "write "+r.assignment(field, "true")+", or false to publish it")
+		r.misread(field, checks.Error, "which Hugo reads as false, so the page is published",
+			"write "+r.assignment(field, "true")+", or false to publish it")
 	}
 }
 
@@ -112,7 +115,8 @@ func (r review) weight(field page.Field) {
 	meant, err := strconv.ParseFloat(strings.Trim(written(field), `"'`), 64)
 	_, unreadable := cast.ToIntE(field.Value)
 	if err == nil && meant != float64(read) || unreadable != nil && !isEmpty(field.Value) {
-		r.misread(field, checks.Warning, fmt.Sprintf("which Hugo reads as %d", read), "write a whole number without a leading zero")
+		r.misread(field, checks.Warning, fmt.Sprintf("which Hugo reads as %d", read),
+			"write a whole number without a leading zero")
 	}
 }
 
@@ -122,7 +126,8 @@ func (r review) terms(field page.Field) {
 		for i, term := range terms {
 			terms[i] = strconv.Quote(strings.TrimSpace(term))
 		}
-		r.misread(field, checks.Warning, "which is one piece of text, not a list", "write "+r.assignment(field, "["+strings.Join(terms, ", ")+"]"))
+		r.misread(field, checks.Warning, "which is one piece of text, not a list",
+			"write "+r.assignment(field, "["+strings.Join(terms, ", ")+"]"))
 	}
 }
 
@@ -130,9 +135,10 @@ func (r review) addresses(field page.Field) {
 	for _, address := range cast.ToStringSlice(field.Value) {
 		if strings.HasPrefix(address, "http://") || strings.HasPrefix(address, "https://") {
 			r.report(field.Pos, checks.Finding{
-				Key:     "address " + address,
-				Message: fmt.Sprintf("%s holds %.80q, but Hugo takes only paths here, and the build fails", field.Key, address),
-				Help:    "remove the scheme and host; to keep the address for a layout, use another key",
+				Key: "address " + address,
+				Message: fmt.Sprintf("%s holds %.80q, but Hugo takes only paths here, and the build fails", field.Key,
+					address),
+				Help: "remove the scheme and host; to keep the address for a layout, use another key",
 			})
 		}
 	}

@@ -34,8 +34,10 @@ type entry struct {
 
 // parseConfig reads JSON, JSON with comments, or YAML.
 func parseConfig(content []byte) (config, error) {
-	if len(content) > maxConfigBytes || bytes.Count(content, []byte("["))+bytes.Count(content, []byte("{")) > maxConfigBrackets {
-		return nil, fmt.Errorf("the configuration is past the limit of %d MiB or %d brackets", maxConfigBytes>>20, maxConfigBrackets)
+	if len(content) > maxConfigBytes ||
+		bytes.Count(content, []byte("["))+bytes.Count(content, []byte("{")) > maxConfigBrackets {
+		return nil, fmt.Errorf("the configuration is past the limit of %d MiB or %d brackets", maxConfigBytes>>20,
+			maxConfigBrackets)
 	}
 	content = bytes.TrimPrefix(content, []byte("\uFEFF"))
 	standard, jsonErr := hujson.Standardize(append(slices.Clone(content), '\n'))
@@ -44,7 +46,8 @@ func parseConfig(content []byte) (config, error) {
 	}
 	var document yaml.Node
 	err := yaml.Unmarshal(content, &document)
-	if text := bytes.TrimSpace(content); jsonErr != nil && len(text) > 0 && (text[0] == '/' || text[0] == '{' && err != nil) {
+	if text := bytes.TrimSpace(content); jsonErr != nil && len(text) > 0 &&
+		(text[0] == '/' || text[0] == '{' && err != nil) {
 		return nil, jsonErr
 	}
 	if err != nil || len(document.Content) == 0 {

@@ -70,7 +70,7 @@ func newDocument(p *page.Page, parsed *page.Document, by publisher) *document {
 			d.comments = append(d.comments, span)
 		}
 	}
-	d.markShortcodes()
+	d.classifyShortcodes()
 	return d
 }
 
@@ -84,12 +84,12 @@ func (d *document) collect(parent ast.Node) {
 		if kind == ast.KindFencedCodeBlock || kind == ast.KindCodeBlock {
 			d.nodes[kindCode] = append(d.nodes[kindCode], node)
 		}
-		d.markBlock(node)
+		d.classifyBlock(node)
 		d.collect(node)
 	}
 }
 
-func (d *document) markBlock(node ast.Node) {
+func (d *document) classifyBlock(node ast.Node) {
 	var what content
 	switch node.Kind() {
 	case ast.KindFencedCodeBlock:
@@ -97,7 +97,7 @@ func (d *document) markBlock(node ast.Node) {
 		if closer, closed := d.ClosingFence(node); closed {
 			d.holds[d.LineAt(closer)] |= inFence
 		}
-		d.mark(d.startLine(node)+1, d.startLine(node)+node.Lines().Len(), inCode)
+		d.classify(d.startLine(node)+1, d.startLine(node)+node.Lines().Len(), inCode)
 		return
 	case ast.KindListItem:
 		if node.PreviousSibling() != nil {
@@ -130,10 +130,10 @@ func (d *document) markBlock(node ast.Node) {
 	default:
 		return
 	}
-	d.mark(d.startLine(node), d.endLine(node), what)
+	d.classify(d.startLine(node), d.endLine(node), what)
 }
 
-func (d *document) mark(first, last int, what content) {
+func (d *document) classify(first, last int, what content) {
 	for line := first; line <= last; line++ {
 		d.holds[line] |= what
 	}

@@ -80,7 +80,8 @@ func readOverrides(dir string, value any) []override {
 	var all []override
 	for _, item := range cast.ToSlice(value) {
 		fields := params(cast.ToStringMap(item))
-		o := override{filter: globs{}.with(dir, fields.list("filter")), replace: fields.text("combine", "") == "replace"}
+		o := override{filter: globs{}.with(dir, fields.list("filter")),
+			replace: fields.text("combine", "") == "replace"}
 		// The order of the keys is lost here, so a rule wins over its tags.
 		values := cast.ToStringMap(fields["config"])
 		for _, key := range slices.SortedFunc(maps.Keys(values), func(a, b string) int {

@@ -43,7 +43,8 @@ func (l *linter) fix(text string, edits []edit) *checks.Fix {
 	}
 	fix := &checks.Fix{Text: text}
 	for _, e := range edits {
-		if e.Start > e.End || e.End > len(l.Source) || l.isOpaque(e.Start) || !bytes.Equal(l.masked(e.Span), l.Source[e.Start:e.End]) {
+		if e.Start > e.End || e.End > len(l.Source) || l.isOpaque(e.Start) ||
+			!bytes.Equal(l.masked(e.Span), l.Source[e.Start:e.End]) {
 			return nil
 		}
 		fix.Edits = append(fix.Edits, checks.Edit{File: l.Name, Hash: l.hash, Start: e.Start, End: e.End, Text: e.text})

@@ -22,7 +22,9 @@ func apply(source string, findings ...checks.Finding) string {
 	var edits []checks.Edit
 	for _, finding := range findings {
 		if finding.Fix != nil && !slices.ContainsFunc(finding.Fix.Edits, func(a checks.Edit) bool {
-			return slices.ContainsFunc(edits, func(b checks.Edit) bool { return a.Start < b.End && b.Start < a.End || a == b })
+			return slices.ContainsFunc(edits, func(b checks.Edit) bool {
+				return a.Start < b.End && b.Start < a.End || a == b
+			})
 		}) {
 			edits = append(edits, finding.Fix.Edits...)
 		}
@@ -41,7 +43,8 @@ func TestFixes(t *testing.T) {
 		{"MD007", "- a\n    - b\n      c\n        - d\n    - e\n", "- a\n  - b\n    c\n    - d\n  - e\n"},
 		{"MD009", "a \nb   \nc   \n\nd\\ \ne\n", "a\nb  \nc\n\nd\\ \ne\n"},
 		{"MD010", "a\tb\n\n- c\n\t- d\n\n```\n\te\n```\n", "a b\n\n- c\n    - d\n\n```\n\te\n```\n"},
-		{"MD011", "(a)[b.md] f(x)[0]\n\n![a](/img/old harbour.png)\n", "[a](b.md) f(x)[0]\n\n![a](/img/old%20harbour.png)\n"},
+		{"MD011", "(a)[b.md] f(x)[0]\n\n![a](/img/old harbour.png)\n",
+			"[a](b.md) f(x)[0]\n\n![a](/img/old%20harbour.png)\n"},
 		{"MD012", "a\n\n\n\nb\n\n\n", "a\n\nb\n"},
 		{"MD014", "```\n$ ls\n```\n", "```\nls\n```\n"},
 		{"MD018", "##A\n\n#1 on the list\n", "## A\n\n#1 on the list\n"},
@@ -77,9 +80,9 @@ func TestFixes(t *testing.T) {
 }
 
 // layoutRules are those whose fixes must not change what a reader sees.
-const layoutRules = `{default: false, MD004: {style: dash}, MD007: true, MD009: true, MD010: true, MD012: true, MD019: true,
-  MD021: true, MD022: true, MD023: true, MD027: true, MD029: true, MD030: true, MD031: true, MD032: true, MD047: true,
-  MD049: true, MD050: true, MD058: true, MD060: true}`
+const layoutRules = `{default: false, MD004: {style: dash}, MD007: true, MD009: true, MD010: true, MD012: true,
+  MD019: true, MD021: true, MD022: true, MD023: true, MD027: true, MD029: true, MD030: true, MD031: true,
+  MD032: true, MD047: true, MD049: true, MD050: true, MD058: true, MD060: true}`
 
 var layout = regexp.MustCompile(`\s+|</?p>`)
 
@@ -104,7 +107,8 @@ func changesThePage(tb testing.TB, source string) string {
 func TestLayoutFixesKeepThePage(t *testing.T) {
 	line := rapid.Custom(func(t *rapid.T) string {
 		return rapid.SampledFrom([]string{"", "", "", " ", "  ", "    ", "\t", "> ", ">  "}).Draw(t, "lead") +
-			rapid.SampledFrom([]string{"", "", "a", "# a", "#  a", "- a", "* a", "-  a", "1. a", "3. a", "```", "*a* _b_", "a\tb"}).Draw(t, "text") +
+			rapid.SampledFrom([]string{"", "", "a", "# a", "#  a", "- a", "* a", "-  a", "1. a", "3. a", "```",
+				"*a* _b_", "a\tb"}).Draw(t, "text") +
 			rapid.SampledFrom([]string{"", "", "", " ", "   "}).Draw(t, "tail")
 	})
 	rapid.Check(t, func(rt *rapid.T) {

@@ -48,7 +48,8 @@ func loadFolder(pass *checks.Pass, dir string) (*folder, error) {
 		return &f, nil
 	})
 	if err == nil && f.program != "" {
-		pass.Incomplete(f.program + " is a program, which gatepost never runs; put its rules in .markdownlint.jsonc beside it")
+		pass.Incomplete(f.program +
+			" is a program, which gatepost never runs; put its rules in .markdownlint.jsonc beside it")
 	}
 	return f, err
 }
@@ -65,7 +66,8 @@ type reader struct {
 // it, and the config keys of .markdownlint-cli2 files add up.
 func (r reader) apply(f *folder) error {
 	optionsName := r.first(".markdownlint-cli2.jsonc", ".markdownlint-cli2.yaml", ".markdownlint-cli2.yml")
-	rulesName := r.first(".markdownlint.jsonc", ".markdownlint.json", ".markdownlint.yaml", ".markdownlint.yml", ".markdownlintrc")
+	rulesName := r.first(".markdownlint.jsonc", ".markdownlint.json", ".markdownlint.yaml", ".markdownlint.yml",
+		".markdownlintrc")
 	if strings.Contains(path.Base(r.chosen), "markdownlint-cli2") {
 		optionsName, rulesName = r.chosen, ""
 	} else if r.chosen != "" {
@@ -88,7 +90,9 @@ func (r reader) apply(f *folder) error {
 	}
 	if optionsName+rulesName != "" {
 		f.program = ""
-	} else if name := r.first(".markdownlint-cli2.cjs", ".markdownlint-cli2.mjs", ".markdownlint.cjs", ".markdownlint.mjs"); name != "" {
+	} else if name := r.first(
+		".markdownlint-cli2.cjs", ".markdownlint-cli2.mjs", ".markdownlint.cjs", ".markdownlint.mjs",
+	); name != "" {
 		f.program = name
 	}
 	ignoreFile, _ := r.tree.ReadSetting(path.Join(r.dir, ".markdownlintignore")) // Without it, nothing is ignored.
@@ -161,7 +165,8 @@ func (r reader) extend(own config, name string, depth int) (config, error) {
 	}
 	base, err := r.read(baseName)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%s: extends %q, which is no file of the project; copy that configuration into it", name, target)
+		return nil, fmt.Errorf("%s: extends %q, which is no file of the project; copy that configuration into it", name,
+			target)
 	}
 	if err == nil {
 		base, err = r.extend(base, baseName, depth+1)
@@ -177,7 +182,8 @@ func bundledStyle(name string) (config, bool) {
 	case "markdownlint/style/relaxed":
 		off = "whitespace line_length MD007 MD033 MD034 MD040 MD041"
 	case "markdownlint/style/prettier":
-		off = "MD003 MD005 MD007 MD009 MD010 MD012 MD013 MD018 MD019 MD020 MD021 MD022 MD023 MD027 MD028 MD029 MD030 MD031 MD032 MD035 MD048 MD049 MD050"
+		off = "MD003 MD005 MD007 MD009 MD010 MD012 MD013 MD018 MD019 MD020 MD021 MD022 MD023 MD027 MD028 " +
+			"MD029 MD030 MD031 MD032 MD035 MD048 MD049 MD050"
 	default:
 		return nil, false
 	}

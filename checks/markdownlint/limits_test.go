@@ -17,7 +17,8 @@ func TestLimits(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			findings := lintText(t, "", test.source)
-			if test.refusal == "" && len(findings) > 0 || test.refusal != "" && (len(findings) != 1 || !strings.Contains(findings[0].Message, test.refusal)) {
+			if test.refusal == "" && len(findings) > 0 ||
+				test.refusal != "" && (len(findings) != 1 || !strings.Contains(findings[0].Message, test.refusal)) {
 				t.Errorf("findings are %+v, want the refusal %q", findings, test.refusal)
 			}
 		})
@@ -28,9 +29,12 @@ func TestLimits(t *testing.T) {
 // should be alike, and stay so at other sizes.
 func BenchmarkRepeated(b *testing.B) {
 	for _, piece := range []string{
-		"Some *prose* with a [link](/a/).\n\n", "[", "[a](", "*a **b ", "`` ` ", "<a ", "<!--", "a\t", "(a)[b]", "[a][b] ", "** a ",
-		"www.a.b ", "$a ", "$$\n", "# a\n", "- a\n", "> a\n\n", "a|b\n-|-\n", "a|", "[a]: b\n\n", "[^a]: b\n", "```\n", "\n", "a\n",
-		"{{< a ", "{{< a >}}", "{{< a `", "{{</* ", "{{<a>}}{{</a>}} ", "<!-- markdownlint-disable-line -->\n", "<b>a</b> ", "-\t\ta\n",
+		"Some *prose* with a [link](/a/).\n\n", "[", "[a](", "*a **b ", "`` ` ", "<a ", "<!--", "a\t", "(a)[b]",
+		"[a][b] ", "** a ",
+		"www.a.b ", "$a ", "$$\n", "# a\n", "- a\n", "> a\n\n", "a|b\n-|-\n", "a|", "[a]: b\n\n", "[^a]: b\n", "```\n",
+		"\n", "a\n",
+		"{{< a ", "{{< a >}}", "{{< a `", "{{</* ", "{{<a>}}{{</a>}} ", "<!-- markdownlint-disable-line -->\n",
+		"<b>a</b> ", "-\t\ta\n",
 	} {
 		b.Run(strings.ReplaceAll(piece, "/", "_"), func(b *testing.B) {
 			source := "a\n\n" + strings.Repeat(piece, 1<<20/len(piece))
@@ -43,7 +47,8 @@ func BenchmarkRepeated(b *testing.B) {
 }
 
 func TestFindingsAreBounded(t *testing.T) {
-	result := checktest.RunText(t, Check, "-- a.md --\n"+strings.Repeat("[]() <!-- want `MD042` -->\n\n", maxFindings)+"[]()\n")
+	result := checktest.RunText(t, Check,
+		"-- a.md --\n"+strings.Repeat("[]() <!-- want `MD042` -->\n\n", maxFindings)+"[]()\n")
 	if len(result.Incomplete) != 1 {
 		t.Errorf("incomplete: %q", result.Incomplete)
 	}

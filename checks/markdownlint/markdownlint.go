@@ -122,7 +122,8 @@ func lint(pass *checks.Pass, p *page.Page, folder *folder) error {
 	switches := readSwitches(pass, d, folder)
 	for index, rule := range rules() {
 		if switches.ever.has(index) {
-			rule.run(&linter{document: d, setting: switches.settings[index], rule: rule, pass: pass, switches: switches})
+			rule.run(&linter{document: d, setting: switches.settings[index], rule: rule, pass: pass,
+				switches: switches})
 		}
 	}
 	return nil

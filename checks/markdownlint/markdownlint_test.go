@@ -55,7 +55,8 @@ func TestKeysSurviveLineShifts(t *testing.T) {
 		}
 		return keys
 	}
-	if before, after := keys(source), keys("More.\n\n"+source); len(slices.Compact(before)) != 3 || !slices.Equal(before, after) {
+	if before, after := keys(source), keys("More.\n\n"+source); len(slices.Compact(before)) != 3 ||
+		!slices.Equal(before, after) {
 		t.Errorf("keys are %q, then %q", before, after)
 	}
 }
@@ -83,12 +84,14 @@ func TestBrokenConfigurations(t *testing.T) {
 
 func TestConfigurationComesFromTheSettings(t *testing.T) {
 	base := fstest.MapFS{".markdownlint.yaml": {Data: []byte("default: false\nMD040: true")}}
-	checktest.RunText(t, Check, "-- .markdownlint.json --\n{\"default\": false}\n-- a.md --\n``` <!-- want `MD040` -->\n```\n",
+	checktest.RunText(t, Check,
+		"-- .markdownlint.json --\n{\"default\": false}\n-- a.md --\n``` <!-- want `MD040` -->\n```\n",
 		checktest.Env(func(env *checks.Env) { env.Settings = base }))
 }
 
 func TestConfigOption(t *testing.T) {
-	checktest.RunText(t, Check, "-- ci/rules.yaml --\n{default: false, html: true}\n-- a.md --\na <b> <!-- want `MD033` -->\n",
+	checktest.RunText(t, Check,
+		"-- ci/rules.yaml --\n{default: false, html: true}\n-- a.md --\na <b> <!-- want `MD033` -->\n",
 		checktest.Options("config: ci/rules.yaml"))
 }
 
@@ -99,7 +102,8 @@ func TestOtherFilesAreNotCalledLinted(t *testing.T) {
 }
 
 func TestCarriageReturnsAloneAreNamed(t *testing.T) {
-	if findings := lintText(t, "", "# a\r\r##b\r"); len(findings) != 1 || !strings.Contains(findings[0].Message, "CR alone") {
+	if findings := lintText(t, "", "# a\r\r##b\r"); len(findings) != 1 ||
+		!strings.Contains(findings[0].Message, "CR alone") {
 		t.Errorf("findings are %+v", findings)
 	}
 }
@@ -117,7 +121,8 @@ func TestManualListsEveryRule(t *testing.T) {
 }
 
 // everyCase turns on the rules that do nothing without parameters.
-const everyCase = `{MD044: {names: [Go]}, MD043: {headings: ["*", "# a"]}, MD009: {strict: true}, MD054: {url_inline: false}, MD013: {line_length: 5}}`
+const everyCase = `{MD044: {names: [Go]}, MD043: {headings: ["*", "# a"]}, MD009: {strict: true},
+  MD054: {url_inline: false}, MD013: {line_length: 5}}`
 
 // misplacedFinding returns a finding that lies outside the source or has no help.
 func misplacedFinding(tb testing.TB, source string) (checks.Finding, bool) {
@@ -143,9 +148,12 @@ func FuzzLint(f *testing.F) {
 
 func TestAnyMixOfMarkupIsLinted(t *testing.T) {
 	pieces := rapid.SampledFrom([]string{
-		"\n", "\n", "\n\n", "\r\n", "\r", " ", "    ", "\t", "a", "go", "é", "\uFEFF", "\x00", "\\", "#", "## ", "- ", "* ", "1. ", "> ", ">",
-		"---", "===", "```", "~~~", "`", "*", "**", "_", "[", "]", "![", "](", ")", "(", "[a]", "[a]: ", "[^a]:", ": ", "|", "-|-", "$", "$$",
-		"<a href=b>", "<div>", "<", "<!--", "-->", "https://a.b", "a@b.c", "{{<a>}}", "{{</a>}}", "{{%a\n%}}", "{{%/a%}}", "{{<code>}}", "{{</code>}}", "{.a}",
+		"\n", "\n", "\n\n", "\r\n", "\r", " ", "    ", "\t", "a", "go", "é", "\uFEFF", "\x00", "\\", "#", "## ", "- ",
+		"* ", "1. ", "> ", ">",
+		"---", "===", "```", "~~~", "`", "*", "**", "_", "[", "]", "![", "](", ")", "(", "[a]", "[a]: ", "[^a]:", ": ",
+		"|", "-|-", "$", "$$",
+		"<a href=b>", "<div>", "<", "<!--", "-->", "https://a.b", "a@b.c", "{{<a>}}", "{{</a>}}", "{{%a\n%}}",
+		"{{%/a%}}", "{{<code>}}", "{{</code>}}", "{.a}",
 	})
 	rapid.Check(t, func(rt *rapid.T) {
 		source := strings.Join(rapid.SliceOfN(pieces, 5, 40).Draw(rt, "pieces"), "")
@@ -164,7 +172,8 @@ func TestCommentsCountOnceApproved(t *testing.T) {
 	const source = "<!-- markdownlint-disable MD042 -->\n[a]()\n<!-- markdownlint-enable -->\n\n" +
 		"    <!-- markdownlint-disable-file -->\n\n<!-- markdownlint-disable MD013 -->\n"
 	want := []checks.Comment{
-		{Line: 1, Text: "markdownlint-disable MD042"}, {Line: 7, Text: "markdownlint-disable MD013, to the end of the file"},
+		{Line: 1, Text: "markdownlint-disable MD042"}, {Line: 7,
+			Text: "markdownlint-disable MD013, to the end of the file"},
 	}
 	if got := Check.Comments("a.md", []byte(source)); !slices.Equal(got, want) {
 		t.Errorf("the comments are %v", got)

@@ -29,7 +29,9 @@ func (d *document) mayGetAnchors() bool {
 }
 
 func (d *document) mayIncludeByShortcode() bool {
-	return slices.ContainsFunc(d.Shortcodes(), func(call page.Shortcode) bool { return call.Markdown && !call.Paired() })
+	return slices.ContainsFunc(d.Shortcodes(), func(call page.Shortcode) bool {
+		return call.Markdown && !call.Paired()
+	})
 }
 
 // mayGetLabels reports whether a generator other than Hugo may define labels for the page.

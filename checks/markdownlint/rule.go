@@ -86,13 +86,15 @@ func (l *linter) report(offset int, finding checks.Finding, edits ...edit) {
 		return
 	}
 	if on && l.reported >= maxFindings {
-		l.pass.Incomplete(fmt.Sprintf("%s breaks %s more than %d times; the rest is not listed", l.Name, l.rule.id, maxFindings))
+		l.pass.Incomplete(fmt.Sprintf("%s breaks %s more than %d times; the rest is not listed", l.Name, l.rule.id,
+			maxFindings))
 		return
 	}
 	finding.File, finding.Line, finding.Column, finding.Rule = l.Name, at.Line, at.Column, l.rule.id
 	finding.Severity, finding.Help = cmp.Or(finding.Severity, l.severity), cmp.Or(finding.Help, l.rule.help)
 	line := l.Line(at.Line)
-	finding.Key = l.rule.id + " " + cmp.Or(l.excerpt(page.Span{Start: min(at.Offset, line.End), End: line.End}), l.excerpt(line))
+	finding.Key = l.rule.id + " " +
+		cmp.Or(l.excerpt(page.Span{Start: min(at.Offset, line.End), End: line.End}), l.excerpt(line))
 	if !on {
 		l.silenced++
 		l.pass.Silence(finding)

@@ -115,7 +115,8 @@ func codeBlockStyle(l *linter) {
 			found = "indented"
 		}
 		if !l.isOpaque(start) && style.differs(found) {
-			l.reportf(start, "the code block %q is %s, not %s", l.excerpt(page.Span{Start: start, End: start + len(l.rest(start))}), found, style.want)
+			l.reportf(start, "the code block %q is %s, not %s",
+				l.excerpt(page.Span{Start: start, End: start + len(l.rest(start))}), found, style.want)
 		}
 	}
 }
@@ -128,7 +129,8 @@ func fenceStyle(l *linter) {
 			found = "tilde"
 		}
 		if style.differs(found) {
-			l.reportf(l.Start(fence), "the fence %q is of the %s style, not %s", l.lineText(l.startLine(fence)), found, style.want)
+			l.reportf(l.Start(fence), "the fence %q is of the %s style, not %s", l.lineText(l.startLine(fence)), found,
+				style.want)
 		}
 	}
 }

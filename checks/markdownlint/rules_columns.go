@@ -33,7 +33,8 @@ func columnStyle(l *linter) {
 			}
 		}
 		for _, m := range nearest {
-			l.mendf(m.offset, m.edits, "a pipe in %q %s, against the style %s", l.lineText(l.LineAt(m.offset)), m.reason, name)
+			l.mendf(m.offset, m.edits, "a pipe in %q %s, against the style %s", l.lineText(l.LineAt(m.offset)),
+				m.reason, name)
 		}
 	}
 }
@@ -58,7 +59,8 @@ func (l *linter) misfits(table *page.Table, style string) []misfit {
 				if gap.End > row.Start && gap.Start < row.End && gap.End-gap.Start != len(padding) {
 					reason := fmt.Sprintf("has %d spaces to its %s", gap.End-gap.Start, []string{"left", "right"}[i])
 					// The gap of an empty cell is also that of the pipe before, and - | at the start would be a list.
-					certain := (i == 1 || l.Source[gap.Start-1] != '|') && l.Source[gap.Start-1] != '\\' && row.LeadingPipe
+					certain := (i == 1 || l.Source[gap.Start-1] != '|') && l.Source[gap.Start-1] != '\\' &&
+						row.LeadingPipe
 					found = append(found, misfit{pipe, reason, when(certain, replace(gap.Start, gap.End, padding))})
 				}
 			}

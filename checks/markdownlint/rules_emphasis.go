@@ -19,7 +19,8 @@ func emphasisRules() []*rule {
 	return []*rule{
 		{id: "MD036", names: "no-emphasis-as-heading", tags: "headings emphasis", run: emphasisAsHeading,
 			help: "make it a heading"},
-		{id: "MD037", names: "no-space-in-emphasis", tags: "whitespace emphasis", harm: checks.Error, run: spaceInEmphasis,
+		{id: "MD037", names: "no-space-in-emphasis", tags: "whitespace emphasis", harm: checks.Error,
+			run:  spaceInEmphasis,
 			help: `move the space outside the marks, or write \* and \_ if they are meant as text`},
 		{id: "MD049", names: "emphasis-style", tags: "emphasis", run: emphasisStyle(1),
 			help: "use the same character for all emphasis"},
@@ -32,12 +33,14 @@ func emphasisAsHeading(l *linter) {
 	marks := l.params.text("punctuation", ".,;:!?。，；：！？")
 	for _, run := range l.runs {
 		emphasis, paragraph := run.Parent, run.Parent.Parent()
-		if emphasis.Kind() != ast.KindEmphasis || paragraph.Kind() != ast.KindParagraph || paragraph.Parent() != l.Root || paragraph.Lines().Len() > 1 {
+		if emphasis.Kind() != ast.KindEmphasis || paragraph.Kind() != ast.KindParagraph ||
+			paragraph.Parent() != l.Root || paragraph.Lines().Len() > 1 {
 			continue
 		}
 		line := paragraph.Lines().At(0)
 		whole := bytes.Trim(bytes.TrimSpace(withoutComments(line.Value(l.Masked))), "*_")
-		if last, _ := utf8.DecodeLastRune(whole); len(whole) == run.End-run.Start && !bytes.ContainsAny(whole, `[\`) && !strings.ContainsRune(marks, last) {
+		if last, _ := utf8.DecodeLastRune(whole); len(whole) == run.End-run.Start && !bytes.ContainsAny(whole, `[\`) &&
+			!strings.ContainsRune(marks, last) {
 			l.reportf(line.Start, "the emphasised line %q serves as a heading", l.excerpt(run.Span))
 		}
 	}
@@ -78,7 +81,8 @@ func (d *document) strayMarks(text page.Span) []page.Span {
 		for at < text.End && d.Masked[at] == d.Masked[start] {
 			at++
 		}
-		inWord := d.Masked[start] == '_' && start > 0 && util.IsAlphaNumeric(d.Masked[start-1]) && at < text.End && util.IsAlphaNumeric(d.Masked[at])
+		inWord := d.Masked[start] == '_' && start > 0 && util.IsAlphaNumeric(d.Masked[start-1]) && at < text.End &&
+			util.IsAlphaNumeric(d.Masked[at])
 		if at-start <= 3 && !inWord {
 			marks = append(marks, page.Span{Start: start, End: at})
 		}
@@ -91,11 +95,13 @@ func (l *linter) judgeMarks(opener, closer page.Span) {
 	inner := l.Masked[opener.End:closer.Start]
 	const spaces = " \t\u00a0\u202f\u3000"
 	text := bytes.TrimRight(inner, spaces)
-	before, after := len(bytes.TrimLeft(inner, spaces)) < len(inner), len(text) < len(inner) && !bytes.HasSuffix(text, []byte("\n"))
+	before, after := len(bytes.TrimLeft(inner, spaces)) < len(inner), len(text) < len(inner) &&
+		!bytes.HasSuffix(text, []byte("\n"))
 	if !before && !after {
 		return
 	}
-	finding := checks.Finding{Message: fmt.Sprintf("%q has a space inside its marks, so they are printed and nothing is emphasised",
+	finding := checks.Finding{Message: fmt.Sprintf("%q has a space inside its marks, "+
+		"so they are printed and nothing is emphasised",
 		l.excerpt(page.Span{Start: opener.Start, End: closer.End}))}
 	if l.harmOnly {
 		mark := l.Text(opener)
@@ -126,7 +132,8 @@ func (l *linter) judgeMarks(opener, closer page.Span) {
 
 // gapUnlessSpace returns the space that must move outside a mark whose neighbour is part of a word.
 func (d *document) gapUnlessSpace(neighbour int) string {
-	if neighbour < d.Line(1).Start || neighbour >= len(d.Masked) || util.IsSpace(d.Masked[neighbour]) || util.IsPunct(d.Masked[neighbour]) {
+	if neighbour < d.Line(1).Start || neighbour >= len(d.Masked) || util.IsSpace(d.Masked[neighbour]) ||
+		util.IsPunct(d.Masked[neighbour]) {
 		return ""
 	}
 	return " "
@@ -157,7 +164,8 @@ func emphasisStyle(level int) func(*linter) {
 				marks = strings.Repeat("_", level)
 			}
 			var edits []edit
-			if end-level > start && l.Masked[end-1] == l.Masked[start] && l.standsApart(page.Span{Start: start, End: end}, level) {
+			if end-level > start && l.Masked[end-1] == l.Masked[start] &&
+				l.standsApart(page.Span{Start: start, End: end}, level) {
 				edits = slices.Concat(replace(start, start+level, marks), replace(end-level, end, marks))
 			}
 			text := l.excerpt(page.Span{Start: start, End: start + len(l.rest(start))})
@@ -188,7 +196,8 @@ func (d *document) endOf(node ast.Node) int {
 // no word, and holds no other mark.
 func (d *document) standsApart(span page.Span, level int) bool {
 	apart := func(at int) bool {
-		return at < d.Line(1).Start || at >= len(d.Masked) || bytes.ContainsAny(d.Masked[at:at+1], " \t\r\n.,;:!?()[]\"'")
+		return at < d.Line(1).Start || at >= len(d.Masked) ||
+			bytes.ContainsAny(d.Masked[at:at+1], " \t\r\n.,;:!?()[]\"'")
 	}
 	return apart(span.Start-1) && apart(span.End) && !bytes.ContainsAny(d.Masked[span.Start+level:span.End-level], "*_")
 }

@@ -43,7 +43,8 @@ func linkFragments(l *linter) {
 		case exact[fragment], lineFragment.Get().MatchString(fragment):
 		case ignored.String() != "" && ignored.MatchString(fragment), otherCase && l.params.flag("ignore_case", false):
 		case otherCase:
-			l.mendf(link.Pos.Offset, replace(link.Pos.Offset, link.End, "#"+meant), "the anchor %.80q is written #%s in the page", link.URL, meant)
+			l.mendf(link.Pos.Offset, replace(link.Pos.Offset, link.End, "#"+meant),
+				"the anchor %.80q is written #%s in the page", link.URL, meant)
 		case l.site.Kind == generator.GitHub || byLower[page.LettersOf(fragment)] == "":
 			l.reportf(link.Pos.Offset, "the page has no heading or id for the anchor %.80q", link.URL)
 		}

@@ -23,9 +23,11 @@ func headingRules() []*rule {
 			help: `put a space after the hashes, or write \# if it is no heading`},
 		{id: "MD019", names: "no-multiple-space-atx", tags: "headings atx spaces", run: extraSpace(atx),
 			help: "leave one space after the hashes"},
-		{id: "MD020", names: "no-missing-space-closed-atx", tags: "headings atx_closed spaces", harm: checks.Error, run: missingSpaceClosed,
+		{id: "MD020", names: "no-missing-space-closed-atx", tags: "headings atx_closed spaces", harm: checks.Error,
+			run:  missingSpaceClosed,
 			help: "put a space between the hashes and the text, on both sides"},
-		{id: "MD021", names: "no-multiple-space-closed-atx", tags: "headings atx_closed spaces", run: extraSpace(atxClosed),
+		{id: "MD021", names: "no-multiple-space-closed-atx", tags: "headings atx_closed spaces",
+			run:  extraSpace(atxClosed),
 			help: "leave one space between the hashes and the text"},
 		{id: "MD023", names: "heading-start-left", tags: "headings spaces", run: indentedHeadings,
 			help: "remove the spaces before it"},
@@ -64,7 +66,8 @@ func headingStyle(l *linter) {
 			}
 		}
 		if found := l.headingStyle(heading); style.differs(found) {
-			l.reportf(l.Start(heading), "the heading %.60q has the style %s, not %s", l.headingText(heading), found, style.want)
+			l.reportf(l.Start(heading), "the heading %.60q has the style %s, not %s", l.headingText(heading), found,
+				style.want)
 		}
 	}
 }
@@ -83,10 +86,12 @@ func missingSpace(l *linter) {
 	l.hashLines(func(number int, line, text []byte) {
 		first, _ := utf8.DecodeRune(text)
 		const emojiSelector = '\uFE0F'
-		if len(text) > 0 && indent(text) == 0 && text[len(text)-1] != '#' && (first != emojiSelector || len(line)-len(text) > 1) &&
+		if len(text) > 0 && indent(text) == 0 && text[len(text)-1] != '#' &&
+			(first != emojiSelector || len(line)-len(text) > 1) &&
 			(!l.harmOnly || l.meantAsHeading(number, len(line)-len(text), text)) {
 			gap := l.Line(number).Start + len(line) - len(text)
-			certain := l.meantAsHeading(number, len(line)-len(text), text) && unicode.IsGraphic(first) && !unicode.IsSpace(first) && first != emojiSelector
+			certain := l.meantAsHeading(number, len(line)-len(text), text) && unicode.IsGraphic(first) &&
+				!unicode.IsSpace(first) && first != emojiSelector
 			l.mendf(l.Line(number).Start, when(certain, replace(gap, gap, " ")),
 				"%q has no space after the hashes, so it is printed as text, not as a heading", l.lineText(number))
 		}
@@ -108,14 +113,16 @@ func (l *linter) meantAsHeading(number, hashes int, text []byte) bool {
 func missingSpaceClosed(l *linter) {
 	l.hashLines(func(number int, line, text []byte) {
 		inner := bytes.TrimRight(text, "#")
-		if len(inner) == len(text) || bytes.ContainsRune(inner, '#') || bytes.HasSuffix(text, []byte(`\#`)) || len(bytes.TrimSpace(inner)) == 0 {
+		if len(inner) == len(text) || bytes.ContainsRune(inner, '#') || bytes.HasSuffix(text, []byte(`\#`)) ||
+			len(bytes.TrimSpace(inner)) == 0 {
 			return
 		}
 		// "## Learn C#" renders as it is meant to.
 		if indent(inner) == 0 || trailing(inner) == 0 && !l.harmOnly {
 			start := l.Line(number).Start + len(line) - len(text)
 			certain := indent(inner) == 0 && len(text)-len(inner) == len(line)-len(text) && len(line)-len(text) > 1
-			l.mendf(l.Line(number).Start, when(certain, replace(start, start+len(inner), " "+string(bytes.TrimSpace(inner))+" ")),
+			l.mendf(l.Line(number).Start,
+				when(certain, replace(start, start+len(inner), " "+string(bytes.TrimSpace(inner))+" ")),
 				"%q lacks a space inside its hashes, so they are printed as text", l.lineText(number))
 		}
 	})
@@ -182,7 +189,8 @@ func headingPunctuation(l *linter) {
 			// After a space, the mark is part of the heading's anchor.
 			text := bytes.TrimRight(l.masked(span), marks)
 			previous, _ := utf8.DecodeLastRune(text)
-			certain := (unicode.IsLetter(previous) || unicode.IsDigit(previous) || previous == '`' || previous == ')') && page.GitHubSlug(marks) == ""
+			certain := (unicode.IsLetter(previous) || unicode.IsDigit(previous) || previous == '`' ||
+				previous == ')') && page.GitHubSlug(marks) == ""
 			l.mendf(span.End-size, when(certain, replace(span.Start+len(text), span.End, "")),
 				"the heading %.60q ends in %q", l.headingText(heading), last)
 		}

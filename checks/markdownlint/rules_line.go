@@ -47,7 +47,8 @@ func trailingSpaces(l *linter) {
 			if isBreak {
 				kept = strings.Repeat(" ", min(max(lineBreak, 0), count))
 			}
-			certain := !l.is(number, inCode|inMath) && !bytes.HasSuffix(text, []byte(`\`)) && (!isBreak || len(kept) >= 2 && len(kept) < count)
+			certain := !l.is(number, inCode|inMath) && !bytes.HasSuffix(text, []byte(`\`)) &&
+				(!isBreak || len(kept) >= 2 && len(kept) < count)
 			l.mendf(end, when(certain, replace(end, span.End, kept)),
 				"the line %q ends in white space (length %d)", l.lineText(number), count)
 		}
@@ -84,7 +85,8 @@ func hardTabs(l *linter) {
 	exempt := l.tabsAllowed()
 	for number, span := range l.lines() {
 		for at := span.Start; at < span.End && !l.is(number, inComment); at++ {
-			if l.Source[at] == '\t' && (at == span.Start || l.Source[at-1] != '\t') && !covers(exempt, at) && !covers(l.comments, at) {
+			if l.Source[at] == '\t' && (at == span.Start || l.Source[at-1] != '\t') && !covers(exempt, at) &&
+				!covers(l.comments, at) {
 				l.mendf(at, l.spacesFor(at, span), "the line %q holds a tab", l.lineText(number))
 			}
 		}
@@ -95,7 +97,8 @@ func hardTabs(l *linter) {
 func (d *document) spacesFor(at int, line page.Span) []edit {
 	const tabStop, maxColumn = 4, 200
 	end := line.End - len(bytes.TrimLeft(d.Source[at:line.End], "\t"))
-	if at-line.Start > maxColumn || d.is(d.LineAt(at), inCode|inFence|inHTML|inMath) || bytes.ContainsRune(d.Source[line.Start:at], '`') {
+	if at-line.Start > maxColumn || d.is(d.LineAt(at), inCode|inFence|inHTML|inMath) ||
+		bytes.ContainsRune(d.Source[line.Start:at], '`') {
 		return nil
 	}
 	if end == line.End {
@@ -117,7 +120,8 @@ func (l *linter) tabsAllowed() []page.Span {
 	var spans []page.Span
 	inAllCode, languages := !l.params.flag("code_blocks", true), l.params.list("ignore_code_languages")
 	for _, code := range l.nodes[kindCode] {
-		if inAllCode || slices.ContainsFunc(languages, func(name string) bool { return strings.EqualFold(name, l.language(code)) }) {
+		if inAllCode || slices.ContainsFunc(languages,
+			func(name string) bool { return strings.EqualFold(name, l.language(code)) }) {
 			first := l.startLine(code)
 			if l.is(first, inFence) {
 				first++

@@ -37,7 +37,8 @@ func linkRules() []*rule {
 
 var (
 	reversedLink = lazy.Regexp(`\(([^()]*[^()\\])\)\[([^\]^\[][^\]\[]*)\]`)
-	address      = lazy.Regexp(`^(?:\{\{[<%].*|(?:\w+://|mailto:|www\.|\.{0,2}/|#\pL)\S*|[\w/-]*\pL[\w/-]*(?:/|\.[a-z]{2,4})(?:#\S*)?)(?: ".*")?$`)
+	address      = lazy.Regexp(`^(?:\{\{[<%].*|(?:\w+://|mailto:|www\.|\.{0,2}/|#\pL)\S*|` +
+		`[\w/-]*\pL[\w/-]*(?:/|\.[a-z]{2,4})(?:#\S*)?)(?: ".*")?$`)
 )
 
 func reversedLinks(l *linter) {
@@ -58,9 +59,11 @@ func reversedLinks(l *linter) {
 			case l.harmOnly && !address.Get().MatchString(target): // As in f(x)[0].
 			default:
 				l.report(part(0).Start, checks.Finding{
-					Message: fmt.Sprintf("%q has its brackets reversed, so it is printed as text, not as a link", l.excerpt(part(0))),
-					Help:    fmt.Sprintf("write [%.80s](%.200s)", text, target),
-				}, when(address.Get().MatchString(target), replace(part(0).Start, part(0).End, "["+text+"]("+target+")"))...)
+					Message: fmt.Sprintf("%q has its brackets reversed, so it is printed as text, not as a link",
+						l.excerpt(part(0))),
+					Help: fmt.Sprintf("write [%.80s](%.200s)", text, target),
+				}, when(address.Get().MatchString(target), replace(part(0).Start, part(0).End,
+					"["+text+"]("+target+")"))...)
 			}
 		}
 	}
@@ -84,9 +87,11 @@ func bareURLs(l *linter) {
 	report := func(span page.Span, what string) {
 		// MDX has no links in angle brackets, and www. needs a scheme in them.
 		certain := !l.site.Dialect().MDX && !strings.HasSuffix(l.Name, ".mdx") &&
-			!bytes.HasPrefix(l.masked(span), []byte("www.")) && !bytes.ContainsAny(l.masked(span), `\>`) && l.standsApart(span, (span.End-span.Start)/2)
+			!bytes.HasPrefix(l.masked(span), []byte("www.")) && !bytes.ContainsAny(l.masked(span), `\>`) &&
+			l.standsApart(span, (span.End-span.Start)/2)
 		if !covers(enclosed, span.Start) {
-			l.mendf(span.Start, when(certain, replace(span.Start, span.End, "<"+l.Text(span)+">")), "the %s %q is bare", what, l.excerpt(span))
+			l.mendf(span.Start, when(certain, replace(span.Start, span.End, "<"+l.Text(span)+">")), "the %s %q is bare",
+				what, l.excerpt(span))
 		}
 	}
 	for _, span := range urls {
@@ -114,7 +119,9 @@ func (d *document) enclosedInHTML() []page.Span {
 	open := map[element][]int{}
 	for _, node := range d.nodes[ast.KindRawHTML] {
 		span := page.HTMLSpan(node)
-		words := bytes.FieldsFunc(d.masked(span), func(r rune) bool { return r <= ' ' || strings.ContainsRune("</>", r) })
+		words := bytes.FieldsFunc(d.masked(span), func(r rune) bool {
+			return r <= ' ' || strings.ContainsRune("</>", r)
+		})
 		key := element{node.Parent(), string(bytes.ToLower(append(words, nil)[0]))}
 		if starts := open[key]; d.Masked[span.Start+1] != '/' {
 			open[key] = append(starts, span.End)
@@ -133,13 +140,15 @@ func spaceInLinks(l *linter) {
 	for _, link := range l.nodes[ast.KindLink] {
 		label, whole := l.Label(link), l.Extent(link)
 		text := l.masked(label)
-		start, end := len(text)-len(bytes.TrimLeftFunc(text, unicode.IsSpace)), len(bytes.TrimRightFunc(text, unicode.IsSpace))
+		start, end := len(text)-len(bytes.TrimLeftFunc(text, unicode.IsSpace)), len(bytes.TrimRightFunc(text,
+			unicode.IsSpace))
 		isGap := func(r rune) bool { return r != '\r' && r != '\n' }
 		var edits []edit
 		if start < end && !bytes.ContainsRune(text, '\n') && text[end-1] != '\\' && whole.End > label.End {
 			edits = slices.Concat(
 				when(start > 0, replace(whole.Start, label.Start+start, l.gapUnlessSpace(whole.Start-1)+"[")),
-				when(end < len(text), replace(label.Start+end, whole.End, l.Text(page.Span{Start: label.End, End: whole.End})+l.gapUnlessSpace(whole.End))),
+				when(end < len(text), replace(label.Start+end, whole.End,
+					l.Text(page.Span{Start: label.End, End: whole.End})+l.gapUnlessSpace(whole.End))),
 			)
 		}
 		first := bytes.IndexFunc(text[:start], isGap)
@@ -188,8 +197,10 @@ func linkStyle(l *linter) {
 		if node.Kind() != ast.KindAutoLink {
 			style = referenceStyle(reference(node))
 		}
-		if link, ok := node.(*ast.Link); ok && style == "inline" && l.params.flag("inline", true) && l.params.flag("autolink", true) &&
-			len(link.Title) == 0 && bytes.Contains(link.Destination, []byte(":")) && bytes.Equal(link.Destination, l.masked(l.Label(link))) {
+		if link, ok := node.(*ast.Link); ok && style == "inline" && l.params.flag("inline", true) &&
+			l.params.flag("autolink", true) &&
+			len(link.Title) == 0 && bytes.Contains(link.Destination, []byte(":")) &&
+			bytes.Equal(link.Destination, l.masked(l.Label(link))) {
 			style = "url_inline"
 		}
 		if !l.params.flag(style, true) {
@@ -212,13 +223,15 @@ func referenceStyle(reference *ast.ReferenceLink) string {
 
 func vagueLinks(l *linter) {
 	words := func(text string) string {
-		return strings.Join(strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), " ")
+		return strings.Join(strings.FieldsFunc(strings.ToLower(text),
+			func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), " ")
 	}
 	vague := l.params.list("prohibited_texts", "click here", "here", "link", "more")
 	for _, link := range l.nodes[ast.KindLink] {
 		label := l.Text(l.Label(link))
 		text := words(label)
-		if !strings.ContainsAny(label, "`<") && slices.ContainsFunc(vague, func(v string) bool { return words(v) == text }) {
+		if !strings.ContainsAny(label, "`<") &&
+			slices.ContainsFunc(vague, func(v string) bool { return words(v) == text }) {
 			l.reportf(l.Start(link), "the link text %q does not say where it leads", label)
 		}
 	}

@@ -58,7 +58,8 @@ func (l *linter) isOneLine(it item) bool { return l.startLine(it.node) == l.endL
 // depth counts the lists around a list, up to a quote if stopAtQuote, and says
 // whether one of them is numbered.
 func depth(list *ast.List, stopAtQuote bool) (levels int, numbered bool) {
-	for node := list.Parent(); node != nil && (!stopAtQuote || node.Kind() != ast.KindBlockquote); node = node.Parent() {
+	for node := list.Parent(); node != nil &&
+		(!stopAtQuote || node.Kind() != ast.KindBlockquote); node = node.Parent() {
 		if outer, ok := node.(*ast.List); ok {
 			levels, numbered = levels+1, numbered || outer.IsOrdered()
 		}
@@ -121,7 +122,8 @@ func listAlignment(l *linter) {
 			case list.IsOrdered() && it.column+len(it.marker) == first.column+len(first.marker):
 				rightAligned = true
 			default:
-				l.reportf(it.start, "the item %q is indented by %d, and the first of its list by %d", l.itemText(it), it.column, first.column)
+				l.reportf(it.start, "the item %q is indented by %d, and the first of its list by %d", l.itemText(it),
+					it.column, first.column)
 			}
 		}
 	}
@@ -168,7 +170,8 @@ func (l *linter) reindent(top ast.Node, base, step int) (edits []edit) {
 		(next == nil || len(l.lead(next)) == 0 && next.Kind() != ast.KindCodeBlock)
 	_ = ast.Walk(top, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		list, isList := node.(*ast.List)
-		if plain = plain && node.Kind() != ast.KindBlockquote && (!isList || !list.IsOrdered()); !plain || !isList || !entering {
+		if plain = plain && node.Kind() != ast.KindBlockquote && (!isList || !list.IsOrdered()); !plain || !isList ||
+			!entering {
 			return ast.WalkContinue, nil
 		}
 		levels, _ := depth(list, false)
@@ -215,7 +218,8 @@ func listNumbers(l *linter) {
 			if number(it) != want {
 				// A list that starts late may go on from one that text has split.
 				digits := len(it.marker) - 1
-				certain := it.node != list.FirstChild() && number(items[0]) <= 1 && (digits == len(strconv.Itoa(want)) || l.isOneLine(it))
+				certain := it.node != list.FirstChild() && number(items[0]) <= 1 &&
+					(digits == len(strconv.Itoa(want)) || l.isOneLine(it))
 				l.mendf(it.start, when(certain, replace(it.start, it.start+digits, strconv.Itoa(want))),
 					"the item %q should have the number %d", l.itemText(it), want)
 			}

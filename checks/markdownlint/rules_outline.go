@@ -78,7 +78,8 @@ func headingIncrement(l *linter) {
 	}
 	for heading := range each[*ast.Heading](l.document, ast.KindHeading) {
 		if heading.Level > previous+1 {
-			l.reportf(l.Start(heading), "the heading %.60q jumps from level %d to %d", l.headingText(heading), previous, heading.Level)
+			l.reportf(l.Start(heading), "the heading %.60q jumps from level %d to %d", l.headingText(heading), previous,
+				heading.Level)
 		}
 		previous = heading.Level
 	}
@@ -137,7 +138,8 @@ func firstLineHeading(l *linter) {
 			continue
 		}
 		if level != want {
-			l.reportf(l.Start(node), "the page starts with %q, not with a heading of level %d", l.lineText(l.startLine(node)), want)
+			l.reportf(l.Start(node), "the page starts with %q, not with a heading of level %d",
+				l.lineText(l.startLine(node)), want)
 		}
 		return
 	}

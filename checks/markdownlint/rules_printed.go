@@ -15,7 +15,8 @@ import (
 // This file finds markup that is printed as text, where markdownlint has no rule.
 
 // spacedPath matches a path with a space in it that has a folder or an extension.
-var spacedPath = lazy.Regexp(`^\]\(((?:\.{0,2}/|https?://|[\pL\pN_%~-]+/)[^()"'<>]*[^()"'<> ]|[^()"'<> ][^()"'<>]*\.[a-zA-Z]\w{1,3}(?:#[\w-]*)?)(?: "[^"]*")?\)`)
+var spacedPath = lazy.Regexp(`^\]\(((?:\.{0,2}/|https?://|[\pL\pN_%~-]+/)[^()"'<>]*[^()"'<> ]|` +
+	`[^()"'<> ][^()"'<>]*\.[a-zA-Z]\w{1,3}(?:#[\w-]*)?)(?: "[^"]*")?\)`)
 
 // spacesInPaths finds [text](a path), which is no link in CommonMark.
 func spacesInPaths(l *linter) {
@@ -33,14 +34,16 @@ func spacesInPaths(l *linter) {
 			match := spacedPath.Get().FindSubmatchIndex(l.Masked[at:min(run.End, at+maxLinkBytes)])
 			before := l.Masked[max(l.Line(l.LineAt(at)).Start, at-maxLinkBytes):at]
 			opener := bytes.LastIndexByte(before, '[')
-			if match == nil || opener < 0 || bytes.HasSuffix(before[:opener], []byte(`\`)) || bytes.HasSuffix(before, []byte(`\`)) {
+			if match == nil || opener < 0 || bytes.HasSuffix(before[:opener], []byte(`\`)) ||
+				bytes.HasSuffix(before, []byte(`\`)) {
 				continue
 			}
 			path := page.Span{Start: at + match[2], End: at + match[3]}
 			if encoded := strings.ReplaceAll(l.Text(path), " ", "%20"); bytes.ContainsRune(l.masked(path), ' ') {
 				l.report(path.Start, checks.Finding{
-					Message: fmt.Sprintf("the path %q has a space, so the link or image is printed as text", l.excerpt(path)),
-					Help:    fmt.Sprintf("write %.200s", encoded),
+					Message: fmt.Sprintf("the path %q has a space, so the link or image is printed as text",
+						l.excerpt(path)),
+					Help: fmt.Sprintf("write %.200s", encoded),
 				}, replace(path.Start, path.End, encoded)...)
 			}
 		}

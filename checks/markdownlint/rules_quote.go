@@ -10,7 +10,8 @@ import (
 
 func quoteRules() []*rule {
 	return []*rule{
-		{id: "MD027", names: "no-multiple-space-blockquote", tags: "blockquote whitespace indentation", run: quoteSpaces,
+		{id: "MD027", names: "no-multiple-space-blockquote", tags: "blockquote whitespace indentation",
+			run:  quoteSpaces,
 			help: "leave one space after the >"},
 		{id: "MD028", names: "no-blanks-blockquote", tags: "blockquote whitespace", run: splitQuotes,
 			help: "put > on the empty line to join the quotes, or text between them"},
@@ -29,7 +30,8 @@ func quoteSpaces(l *linter) {
 			l.judgeQuoteGap(l.startLine(quote), level, true)
 		}
 		for block := quote.FirstChild(); block != nil; block = block.NextSibling() {
-			if block.Kind() == ast.KindCodeBlock || !l.params.flag("list_items", true) && (block.Kind() == ast.KindList || hasAncestor(quote, ast.KindList)) {
+			if block.Kind() == ast.KindCodeBlock || !l.params.flag("list_items", true) &&
+				(block.Kind() == ast.KindList || hasAncestor(quote, ast.KindList)) {
 				continue
 			}
 			for _, number := range l.ownLines(block) {
@@ -51,7 +53,8 @@ func (l *linter) judgeQuoteGap(number, level int, certain bool) {
 		at++
 	}
 	if gap := indent(l.Source[at:line.End]); gap > 1 {
-		l.mendf(at-1, when(certain, replace(at, at+gap, " ")), "the quoted line %q has more than one space after the >", l.lineText(number))
+		l.mendf(at-1, when(certain, replace(at, at+gap, " ")), "the quoted line %q has more than one space after the >",
+			l.lineText(number))
 	}
 }
 

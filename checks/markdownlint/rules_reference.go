@@ -64,7 +64,8 @@ var brackets = lazy.Regexp(`\[([^\[\]]*)\](?:\[([^\[\]]*)\])?`)
 
 func (d *document) brackets() []bracket {
 	var found []bracket
-	for _, block := range slices.Concat(d.nodes[ast.KindParagraph], d.nodes[ast.KindTextBlock], d.nodes[ast.KindHeading]) {
+	for _, block := range slices.Concat(d.nodes[ast.KindParagraph], d.nodes[ast.KindTextBlock],
+		d.nodes[ast.KindHeading]) {
 		lines := block.Lines()
 		if lines.Len() == 0 {
 			continue
@@ -111,12 +112,15 @@ func undefinedLabels(l *linter) {
 	for _, b := range undefined {
 		finding := checks.Finding{
 			Severity: severity,
-			Message:  fmt.Sprintf("%q is printed as text, because the label %.60q is not defined", l.excerpt(b.Span), b.label),
+			Message: fmt.Sprintf("%q is printed as text, because the label %.60q is not defined", l.excerpt(b.Span),
+				b.label),
 		}
 		switch {
 		case strings.HasPrefix(b.text, "^"):
-			if !known[b.text] && l.meantAsFootnote(b) && (l.harmOnly || l.inHugo || l.params.flag("shortcut_syntax", false)) {
-				finding.Message = fmt.Sprintf("the footnote [%.60s] is not defined, so its mark is printed as text", b.text)
+			if !known[b.text] && l.meantAsFootnote(b) &&
+				(l.harmOnly || l.inHugo || l.params.flag("shortcut_syntax", false)) {
+				finding.Message = fmt.Sprintf("the footnote [%.60s] is not defined, so its mark is printed as text",
+					b.text)
 				finding.Help = fmt.Sprintf("add a line [%.60s]: with the note, or correct the label", b.text)
 				l.report(b.Start, finding)
 			}
@@ -132,7 +136,8 @@ func (l *linter) meantAsLink(b bracket) bool {
 	if b.Start > 0 && (util.IsAlphaNumeric(l.Masked[b.Start-1]) || l.Masked[b.Start-1] == ']') {
 		return false
 	}
-	return hasWord([]byte(b.text)) && !strings.HasPrefix(b.label, "^") && !strings.Contains(b.label, "::") // As in rustdoc.
+	// As in rustdoc.
+	return hasWord([]byte(b.text)) && !strings.HasPrefix(b.label, "^") && !strings.Contains(b.label, "::")
 }
 
 func unusedDefinitions(l *linter) {
@@ -150,7 +155,8 @@ func unusedDefinitions(l *linter) {
 		switch {
 		case slices.Contains(ignored, defined.label):
 		case seen[defined.label]:
-			l.reportf(defined.start, "the label %.60q is already defined, so this definition has no effect", defined.label)
+			l.reportf(defined.start, "the label %.60q is already defined, so this definition has no effect",
+				defined.label)
 		case !used[defined.label]:
 			l.reportf(defined.start, "nothing refers to the label %.60q", defined.label)
 		}

@@ -17,9 +17,12 @@ func spacingRules() []*rule {
 	return []*rule{
 		{id: "MD012", names: "no-multiple-blanks", tags: "whitespace blank_lines", run: multipleBlanks,
 			help: "remove the extra lines"},
-		{id: "MD022", names: "blanks-around-headings", tags: "headings blank_lines", run: blanksAroundHeadings, help: help},
-		{id: "MD031", names: "blanks-around-fences", tags: "code blank_lines", harm: checks.Error, run: blanksAroundFences, help: help},
-		{id: "MD032", names: "blanks-around-lists", tags: "bullet ul ol blank_lines", run: blanksAroundLists, help: help},
+		{id: "MD022", names: "blanks-around-headings", tags: "headings blank_lines", run: blanksAroundHeadings,
+			help: help},
+		{id: "MD031", names: "blanks-around-fences", tags: "code blank_lines", harm: checks.Error,
+			run: blanksAroundFences, help: help},
+		{id: "MD032", names: "blanks-around-lists", tags: "bullet ul ol blank_lines", run: blanksAroundLists,
+			help: help},
 		{id: "MD058", names: "blanks-around-tables", tags: "table", run: blanksAroundTables, help: help},
 	}
 }
@@ -59,9 +62,11 @@ func blanksAroundHeadings(l *linter) {
 				found = 0
 			}
 			if found < min(want, l.LineCount()) {
-				edits := when(want-found == 1 && first > l.firstLine || side.step > 0, l.emptyLineAfter(side.from+min(side.step, 0)))
+				edits := when(want-found == 1 && first > l.firstLine ||
+					side.step > 0, l.emptyLineAfter(side.from+min(side.step, 0)))
 				l.mendf(l.Start(heading), edits,
-					"the heading %.60q has %d empty lines %s it, not %d", l.headingText(heading), found, side.name, want)
+					"the heading %.60q has %d empty lines %s it, not %d", l.headingText(heading), found, side.name,
+					want)
 			}
 		}
 	}
@@ -96,8 +101,9 @@ var proseAfterGap = lazy.Regexp(`\n\r?\n(?:##+ |[\p{Lu}\p{Lo}](?:\pL*,?(?: [\pL'
 
 func (l *linter) reportUnclosed(fence *ast.FencedCodeBlock) {
 	finding := checks.Finding{
-		Message: "the code fence " + l.lineText(l.startLine(fence)) + " is never closed, so the rest of the page is shown as code",
-		Help:    "close it with the same fence on a line of its own, or remove it",
+		Message: "the code fence " + l.lineText(l.startLine(fence)) +
+			" is never closed, so the rest of the page is shown as code",
+		Help: "close it with the same fence on a line of its own, or remove it",
 	}
 	if !proseAfterGap.Get().Match(l.Masked[l.Start(fence):]) {
 		finding.Severity = checks.Warning

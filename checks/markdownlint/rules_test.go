@@ -33,7 +33,8 @@ var ruleTests = []struct {
 	{"MD013", "{line_length: 9}", "aaaa bbbb c\n\naaaa bbbbbbbb\n\n[aaaa bbbb c](d)\n\néééé éééé\n", []int{1}},
 	{"MD013", "{line_length: 9, stern: true}", "aaaa bbbbbbbb\n\naaaaaaaaaaaaaa\n", []int{1}},
 	{"MD013", "{line_length: 9, strict: true}", "aaaaaaaaaaaaaa\n", []int{1}},
-	{"MD013", "{line_length: 9, tables: false, code_blocks: false, heading_line_length: 20}", "# aaaa bbbb c\n\naaaa bbbb | c\n-|-\n\n    aaaa bbbb c\n", nil},
+	{"MD013", "{line_length: 9, tables: false, code_blocks: false, heading_line_length: 20}",
+		"# aaaa bbbb c\n\naaaa bbbb | c\n-|-\n\n    aaaa bbbb c\n", nil},
 	{"MD014", "", "```\n$ a\n```\n\n```\n$ a\nout\n```\n", []int{2}},
 	{"MD018", "", "#a\n\n#1 b\n\n```\n#c\n```\n", []int{1, 3}},
 	{"MD019", "", "#  a\n\n# b\n", []int{1}},
@@ -58,21 +59,24 @@ var ruleTests = []struct {
 	{"MD032", "", "a\n* b\n  * c\n# d\n", []int{2, 3}},
 	{"MD033", "{allowed_elements: [BR]}", "a <br> <b>c</b> `<i>`\n\n<div>\n<!-- <p> -->\n", []int{1, 3}},
 	{"MD033", "{table_allowed_elements: [br]}", "a|<br>\n-|-\n\nb<br>\n", []int{4}},
-	{"MD034", "", "https://a.test\n<https://a.test> [https://a.test](b) <a href=c>https://a.test</a>\nme@a.test\n", []int{1, 3}},
+	{"MD034", "", "https://a.test\n<https://a.test> [https://a.test](b) <a href=c>https://a.test</a>\nme@a.test\n",
+		[]int{1, 3}},
 	{"MD035", "", "a\n\n***\n\n* * *\n", []int{5}},
 	{"MD036", "", "**a**\n\n**b.**\n\n*c* d\n", []int{1}},
 	{"MD037", "", "a ** b ** c\n\nd *e * f\n\n\\* g \\* snake_case a_b\n", []int{1, 3}},
 	{"MD037", "", "**a\u00a0:\u00a0** b\n", []int{1}},
 	{"MD038", "", "`a `\n` b `\n`` `c` ``\n` d`\n", []int{1, 4}},
 	{"MD039", "", "[ a](b)\n[a](b)\n", []int{1}},
-	{"MD040", "{allowed_languages: [go], language_only: true}", "```\n```\n```sh\n```\n```go a\n```\n```go\n```\n", []int{1, 3, 5}},
+	{"MD040", "{allowed_languages: [go], language_only: true}", "```\n```\n```sh\n```\n```go a\n```\n```go\n```\n",
+		[]int{1, 3, 5}},
 	{"MD041", "", "<!-- c -->\n\n## a\n", []int{3}},
 	{"MD041", "", "<h1>a</h1>\n", nil},
 	{"MD041", "{allow_preamble: true, level: 2}", "a\n\n## b\n", nil},
 	{"MD042", "", "[a]()\n[a](#)\n[a](#b)\n", []int{1, 2}},
 	{"MD043", "{headings: ['# A', '*', '## C', '?']}", "# a\n## b\n## c\n## d\n## e\n", []int{5}},
 	{"MD043", "{headings: ['+', '## C']}", "# a\n## b\n", []int{3}},
-	{"MD044", "{names: [GitHub, github.com], code_blocks: false}", "Github\nGitHub github.com githubs `github` https://github.io\n", []int{1}},
+	{"MD044", "{names: [GitHub, github.com], code_blocks: false}",
+		"Github\nGitHub github.com githubs `github` https://github.io\n", []int{1}},
 	{"MD045", "", "![](a)\n![b](a) <img alt=''> <img aria-hidden=true>\n<img src=a>\n", []int{1, 3}},
 	{"MD046", "", "```\na\n```\n\n    b\n", []int{5}},
 	{"MD047", "", "a\nb", []int{2}},
@@ -84,11 +88,14 @@ var ruleTests = []struct {
 	{"MD052", "", "[a][b]\n[c][]\n[d] [a][e] [x][] `[a][b]`\n\n[e]: f\n", []int{1, 2}},
 	{"MD052", "{shortcut_syntax: true}", "[d]\n", []int{1}},
 	{"MD053", "", "[a][^1]\n\n[a]: b\n[a]: c\n[d]: e\n[//]: #\n\n[^1]: f\n[^2]: g\n", []int{4, 5, 9}},
-	{"MD054", "{shortcut: false, url_inline: false}", "[a]\n[a][]\n[https://a.test](https://a.test)\n\n[a]: b\n", []int{1, 3}},
+	{"MD054", "{shortcut: false, url_inline: false}", "[a]\n[a][]\n[https://a.test](https://a.test)\n\n[a]: b\n",
+		[]int{1, 3}},
 	{"MD055", "", "|a|b|\n|-|-|\n|c|d\n", []int{3}},
 	{"MD056", "", "|a|b|\n|-|-|\n|c|\n|c|d\\|e|\n|c|d|e|\n", []int{3, 5}},
 	{"MD058", "", "a\n|a|b|\n|-|-|\n> c\n", []int{2, 3}},
-	{"MD060", "", "| a | b |\n| - | - |\n| cc | d |\n\n| 茶 | b |\n|----|---|\n| cc | d |\n\n| a | b |\n|---|---|\n| cc | d |\n", []int{11, 11}},
+	{"MD060", "",
+		"| a | b |\n| - | - |\n| cc | d |\n\n| 茶 | b |\n|----|---|\n| cc | d |\n\n| a | b |\n|---|---|\n| cc | d |\n",
+		[]int{11, 11}},
 	{"MD060", "{style: tight, aligned_delimiter: true}", "|aa|b|\n|--|-|\n|c| d|\n", []int{3}},
 	{"MD059", "", "[Click here!](a)\n[`link`](a) [the manual](a)\n", []int{1}},
 }
@@ -103,11 +110,13 @@ func TestRules(t *testing.T) {
 		tested |= named(test.id)
 		for form, save := range saved {
 			var lines []int
-			for _, finding := range lintText(t, fmt.Sprintf("default: false\n%s: %s", test.id, cmp.Or(test.params, "true")), save(test.source)) {
+			for _, finding := range lintText(t,
+				fmt.Sprintf("default: false\n%s: %s", test.id, cmp.Or(test.params, "true")), save(test.source)) {
 				lines = append(lines, finding.Line)
 			}
 			if slices.Sort(lines); !slices.Equal(lines, test.lines) {
-				t.Errorf("%s %s on %q with %s: lines %v, want %v", test.id, test.params, test.source, form, lines, test.lines)
+				t.Errorf("%s %s on %q with %s: lines %v, want %v", test.id, test.params, test.source, form, lines,
+					test.lines)
 			}
 		}
 	}

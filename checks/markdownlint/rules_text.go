@@ -94,9 +94,12 @@ func properNames(l *linter) {
 			if l.isWholeWord(found) && !slices.Contains(names, l.Text(found)) && !covers(addresses, found.Start) {
 				name := names[slices.Index(match[2:], match[0])/2]
 				// In code, in a file's name or in a label, the spelling has other effects.
-				certain := l.isProse(found.Start) && l.standsApart(found, (found.End-found.Start)/2) && !l.is(l.LineAt(found.Start), inHeading) &&
-					!bytes.ContainsAny(l.Masked[max(found.Start-1, 0):found.Start], ".[") && !dottedName.Get().Match(l.rest(found.End))
-				l.mendf(found.Start, when(certain, replace(found.Start, found.End, name)), "%q should be spelled %q", l.Text(found), name)
+				certain := l.isProse(found.Start) && l.standsApart(found, (found.End-found.Start)/2) &&
+					!l.is(l.LineAt(found.Start), inHeading) &&
+					!bytes.ContainsAny(l.Masked[max(found.Start-1, 0):found.Start], ".[") &&
+					!dottedName.Get().Match(l.rest(found.End))
+				l.mendf(found.Start, when(certain, replace(found.Start, found.End, name)), "%q should be spelled %q",
+					l.Text(found), name)
 			}
 		}
 	}

@@ -7,8 +7,8 @@ import (
 	"github.com/gatepost/gatepost/checks/page"
 )
 
-// markShortcodes notes the lines and the inner texts that are not Markdown.
-func (d *document) markShortcodes() {
+// classifyShortcodes notes the lines and the inner texts that are not Markdown.
+func (d *document) classifyShortcodes() {
 	marked := 0
 	for _, call := range d.Shortcodes() {
 		whole := call.Tag
@@ -16,7 +16,7 @@ func (d *document) markShortcodes() {
 			whole.End = call.Closing.End
 		}
 		if last := d.LineAt(whole.End - 1); last > max(call.Pos.Line, marked) {
-			d.mark(max(call.Pos.Line, marked)+1, last, inShortcode)
+			d.classify(max(call.Pos.Line, marked)+1, last, inShortcode)
 			marked = last
 		}
 		if call.Paired() && !holdsMarkdown(call) && !covers(d.opaque, call.Tag.Start) {
@@ -34,7 +34,8 @@ func holdsMarkdown(call page.Shortcode) bool {
 	words := strings.FieldsFunc(strings.ToLower(call.Name), func(r rune) bool { return r < 'a' || r > 'z' })
 	return !call.HoldsCode() && (call.Markdown || slices.ContainsFunc(words, func(word string) bool {
 		switch word {
-		case "admonition", "alert", "aside", "blockquote", "callout", "caution", "details", "expand", "hint", "important",
+		case "admonition", "alert", "aside", "blockquote", "callout", "caution", "details", "expand", "hint",
+			"important",
 			"info", "lead", "markdown", "note", "notice", "quote", "steps", "tip", "warning":
 			return true
 		}

@@ -13,12 +13,16 @@ func TestFrontFields(t *testing.T) {
 		name, source, body string
 		want               []string
 	}{
-		{"YAML", "---\n# c\nTitle: é # d\n\"a b\": [1]\n---\nbody", "body", []string{"3:1 Title=é (é # d)", "4:1 a b=[1] ([1])"}},
-		{"BOM, CRLF and empty lines", "\uFEFF\r\n\r\n---\r\n# c\r\na: |\r\n  x\r\n\r\nb: 2\r\n---\r\nbody", "body", []string{"5:1 a=x\n (|)", "8:1 b=2 (2)"}},
+		{"YAML", "---\n# c\nTitle: é # d\n\"a b\": [1]\n---\nbody", "body",
+			[]string{"3:1 Title=é (é # d)", "4:1 a b=[1] ([1])"}},
+		{"BOM, CRLF and empty lines", "\uFEFF\r\n\r\n---\r\n# c\r\na: |\r\n  x\r\n\r\nb: 2\r\n---\r\nbody", "body",
+			[]string{"5:1 a=x\n (|)", "8:1 b=2 (2)"}},
 		{"spaces after the delimiter", "--- \na: 1\n--- \nbody", " \nbody", []string{"2:1 a=1 (1)"}},
 		{"merge key", "---\nx: &x {a: 1}\n<<: *x\n---\n", "", []string{"2:1 x=map[a:1] (&x {a: 1})", "2:1 a=1 ()"}},
-		{"TOML", "+++\n a = 'x'\nb.c = 1\n[d]\ne = 2\n+++\nbody", "body", []string{"2:2 a=x ('x')", "3:1 b=map[c:1] (1)", "4:2 d=map[e:2] ()"}},
-		{"JSON", "\n{\n  \"a\": \"}\",\n  \"b\": {\"c\": 1}\n}\nbody", "body", []string{"3:3 a=} ()", "4:3 b=map[c:1] ()"}},
+		{"TOML", "+++\n a = 'x'\nb.c = 1\n[d]\ne = 2\n+++\nbody", "body",
+			[]string{"2:2 a=x ('x')", "3:1 b=map[c:1] (1)", "4:2 d=map[e:2] ()"}},
+		{"JSON", "\n{\n  \"a\": \"}\",\n  \"b\": {\"c\": 1}\n}\nbody", "body",
+			[]string{"3:3 a=} ()", "4:3 b=map[c:1] ()"}},
 		{"Org", "#+TITLE: a\nbody", "body", []string{"1:3 TITLE=a (a)"}},
 		{"empty", "---\n---\nbody", "body", nil},
 		{"only a comment", "---\n# c\n---\nbody", "body", nil},
@@ -97,7 +101,8 @@ func TestFrontFaults(t *testing.T) {
 }
 
 func FuzzFront(f *testing.F) {
-	for _, seed := range []string{"---\na: &x [1]\nb: *x\n---\n", "\uFEFF+++\r\na.b = 1\r\n[c]\r\n+++", `{"a": "\"}"}`, "#+A: b", "- a"} {
+	for _, seed := range []string{"---\na: &x [1]\nb: *x\n---\n", "\uFEFF+++\r\na.b = 1\r\n[c]\r\n+++", `{"a": "\"}"}`,
+		"#+A: b", "- a"} {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, source []byte) {

@@ -51,7 +51,8 @@ func (p *Page) yamlFields(data Span, body ast.Node, values map[string]any) []Fie
 		for pairs := mapping.MapRange(); pairs.Next(); {
 			key := pairs.Key().GetToken()
 			if value, ok := values[key.Value]; ok {
-				fields = append(fields, p.newField(key.Value, p.offsetIn(data, key.Position.Line, key.Position.Column), ":", value))
+				fields = append(fields,
+					p.newField(key.Value, p.offsetIn(data, key.Position.Line, key.Position.Column), ":", value))
 				delete(values, key.Value)
 			}
 		}
@@ -73,7 +74,8 @@ func (p *Page) yamlFault(data Span, err error) *Fault {
 	if repeated, first, ok := strings.Cut(message, " already defined at ["); ok {
 		var line int
 		_, _ = fmt.Sscanf(first, "%d", &line)
-		message = fmt.Sprintf("%s is already set on line %d", strings.TrimPrefix(repeated, "mapping "), p.LineAt(p.offsetIn(data, line, 1)))
+		message = fmt.Sprintf("%s is already set on line %d", strings.TrimPrefix(repeated, "mapping "),
+			p.LineAt(p.offsetIn(data, line, 1)))
 	}
 	return &Fault{Syntax, p.Pos(p.offsetIn(data, at.Line, at.Column)), message}
 }

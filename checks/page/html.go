@@ -56,7 +56,8 @@ func attributes(text []byte, within Span) []Attribute {
 	text = text[within.Start:within.End]
 	for _, match := range attributePattern.Get().FindAllSubmatchIndex(text, -1) {
 		start, end := max(match[3], match[4], match[6], match[8]), max(match[3], match[5], match[7], match[9])
-		found = append(found, Attribute{strings.ToLower(string(text[match[2]:match[3]])), Span{within.Start + start, within.Start + end}})
+		found = append(found,
+			Attribute{strings.ToLower(string(text[match[2]:match[3]])), Span{within.Start + start, within.Start + end}})
 	}
 	return found
 }

@@ -31,7 +31,8 @@ func locate(source []byte) block {
 	case opensObject(rest):
 		found = locateJSON(source, start)
 	case len(rest) > 0 && bytes.ContainsAny(rest[:1], "-+{"):
-		found.fault = &Fault{Kind: FalseStart, Message: fmt.Sprintf("a leading %q is taken for the start of front matter", rest[:1])}
+		found.fault = &Fault{Kind: FalseStart,
+			Message: fmt.Sprintf("a leading %q is taken for the start of front matter", rest[:1])}
 	default:
 		return none
 	}
@@ -53,7 +54,8 @@ func locateDelimited(source []byte, start int, format Format) block {
 	for at := start + 3; ; {
 		next := bytes.IndexAny(source[at:], "\r\n")
 		if next < 0 {
-			return block{format: format, fault: &Fault{Kind: Unclosed, Message: fmt.Sprintf("the front matter has no closing %s", delimiter)}}
+			return block{format: format,
+				fault: &Fault{Kind: Unclosed, Message: fmt.Sprintf("the front matter has no closing %s", delimiter)}}
 		}
 		if at += next + 1; bytes.HasPrefix(source[at:], delimiter) {
 			return block{format: format, start: start, data: Span{data, at}, body: afterLineEnding(source, at+3)}

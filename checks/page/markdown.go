@@ -26,12 +26,14 @@ type Document struct {
 // cost every start of the program more than a millisecond.
 var newParser = sync.OnceValue(func() parser.Parser {
 	blocks := append(parser.DefaultBlockParsers(),
-		util.Prioritized(noteParser{}, 999), util.Prioritized(admonitionParser{}, 999), util.Prioritized(mathBlockParser{}, 999))
+		util.Prioritized(noteParser{}, 999), util.Prioritized(admonitionParser{},
+			999), util.Prioritized(mathBlockParser{}, 999))
 	inlines := append(parser.DefaultInlineParsers(), util.Prioritized(mathSpanParser{}, 999))
 	return parser.NewParser(
 		parser.WithBlockParsers(wrap(blocks, func(p parser.BlockParser) any { return watchedBlock{p} })...),
 		parser.WithInlineParsers(wrap(inlines, func(p parser.InlineParser) any { return watchedInline{p} })...),
-		parser.WithParagraphTransformers(util.Prioritized(watchedDefinitions{}, 100), util.Prioritized(tableFinder{}, 200)),
+		parser.WithParagraphTransformers(util.Prioritized(watchedDefinitions{}, 100),
+			util.Prioritized(tableFinder{}, 200)),
 	)
 })
 

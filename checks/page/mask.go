@@ -66,7 +66,8 @@ func (s Shortcode) HoldsCode() bool {
 		switch word {
 		case "highlight":
 			return true
-		case "code", "codeblock", "mermaid", "goat", "plantuml", "graphviz", "katex", "math", "latex", "chart", "echarts":
+		case "code", "codeblock", "mermaid", "goat", "plantuml", "graphviz", "katex", "math", "latex", "chart",
+			"echarts":
 			return !s.Markdown
 		}
 	}

@@ -102,7 +102,8 @@ func formulaLength(text []byte) int {
 	// Prices are no formula: "$5 or $6", "$5-$6", "5 $ or 6 $".
 	first, last := formula[0], formula[len(formula)-1]
 	spaced := first == ' ' && last == ' ' && len(formula) > 2 && !util.IsNumeric(formula[len(formula)-2])
-	if closer == "$" && (!spaced && (util.IsSpace(first) || util.IsSpace(last)) || len(rest) > 0 && util.IsNumeric(rest[0])) {
+	if closer == "$" &&
+		(!spaced && (util.IsSpace(first) || util.IsSpace(last)) || len(rest) > 0 && util.IsNumeric(rest[0])) {
 		return 0
 	}
 	return len(text) - len(rest)

@@ -97,7 +97,9 @@ const FaultKey = "front-matter:"
 // Garbled returns a finding if the file was saved in a form that neither Hugo
 // nor this package reads, as Windows PowerShell does by default.
 func (p *Page) Garbled() (checks.Finding, bool) {
-	finding := checks.Finding{File: p.Name, Line: 1, Key: FaultKey + "garbled", Help: "save it as UTF-8, with LF or CRLF line endings"}
+	finding := checks.Finding{
+		File: p.Name, Line: 1, Key: FaultKey + "garbled", Help: "save it as UTF-8, with LF or CRLF line endings",
+	}
 	switch {
 	case bytes.HasPrefix(p.Source, []byte{0xFF, 0xFE}), bytes.HasPrefix(p.Source, []byte{0xFE, 0xFF}):
 		finding.Message = "the file is saved as UTF-16, so neither its front matter nor its text can be read"

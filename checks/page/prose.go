@@ -33,7 +33,8 @@ func (d *Document) runs(parent ast.Node, linked bool, yield func(Run) bool) bool
 		case *ast.Text:
 			last := lastAdjacent(first)
 			node = last
-			more = yield(Run{Span{first.Segment.Start, max(first.Segment.Start, last.Segment.Stop)}, parent, linked || inAnchor})
+			more = yield(Run{Span{first.Segment.Start, max(first.Segment.Start, last.Segment.Stop)}, parent, linked ||
+				inAnchor})
 		case *ast.RawHTML:
 			span := HTMLSpan(first)
 			tag := strings.ToLower(string(d.Masked[span.Start:min(span.End, span.Start+len("</a>"))]))

@@ -43,7 +43,8 @@ func TestShortcodesAgreeWithHugo(t *testing.T) {
 			if call += pick(t, " ", "  ", "\n", "\r\n"); named {
 				call += pick(t, "k=", "key-2=", "k = ")
 			}
-			call += pick(t, "v", "1.5", "true", `""`, `"a b"`, `"a \"b\""`, `"/a?b=c#d"`, `">}} %}}"`, "`a\n\"b\"`", `"{{< x >}}"`)
+			call += pick(t, "v", "1.5", "true", `""`, `"a b"`, `"a \"b\""`, `"/a?b=c#d"`, `">}} %}}"`, "`a\n\"b\"`",
+				`"{{< x >}}"`)
 		}
 		call += pick(t, " ", " ", "\n")
 		return pick(t,

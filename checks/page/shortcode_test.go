@@ -14,7 +14,8 @@ func TestShortcodes(t *testing.T) {
 	p := New("a.md", []byte(source))
 	var got []string
 	for _, call := range p.Shortcodes() {
-		got = append(got, fmt.Sprintf("%d:%d %s inner=%q", call.Pos.Line, call.Pos.Column, call.Name, p.Text(call.Inner)))
+		got = append(got,
+			fmt.Sprintf("%d:%d %s inner=%q", call.Pos.Line, call.Pos.Column, call.Name, p.Text(call.Inner)))
 		for _, arg := range call.Args {
 			got = append(got, fmt.Sprintf("%d:%d %s=%s", arg.Pos.Line, arg.Pos.Column, arg.Name, arg.Value))
 		}
@@ -44,7 +45,8 @@ func TestMask(t *testing.T) {
 }
 
 func FuzzMask(f *testing.F) {
-	for _, seed := range []string{"a {{< b c=\"d\" >}}[e](f){{< /b >}}", "\uFEFFa{{% code %}}{{</* x */>}}{{%/code%}}", "a|b\n-|-\n<a href=c>|$x$\n\n[^1]:\t[g]: h"} {
+	for _, seed := range []string{"a {{< b c=\"d\" >}}[e](f){{< /b >}}", "\uFEFFa{{% code %}}{{</* x */>}}{{%/code%}}",
+		"a|b\n-|-\n<a href=c>|$x$\n\n[^1]:\t[g]: h"} {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, source []byte) {

@@ -56,7 +56,8 @@ func watchOf(pc parser.Context) *watch {
 // afford charges for work on a block, and reports whether parsing may go on.
 func (w *watch) afford(work int64, block *text.Segments) bool {
 	if w.work -= work; w.work < 0 && w.refusal == nil {
-		w.refusal = &LimitError{block.At(0).Start, "a paragraph has thousands of marks such as * and [, which is past the limit"}
+		w.refusal = &LimitError{block.At(0).Start,
+			"a paragraph has thousands of marks such as * and [, which is past the limit"}
 	}
 	return w.refusal == nil
 }

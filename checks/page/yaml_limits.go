@@ -85,9 +85,11 @@ func (p *Page) aliasFault(data Span, body ast.Node) *Fault {
 	switch ast.Walk(counter, body); {
 	case counter.dangling != nil:
 		at := counter.dangling.GetToken().Position
-		return &Fault{Syntax, p.Pos(p.offsetIn(data, at.Line, at.Column)), "a value that starts with * is an alias, and no anchor above has its name"}
+		return &Fault{Syntax, p.Pos(p.offsetIn(data, at.Line, at.Column)),
+			"a value that starts with * is an alias, and no anchor above has its name"}
 	case counter.values > maxYAMLValues:
-		message := fmt.Sprintf("the front matter has more than the limit of %d values once aliases are expanded", maxYAMLValues)
+		message := fmt.Sprintf("the front matter has more than the limit of %d values once aliases are expanded",
+			maxYAMLValues)
 		return &Fault{PastLimit, p.Pos(data.Start), message}
 	}
 	return nil

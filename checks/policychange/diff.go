@@ -71,7 +71,9 @@ func pairRenames(gone, arrived []*version) []File {
 				continue
 			}
 			free := slices.DeleteFunc(slices.Clone(candidates(now)), func(old *version) bool { return taken[old] })
-			namesake := slices.IndexFunc(free, func(old *version) bool { return path.Base(old.name) == path.Base(now.name) })
+			namesake := slices.IndexFunc(free, func(old *version) bool {
+				return path.Base(old.name) == path.Base(now.name)
+			})
 			if len(free) > 0 {
 				old := free[max(namesake, 0)]
 				files, taken[old], taken[now] = append(files, newFile(checks.Renamed, old, now)), true, true

@@ -119,7 +119,9 @@ func readInput(ctx context.Context, tree *checks.Tree) (*Input, error) {
 	}
 	files = append(files, pairRenames(gone, arrived)...)
 	slices.SortFunc(files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
-	parallel.For(len(files), func(i int) { files[i].Removed, files[i].Added = diff(files[i].OldContent, files[i].Content) })
+	parallel.For(len(files), func(i int) {
+		files[i].Removed, files[i].Added = diff(files[i].OldContent, files[i].Content)
+	})
 	return &Input{Files: files}, nil
 }
 

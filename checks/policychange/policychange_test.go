@@ -26,7 +26,8 @@ deny contains {"msg": "a debugger", "path": f.path, "line": l.line} if {
 
 warn contains sprintf("%s is %s", [f.path, f.status]) if some f in input.files
 `
-	checktest.RunChange(t, Check, "-- policy/p.rego --\n"+policy+"-- before/policy/p.rego --\n"+policy+`-- before/a.js --
+	checktest.RunChange(t, Check,
+		"-- policy/p.rego --\n"+policy+"-- before/policy/p.rego --\n"+policy+`-- before/a.js --
 a
 debugger
 b
@@ -51,13 +52,15 @@ func TestTheInputDependsOnContentsAlone(t *testing.T) {
 	before := map[string]string{"old.txt": "one\ntwo\nthree\n", "gone.txt": "x\n", "same.txt": "a\n", "i.png": "\x00a"}
 	now := map[string]string{"new.txt": "\uFEFFone\r\n2\r\nthree\r\n", "same.txt": "a\r\n", "i.png": "\x00b"}
 	common := []checks.ChangedFile{
-		{Path: "gone.txt", Kind: checks.Deleted}, {Path: "same.txt", Kind: checks.Modified}, {Path: "i.png", Kind: checks.Modified},
+		{Path: "gone.txt", Kind: checks.Deleted}, {Path: "same.txt", Kind: checks.Modified}, {Path: "i.png",
+			Kind: checks.Modified},
 	}
 	want := []File{
 		{Path: "gone.txt", OldPath: "gone.txt", Status: checks.Deleted, Removed: []Line{{1, "x"}}, OldContent: "x\n"},
 		{Path: "i.png", OldPath: "i.png", Status: checks.Modified, Binary: true},
 		{
-			Path: "new.txt", OldPath: "old.txt", Status: checks.Renamed, Added: []Line{{2, "2"}}, Removed: []Line{{2, "two"}},
+			Path: "new.txt", OldPath: "old.txt", Status: checks.Renamed, Added: []Line{{2, "2"}}, Removed: []Line{{2,
+				"two"}},
 			Content: "one\n2\nthree\n", OldContent: "one\ntwo\nthree\n",
 		},
 	}
@@ -85,9 +88,10 @@ func TestTheInputDependsOnContentsAlone(t *testing.T) {
 }
 
 func TestWhatTheDiffKeepsIsTheSameOnBothSides(t *testing.T) {
-	text := rapid.Map(rapid.SliceOfN(rapid.SampledFrom([]string{"a\n", "b\n", "c\n", "\n"}), 0, 400), func(lines []string) string {
-		return strings.Join(lines, "")
-	})
+	text := rapid.Map(rapid.SliceOfN(rapid.SampledFrom([]string{"a\n", "b\n", "c\n", "\n"}), 0, 400),
+		func(lines []string) string {
+			return strings.Join(lines, "")
+		})
 	kept := func(text string, changed []Line) (texts []string) {
 		for _, line := range splitLines(text) {
 			if !slices.Contains(changed, line) {

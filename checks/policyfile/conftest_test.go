@@ -27,10 +27,12 @@ func TestAgreesWithConftest(t *testing.T) {
 		files   string
 		options policyfile.Options
 	}{
-		"awssam":              {files: "lambda.yaml"},
-		"combine":             {files: "user1.yaml user2.yaml team.yaml users.yaml", options: policyfile.Options{Combine: true}},
-		"compose":             {files: "docker-compose-valid.yml docker-compose.yml"},
-		"cyclonedx":           {files: "cyclonedx.json cyclonedx.xml", options: policyfile.Options{Parser: "cyclonedx"}},
+		"awssam": {files: "lambda.yaml"},
+		"combine": {files: "user1.yaml user2.yaml team.yaml users.yaml",
+			options: policyfile.Options{Combine: true}},
+		"compose": {files: "docker-compose-valid.yml docker-compose.yml"},
+		"cyclonedx": {files: "cyclonedx.json cyclonedx.xml",
+			options: policyfile.Options{Parser: "cyclonedx"}},
 		"data":                {files: "service.yaml", options: policyfile.Options{Data: []string{"exclusions"}}},
 		"docker":              {files: "Dockerfile"},
 		"dotenv":              {files: "sample.env"},
@@ -57,7 +59,8 @@ func TestAgreesWithConftest(t *testing.T) {
 			options.Policies, options.AllNamespaces = []string{"policy"}, true
 			files := slices.Sorted(strings.FieldsSeq(example.files))
 			pass := &checks.Pass{
-				Tree: &checks.Tree{Env: checks.Env{Root: root}}, Check: policyfile.Check, Files: files, Options: &options,
+				Tree: &checks.Tree{Env: checks.Env{Root: root}}, Check: policyfile.Check,
+				Files: files, Options: &options,
 			}
 			if err := policyfile.Check.Run(t.Context(), pass); err != nil {
 				t.Fatal(err)

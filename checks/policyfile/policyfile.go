@@ -24,13 +24,14 @@ var doc string
 
 // Check is the policy.file check.
 var Check = &checks.Check{
-	Name:     "policy.file",
-	Doc:      doc,
-	Options:  func() any { return &Options{Policies: []string{"policy"}} },
-	Validate: checks.Method((*Options).validate),
-	Policies: checks.Method(func(o *Options) []string { return regocheck.Clean(o.Policies...) }),
-	Settings: checks.MethodWith(func(o *Options, _ *checks.Tree) []string { return regocheck.Clean(o.Data...) }),
-	Run:      run,
+	Name:      "policy.file",
+	Doc:       doc,
+	Options:   func() any { return &Options{Policies: []string{"policy"}} },
+	Validate:  checks.Method((*Options).validate),
+	Policies:  checks.Method(func(o *Options) []string { return regocheck.Clean(o.Policies...) }),
+	Settings:  checks.MethodWith(func(o *Options, _ *checks.Tree) []string { return regocheck.Clean(o.Data...) }),
+	RecheckOn: checks.MethodWith((*Options).recheckOn),
+	Run:       run,
 }
 
 // Options are the settings of [Check]. They have the names of conftest's flags.
@@ -56,6 +57,11 @@ func (o *Options) validate() error {
 		return fmt.Errorf("parser %q is not one of %s", o.Parser, strings.Join(formats(), ", "))
 	}
 	return o.source().Validate()
+}
+
+// recheckOn has all files judged together when one that may be among them changes.
+func (o *Options) recheckOn(name string) bool {
+	return o.Combine && (o.Parser != "" || formatOf(name) != "")
 }
 
 func run(ctx context.Context, pass *checks.Pass) error {
@@ -95,6 +101,9 @@ func judge(ctx context.Context, pass *checks.Pass, rules *policy.Rules, f *file)
 			pass.Report(f.place(regocheck.Finding(v), v, d))
 		}
 	}
+	if !f.broken { // Even if that fault is older, no policy has seen the file.
+		pass.Examined(f.name)
+	}
 	return nil
 }
 
@@ -110,6 +119,7 @@ func judgeTogether(ctx context.Context, pass *checks.Pass, rules *policy.Rules, 
 			input = append(input, map[string]any{"path": f.name, "contents": d.value})
 		}
 	}
+	pass.Examined(names...)
 	violations, err := rules.Eval(ctx, input, fileData(pass.Tree, "Combined"))
 	for _, v := range violations {
 		finding := regocheck.Finding(v)

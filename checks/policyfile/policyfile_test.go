@@ -23,8 +23,9 @@ func TestArchives(t *testing.T) {
 	for _, archive := range archives {
 		t.Run(filepath.Base(archive), func(t *testing.T) {
 			examined := checktest.Run(t, policyfile.Check, archive).Examined
-			if len(examined) == 0 || slices.Contains(examined, "notes.txt") {
-				t.Errorf("examined %q, want the files that a parser reads", examined)
+			broken := filepath.Base(archive) == "broken.txtar"
+			if (len(examined) == 0) != broken || slices.Contains(examined, "notes.txt") {
+				t.Errorf("examined %q, want the files that were parsed", examined)
 			}
 		})
 	}
@@ -100,11 +101,12 @@ func TestPoliciesComeFromTheSettings(t *testing.T) {
 }
 
 func TestFilesAsWindowsSavesThem(t *testing.T) {
-	policy := fstest.MapFS{"policy/p.rego": {Data: []byte("package main\nexception contains [\"\"] if input.s.a == \"b\"\n" +
-		"deny contains sprintf(\"misread as %v\", [input])")}}
+	const rego = "package main\ndeny contains sprintf(`misread as %v`, [input]) if not input.s.a == `b`"
+	policy := fstest.MapFS{"policy/p.rego": {Data: []byte(rego)}}
 	for name, text := range map[string]string{
 		"a.yaml": "s:\n  a: b\n---\ns: {a: b}\n", "a.json": "{\"s\":\n{\"a\": \"b\"}}\n",
-		"a.toml": "[s]\na = 'b'\n", "a.ini": "[s]\na = b\n", "a.xml": "<s>\n<a>b</a></s>\n", "a.tfvars": "s = {\na = \"b\"\n}\n",
+		"a.toml": "[s]\na = 'b'\n", "a.ini": "[s]\na = b\n", "a.xml": "<s>\n<a>b</a></s>\n",
+		"a.tfvars": "s = {\na = \"b\"\n}\n",
 	} {
 		crlf := strings.ReplaceAll(text, "\n", "\r\n")
 		utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(crlf)

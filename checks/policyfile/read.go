@@ -79,7 +79,6 @@ func readFiles(ctx context.Context, pass *checks.Pass, format string) ([]*file, 
 	parallel.For(len(files), func(i int) {
 		var content []byte
 		if content, errs[i] = pass.ReadFile(files[i].name); errs[i] == nil && ctx.Err() == nil {
-			pass.Examined(files[i].name)
 			files[i].text = string(parser.UTF8(content))
 			if read := files[i].reader(); read != nil {
 				read(pass)
@@ -124,8 +123,6 @@ func (f *file) refuse(pass *checks.Pass, line int, reason string) {
 		File: f.name, Line: min(line, f.lineAt(len(strings.TrimRight(f.text, "\r\n")))), Rule: "syntax",
 		Message: fmt.Sprintf("the file cannot be read as %s: %.200s", f.format, reason),
 		Help:    "correct it, so that the policies can judge it",
-		// An old fault would hide from the policies whatever an edit adds.
-		New: true,
 	})
 }
 

@@ -42,7 +42,8 @@ func mirrorProvider(t *testing.T) [sha256.Size]byte {
 	dir := t.TempDir()
 	name := fmt.Sprintf("terraform-provider-stub_1.0.0_%s_%s.zip", runtime.GOOS, runtime.GOARCH)
 	write(t, filepath.Join(dir, "registry.opentofu.org", "hashicorp", "stub", name), archive.Bytes())
-	write(t, filepath.Join(dir, "rc"), fmt.Appendf(nil, "provider_installation {\nfilesystem_mirror { path = %q }\n}", dir))
+	write(t, filepath.Join(dir, "rc"),
+		fmt.Appendf(nil, "provider_installation {\nfilesystem_mirror { path = %q }\n}", dir))
 	t.Setenv("TF_CLI_CONFIG_FILE", filepath.Join(dir, "rc"))
 	return sha256.Sum256(archive.Bytes())
 }
@@ -102,5 +103,6 @@ terraform {
     workspaces { name = "w" }
   }
 }
-`, server.Listener.Addr()), checktest.Options("binary: tofu"), checktest.WantError("plans remotely and cannot save a plan"))
+`, server.Listener.Addr()), checktest.Options("binary: tofu"),
+		checktest.WantError("plans remotely and cannot save a plan"))
 }

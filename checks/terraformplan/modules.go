@@ -72,10 +72,13 @@ func (m *modules) home(name string) string {
 }
 
 // covered returns those of the files that a target's plan stands for.
-func (m *modules) covered(target target, files []string) []string {
-	reached := m.reached(target.dir)
+func (m *modules) covered(target target, files, varFiles []string) []string {
+	reached, named := m.reached(target.dir), []string{target.saved}
+	for _, name := range varFiles {
+		named = append(named, path.Join(target.dir, checks.CleanName(name)))
+	}
 	return slices.DeleteFunc(slices.Clone(files), func(name string) bool {
-		return name != target.saved && !slices.Contains(reached, m.home(name))
+		return !slices.Contains(named, name) && !slices.Contains(reached, m.home(name))
 	})
 }
 

@@ -6,9 +6,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/open-policy-agent/opa/v1/util"
 
@@ -100,4 +102,20 @@ func (p *plan) addressIn(message string) string {
 		}
 	}
 	return slices.MaxFunc(named, func(a, b string) int { return cmp.Compare(len(a), len(b)) })
+}
+
+// reportStale keeps a saved plan from verifying a file that was edited after it.
+// In CI the times say nothing, as the plan may be older than the checkout.
+func reportStale(pass *checks.Pass, saved string, files []string) {
+	const slack = 2 * time.Second
+	plan, err := os.Stat(pass.Abs(saved))
+	if saved == "" || err != nil || os.Getenv("CI") != "" {
+		return
+	}
+	for _, name := range files {
+		if info, err := os.Stat(pass.Abs(name)); err == nil && info.ModTime().Sub(plan.ModTime()) > slack {
+			pass.Incomplete(fmt.Sprintf("%s changed after the plan %s was saved; save it again", name, saved))
+			return
+		}
+	}
 }

@@ -27,7 +27,8 @@ func loadPolicies(tree *checks.Tree, options *Options) (policies, error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, err := fs.Stat(tree.SettingsFS(), defaultPolicies); options.Policies == nil && errors.Is(err, fs.ErrNotExist) {
+	if _, err := fs.Stat(tree.SettingsFS(), defaultPolicies); options.Policies == nil &&
+		errors.Is(err, fs.ErrNotExist) {
 		return policies{defaults}, nil
 	}
 	own, err := compile(tree.Root, tree.SettingsFS(), options.policyPaths())
@@ -46,7 +47,9 @@ func compile(root string, files fs.FS, paths []string) (*policy.Rules, error) {
 }
 
 // evaluate returns what the policies say against a plan.
-func (p policies) evaluate(ctx context.Context, document map[string]any, stateful []string) ([]policy.Violation, error) {
+func (p policies) evaluate(
+	ctx context.Context, document map[string]any, stateful []string,
+) ([]policy.Violation, error) {
 	input, err := ast.InterfaceToValue(document)
 	if err != nil {
 		return nil, err

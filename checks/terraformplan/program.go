@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"time"
 
@@ -39,6 +40,10 @@ func makePlan(ctx context.Context, pass *checks.Pass, options *Options, dir stri
 	}
 	if _, err := os.Stat(pass.Abs(dir)); err != nil {
 		return nil, fmt.Errorf("dirs names %q, which does not exist", dir)
+	}
+	for _, pattern := range append([]string{"*.tfvars*", "terraform.tfstate"}, options.VarFiles...) {
+		unlisted, _ := fs.Glob(os.DirFS(pass.Root), path.Join(checks.EscapeGlob(dir), checks.CleanName(pattern)))
+		pass.Used(append(unlisted, dir)...) // Git often ignores these.
 	}
 	scratch, err := os.MkdirTemp("", "gatepost-plan-")
 	if err != nil {

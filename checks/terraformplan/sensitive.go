@@ -27,7 +27,8 @@ func redactor(document map[string]any) func(string) string {
 		found.add(field(variable, "value"), field(declared, name, "sensitive"))
 	}
 	var long, short []string
-	for _, value := range slices.SortedFunc(maps.Keys(found), func(a, b string) int { return cmp.Compare(len(b), len(a)) }) {
+	for _, value := range slices.SortedFunc(maps.Keys(found),
+		func(a, b string) int { return cmp.Compare(len(b), len(a)) }) {
 		if len(value) >= shortValue || strings.ContainsFunc(value, func(r rune) bool { return !isWordRune(r) }) {
 			long = append(long, value, secret.Mask)
 		} else {

@@ -104,7 +104,9 @@ func run(ctx context.Context, pass *checks.Pass) error {
 			err = judge(ctx, pass, policies, plan, modules, target)
 		}
 		if err == nil {
-			pass.Examined(modules.covered(target, pass.Files)...)
+			covered := modules.covered(target, pass.Files, options.VarFiles)
+			pass.Examined(covered...)
+			reportStale(pass, target.saved, covered)
 		}
 		errs = append(errs, err)
 	}
@@ -137,7 +139,8 @@ func findTargets(ctx context.Context, pass *checks.Pass, options *Options, modul
 	}
 	if options.Plan != "" { // The folder only serves to place the findings.
 		saved := checks.CleanName(options.Plan)
-		return []target{{dir: append(dirs, path.Dir(saved))[0], saved: saved}}, modules.load(ctx, append(dirs, path.Dir(saved)))
+		return []target{{dir: append(dirs, path.Dir(saved))[0], saved: saved}}, modules.load(ctx,
+			append(dirs, path.Dir(saved)))
 	}
 	for _, dir := range dirs {
 		targets = append(targets, target{dir: dir})

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 	"testing/fstest"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/text/encoding/unicode"
@@ -64,7 +65,8 @@ func TestMatchedPlanAsWindowsSavesIt(t *testing.T) {
 
 func TestWhatCannotBeJudgedIsAnError(t *testing.T) {
 	hideTerraform(t)
-	const saved, policy = "plan: plan.json", "-- plan.json --\n" + emptyPlan + "\n-- .gatepost/terraform/p.rego --\npackage p\n"
+	const saved, policy = "plan: plan.json", "-- plan.json --\n" + emptyPlan +
+		"\n-- .gatepost/terraform/p.rego --\npackage p\n"
 	for _, tc := range []struct{ options, files, want string }{
 		{"{}", "-- main.tf --\n", "neither terraform nor tofu is on PATH"},
 		{"binary: no-such-tofu", "-- main.tf --\n", "no-such-tofu"},
@@ -86,13 +88,15 @@ func TestWhatCannotBeJudgedIsAnError(t *testing.T) {
 func TestPoliciesComeFromTheSettings(t *testing.T) {
 	base := fstest.MapFS{".gatepost/terraform/p.rego": {Data: []byte(denyPolicy)}}
 	checktest.RunText(t, terraformplan.Check,
-		"-- plan.json --\n"+emptyPlan+` // want "always"`+"\n-- .gatepost/terraform/p.rego --\npackage main\ndeny := false\n",
+		"-- plan.json --\n"+emptyPlan+` // want "always"`+
+			"\n-- .gatepost/terraform/p.rego --\npackage main\ndeny := false\n",
 		checktest.Env(func(env *checks.Env) { env.Settings = base }))
 }
 
 func TestOfflineSkipsWhatNeedsTheNetwork(t *testing.T) {
 	for _, source := range []string{
-		`resource "aws_s3_bucket" "a" {}`, "terraform {\n  backend \"s3\" {}\n}", `module "m" { source = "example/m/aws" }`,
+		`resource "aws_s3_bucket" "a" {}`, "terraform {\n  backend \"s3\" {}\n}",
+		`module "m" { source = "example/m/aws" }`,
 	} {
 		checktest.RunText(t, terraformplan.Check, "-- main.tf --\n"+source,
 			checktest.Env(func(env *checks.Env) { env.Offline = true }), checktest.WantSkip("offline"))
@@ -109,6 +113,23 @@ func TestAPlanThatLeavesChangesOutIsNotVerified(t *testing.T) {
 	}
 }
 
+func TestASavedPlanDoesNotVerifyALaterEdit(t *testing.T) {
+	t.Setenv("CI", "")
+	root := t.TempDir()
+	write(t, filepath.Join(root, "main.tf"), nil)
+	write(t, filepath.Join(root, "plan.json"), []byte(emptyPlan))
+	if err := os.Chtimes(filepath.Join(root, "plan.json"), time.Time{}, time.Unix(1, 0)); err != nil {
+		t.Fatal(err)
+	}
+	pass := &checks.Pass{
+		Tree: &checks.Tree{Env: checks.Env{Root: root}}, Check: terraformplan.Check,
+		Files: []string{"main.tf"}, Options: &terraformplan.Options{Plan: "plan.json"},
+	}
+	if err := terraformplan.Check.Run(t.Context(), pass); err != nil || len(pass.Outcome().Incomplete) != 1 {
+		t.Errorf("the reasons are %q (%v)", pass.Outcome().Incomplete, err)
+	}
+}
+
 func needTofu(t *testing.T) {
 	t.Helper()
 	need.Program(t, "tofu")
@@ -118,7 +139,8 @@ func needTofu(t *testing.T) {
 // state is a module's state with one resource, terraform_data.db.
 const state = `{"version": 4, "terraform_version": "1.6.0", "serial": 1, "lineage": "test", "resources": [{
   "mode": "managed", "type": "terraform_data", "name": "db", "provider": "provider[\"terraform.io/builtin/terraform\"]",
-  "instances": [{"schema_version": 0, "attributes": {"id": "1", "triggers_replace": {"value": "old", "type": "string"}}}]}]}
+  "instances": [{"schema_version": 0,
+    "attributes": {"id": "1", "triggers_replace": {"value": "old", "type": "string"}}}]}]}
 `
 
 func TestOpenTofuReplacesAStatefulResourceAndLeavesNothingBehind(t *testing.T) {
@@ -135,7 +157,8 @@ engine = "new"
 `+state, checktest.Options("{binary: tofu, stateful: terraform_data, var_files: prod.tfvars}"),
 		checktest.Env(func(env *checks.Env) { env.Offline = true }))
 	names, err := fs.Glob(os.DirFS(result.Root), "*/*")
-	if diff := cmp.Diff([]string{"live stäck/main.tf", "live stäck/prod.tfvars", "live stäck/terraform.tfstate"}, names); diff != "" {
+	if diff := cmp.Diff([]string{"live stäck/main.tf", "live stäck/prod.tfvars", "live stäck/terraform.tfstate"},
+		names); diff != "" {
 		t.Errorf("files (-want +got): %v\n%s", err, diff)
 	}
 }

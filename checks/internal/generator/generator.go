@@ -139,8 +139,10 @@ func ofFolder(tree *checks.Tree, dir string) *Site {
 }
 
 var (
-	otherConfig = lazy.Regexp(`^(book\.(toml|json)|\.vitepress|\.vuepress|conf\.py|myst\.yml|docfx\.json|_quarto\.yml|` +
-		`_sidebar\.md|\.gitbook(\.yaml)?|mint\.json|docs\.json|zensical\.toml|_pkgdown\.yml|make\.jl|Doxyfile|siteConfig\.js|` +
+	otherConfig = lazy.Regexp(`^(book\.(toml|json)|\.vitepress|\.vuepress|conf\.py|myst\.yml|docfx\.json|` +
+		`_quarto\.yml|` +
+		`_sidebar\.md|\.gitbook(\.yaml)?|mint\.json|docs\.json|zensical\.toml|_pkgdown\.yml|make\.jl|` +
+		`Doxyfile|siteConfig\.js|` +
 		`hugo\.(toml|ya?ml)|(\.eleventy|(astro|eleventy|rspress|source)\.config|gatsby-config)\.[cm]?[jt]s)$`)
 	outsideDocs = lazy.Regexp(`\bpath:\s*['"]\.\./([\w./-]+)['"]`)
 )
@@ -160,7 +162,8 @@ func sitesAt(tree *checks.Tree, dir string) []*Site {
 			}
 			config := docusaurusConfig(tree, path.Join(dir, child))
 			for _, match := range outsideDocs.Get().FindAllStringSubmatch(config, -1) {
-				sites = append(sites, &Site{Kind: Docusaurus, Dir: path.Join(dir, child), Pages: path.Join(dir, match[1]), Config: config})
+				sites = append(sites, &Site{Kind: Docusaurus, Dir: path.Join(dir, child),
+					Pages: path.Join(dir, match[1]), Config: config})
 			}
 		}
 		if config := docusaurusConfig(tree, dir); config != "" {

@@ -39,9 +39,11 @@ func (s *Site) Includes(tree *checks.Tree, p *page.Page) bool {
 			if s.Kind != Jekyll || !s.includesPlainText(tree, line) {
 				return true
 			}
-		case len(marks) >= len("```") && !bytes.Contains(text[len(marks):], marks) && !bytes.Contains(text, []byte("mdx-code-block")):
+		case len(marks) >= len("```") && !bytes.Contains(text[len(marks):], marks) &&
+			!bytes.Contains(text, []byte("mdx-code-block")):
 			fence = marks
-		case s.Kind == MkDocs && mkdocsInclusion.Get().Match(line), s.Kind == Jekyll && bytes.HasPrefix(text, []byte("{{")):
+		case s.Kind == MkDocs && mkdocsInclusion.Get().Match(line), s.Kind == Jekyll &&
+			bytes.HasPrefix(text, []byte("{{")):
 			return true
 		case mdx:
 			if match := component.Get().FindSubmatch(line); match != nil && len(match[1]) > 0 {
@@ -92,7 +94,8 @@ func (s *Site) mentions(words ...string) bool {
 
 type makerKey struct{ *Site }
 
-var pageMaker = lazy.Regexp(`gen-files|autonav|autoapi|monorepo|multirepo|mkdoxy|- simple\b|gallery|autolinks|ezlinks|roamlinks|` +
+var pageMaker = lazy.Regexp(`gen-files|autonav|autoapi|monorepo|multirepo|mkdoxy|- simple\b|gallery|` +
+	`autolinks|ezlinks|roamlinks|` +
 	`\bFile(\.generated)?\(|jekyll-(archives|paginate|datapage|polyglot|multiple-lang|tagging)|Generator\b|pages <<|` +
 	`typedoc|openapi|redocusaurus|remote-content|createRedirects|addRoute`)
 

@@ -17,7 +17,8 @@ import (
 
 var (
 	// givenAnchor matches what browsers, GitHub and footnotes provide, and the routes of scripts.
-	givenAnchor   = lazy.Regexp(`^(?i:top|readme(-ov-file)?)$|^L\d+(C\d+)?(-L\d+(C\d+)?)?$|^(user-content-)?fn(ref)?\d*[:-]|^[/!]|^__|=`)
+	givenAnchor = lazy.Regexp(`^(?i:top|readme(-ov-file)?)$|^L\d+(C\d+)?(-L\d+(C\d+)?)?$|` +
+		`^(user-content-)?fn(ref)?\d*[:-]|^[/!]|^__|=`)
 	attributeList = lazy.Regexp(`\s*(\{(:| ?[#.]|/\*| ?[\w-]+=)[^{}]*\})\s*$`)
 	emojiCode     = lazy.Regexp(`:[a-z0-9_+-]+:`)
 )
@@ -35,7 +36,8 @@ func (c *checker) findAnchor(from *document, t target, anchor string) target {
 	if err != nil || c.anchorsOf(to, from.site).has(anchor) || givenAnchor.Get().MatchString(anchor) {
 		return t
 	}
-	if to.site.Kind != generator.GitHub && (to.site.Includes(c.tree, to.Page) || hasNestedHeading(to, anchor)) || c.inLayout(to.site, anchor) {
+	if to.site.Kind != generator.GitHub && (to.site.Includes(c.tree, to.Page) || hasNestedHeading(to, anchor)) ||
+		c.inLayout(to.site, anchor) {
 		return t
 	}
 	t.state, t.file, t.anchor = missing, name, anchor
@@ -53,7 +55,8 @@ func (c *checker) findAnchor(from *document, t target, anchor string) target {
 func hasNestedHeading(doc *document, anchor string) bool {
 	for line := range bytes.Lines(doc.Source) {
 		text := bytes.TrimLeft(line, " \t")
-		if len(text) < len(line) && bytes.HasPrefix(text, []byte("##")) && page.LettersOf(string(text)) == page.LettersOf(anchor) {
+		if len(text) < len(line) && bytes.HasPrefix(text, []byte("##")) &&
+			page.LettersOf(string(text)) == page.LettersOf(anchor) {
 			return true
 		}
 	}
@@ -81,23 +84,28 @@ func (c *checker) anchorsOf(doc *document, from *generator.Site) anchors {
 	result, _ := checks.Shared(c.tree, anchorsKey{doc.Name, from.Kind}, func() (anchors, error) {
 		a := anchors{all: map[string]bool{}, fold: func(anchor string) string { return anchor }}
 		plain := func(text string) string { return strings.TrimSpace(attributeList.Get().ReplaceAllString(text, "")) }
+		withoutEmoji := func(text string) string {
+			return mkdocsSlug(emojiCode.Get().ReplaceAllString(plain(text), ""))
+		}
 		var more []string
 		switch {
 		case from.Kind == generator.GitHub:
 			a.headings = doc.outline.Anchors(page.GitHubSlug, "-")
-			more = doc.outline.Anchors(func(text string) string { return page.GitHubSlug(strings.TrimSpace(text)) }, "-")
+			more = doc.outline.Anchors(func(text string) string { return page.GitHubSlug(strings.TrimSpace(text)) },
+				"-")
 			a.fold = func(anchor string) string {
 				return strings.ReplaceAll(strings.TrimPrefix(strings.ToLower(anchor), "user-content-"), "\uFE0F", "")
 			}
-		case from.Kind == generator.MkDocs && !strings.Contains(from.Config, "slugify") && !strings.Contains(from.Config, "separator: _"):
+		case from.Kind == generator.MkDocs && !strings.Contains(from.Config, "slugify") &&
+			!strings.Contains(from.Config, "separator: _"):
 			a.headings = doc.outline.Anchors(func(text string) string { return mkdocsSlug(plain(text)) }, "_")
-			more = doc.outline.Anchors(func(text string) string { return mkdocsSlug(emojiCode.Get().ReplaceAllString(plain(text), "")) }, "_")
+			more = doc.outline.Anchors(withoutEmoji, "_")
 		case from.Kind == generator.Docusaurus:
 			a.headings = doc.outline.Anchors(func(text string) string { return page.GitHubSlug(plain(text)) }, "-")
 			more = doc.outline.Anchors(page.GitHubSlug, "-")
 		default:
 			a.headings = doc.outline.Anchors(func(text string) string { return page.GitHubSlug(plain(text)) }, "-")
-			more = doc.outline.Anchors(func(text string) string { return mkdocsSlug(emojiCode.Get().ReplaceAllString(plain(text), "")) }, "-")
+			more = doc.outline.Anchors(withoutEmoji, "-")
 			a.fold = page.LettersOf
 		}
 		for _, anchor := range slices.Concat(a.headings, more, doc.outline.IDs, doc.outline.Extra) {
@@ -111,7 +119,8 @@ func (c *checker) anchorsOf(doc *document, from *generator.Site) anchors {
 // mkdocsSlug is Python-Markdown's: ASCII words, joined by single hyphens.
 func mkdocsSlug(text string) string {
 	kept := strings.Map(func(r rune) rune {
-		if r <= unicode.MaxASCII && (r == '_' || r == '-' || unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsSpace(r)) {
+		if r <= unicode.MaxASCII &&
+			(r == '_' || r == '-' || unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsSpace(r)) {
 			return unicode.ToLower(r)
 		}
 		return -1

@@ -97,7 +97,8 @@ func (c *checker) reportBroken(pass *checks.Pass, wanted func(name string) bool)
 			return
 		}
 		for _, f := range c.faults(doc) {
-			if old, existed := c.earlier(f); existed && (old.state == found || old.state == unknown && c.wasRemoved(f.file)) {
+			if old, existed := c.earlier(f); existed &&
+				(old.state == found || old.state == unknown && c.wasRemoved(f.file)) {
 				finding := c.describe(f)
 				if finding.New = true; f.state == doubtful { // It was a page of the project's own.
 					finding.Severity = checks.Error

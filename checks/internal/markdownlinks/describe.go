@@ -36,7 +36,8 @@ func (c *checker) describe(f fault) checks.Finding {
 		reason, finding.Help = f.file+" was deleted", "bring it back, or change the link"
 	}
 	finding.Message = fmt.Sprintf("the %s %.200q leads nowhere: %s", what, f.link.URL, reason)
-	finding.Help = cmp.Or(finding.Help, "correct it, or if a build supplies the target, list that under the check's ignore")
+	finding.Help = cmp.Or(finding.Help,
+		"correct it, or if a build supplies the target, list that under the check's ignore")
 	if f.state == doubtful {
 		finding.Severity = checks.Warning
 	}
@@ -50,7 +51,8 @@ func (c *checker) describeAnchor(f fault) (reason, help string) {
 		return reason, ""
 	}
 	headings := c.anchorsOf(to, f.doc.site).headings
-	nearest, likely := suggest.Nearest(f.anchor, slices.Concat(headings[:min(len(headings), 500)], to.outline.IDs[:min(len(to.outline.IDs), 500)]))
+	nearest, likely := suggest.Nearest(f.anchor,
+		slices.Concat(headings[:min(len(headings), 500)], to.outline.IDs[:min(len(to.outline.IDs), 500)]))
 	if before := c.before(); before != nil { // A heading that was reworded keeps its place.
 		if old, err := before.load(f.file); err == nil {
 			earlier := before.anchorsOf(old, f.doc.site).headings
@@ -100,7 +102,8 @@ func (*checker) linkTo(f fault, name string) string {
 	written := filepath.ToSlash(relative)
 	if rest, inSite := generator.Within(f.doc.site.Pages, name); strings.HasPrefix(f.link.URL, "/") && inSite {
 		written = "/" + rest
-	} else if strings.HasPrefix(f.link.URL, "./") && !strings.HasPrefix(written, "../") || strings.Contains(written, ":") {
+	} else if strings.HasPrefix(f.link.URL, "./") && !strings.HasPrefix(written, "../") ||
+		strings.Contains(written, ":") {
 		written = "./" + written
 	}
 	return strings.NewReplacer("%", "%25", " ", "%20", "(", "%28", ")", "%29", "#", "%23", "?", "%3F", `"`, "%22",
@@ -119,5 +122,6 @@ func (c *checker) fix(f fault, written string) *checks.Fix {
 		!strings.HasPrefix(f.doc.Text(page.Span{Start: start, End: f.link.End}), old) {
 		return nil
 	}
-	return &checks.Fix{Text: "link to " + written, Edits: []checks.Edit{c.tree.Edit(f.doc.Name, start, start+len(old), written)}}
+	return &checks.Fix{Text: "link to " + written,
+		Edits: []checks.Edit{c.tree.Edit(f.doc.Name, start, start+len(old), written)}}
 }

@@ -22,7 +22,8 @@ func (c *checker) inDocusaurus(doc *document, a address) target {
 	}
 	names := []string{a.from(path.Dir(doc.Name), root)}
 	if !strings.HasPrefix(a.path, ".") {
-		names = append(names, path.Join(root, a.path), path.Join(site.Dir, a.path), path.Join(site.Dir, "static", a.path))
+		names = append(names, path.Join(root, a.path), path.Join(site.Dir, a.path),
+			path.Join(site.Dir, "static", a.path))
 	}
 	if strings.Contains(root, "i18n/") { // What is not translated comes from the original.
 		rest, _ := generator.Within(root, names[0])
@@ -52,7 +53,8 @@ func (c *checker) staticFile(site *generator.Site, address string) target {
 	return t
 }
 
-var contentFolder = lazy.Regexp(`^(\w*versioned_docs\w*/[^/]+|i18n/[^/]+/[^/]*-docs[^/]*/[^/]+|i18n/[^/]+/[^/]+|src/pages|[^/]+)/`)
+var contentFolder = lazy.Regexp(`^(\w*versioned_docs\w*/[^/]+|i18n/[^/]+/[^/]*-docs[^/]*/[^/]+|` +
+	`i18n/[^/]+/[^/]+|src/pages|[^/]+)/`)
 
 // contentRoot returns the folder of the docs, the version or the blog that holds a file.
 func contentRoot(site *generator.Site, name string) string {
@@ -79,7 +81,8 @@ func (c *checker) docusaurusAddress(doc *document, a address) target {
 		address = beside("base"+own, a)
 		rest, inside := generator.Within("base", address)
 		// With trailingSlash, every address ends in a slash.
-		if t := all[root].find(path.Join(own, a.path)); t.state == found && strings.Contains(site.Config, "trailingSlash: true") {
+		if t := all[root].find(path.Join(own, a.path)); t.state == found &&
+			strings.Contains(site.Config, "trailingSlash: true") {
 			return t
 		}
 		if t := all[root].find(rest); t.state == found && inside {
@@ -111,7 +114,8 @@ func (c *checker) docusaurusAddress(doc *document, a address) target {
 
 var (
 	versionOrLocale = lazy.Regexp(`^(docs|blog|next|v?\d[\w.]*)$`)
-	generatedPage   = lazy.Regexp(`/(category|tags|authors|page)/.|/(tags|authors|archive|search)$|\.(xml|txt|json)$|^/(docs|blog)?$`)
+	generatedPage   = lazy.Regexp(`/(category|tags|authors|page)/.|/(tags|authors|archive|search)$|\.(xml|` +
+		`txt|json)$|^/(docs|blog)?$`)
 )
 
 func (c *checker) mayBeBase(site *generator.Site, all map[string]*routes, part string) bool {

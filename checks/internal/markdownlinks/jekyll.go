@@ -16,7 +16,8 @@ import (
 
 var (
 	baseTag    = lazy.Regexp(`^(\{\{-?\s*site\.(url|baseurl|github\.url)\s*-?\}\})+`)
-	addressTag = lazy.Regexp(`^/?(?:\{\{-?\s*["']([^"']*)["']\s*\|\s*(?:relative_url|absolute_url|prepend:\s*site\.baseurl)\s*-?\}\}` +
+	addressTag = lazy.Regexp(`^/?(?:\{\{-?\s*["']([^"']*)["']\s*\|\s*(?:relative_url|absolute_url|` +
+		`prepend:\s*site\.baseurl)\s*-?\}\}` +
 		`|\{%-?\s*(link|post_url)\s+([^\s{}]+)\s*-?%\})`)
 	postName = lazy.Regexp(`^(\d{4})-(\d\d?)-(\d\d?)-(.*)`)
 )
@@ -51,7 +52,8 @@ func (c *checker) inJekyll(doc *document, a address) target {
 	if _, inside := generator.Within(".", name); !inside && doc.Front().Format == "" {
 		return c.outsideProject(name)
 	}
-	t := c.first(name, a.from(path.Dir(doc.Name), "."), a.from(path.Dir(doc.Name), path.Join(site.Pages, site.Text("collections_dir"))))
+	t := c.first(name, a.from(path.Dir(doc.Name), "."),
+		a.from(path.Dir(doc.Name), path.Join(site.Pages, site.Text("collections_dir"))))
 	if page.IsMarkdown(name) || t.state == found && (!c.isFolder(t.file) || doc.Front().Format == "") {
 		return t
 	}
@@ -68,11 +70,13 @@ func (c *checker) inJekyll(doc *document, a address) target {
 	switch {
 	case t.state == found, c.exists(path.Join(site.Pages, address)), c.isRedirected(site, address):
 		return target{}
-	case base == "/" && belowBase != "" && routes.find(belowBase).state == found && !c.exists(path.Join(site.Pages, "CNAME")) && site.Text("url") == "":
+	case base == "/" && belowBase != "" && routes.find(belowBase).state == found &&
+		!c.exists(path.Join(site.Pages, "CNAME")) && site.Text("url") == "":
 		return target{} // GitHub Pages sets the base to the repository's name.
 	case c.wasRemoved(name):
 		return t
-	case themeFile.Get().MatchString(address) && (!a.namesFile() || !c.isFolder(path.Dir(name)) && strings.Contains(site.Config, "theme")):
+	case themeFile.Get().MatchString(address) &&
+		(!a.namesFile() || !c.isFolder(path.Dir(name)) && strings.Contains(site.Config, "theme")):
 		return target{}
 	case a.namesFile(), doc.Front().Format == "" && !a.isRooted():
 		return c.doubt(site, t)
@@ -107,7 +111,8 @@ func (c *checker) jekyllRoutes(site *generator.Site) *routes {
 	all, _ := checks.Shared(c.tree, jekyllKey{site}, func() (*routes, error) {
 		r := newRoutes()
 		unpublished := func(base string) bool {
-			return slices.Contains([]string{"_site", "_includes", "_layouts", "_sass", "_data", "_plugins", "vendor"}, base)
+			return slices.Contains([]string{"_site", "_includes", "_layouts", "_sass", "_data", "_plugins", "vendor"},
+				base)
 		}
 		c.walk(site.Pages, unpublished, func(name string) {
 			if page.IsContent(name) || slices.Contains([]string{".liquid", ".php", ".xml"}, path.Ext(name)) {
@@ -143,7 +148,8 @@ func (c *checker) addJekyllPage(site *generator.Site, r *routes, name string) {
 	if strings.Contains("/"+stem, "/_posts/") || top == "_drafts" {
 		collection, template = "posts", jekyllStyle(site.Text("permalink"))
 	} else if below != "" && top[0] == '_' {
-		collection, template = top[1:], strings.Replace(strings.Replace(template, ":path/:basename", ":collection/:path", 1), "//", "/", 1)
+		collection, template = top[1:], strings.Replace(strings.Replace(template, ":path/:basename",
+			":collection/:path", 1), "//", "/", 1)
 		values[":path"] = below
 	}
 	values[":collection"], values[":name"] = collection, values[":title"]

@@ -48,8 +48,9 @@ func unchanged(name, content string) string {
 
 func TestARenameReportsTheLinksThatItBreaksWithTheirFixes(t *testing.T) {
 	const guide = "# Part\n![a](logo.png) <!-- want `write ../docs/logo.png` -->\n"
-	result := checktest.RunChange(t, check, "-- before/docs/guide.md --\n# Part\n![a](logo.png)\n-- how to/guide.md --\n"+guide+
-		"-- before/gone.png --\npng\n"+unchanged("docs/logo.png", "")+unchanged("README.md", `
+	result := checktest.RunChange(t, check,
+		"-- before/docs/guide.md --\n# Part\n![a](logo.png)\n-- how to/guide.md --\n"+guide+
+			"-- before/gone.png --\npng\n"+unchanged("docs/logo.png", "")+unchanged("README.md", `
 [a](./docs/guide.md#part "Title") <!-- want "docs/guide.md was renamed to how to/guide.md" -->
 ![a](gone.png) <!-- want "gone.png was deleted" -->
 [an older fault](absent.md)
@@ -64,17 +65,20 @@ func TestARenameReportsTheLinksThatItBreaksWithTheirFixes(t *testing.T) {
 		fixed = append(fixed, strings.Split(string(content[:edit.Start])+edit.Text+string(content[edit.End:]), "\n")[1])
 	}
 	slices.Sort(fixed)
-	if diff := cmp.Diff([]string{"![a](../docs/logo.png)", `[a](./how%20to/guide.md#part "Title")`}, fixed); diff != "" {
+	if diff := cmp.Diff([]string{"![a](../docs/logo.png)", `[a](./how%20to/guide.md#part "Title")`},
+		fixed); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
 }
 
 func TestARewordedHeadingReportsTheLinksToIt(t *testing.T) {
 	checktest.RunChange(t, check, "-- before/a.md --\n# Install\n-- a.md --\n# Getting started\n"+
-		unchanged("b.md", "[a](a.md#install) [old](a.md#never) <!-- want `#install.*did you mean #getting-started` -->\n"))
+		unchanged("b.md",
+			"[a](a.md#install) [old](a.md#never) <!-- want `#install.*did you mean #getting-started` -->\n"))
 }
 
 func TestANewPermalinkReportsTheLinksToTheOldOne(t *testing.T) {
 	checktest.RunChange(t, check, "-- before/a.md --\n---\npermalink: /a/\n---\n-- a.md --\n---\npermalink: /b/\n---\n"+
-		unchanged("_config.yml", "title: T\n")+unchanged("c.md", "---\ntitle: C\n---\n[a](/a/) <!-- want `no page at /a` -->\n"))
+		unchanged("_config.yml", "title: T\n")+unchanged("c.md",
+		"---\ntitle: C\n---\n[a](/a/) <!-- want `no page at /a` -->\n"))
 }

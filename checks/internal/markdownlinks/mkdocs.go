@@ -62,7 +62,8 @@ func (c *checker) mkdocsFile(doc *document, name string) target {
 	if strings.Contains(site.Config, "i18n") { // Translations are page.fr.md, or in a folder with a fallback.
 		own, _, _ := strings.Cut(strings.TrimPrefix(doc.Name, site.Pages+"/"), "/")
 		language := path.Ext(strings.TrimSuffix(doc.Name, path.Ext(doc.Name)))
-		names = append(names, stem+language+extension, stem+".en"+extension, path.Join("en", strings.TrimPrefix(name, own)))
+		names = append(names, stem+language+extension, stem+".en"+extension,
+			path.Join("en", strings.TrimPrefix(name, own)))
 	}
 	roots := []string{site.Pages}
 	if theme := cast.ToString(cast.ToStringMap(site.Values["theme"])["custom_dir"]); theme != "" {

@@ -61,7 +61,8 @@ var (
 )
 
 func parseAddress(written string) (address, bool) {
-	if (strings.ContainsAny(written, ":{$%") || strings.HasPrefix(written, "//") || written == "...") && notLocal.Get().MatchString(written) {
+	if (strings.ContainsAny(written, ":{$%") || strings.HasPrefix(written, "//") || written == "...") &&
+		notLocal.Get().MatchString(written) {
 		return address{}, false
 	}
 	rest, anchor, _ := strings.Cut(strings.TrimSpace(written), "#")
@@ -191,7 +192,8 @@ func (c *checker) inOther(doc *document, a address) target {
 	name := a.from(path.Dir(doc.Name), ".")
 	candidates := []string{name}
 	for dir := path.Dir(doc.Name); ; dir = path.Dir(dir) {
-		candidates = append(candidates, path.Join(dir, a.path), path.Join(dir, "public", a.path), path.Join(dir, "static", a.path))
+		candidates = append(candidates, path.Join(dir, a.path), path.Join(dir, "public", a.path),
+			path.Join(dir, "static", a.path))
 		if dir == "." {
 			break
 		}
@@ -204,7 +206,8 @@ func (c *checker) inOther(doc *document, a address) target {
 	t := c.first(candidates...)
 	_, inside := generator.Within(".", name)
 	if t.state == found && (t.file != name || !a.namesFile()) ||
-		t.state == missing && (!a.namesFile() || a.isRooted() || !inside || strings.ContainsAny(a.path[:1], "~@")) && !c.wasRemoved(name) {
+		t.state == missing && (!a.namesFile() || a.isRooted() || !inside || strings.ContainsAny(a.path[:1], "~@")) &&
+			!c.wasRemoved(name) {
 		return target{}
 	}
 	return t

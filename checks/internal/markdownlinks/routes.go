@@ -85,12 +85,13 @@ func (c *checker) isRedirected(site *generator.Site, address string) bool {
 	if site.Kind == generator.Docusaurus {
 		texts = site.Config
 	}
-	for name := range strings.FieldsSeq("_redirects static/_redirects netlify.toml vercel.json .htaccess redirects.js " +
-		"sidebars.js sidebars.ts sidebars.json") {
+	for name := range strings.FieldsSeq("_redirects static/_redirects netlify.toml vercel.json .htaccess " +
+		"redirects.js sidebars.js sidebars.ts sidebars.json") {
 		texts += "\n" + generator.Read(c.tree, path.Join(site.Dir, name))
 	}
 	address = strings.TrimSuffix(address, "/")
-	for word := range strings.FieldsFuncSeq(texts, func(r rune) bool { return r <= ' ' || strings.ContainsRune("'\"`,", r) }) {
+	for word := range strings.FieldsFuncSeq(texts,
+		func(r rune) bool { return r <= ' ' || strings.ContainsRune("'\"`,", r) }) {
 		prefix, _, isPattern := strings.Cut(strings.Replace(word, "/:", "/*", 1), "/*")
 		switch word = strings.TrimSuffix(word, "/"); {
 		case isPattern && len(prefix) > 1 && prefix != "/docs" && strings.HasPrefix(address+"/", prefix+"/"):

@@ -42,7 +42,8 @@ func blocksOf(body hcl.Body, types map[string]int) []wire.Block {
 		case "module":
 			found.Source = sourceOf(block.Body)
 		case "terraform":
-			blocks = append(blocks, blocksOf(block.Body, map[string]int{"backend": 1, "cloud": 0, "required_providers": 0})...)
+			blocks = append(blocks,
+				blocksOf(block.Body, map[string]int{"backend": 1, "cloud": 0, "required_providers": 0})...)
 		}
 		blocks = append(blocks, found)
 	}
@@ -52,7 +53,8 @@ func blocksOf(body hcl.Body, types map[string]int) []wire.Block {
 func sourceOf(call hcl.Body) string {
 	content, _, _ := call.PartialContent(&hcl.BodySchema{Attributes: []hcl.AttributeSchema{{Name: "source"}}})
 	if source := content.Attributes["source"]; source != nil {
-		if value, faults := source.Expr.Value(nil); !faults.HasErrors() && value.Type() == cty.String && !value.IsNull() {
+		if value, faults := source.Expr.Value(nil); !faults.HasErrors() && value.Type() == cty.String &&
+			!value.IsNull() {
 			return value.AsString()
 		}
 	}

@@ -64,7 +64,8 @@ func validate(request wire.Validation) (wire.Validated, error) {
 	if loader.missing != "" {
 		return wire.Validated{Missing: loader.missing}, nil
 	} else if err != nil {
-		return wire.Validated{}, errors.New(strings.Join(strings.Fields(strings.ReplaceAll(err.Error(), projectURL, "")), " "))
+		return wire.Validated{}, errors.New(strings.Join(strings.Fields(strings.ReplaceAll(err.Error(), projectURL,
+			"")), " "))
 	}
 	validated := wire.Validated{Violations: make([][]wire.Violation, len(request.Documents))}
 	for i, document := range request.Documents {
