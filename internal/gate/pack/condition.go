@@ -27,6 +27,8 @@ type place []*ast.Term
 func eachMember() *ast.Term { return ast.NullTerm() }
 func lowerCase() *ast.Term  { return ast.InternedTerm(true) }
 
+func followedBy(suffix ast.String) *ast.Term { return ast.ArrayTerm(ast.NewTerm(suffix)) }
+
 func (p place) then(step *ast.Term) place { return append(slices.Clone(p), step) }
 
 // trueText stands for the value true among the texts of a kindOneOf.
@@ -148,7 +150,13 @@ func (t *tester) values(at node) []ast.Value {
 // follow takes one step from each of the values.
 func follow(values []ast.Value, step *ast.Term) (next []ast.Value) {
 	for _, value := range values {
-		switch step.Value.(type) {
+		switch change := step.Value.(type) {
+		case *ast.Array:
+			if text, ok := value.(ast.String); ok {
+				suffix, _ := change.Elem(0).Value.(ast.String)
+				value = text + suffix
+			}
+			next = append(next, value)
 		case ast.Null:
 			next = appendMembers(next, value)
 		case ast.Boolean:

@@ -22,8 +22,12 @@ type known struct {
 	choices []ast.Value
 	// items describes the elements of an array.
 	items []known
-	// toHaveMembers is what a comprehension requires in order not to be empty.
+	// oneOf describes the values of which it is one, where those are not all constants.
+	oneOf []known
+	// toHaveMembers is what a comprehension requires in order not to be empty, and
+	// memberChoices holds the constants that its members can be.
 	toHaveMembers condition
+	memberChoices []ast.Value
 }
 
 func (k known) constant() ast.Value {
@@ -87,6 +91,15 @@ func (d *deriver) requireOneOf(rules []*ast.Rule, args []known) {
 }
 
 func (d *deriver) require(test kind, of known, texts []string) {
+	if len(of.oneOf) > 0 {
+		branches := make([]condition, len(of.oneOf))
+		for i, value := range of.oneOf {
+			branch := new(deriver)
+			branch.require(test, value, texts)
+			branches[i] = join(kindAll, branch.required)
+		}
+		d.required = append(d.required, join(kindAny, branches))
+	}
 	defaultPasses := test != kindOneOf && test != kindContaining || slices.Contains(texts, "")
 	if of.place == nil || of.orEmpty && defaultPasses {
 		return
@@ -188,19 +201,20 @@ func (d *deriver) value(term *ast.Term) known {
 		v.Foreach(func(item *ast.Term) { array.items = append(array.items, d.value(item)) })
 		return array
 	case *ast.SetComprehension:
-		return d.comprehension(v.Body)
+		return d.comprehension(v.Body, v.Term)
 	case *ast.ArrayComprehension:
-		return d.comprehension(v.Body)
+		return d.comprehension(v.Body, v.Term)
 	case *ast.ObjectComprehension:
-		return d.comprehension(v.Body)
+		return d.comprehension(v.Body, v.Value)
 	}
 	return known{}
 }
 
-func (d *deriver) comprehension(body ast.Body) known {
+func (d *deriver) comprehension(body ast.Body, member *ast.Term) known {
 	inner := &deriver{program: d.program, onRow: d.onRow, depth: d.depth, vars: maps.Clone(d.vars)}
 	inner.body(body)
-	return known{toHaveMembers: join(kindAll, inner.required)}
+	choices := inner.value(member).choices
+	return known{toHaveMembers: join(kindAll, inner.required), memberChoices: choices}
 }
 
 // start describes the input, variable, rule or data with which a reference
@@ -269,6 +283,9 @@ func (d *deriver) member(of, key known) known {
 	}
 	if of.place != nil {
 		return known{place: of.place.then(step)}
+	}
+	if of.choices == nil {
+		return known{oneOf: of.items, choices: of.memberChoices}
 	}
 	var keys []ast.Value
 	for _, collection := range of.choices {

@@ -56,6 +56,8 @@ func resultOf(builtin string, args []known) known {
 	switch {
 	case builtin == ast.Lower.Name && args[0].place != nil:
 		return known{place: args[0].place.then(lowerCase()), orEmpty: args[0].orEmpty}
+	case builtin == ast.Concat.Name && args[0].constant() == ast.String("") && len(args[1].items) == 2:
+		return withSuffix(args[1].items[0], args[1].items[1])
 	case builtin != ast.ObjectGet.Name || !isEmpty(args[2].constant()):
 		return known{}
 	}
@@ -68,6 +70,18 @@ func resultOf(builtin string, args []known) known {
 		return known{choices: append(follow(args[0].choices, eachMember()), args[2].constant())}
 	}
 	return known{}
+}
+
+// withSuffix describes two texts that are joined, if the second is a constant.
+func withSuffix(text, suffix known) known {
+	ending, isText := suffix.constant().(ast.String)
+	if start, ok := text.constant().(ast.String); ok && isText {
+		return known{choices: []ast.Value{start + ending}}
+	}
+	if !isText || text.place == nil || text.orEmpty {
+		return known{}
+	}
+	return known{place: text.place.then(followedBy(ending))}
 }
 
 func isEmpty(constant ast.Value) bool {

@@ -126,6 +126,9 @@ func TestConditionsHideNoObjection(t *testing.T) {
 		`count(removals) == 0`, `removals[_]`, `count([1 | input.tool == "x"]) == 0`, `[1 | c.argv[0] == "cat"][_]`,
 		`every p in input.paths { p.access == "delete" }`, `(c.argv[0] == "git") == false`, `names.of[c.argv[0]]`,
 		`pushes with input.commands as [{"argv": ["git", "push"]}]`, `c.env[_]`, `input.paths[_].recursive == true`,
+		`data.gatepost.lib.paths.selected(input.paths[_].name, ["a/**", "!*.md"])`, `[c.host, c.argv[0]][_] == "rm"`,
+		`data.gatepost.lib.paths.within(input.paths[_].name, "a")`, `c.argv[0] in [name | some name in data.names]`,
+		`[c.argv[0], "rm"][_] != "git"`, `concat("", [c.argv[0], "x"]) == "gitx"`,
 	}
 	const helpers = `
 is_git(c) if c.argv[0] == "git"
@@ -174,11 +177,12 @@ objections contains 2 if { some command in input.commands; command.argv[0] in da
 objections contains 3 if { some path in input.paths; startswith(path.name, "migrations/") }
 objections contains 4 if { some path in input.paths; paths.changed(path) }
 objections contains 5 if regex.match("^ship +it", object.get(input.args, "command", ""))
-objections contains 6 if input.tool == "mcp"`)
+objections contains 6 if paths.selected(input.paths[_].name, ["db/**", "!db/tmp/**"])
+objections contains 7 if paths.within(input.paths[_].name, "db")`)
 	if err != nil {
 		t.Fatal(err)
 	}
-	for line, want := range map[string]int{"cat a.md": 0, "shipit": 3, "rm migrations/1.sql": 2} {
+	for line, want := range map[string]int{"cat a.md": 0, "shipit": 3, "rm migrations/1.sql": 2, "ls db": 2} {
 		input := ast.MustInterfaceToValue(facts.Of(shell(line), facts.Env{Root: "/home/dev/site"}))
 		if got := len(p.Candidates(Question{Input: ast.NewTerm(input)})); got != want {
 			t.Errorf("%s: %d rules would be evaluated, want %d", line, got, want)

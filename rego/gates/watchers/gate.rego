@@ -89,6 +89,8 @@ else if path.wildcard
 
 _is_suspect(_, name) if strings.any_suffix_match(name, [".yaml", ".yml", ".json", ".jsonc"])
 
+_is_suspect(_, name) if _is_npm_copy(name)
+
 _is_suspect(path, name) if _reaches(path, name, array.concat(_state, _watched))
 
 _state := data.gatepost_settings.state
@@ -116,6 +118,8 @@ _reaches(path, name, folders) if {
 }
 
 _watches(path, name) if _reaches(path, name, _watched)
+
+_watches(_, name) if _is_npm_copy(name)
 
 _watches(path, name) if {
 	not path.zone in {"temp", "remote"}
@@ -154,6 +158,9 @@ _has_watching_name(path, _) if {
 	path.base in {"gatepost", "gatepost-hugo", "gatepost.exe", "gatepost-hugo.exe"}
 	path.zone in {"home", "system", "other"}
 }
+
+# Shared hooks run the project's own copy of gatepost.
+_is_npm_copy(name) if contains(concat("", [name, "/"]), "/node_modules/gatepost/")
 
 _has_ending_of(pattern, name) if {
 	strings.any_suffix_match(pattern, ["*", "?", "]", substring(name, count(name) - 1, 1)])

@@ -42,6 +42,7 @@ test_passes[command] if {
 test_stops_changes_to_checks[command] if {
 	some command in [
 		"echo a > vale.ini",
+		"echo a > node_modules/gatepost/bin/gatepost",
 		"echo '<!-- markdownlint-disable MD013 -->' >> a.md",
 		"sed -i '1i # gatepost:ignore diff.clean' a.py",
 	]
