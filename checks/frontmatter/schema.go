@@ -131,7 +131,7 @@ func (r review) nextKey(after int, key string) int {
 			break
 		}
 		from += next + len(key)
-		if rest := strings.TrimLeft(block[from:], `"' `); rest != "" && strings.Contains(":=].", rest[:1]) {
+		if rest := strings.TrimLeft(block[from:], `"' `); rest != "" && strings.ContainsAny(rest[:1], ":=].") {
 			return from - len(key)
 		}
 	}

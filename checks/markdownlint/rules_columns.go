@@ -73,9 +73,10 @@ func (l *linter) misfits(table *page.Table, style string) []misfit {
 func (d *document) pipes(row page.Row) []int {
 	var offsets []int
 	for at := row.Start; at < row.End; at++ {
-		if d.Masked[at] == '\\' {
+		switch d.Masked[at] {
+		case '\\':
 			at++
-		} else if d.Masked[at] == '|' {
+		case '|':
 			offsets = append(offsets, at)
 		}
 	}

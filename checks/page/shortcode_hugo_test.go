@@ -38,15 +38,15 @@ func TestShortcodesAgreeWithHugo(t *testing.T) {
 	piece := rapid.Custom(func(t *rapid.T) string {
 		left, right, _ := strings.Cut(pick(t, "{{< >}}", "{{% %}}"), " ")
 		name, named := pick(t, "a", "b-c", "d/e", "é_1"), rapid.Bool().Draw(t, "named")
-		call := pick(t, "", " ", "\t") + name
+		parts := []string{pick(t, "", " ", "\t"), name}
 		for range rapid.IntRange(0, 3).Draw(t, "arguments") {
-			if call += pick(t, " ", "  ", "\n", "\r\n"); named {
-				call += pick(t, "k=", "key-2=", "k = ")
+			if parts = append(parts, pick(t, " ", "  ", "\n", "\r\n")); named {
+				parts = append(parts, pick(t, "k=", "key-2=", "k = "))
 			}
-			call += pick(t, "v", "1.5", "true", `""`, `"a b"`, `"a \"b\""`, `"/a?b=c#d"`, `">}} %}}"`, "`a\n\"b\"`",
-				`"{{< x >}}"`)
+			parts = append(parts, pick(t,
+				"v", "1.5", "true", `""`, `"a b"`, `"a \"b\""`, `"/a?b=c#d"`, `">}} %}}"`, "`a\n\"b\"`", `"{{< x >}}"`))
 		}
-		call += pick(t, " ", " ", "\n")
+		call := strings.Join(parts, "") + pick(t, " ", " ", "\n")
 		return pick(t,
 			left+call+right, left+call+"/"+right, left+"/*"+call+"*/"+right,
 			left+call+right+"inner"+left+pick(t, "/", " /", " / ")+name+" "+right,

@@ -100,7 +100,7 @@ func TestPoliciesComeFromTheSettings(t *testing.T) {
 		checktest.Env(func(env *checks.Env) { env.Settings = base }))
 }
 
-func TestFilesAsWindowsSavesThem(t *testing.T) {
+func TestFilesAsPeopleSaveThem(t *testing.T) {
 	const rego = "package main\ndeny contains sprintf(`misread as %v`, [input]) if not input.s.a == `b`"
 	policy := fstest.MapFS{"policy/p.rego": {Data: []byte(rego)}}
 	for name, text := range map[string]string{
@@ -108,10 +108,10 @@ func TestFilesAsWindowsSavesThem(t *testing.T) {
 		"a.toml": "[s]\na = 'b'\n", "a.ini": "[s]\na = b\n", "a.xml": "<s>\n<a>b</a></s>\n",
 		"a.tfvars": "s = {\na = \"b\"\n}\n",
 	} {
-		crlf := strings.ReplaceAll(text, "\n", "\r\n")
+		crlf, cr := strings.ReplaceAll(text, "\n", "\r\n"), strings.ReplaceAll(text, "\n", "\r")
 		utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(crlf)
 		dir := t.TempDir()
-		for form, content := range map[string]string{"bom-": "\uFEFF" + crlf, "utf16-": utf16} {
+		for form, content := range map[string]string{"bom-": "\uFEFF" + crlf, "utf16-": utf16, "cr-": cr} {
 			if err := os.WriteFile(filepath.Join(dir, form+name), []byte(content), 0o644); err != nil {
 				t.Fatal(err)
 			}

@@ -79,7 +79,9 @@ func readFiles(ctx context.Context, pass *checks.Pass, format string) ([]*file, 
 	parallel.For(len(files), func(i int) {
 		var content []byte
 		if content, errs[i] = pass.ReadFile(files[i].name); errs[i] == nil && ctx.Err() == nil {
-			files[i].text = string(parser.UTF8(content))
+			if files[i].text = string(parser.UTF8(content)); !strings.Contains(files[i].text, "\n") {
+				files[i].text = strings.ReplaceAll(files[i].text, "\r", "\n") // Lines that end in CR alone.
+			}
 			if read := files[i].reader(); read != nil {
 				read(pass)
 			}

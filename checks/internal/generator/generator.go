@@ -4,6 +4,7 @@ package generator
 
 import (
 	"io/fs"
+	"maps"
 	"path"
 	"strings"
 
@@ -57,10 +58,10 @@ func (s *Site) Dialect() page.Dialect {
 
 // Within returns a name relative to a folder, and whether it lies in it.
 func Within(dir, name string) (string, bool) {
-	switch {
-	case dir == name:
+	switch dir {
+	case name:
 		return ".", true
-	case dir == ".":
+	case ".":
 		return name, name != ".." && !strings.HasPrefix(name, "../")
 	}
 	return strings.CutPrefix(name, dir+"/")
@@ -199,13 +200,12 @@ func wholeFolderSite(tree *checks.Tree, dir string) []*Site {
 }
 
 func docusaurusConfig(tree *checks.Tree, dir string) string {
-	var config string
 	for _, extension := range []string{"js", "ts", "mjs", "cjs", "mts"} {
 		if name := "docusaurus.config." + extension; Entries(tree, dir)[name] != nil {
-			config += Read(tree, path.Join(dir, name)) + "\n"
+			return Read(tree, path.Join(dir, name)) + "\n"
 		}
 	}
-	return config
+	return ""
 }
 
 func newMkDocs(tree *checks.Tree, name, config string) *Site {
@@ -214,9 +214,7 @@ func newMkDocs(tree *checks.Tree, name, config string) *Site {
 		parent := path.Join(site.Dir, inherited)
 		text := Read(tree, parent)
 		values := decode(text)
-		for key, value := range site.Values {
-			values[key] = value
-		}
+		maps.Copy(values, site.Values)
 		site.Config, site.Values, site.Shared = config+"\n"+text, values, path.Join(path.Dir(parent), "docs")
 	}
 	if site.Pages = path.Join(site.Dir, site.Text("docs_dir")); site.Text("docs_dir") == "" {

@@ -75,6 +75,11 @@ languages:
 # Folders whose files are data for tests, or someone else's.
 not_tests: (^|/)(testdata|_*fixtures?_*|node_modules|vendor|third_party|__snapshots__)/
 
+# The name in a line that starts a scope.
+names:
+  defined: '^[^"'']*?\b(?:func(?: \(.*?\))?|def|fn|mod|class|void|fun) (\w+)'
+  quoted: '["''`](.*?)["''`](?:[ ,)]|$)'
+
 conditions:
   # A line that makes the more indented lines below it run only sometimes.
   opener: ^\s*(\} *)?(if|else|elif|elsif|unless|case|when|default|except|catch|rescue|select)\b|^\s*\)\s*[:{]\s*$

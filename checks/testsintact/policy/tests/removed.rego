@@ -9,6 +9,7 @@ warn_removed contains {
 	"help": "bring it back, unless what it tests is gone too",
 } if {
 	some path, file in _files
+	_lost[path] != set()
 	bodies := _bodies(file.language, file.old)
 	gone := [name |
 		some i, name in file.old.tests
@@ -32,7 +33,8 @@ warn_removed contains {
 	some j, name in file.now.tests
 	not _asserts(file.language, now[j])
 	_occurrences(file.old.tests, name) == 1
-	file.old.tests[i] == name
+	some i, old_name in file.old.tests
+	old_name == name
 	_asserts(file.language, old[i])
 	now[j] - old[i] == set()
 }

@@ -94,7 +94,7 @@ _skips(language, version) := [{
 	"line": line.line,
 	"text": line.text,
 	"scope": _scope(language, version.lines, index, kind),
-	"reach": _reach(_condition(language, version.lines, index, kind)),
+	"reach": _reach(_condition(language, version.lines, index)),
 } |
 	some line in version.changed
 	some kind in ["skip", "skip_next", "skip_file", "return"]
@@ -142,26 +142,27 @@ _scope(language, lines, index, kind) := _name(lines[max(above)]) if {
 	kind != "skip_next"
 }
 
-_encloses(_, index, index)
+_encloses(_, outer, index) if outer == index
 
 _encloses(lines, outer, index) if _indent(lines[outer]) < _indent(lines[index])
 
 # A declaration's name: the word that it defines, else its first quoted text.
 _name(line) := match[1] if {
-	some match in regex.find_all_string_submatch_n(`^[^"']*?\b(?:func(?: \(.*?\))?|def|fn|mod|class|void|fun) (\w+)`, line, 1)
+	some match in regex.find_all_string_submatch_n(data.tests.names.defined, line, 1)
 } else := match[1] if {
-	some match in regex.find_all_string_submatch_n("[\"'`](.*?)[\"'`](?:[ ,)]|$)", line, 1)
+	some match in regex.find_all_string_submatch_n(data.tests.names.quoted, line, 1)
 } else := trim_space(line)
 
 # The text that says when a skip applies, or "" if it always does.
-_condition(language, lines, index, _) := lines[index] if {
+_condition(language, lines, index) := lines[index] if {
 	regex.match(language.condition, lines[index])
 	not regex.match(`\(\s*$`, lines[index])
 } else := concat(" ", array.slice(lines, index, index + 3)) if {
 	regex.match(language.condition, lines[index])
-} else := concat(" ", array.slice(lines, parent - _lines_before(lines[parent]), parent + 1)) if {
+} else := concat(" ", array.slice(lines, parent - _lines_before(opener), parent + 1)) if {
 	parent := _parent(lines, index)
-	regex.match(data.tests.conditions.opener, lines[parent])
+	opener := lines[parent]
+	regex.match(data.tests.conditions.opener, opener)
 } else := ""
 
 # An else, a case or a closing bracket has its condition further up.
