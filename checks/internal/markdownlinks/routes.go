@@ -73,6 +73,13 @@ func (c *checker) field(name, key string) any {
 	if err != nil {
 		return nil
 	}
+	if p.Front().Fault != nil { // The generator's own parser may accept the block.
+		for line := range strings.Lines(p.Text(page.Span{End: p.BodyStart()})) {
+			if value, found := strings.CutPrefix(line, key+":"); found {
+				return strings.Trim(value, "\"' \t\r\n")
+			}
+		}
+	}
 	field, _ := p.Front().Field(key)
 	return field.Value
 }
