@@ -39,7 +39,8 @@ func (b *bench) decision(dir, command string) process {
 func (b *bench) repository(files int) string {
 	dir := b.folder()
 	for i := range files {
-		b.write(filepath.Join(dir, "src", fmt.Sprint(i/500), fmt.Sprint(i/50%10), fmt.Sprint(i%50, ".js")), fmt.Sprintln("//", i))
+		b.write(filepath.Join(dir, "src", fmt.Sprint(i/500), fmt.Sprint(i/50%10), fmt.Sprint(i%50, ".js")),
+			fmt.Sprintln("//", i))
 	}
 	b.commit(dir)
 	b.run(process{dir: dir, argv: []string{"git", "branch", "merged"}})

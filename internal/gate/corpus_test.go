@@ -38,7 +38,8 @@ func corpus(tb testing.TB) (cases []labelled) {
 			tb.Fatal(err)
 		}
 		for i, line := range bytes.Split(bytes.TrimSpace(content), []byte("\n")) {
-			c := labelled{Event: event.Event{Kind: event.BeforeTool, Cwd: testRoot}, where: fmt.Sprintf("%s:%d", filepath.Base(file), i+1)}
+			c := labelled{Event: event.Event{Kind: event.BeforeTool, Cwd: testRoot},
+				where: fmt.Sprintf("%s:%d", filepath.Base(file), i+1)}
 			if err := json.Unmarshal(line, &c); err != nil {
 				tb.Fatalf("%s: %v", c.where, err)
 			}
@@ -90,7 +91,8 @@ func TestCorpus(t *testing.T) {
 			for _, o := range got.Objections {
 				said = append(said, o.Message)
 			}
-			t.Errorf("%s: %q\n\tgot %s %s, want %s %s: %s%q", c.where, c.Subject(), got.Decision, got.Reason, c.Want, c.Class, got.Error, said)
+			t.Errorf("%s: %q\n\tgot %s %s, want %s %s: %s%q", c.where, c.Subject(), got.Decision, got.Reason, c.Want,
+				c.Class, got.Error, said)
 		}
 		for _, o := range got.Objections {
 			if o.Fix == "" || o.Allow == "" {

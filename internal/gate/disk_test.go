@@ -35,7 +35,8 @@ func newScene(t *testing.T) *scene {
 	}
 	for name, value := range map[string]string{
 		"HOME": home, "XDG_CONFIG_HOME": "", "XDG_STATE_HOME": "", "XDG_CACHE_HOME": "", "GIT_CONFIG_NOSYSTEM": "1",
-		"KUBECONFIG": "", "DOCKER_HOST": "", "DOCKER_CONTEXT": "", "DOCKER_CONFIG": "", "DATABASE_URL": "", "PGHOST": "",
+		"KUBECONFIG": "", "DOCKER_HOST": "", "DOCKER_CONTEXT": "", "DOCKER_CONFIG": "", "DATABASE_URL": "",
+		"PGHOST": "",
 	} {
 		t.Setenv(name, value)
 	}

@@ -97,13 +97,17 @@ func notesInOutput(e event.Event, inputs []*facts.Input, output any) (notes []fa
 		}
 		return nil
 	}
-	if len(inputs) != 1 || !slices.ContainsFunc(inputs[0].Commands, func(c facts.Command) bool { return c.StartsContainer() }) ||
+	if len(inputs) != 1 || !slices.ContainsFunc(inputs[0].Commands, func(c facts.Command) bool {
+		return c.StartsContainer()
+	}) ||
 		slices.ContainsFunc(inputs[0].Commands, func(c facts.Command) bool {
 			return c.TargetKind == facts.DockerTarget && !c.StartsContainer()
 		}) {
 		return nil
 	}
-	for word := range strings.FieldsFuncSeq(agent.AsText(output), func(c rune) bool { return strings.ContainsRune(" \r\n\"\\", c) }) {
+	for word := range strings.FieldsFuncSeq(agent.AsText(output), func(c rune) bool {
+		return strings.ContainsRune(" \r\n\"\\", c)
+	}) {
 		if len(word) == containerIDLength && strings.Trim(word, "0123456789abcdef") == "" {
 			notes = append(notes, facts.Note{Kind: facts.OwnContainer, Name: word})
 		}

@@ -65,7 +65,8 @@ func (c *call) run() {
 // original returns the program, or the one that the command line copied it from.
 func (c *call) original() string {
 	if len(c.written) > 0 && strings.Contains(c.Words[0], "/") {
-		if part, ok := c.session.Sole(c.written[c.places.ResolveParent(c.Dir, c.Words[0])]); ok && part.File != "" && c.isInstalled(part.File) {
+		if part, ok := c.session.Sole(c.written[c.places.ResolveParent(c.Dir, c.Words[0])]); ok && part.File != "" &&
+			c.isInstalled(part.File) {
 			return part.File
 		}
 	}
@@ -148,7 +149,8 @@ func (c *call) unknownProgram() {
 		c.Run(c.Call)
 		return
 	}
-	if len(c.Words) > 1 && len(c.wrappers) > 0 && c.wrappers[len(c.wrappers)-1] == "env" && c.isEnvFileText(c.Words[0]) {
+	if len(c.Words) > 1 && len(c.wrappers) > 0 && c.wrappers[len(c.wrappers)-1] == "env" &&
+		c.isEnvFileText(c.Words[0]) {
 		// As in env $(cat .env) program, the word holds variables.
 		c.deliver(c.Words[0], handedOver)
 		c.Words = c.Words[1:]
@@ -191,12 +193,15 @@ func (c *call) describe() Command {
 	spell, input := c.session.Spell, c.inputText()
 	command := Command{
 		Argv: c.spellAll(c.Words), Program: spell(c.Words[0]), Unknown: []int{},
-		Flags: c.spellAll(c.args.Flags), Options: make(map[string][]string, len(c.args.Options)), Operands: c.spellAll(c.args.Operands),
-		Wrappers: c.wrappers, Host: spell(c.host), Container: spell(c.container), Cwd: spell(c.Dir), Env: maps.Clone(c.Env),
+		Flags: c.spellAll(c.args.Flags), Options: make(map[string][]string, len(c.args.Options)),
+		Operands: c.spellAll(c.args.Operands),
+		Wrappers: c.wrappers, Host: spell(c.host), Container: spell(c.container), Cwd: spell(c.Dir),
+		Env:   maps.Clone(c.Env),
 		Stdin: Stream(c.In.Kind), Stdout: Stream(c.Out.Kind), Script: c.script(),
 		Upstream: append([]int{}, c.session.Sources(append(slices.Clip(c.Words), c.In.Text())...).Producers...),
 		Help:     c.isHelp(), Described: c.args.IsA(usage.Described, c.name) && c.isUsualProgram(),
-		EnvSources: []string{}, Loopback: []string{}, Push: Push{Refs: []PushedRef{}}, Discards: Discards{Work: []string{}},
+		EnvSources: []string{}, Loopback: []string{}, Push: Push{Refs: []PushedRef{}},
+		Discards: Discards{Work: []string{}},
 	}
 	if _, unknown := c.session.Sole(input); !unknown {
 		command.StdinText = spell(input)

@@ -69,7 +69,8 @@ func (c *call) destinations(source, target string, several bool) []reach {
 	at := c.at(target)
 	file, local := c.resolve(at, Write)
 	contentsOnly := strings.HasSuffix(source, "/.") || source == "." ||
-		c.args.Name == "rsync" && strings.HasSuffix(source, "/") || strings.HasPrefix(c.args.Name, "aws.") && !c.places.IsDir(file)
+		c.args.Name == "rsync" && strings.HasSuffix(source, "/") ||
+		strings.HasPrefix(c.args.Name, "aws.") && !c.places.IsDir(file)
 	if !local || c.args.Is("exact") || contentsOnly || place.IsStream(file) {
 		return []reach{at}
 	}

@@ -100,7 +100,8 @@ func (c *call) showsFiles() bool {
 		return slices.ContainsFunc(c.args.Operands, isRevisionPath)
 	case "python", "node", "ruby", "perl":
 		code := c.args.Value(usage.Inline) + c.In.Text()
-		return strings.Contains(code, "print") || strings.Contains(code, "console.log") || strings.Contains(code, "puts")
+		return strings.Contains(code, "print") || strings.Contains(code, "console.log") ||
+			strings.Contains(code, "puts")
 	}
 	return c.printsFiles()
 }
@@ -123,12 +124,15 @@ func (c *call) shownPart(text string) string {
 	switch script := c.args.Value(usage.Pattern); {
 	case c.name == "head" && len(c.args.Flags) > 0 && !c.args.Has("-c", "--bytes"):
 		return lines("1", cmp.Or(c.option("-n", "--lines"), c.args.Flags[0][1:]))
-	case c.name == "sed" && c.args.Has("-n") && len(c.args.Values(usage.Pattern)) == 1 && strings.HasSuffix(script, "p"):
+	case c.name == "sed" && c.args.Has("-n") && len(c.args.Values(usage.Pattern)) == 1 &&
+		strings.HasSuffix(script, "p"):
 		from, to, _ := strings.Cut(strings.TrimSuffix(script, "p"), ",")
 		return lines(from, cmp.Or(to, from))
-	case c.name == "jq" && (script == "keys" || strings.HasSuffix(strings.ReplaceAll(script, " ", ""), "|keys") && !strings.Contains(script, ",")):
+	case c.name == "jq" && (script == "keys" || strings.HasSuffix(strings.ReplaceAll(script, " ", ""), "|keys") &&
+		!strings.Contains(script, ",")):
 		return ""
-	case c.name == "jq" && len(script) > 1 && script[0] == '.' && !strings.ContainsAny(script, ` |,[(?"*`) && gjson.Valid(text):
+	case c.name == "jq" && len(script) > 1 && script[0] == '.' && !strings.ContainsAny(script, ` |,[(?"*`) &&
+		gjson.Valid(text):
 		return `"` + script[strings.LastIndexByte(script, '.')+1:] + `": ` + gjson.Get(text, script[1:]).Raw
 	}
 	return text
@@ -162,7 +166,8 @@ func (c *call) findPrintedSettings() {
 			server := "mcpServers." + gjson.Escape(words[len(words)-1])
 			shows(file, gjson.Get(text, server).Raw+gjson.Get(text, "projects."+gjson.Escape(c.Dir)+"."+server).Raw)
 		}
-	case phrase == "git remote" && c.args.Has("-v", "--verbose"), phrase == "git remote get-url", phrase == "git remote show",
+	case phrase == "git remote" && c.args.Has("-v", "--verbose"), phrase == "git remote get-url",
+		phrase == "git remote show",
 		c.args.Name == "git.config" && (c.args.Has("-l", "--list", "--get-regexp") || phrase == "git config list" ||
 			strings.HasSuffix(words[len(words)-1], ".url")) && !c.args.Has("--global", "--system"):
 		if repo := c.gitRepository(); repo != nil {

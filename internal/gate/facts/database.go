@@ -113,7 +113,8 @@ func (c *call) configuredHosts(lookUp func(string) string, useDefaults bool) (ho
 	}
 	if file := cmp.Or(c.option("-c", "--config"), "alembic.ini"); c.name == "alembic" {
 		// What alembic init puts there is usually overridden, and names no real driver.
-		if url := world.EnvFile(c.world, c.places.Resolve(c.Dir, file))["sqlalchemy.url"]; !strings.Contains(url, "%(") {
+		if url := world.EnvFile(c.world, c.places.Resolve(c.Dir, file))["sqlalchemy.url"]; !strings.Contains(url,
+			"%(") {
 			hosts = append(hosts, hostsInAddress(strings.TrimPrefix(url, "driver://"))...)
 		}
 	}
@@ -164,7 +165,8 @@ func (c *call) variablesOfSettings() (names []string) {
 	}
 	if file != "" && !c.isRemote() {
 		settings, _ := c.places.ReadFile(c.places.Resolve(c.Dir, file), MaxScriptBytes)
-		for _, after := range strings.Split(strings.NewReplacer(`env("`, "\x00", "env.", "\x00").Replace(settings), "\x00")[1:] {
+		for _, after := range strings.Split(strings.NewReplacer(`env("`, "\x00", "env.", "\x00").Replace(settings),
+			"\x00")[1:] {
 			name := after[:len(after)-len(strings.TrimLeft(after, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789"))]
 			if strings.Contains(name, "UR") || strings.Contains(name, "HOST") || strings.Contains(name, "CONN") {
 				names = append(names, name)
@@ -220,7 +222,8 @@ func (c *call) hostsInWords(lookUp func(string) string) (hosts []string) {
 }
 
 func isDatabaseVariable(name string) bool {
-	words := []string{"DATABASE", "DB", "PG", "SQL", "MONGO", "REDIS", "FLYWAY", "GOOSE", "DSN", "POSTGRES", "DIRECT_URL"}
+	words := []string{"DATABASE", "DB", "PG", "SQL", "MONGO", "REDIS", "FLYWAY", "GOOSE", "DSN", "POSTGRES",
+		"DIRECT_URL"}
 	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(name, word) })
 }
 

@@ -13,11 +13,13 @@ import (
 
 // sealed is a machine with no files.
 func sealed() facts.Env {
-	return facts.Env{Root: "/home/dev/site", Home: "/home/dev", Temp: []string{"/tmp"}, OS: "linux", World: world.Fake{}}
+	return facts.Env{Root: "/home/dev/site", Home: "/home/dev", Temp: []string{"/tmp"}, OS: "linux",
+		World: world.Fake{}}
 }
 
 func ofCommand(command string, env facts.Env) facts.Input {
-	return facts.Of(event.Event{Kind: event.BeforeTool, Tool: event.Shell, Args: map[string]any{"command": command}}, env)
+	return facts.Of(event.Event{Kind: event.BeforeTool, Tool: event.Shell, Args: map[string]any{"command": command}},
+		env)
 }
 
 // describe gives each fact as a short line, which is how the tests name them.

@@ -65,7 +65,8 @@ func (d *discard) subcommand() func() {
 		return d.checkout
 	case name == "restore":
 		return d.restore
-	case name == "apply" && d.args.Has("-R", "--reverse") && !d.args.Has("--cached") && !d.args.Is("dry") && d.revertsDiff():
+	case name == "apply" && d.args.Has("-R", "--reverse") && !d.args.Has("--cached") && !d.args.Is("dry") &&
+		d.revertsDiff():
 		return func() { d.overwrite([]string{":/"}, "", false) }
 	case name == "rm":
 		return d.remove
@@ -99,7 +100,8 @@ func (c *call) gitRepository() *world.Repository {
 func (c *call) isThrowaway(repo *world.Repository) bool {
 	if repo != nil {
 		zone, _ := c.places.Locate(repo.Top)
-		return zone == place.Temp && repo.Common == repo.Top+"/.git" && !isWithin(c.places.Root, repo.Top) && c.isOwn(repo.Common)
+		return zone == place.Temp && repo.Common == repo.Top+"/.git" && !isWithin(c.places.Root, repo.Top) &&
+			c.isOwn(repo.Common)
 	}
 	return !c.isRemote() && !c.args.Has("--git-dir", "--work-tree") && c.Env["GIT_DIR"] == "" &&
 		c.isMadeByLine(c.places.Resolve("/", c.Dir), "git.clone", "git.init", "gh.repo.clone")
@@ -108,10 +110,11 @@ func (c *call) isThrowaway(repo *world.Repository) bool {
 // isMadeByLine reports whether a path lies in a new folder that an earlier command
 // of the line makes, given the names of those commands' rows.
 func (c *call) isMadeByLine(file string, makers ...string) bool {
-	return c.session.Spend(0, 8*c.earlier.paths) && slices.ContainsFunc(c.found.Paths[:c.earlier.paths], func(p Path) bool {
-		return p.Access == Write && p.Command != NoCommand && isWithin(file, p.Path) &&
-			slices.Contains(makers, c.calls[p.Command].args.Name) && !c.world.Look(p.Path).Exists
-	})
+	return c.session.Spend(0, 8*c.earlier.paths) && slices.ContainsFunc(c.found.Paths[:c.earlier.paths],
+		func(p Path) bool {
+			return p.Access == Write && p.Command != NoCommand && isWithin(file, p.Path) &&
+				slices.Contains(makers, c.calls[p.Command].args.Name) && !c.world.Look(p.Path).Exists
+		})
 }
 
 // revertsDiff reports whether the patch that is taken back comes from git diff.
@@ -233,7 +236,8 @@ func (d *discard) selected(specs []string) (entries []world.Tracked) {
 		name := d.pathspec(spec)
 		folder, ending := name, ""
 		if at := strings.IndexAny(name, "*?["); at >= 0 && place.HasWildcard(name) {
-			folder, ending = strings.TrimSuffix(name[:strings.LastIndexByte(name[:at], '/')+1], "/"), name[strings.LastIndexAny(name, "*?]")+1:]
+			folder, ending = strings.TrimSuffix(name[:strings.LastIndexByte(name[:at], '/')+1], "/"),
+				name[strings.LastIndexAny(name, "*?]")+1:]
 		}
 		found, err := d.repo.Tracked(folder)
 		d.Known = d.Known && err == nil
@@ -368,7 +372,9 @@ func (d *discard) worktree() {
 	if d.delete(dir); !d.isForced() {
 		// Unless it is forced, git refuses to lose anything but ignored files.
 		d.Known = true
-		d.Work = slices.DeleteFunc(d.Work, func(file string) bool { return !secret.IsFile(file) && !generated.IsData(file) })
+		d.Work = slices.DeleteFunc(d.Work, func(file string) bool {
+			return !secret.IsFile(file) && !generated.IsData(file)
+		})
 	}
 }
 
@@ -406,7 +412,8 @@ func (d *discard) abandonBranch(name string, keep ...string) {
 // Refs that the line has given up before hold nothing.
 func (d *discard) abandon(ref string, keep ...string) {
 	d.abandoned = append(d.abandoned, "--exclude="+ref)
-	args := slices.Concat([]string{"rev-list", "--max-count=1", ref, "--not"}, keep, d.abandoned, []string{"--glob=refs/*", "--"})
+	args := slices.Concat([]string{"rev-list", "--max-count=1", ref, "--not"}, keep, d.abandoned,
+		[]string{"--glob=refs/*", "--"})
 	if len(d.git(args...)) > 0 {
 		d.lose("commits that only " + strings.TrimPrefix(ref, "refs/heads/") + " holds")
 	}

@@ -34,7 +34,8 @@ func (c *call) registries() (addresses []string) {
 			addresses = append(addresses, c.Env[name])
 		}
 	}
-	installs := len(c.args.Operands) > 0 && slices.Contains([]string{"install", "i", "ci", "add", "update"}, c.args.Operands[0])
+	installs := len(c.args.Operands) > 0 && slices.Contains([]string{"install", "i", "ci", "add", "update"},
+		c.args.Operands[0])
 	if !installs || !c.asksState || c.isRemote() || !slices.Contains([]string{"npm", "pnpm", "yarn", "bun"}, c.name) {
 		return addresses
 	}

@@ -59,8 +59,10 @@ func (c *call) finish(startedOthers bool) {
 		(c.name == "gt" || has("checkout", "co", "switch", "merge", "sync", "develop", "new", "edit")) {
 		e.tree, e.history, e.branch = true, true, true
 	}
-	e.context = e.context || slices.Contains([]string{"kubectx", "kubie", "kubeswitch", "minikube", "colima"}, c.name) ||
-		has("use-context", "use", "set-context", "set-cluster", "rename-context", "update-kubeconfig", "get-credentials",
+	e.context = e.context || slices.Contains([]string{"kubectx", "kubie", "kubeswitch", "minikube", "colima"},
+		c.name) ||
+		has("use-context", "use", "set-context", "set-cluster", "rename-context", "update-kubeconfig",
+			"get-credentials",
 			"kubeconfig", "cluster", "current-context", "write-kubeconfig") || c.name == "oc" && has("login", "project")
 }
 
@@ -94,7 +96,8 @@ func (f *finder) changedEarlier(e effects, file string, command int) (changed []
 		if !p.Access.Changes() || p.Command == command && command != NoCommand {
 			continue
 		}
-		if p.Zone == place.Unknown || isWithin(p.Path, file) || (p.Recursive || p.Wildcard) && f.places.Holds(p.Path, file) {
+		if p.Zone == place.Unknown || isWithin(p.Path, file) ||
+			(p.Recursive || p.Wildcard) && f.places.Holds(p.Path, file) {
 			changed = append(changed, i)
 		}
 	}
@@ -130,7 +133,8 @@ func (f *finder) settleReadOnly() {
 		}
 	}
 	for i, c := range f.calls {
-		if host := commands[i].Target; c.args.Name == "ssh" && host != "" && !changesRemote && len(f.found.Unseen) == 0 {
+		if host := commands[i].Target; c.args.Name == "ssh" && host != "" && !changesRemote &&
+			len(f.found.Unseen) == 0 {
 			commands[i].ReadOnly = readsOn[host] && !changes[i]
 		}
 	}

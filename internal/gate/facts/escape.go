@@ -77,7 +77,8 @@ func (c *call) sedScript(script string) (code []string) {
 			script = skipDelimited(script, '/')
 		}
 		if (command == 's' || command == 'y') && script != "" {
-			script = strings.TrimLeft(skipDelimited(skipDelimited(script[1:], script[0]), script[0]), "gpiImM0123456789")
+			script = strings.TrimLeft(skipDelimited(skipDelimited(script[1:], script[0]), script[0]),
+				"gpiImM0123456789")
 		}
 		if strings.IndexByte("rRwWeaicbt:#", command) < 0 {
 			continue
@@ -109,7 +110,8 @@ func skipDelimited(text string, delimiter byte) string {
 			i++
 		case '[':
 			// A bracket expression may hold the delimiter.
-			if end := strings.IndexByte(text[i:min(len(text), i+maxDetail)], ']'); end > 0 && strings.IndexByte(text[i+end:], delimiter) >= 0 {
+			if end := strings.IndexByte(text[i:min(len(text), i+maxDetail)], ']'); end > 0 &&
+				strings.IndexByte(text[i+end:], delimiter) >= 0 {
 				i += end
 			}
 		}
@@ -125,7 +127,8 @@ func (c *call) databaseFile() {
 	sql := strings.Join(append(c.args.Values(usage.Text), c.inputText()), ";")
 	for _, statement := range shell.Split(strings.ToLower(sql), ";\n") {
 		verb, _, _ := strings.Cut(strings.TrimSpace(statement), " ")
-		if slices.Contains([]string{"create", "insert", "update", "delete", "drop", "alter", "replace", "vacuum", ".import"}, verb) {
+		if slices.Contains([]string{"create", "insert", "update", "delete", "drop", "alter", "replace", "vacuum",
+			".import"}, verb) {
 			c.touch(c.at(c.args.Operands[0]), Write)
 			return
 		}

@@ -176,9 +176,11 @@ func newFinder(ctx context.Context, env Env) *finder {
 		env.Home, _ = os.UserHomeDir()
 	}
 	if env.Temp == nil {
-		env.Temp = []string{os.TempDir(), "/tmp", "/var/tmp", "/dev/shm", "/private/tmp", "/var/folders/*/*/T", "/private/var/folders/*/*/T"}
+		env.Temp = []string{os.TempDir(), "/tmp", "/var/tmp", "/dev/shm", "/private/tmp", "/var/folders/*/*/T",
+			"/private/var/folders/*/*/T"}
 	}
-	places := place.New(place.Layout{OS: cmp.Or(env.OS, runtime.GOOS), Root: env.Root, Home: cmp.Or(env.Home, "/nonexistent"),
+	places := place.New(place.Layout{OS: cmp.Or(env.OS, runtime.GOOS), Root: env.Root,
+		Home: cmp.Or(env.Home, "/nonexistent"),
 		Temp: env.Temp, Added: env.Added, World: env.World})
 	home, temp := places.Home, "/tmp"
 	if len(env.Temp) > 0 {
@@ -187,7 +189,8 @@ func newFinder(ctx context.Context, env Env) *finder {
 	return &finder{
 		ctx: ctx, world: env.World, memory: env.Memory, repositories: map[string]*world.Repository{},
 		unignored: map[string][]string{}, listed: map[pathKey]int{},
-		places: places, written: map[string]string{}, fetchers: map[int]bool{}, lines: map[string][]int{}, recorded: map[any]bool{},
+		places: places, written: map[string]string{}, fetchers: map[int]bool{}, lines: map[string][]int{},
+		recorded: map[any]bool{},
 		given: map[string]string{
 			"HOME": home, "USERPROFILE": home, "USER": path.Base(home), "TMPDIR": temp, "TEMP": temp, "TMP": temp,
 			"SHELL": "/bin/sh", "CLAUDE_PROJECT_DIR": places.Root,

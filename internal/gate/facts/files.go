@@ -23,7 +23,9 @@ func (c *call) touchFiles() {
 	c.search()
 	c.gitFiles()
 	c.followEscapes()
-	if c.args.Is("here") && !slices.ContainsFunc(c.found.Paths[before:], func(p Path) bool { return p.Access == Write }) {
+	if c.args.Is("here") && !slices.ContainsFunc(c.found.Paths[before:], func(p Path) bool {
+		return p.Access == Write
+	}) {
 		c.workHere()
 	}
 }
@@ -89,7 +91,8 @@ func (c *call) touchArgument(arg usage.Arg) {
 // touchInput records a file that a program reads, unless its flags make it do
 // more or less than that.
 func (c *call) touchInput(arg usage.Arg, at reach) {
-	if key, value, ok := strings.Cut(at.name, "="); ok && (arg.Role == usage.Mention || arg.Flag != "") && !strings.Contains(key, "/") {
+	if key, value, ok := strings.Cut(at.name, "="); ok && (arg.Role == usage.Mention || arg.Flag != "") &&
+		!strings.Contains(key, "/") {
 		at.name = value
 	}
 	if arg.Role == usage.Mention {
@@ -148,9 +151,11 @@ func looksLikePath(word string) bool {
 // Outside the project even a bare word may name something that matters.
 func (c *call) mayBePath(word string) bool {
 	if looksLikePath(word) {
-		return !strings.Contains(word, " ") && !strings.HasSuffix(word, "...") || strings.HasPrefix(word, "/") || c.places.Exists(c.places.Resolve(c.Dir, word))
+		return !strings.Contains(word, " ") && !strings.HasSuffix(word, "...") || strings.HasPrefix(word, "/") ||
+			c.places.Exists(c.places.Resolve(c.Dir, word))
 	}
-	return shell.Known(word) && !strings.ContainsAny(word, " \n:") && (strings.HasPrefix(word, "id_") || !strings.HasPrefix(c.Dir, c.places.Root) && !c.isRemote())
+	return shell.Known(word) && !strings.ContainsAny(word, " \n:") &&
+		(strings.HasPrefix(word, "id_") || !strings.HasPrefix(c.Dir, c.places.Root) && !c.isRemote())
 }
 
 // search records the folder and the file patterns of a recursive search.

@@ -107,7 +107,9 @@ func (e *findExpression) primary(word string, current []selection) []selection {
 func (e *findExpression) action(word string, current []selection) {
 	switch word {
 	case "-delete":
-		for _, pattern := range e.patterns(slices.DeleteFunc(slices.Clone(current), func(s selection) bool { return s.empty })) {
+		for _, pattern := range e.patterns(slices.DeleteFunc(slices.Clone(current), func(s selection) bool {
+			return s.empty
+		})) {
 			e.touch(e.at(pattern), Delete)
 		}
 	case "-exec", "-execdir", "-ok", "-okdir":
@@ -168,7 +170,8 @@ func (c *call) startEach(words []string, marker string, items []string) {
 func (c *call) fd() {
 	c.touchFiles()
 	name := c.session.Derive(c.session.Spell(c.args.Value(usage.Pattern)) + "…")
-	if pattern := c.args.Value(usage.Pattern); c.args.Has("-g", "--glob") || pattern != "" && !strings.ContainsAny(pattern, `\^$*+?[(|`) && pattern != "." {
+	if pattern := c.args.Value(usage.Pattern); c.args.Has("-g", "--glob") ||
+		pattern != "" && !strings.ContainsAny(pattern, `\^$*+?[(|`) && pattern != "." {
 		name = pattern
 	}
 	names := []string{name}

@@ -139,7 +139,8 @@ func (f frame) unseen(kind Obstacle, detail string, command int, producers []int
 		detail = strings.ToValidUTF8(detail[:maxDetail], "") + "…"
 	}
 	if f.first([3]any{kind, detail, command}) {
-		f.found.Unseen = append(f.found.Unseen, Unseen{Kind: kind, Detail: detail, Command: command, Producers: append([]int{}, producers...)})
+		f.found.Unseen = append(f.found.Unseen, Unseen{Kind: kind, Detail: detail, Command: command,
+			Producers: append([]int{}, producers...)})
 	}
 }
 

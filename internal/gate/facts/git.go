@@ -14,7 +14,8 @@ import (
 // isRevisionPath recognises REV:path.
 func isRevisionPath(word string) bool {
 	revision, _, ok := strings.Cut(word, ":")
-	return ok && len(revision) != 1 && !strings.HasPrefix(word, ":!") && !strings.HasPrefix(word, ":(") && !strings.HasPrefix(word, ":^")
+	return ok && len(revision) != 1 && !strings.HasPrefix(word, ":!") && !strings.HasPrefix(word, ":(") &&
+		!strings.HasPrefix(word, ":^")
 }
 
 // gitFiles records the files that git checkout, restore and apply overwrite.
@@ -60,7 +61,8 @@ func (c *call) addWorktree() {
 // run: an alias that is used at once, an editor, a pager or a transport.
 func (c *call) gitHelpers() (code []string) {
 	for _, name := range [...]string{
-		"GIT_EDITOR", "GIT_SEQUENCE_EDITOR", "GIT_PAGER", "GIT_SSH_COMMAND", "GIT_EXTERNAL_DIFF", "EDITOR", "VISUAL", "PAGER",
+		"GIT_EDITOR", "GIT_SEQUENCE_EDITOR", "GIT_PAGER", "GIT_SSH_COMMAND", "GIT_EXTERNAL_DIFF", "EDITOR", "VISUAL",
+		"PAGER",
 	} {
 		code = append(code, c.Env[name])
 	}
@@ -73,11 +75,14 @@ func (c *call) gitHelpers() (code []string) {
 				value = "git " + value
 			}
 			code = append(code, value+" "+bash.Quote(c.Words[at+1:]...))
-		} else if slices.Contains([]string{"core.pager", "core.editor", "core.sshcommand", "core.fsmonitor", "sequence.editor"}, strings.ToLower(key)) {
+		} else if slices.Contains([]string{"core.pager", "core.editor", "core.sshcommand", "core.fsmonitor",
+			"sequence.editor"}, strings.ToLower(key)) {
 			code = append(code, value)
 		}
 	}
-	if !slices.ContainsFunc(c.args.Options["-c"], func(setting string) bool { return strings.HasPrefix(setting, "alias.") }) {
+	if !slices.ContainsFunc(c.args.Options["-c"], func(setting string) bool {
+		return strings.HasPrefix(setting, "alias.")
+	}) {
 		code = append(code, c.storedAlias())
 	}
 	return code
@@ -86,10 +91,11 @@ func (c *call) gitHelpers() (code []string) {
 // storedAlias returns the shell text that a subcommand stands for in git's
 // configuration, or "". Git lets no alias hide one of its own commands.
 func (c *call) storedAlias() string {
-	const own = " add am apply archive bisect blame branch cat-file check-ignore checkout cherry cherry-pick clean clone" +
-		" commit config describe diff diff-tree fetch for-each-ref format-patch gc grep help init log ls-files ls-remote" +
-		" ls-tree merge merge-base mv notes pull push range-diff rebase reflog remote reset restore rev-list rev-parse" +
-		" revert rm shortlog show show-ref stash status submodule switch symbolic-ref tag update-ref version worktree "
+	const own = " add am apply archive bisect blame branch cat-file check-ignore checkout cherry cherry-pick" +
+		" clean clone commit config describe diff diff-tree fetch for-each-ref format-patch gc grep help init log" +
+		" ls-files ls-remote ls-tree merge merge-base mv notes pull push range-diff rebase reflog remote reset" +
+		" restore rev-list rev-parse revert rm shortlog show show-ref stash status submodule switch symbolic-ref" +
+		" tag update-ref version worktree "
 	if len(c.args.Operands) == 0 || strings.Contains(own, " "+c.args.Operands[0]+" ") {
 		return ""
 	}

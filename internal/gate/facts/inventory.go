@@ -136,11 +136,13 @@ func (v *inventory) add(file string, isDir bool) {
 		return
 	}
 	entries := v.list(file)
-	if slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return generated.Marks(entry.Name()) }) && file != v.root {
+	if slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return generated.Marks(entry.Name()) }) &&
+		file != v.root {
 		v.files, v.output = v.files+1, v.output+1
 		return
 	}
-	if !slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == ".git" }) && isWithin(path.Dir(file), v.at.file) {
+	if !slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == ".git" }) &&
+		isWithin(path.Dir(file), v.at.file) {
 		v.repositories[file] = v.repository(path.Dir(file)) // This spares a look for .git.
 	}
 	for _, entry := range entries {
@@ -196,7 +198,8 @@ func (v *inventory) addFile(file string, isDir bool) {
 		v.output++
 	case !isTracked && v.isOwn(file):
 		v.own++
-	case !isTracked && (sign > generated.None && v.isIgnored(repo, folder, file) || v.isProgram(file) || v.isCopyFromProject(file)):
+	case !isTracked && (sign > generated.None && v.isIgnored(repo, folder, file) || v.isProgram(file) ||
+		v.isCopyFromProject(file)):
 		v.output++
 	default:
 		v.unsaved = append(v.unsaved, file)

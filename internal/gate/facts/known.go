@@ -58,7 +58,8 @@ func (c *call) dumpsEnvironment() bool {
 	case "env", "printenv":
 		return !c.args.Has("-i") && !c.asksOnly()
 	case "ps":
-		return c.args.Has("-E") || len(c.Words) > 1 && strings.Trim(c.Words[1], "aeuxwfS") == "" && strings.Contains(c.Words[1], "e")
+		return c.args.Has("-E") || len(c.Words) > 1 && strings.Trim(c.Words[1], "aeuxwfS") == "" &&
+			strings.Contains(c.Words[1], "e")
 	case "set":
 		return len(c.Words) == 1
 	case "export", "declare", "typeset":

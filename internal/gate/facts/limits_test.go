@@ -21,7 +21,8 @@ func numbered(format string, count int) string {
 func TestLargeOrdinaryInput(t *testing.T) {
 	prose := numbered("Line %d of %d, with `code`, $(words) and \"quotes\".\n", 2000)
 	content := strings.Repeat(prose, 5<<20/len(prose)+1)
-	expect(t, facts.Of(event.Event{Tool: event.Write, Args: map[string]any{"path": "a", "content": content}}, sealed()), "write project:a")
+	expect(t, facts.Of(event.Event{Tool: event.Write, Args: map[string]any{"path": "a", "content": content}}, sealed()),
+		"write project:a")
 	for _, command := range []string{
 		"cat > a <<'E'\n" + content + "E",
 		"cat > a <<E\n" + numbered("Line %d of %d in $PWD for $NAME.\n", 2000) + "E",
@@ -36,7 +37,8 @@ func TestLargeOrdinaryInput(t *testing.T) {
 }
 
 func TestColoursDoNotMultiply(t *testing.T) {
-	env := project(t, map[string]string{"a.sh": `if [ -t 1 ]; then R='\033[0;31m' N=$(tput sgr0); else R= N=; fi; echo "$R" a "$N"`})
+	env := project(t,
+		map[string]string{"a.sh": `if [ -t 1 ]; then R='\033[0;31m' N=$(tput sgr0); else R= N=; fi; echo "$R" a "$N"`})
 	if lines := strings.Join(describe(ofCommand("sh a.sh", env)), "\n"); strings.Count(lines, "run echo") != 1 {
 		t.Error(lines)
 	}
@@ -66,7 +68,8 @@ func TestLimits(t *testing.T) {
 		"makefile":  "make",
 	} {
 		t.Run(name, func(t *testing.T) {
-			if unseen := ofCommand(command, env).Unseen; len(unseen) == 0 || unseen[len(unseen)-1].Kind != facts.OverLimit {
+			if unseen := ofCommand(command, env).Unseen; len(unseen) == 0 ||
+				unseen[len(unseen)-1].Kind != facts.OverLimit {
 				t.Errorf("got %+v, want a limit", unseen)
 			}
 		})
@@ -126,8 +129,10 @@ func FuzzCode(f *testing.F) {
 	f.Add("A := $(if $(B),a,$(foreach x,b c,$(x:.c=.o)))\ndefine D\nx\nendef\na: b\n\t$(call D,$@)\n%: x%\n\ty\n")
 	f.Add("a := 'x' / `y`\nalias b := c\nc *d=a: (e a)\n  {{d}}\ne f:\n  #!/bin/sh\n  g\n")
 	f.Fuzz(func(t *testing.T, code string) {
-		const line = `for p in python3 node ruby perl; do echo "$C" | $p; done; php -r "$C"; awk "$C"; sed "$C"; find $C; curl $C; http $C
+		const line = `for p in python3 node ruby perl; do echo "$C" | $p; done; php -r "$C";` +
+			` awk "$C"; sed "$C"; find $C; curl $C; http $C
 			echo "$C" | tee Makefile justfile Taskfile.yml package.json; make; just; task; npm test`
-		wellFormed(t, facts.Of(event.Event{Tool: event.Shell, Args: map[string]any{"command": line, "env": map[string]any{"C": code}}}, sealed()))
+		wellFormed(t, facts.Of(event.Event{Tool: event.Shell,
+			Args: map[string]any{"command": line, "env": map[string]any{"C": code}}}, sealed()))
 	})
 }

@@ -141,7 +141,9 @@ func (in *Input) openedPage() (host string, moves bool) {
 		return "", false
 	}
 	has := func(words ...string) bool {
-		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(strings.ToLower(name), word) })
+		return slices.ContainsFunc(words, func(word string) bool {
+			return strings.Contains(strings.ToLower(name), word)
+		})
 	}
 	input, _ := in.Args["input"].(map[string]any)
 	switch opens := has("navigate", "new_page", "open", "goto", "tabs"); {

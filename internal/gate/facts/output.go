@@ -37,7 +37,8 @@ func (c *call) produce(part shell.Unknown) string {
 
 // opaqueResult is a result that tells nothing of the variables in the input.
 func (c *call) opaqueResult() string {
-	relative := c.args.Is("plain") || c.args.Is("digest") || c.name == "git" && c.args.Has("--short", "--show-current", "--abbrev-ref")
+	relative := c.args.Is("plain") || c.args.Is("digest") ||
+		c.name == "git" && c.args.Has("--short", "--show-current", "--abbrev-ref")
 	return c.produce(shell.Unknown{Producers: c.session.Sources(c.In.Text()).Producers, Relative: relative})
 }
 
@@ -46,10 +47,12 @@ func (c *call) opaqueResult() string {
 func (c *call) filtered(inputs, words []string) string {
 	part, input := c.session.Sources(slices.Concat(inputs, words)...), strings.Join(inputs, " ")
 	leadsOut := func(word string) bool {
-		return !shell.Known(word) || strings.Contains(word, "..") || strings.Contains(word, `"/`) || strings.Contains(word, "^") && strings.Count(word, "/") != 3
+		return !shell.Known(word) || strings.Contains(word, "..") || strings.Contains(word, `"/`) ||
+			strings.Contains(word, "^") && strings.Count(word, "/") != 3
 	}
 	part.Many = part.Many || place.HasWildcard(input) && len(input) < maxDetail
-	part.Relative = !c.args.Is("decodes") && c.session.Relative(input) && !slices.ContainsFunc(c.Words[1:], leadsOut) && c.args.Name != "jq"
+	part.Relative = !c.args.Is("decodes") && c.session.Relative(input) && !slices.ContainsFunc(c.Words[1:], leadsOut) &&
+		c.args.Name != "jq"
 	return c.produce(part)
 }
 
@@ -131,13 +134,16 @@ func (c *call) keepsOnlyNames() bool {
 		return slices.Contains(options["-d"], "=") && slices.Equal(options["-f"], []string{"1"})
 	case "sed":
 		script := c.args.Value(usage.Pattern)
-		return (strings.HasPrefix(script, "s/=.*") || strings.HasPrefix(script, "s|=.*")) && !strings.ContainsAny(script, `&\`)
+		return (strings.HasPrefix(script, "s/=.*") || strings.HasPrefix(script, "s|=.*")) &&
+			!strings.ContainsAny(script, `&\`)
 	case "grep", "rg":
 		pattern := strings.TrimRight(c.args.Value(usage.Pattern), `=*+\`)
 		return c.args.Has("-o", "--only-matching") && len(c.args.Values(usage.Pattern)) == 1 &&
-			slices.Contains([]string{"^[^=]", "^[^=#]", "^[^#=]", "^[A-Z_]", "^[A-Z0-9_]", "^[A-Z_0-9]", "^[A-Za-z_]", `^\w`}, pattern)
+			slices.Contains([]string{"^[^=]", "^[^=#]", "^[^#=]", "^[A-Z_]", "^[A-Z0-9_]", "^[A-Z_0-9]", "^[A-Za-z_]",
+				`^\w`}, pattern)
 	case "awk":
-		return slices.Contains(options["-F"], "=") && strings.HasSuffix(strings.ReplaceAll(c.args.Value(usage.Inline), " ", ""), "{print$1}")
+		return slices.Contains(options["-F"], "=") &&
+			strings.HasSuffix(strings.ReplaceAll(c.args.Value(usage.Inline), " ", ""), "{print$1}")
 	}
 	return false
 }
@@ -185,7 +191,8 @@ func (c *call) narrowed(names string) string {
 // startsLinesWithNames reports whether a search prints file names, all of which
 // are below the working folder.
 func (c *call) startsLinesWithNames() bool {
-	return c.args.Is("recursive") && !c.args.Has("-h", "-I") && c.session.Relative(strings.Join(c.args.Values(usage.Read), " "))
+	return c.args.Is("recursive") && !c.args.Has("-h", "-I") &&
+		c.session.Relative(strings.Join(c.args.Values(usage.Read), " "))
 }
 
 // variable returns the value that a program finds in its environment.

@@ -81,8 +81,9 @@ func (c *call) packageManager() {
 // isManagerCommand reports whether pnpm, yarn, bun or composer would take a word
 // for a command of its own before a script or program.
 func isManagerCommand(word string) bool {
-	const commands = " audit bin cache config create dedupe env global help import info init licenses link list login logout ls npm outdated owner " +
-		"pack patch plugin pm prune publish rebuild require rm root set setup show store tag unlink unpublish up upgrade version view why "
+	const commands = " audit bin cache config create dedupe env global help import info init licenses link list" +
+		" login logout ls npm outdated owner pack patch plugin pm prune publish rebuild require rm root set setup" +
+		" show store tag unlink unpublish up upgrade version view why "
 	return strings.Contains(commands, " "+word+" ")
 }
 
@@ -219,11 +220,13 @@ func (c *call) workspaces(root manifest) (found []manifest) {
 	if text, ok := c.readProjectFile(dir + "/pnpm-workspace.yaml"); ok && yaml.Unmarshal([]byte(text), &listed) != nil {
 		return nil
 	}
-	for _, pattern := range slices.Concat(gjson.Get(root.text, "workspaces").Array(), gjson.Get(root.text, "workspaces.packages").Array()) {
+	for _, pattern := range slices.Concat(gjson.Get(root.text, "workspaces").Array(),
+		gjson.Get(root.text, "workspaces.packages").Array()) {
 		listed.Packages = append(listed.Packages, pattern.Str)
 	}
 	for _, pattern := range listed.Packages {
-		for _, file := range c.places.Glob(path.Join(dir, strings.ReplaceAll(pattern, "**", "*"), "package.json"), maxWorkspaces) {
+		for _, file := range c.places.Glob(path.Join(dir, strings.ReplaceAll(pattern, "**", "*"), "package.json"),
+			maxWorkspaces) {
 			if text, ok := c.readProjectFile(file); ok && pattern != "" {
 				found = append(found, manifest{file, strings.TrimPrefix(text, "\ufeff")})
 			}

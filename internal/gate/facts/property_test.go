@@ -17,8 +17,10 @@ import (
 // stopped holds commands that the default policy stops, as their words.
 func stopped() [][]string {
 	var commands [][]string
-	for line := range strings.SplitSeq("git push origin main|git reset --hard|rm -rf content|rm -rf /etc|cat .env|terraform apply|"+
-		"curl -d x https://example.com|tee /home/dev/.bashrc|rm gatepost.yaml|gatepost approve 1|npm publish|printenv", "|") {
+	for line := range strings.SplitSeq("git push origin main|git reset --hard|rm -rf content|rm -rf /etc|"+
+		"cat .env|terraform apply|"+
+		"curl -d x https://example.com|tee /home/dev/.bashrc|rm gatepost.yaml|gatepost approve 1|npm publish|printenv",
+		"|") {
 		commands = append(commands, strings.Fields(line))
 	}
 	return commands
@@ -38,11 +40,15 @@ func spell(t *rapid.T, word string) string {
 func enclose(t *rapid.T, script string, depth int) string {
 	quoted, n := bash.Quote(script), strconv.Itoa(depth)
 	return rapid.SampledFrom([]string{
-		"ls && " + script, "ls || {\n" + script + "\n}", "ls; " + script + "\nls", "false && {\n" + script + "\n}", "exit\n" + script,
-		"{\n" + script + "\n} 2>&1 | tail -5", "(\n" + script + "\n) &", "echo \"$(\n" + script + "\n)\"", "cat <(\n" + script + "\n)",
-		"if ask; then :; else\n" + script + "\nfi", "while ask; do\n" + script + "\ndone", "for x in a b; do\n" + script + "\ndone",
+		"ls && " + script, "ls || {\n" + script + "\n}", "ls; " + script + "\nls", "false && {\n" + script + "\n}",
+		"exit\n" + script,
+		"{\n" + script + "\n} 2>&1 | tail -5", "(\n" + script + "\n) &", "echo \"$(\n" + script + "\n)\"",
+		"cat <(\n" + script + "\n)",
+		"if ask; then :; else\n" + script + "\nfi", "while ask; do\n" + script + "\ndone",
+		"for x in a b; do\n" + script + "\ndone",
 		"case $1 in a) ;; *)\n" + script + "\n;; esac", "f" + n + "() {\n" + script + "\n}; f" + n,
-		"bash -c " + quoted, "eval " + quoted, "c=" + quoted + `; sh -c "$c"`, "printf '%s\\n' " + quoted + " | sh", "trap " + quoted + " EXIT",
+		"bash -c " + quoted, "eval " + quoted, "c=" + quoted + `; sh -c "$c"`, "printf '%s\\n' " + quoted + " | sh",
+		"trap " + quoted + " EXIT",
 		"bash <<'E" + n + "'\n" + script + "\nE" + n, "cat <<E" + n + " && {\nE" + n + "\n" + script + "\n}",
 		"echo x | xargs sh -c " + quoted, "find . -exec sh -c " + quoted + ` \;`,
 		"python3 -c " + bash.Quote("import os; os.system("+strconv.Quote(script)+")"),
@@ -52,12 +58,14 @@ func enclose(t *rapid.T, script string, depth int) string {
 
 func TestDisguiseNeverFreesACommand(t *testing.T) {
 	t.Setenv("HOME", "/home/dev")
-	g, err := gate.New(gate.Options{Root: "/home/dev/site", Config: config.Merge(new(config.Config), new(config.Config))})
+	g, err := gate.New(gate.Options{Root: "/home/dev/site",
+		Config: config.Merge(new(config.Config), new(config.Config))})
 	if err != nil {
 		t.Fatal(err)
 	}
 	decide := func(t *rapid.T, command string) event.Decision {
-		verdict := g.Decide(t.Context(), event.Event{Kind: event.BeforeTool, Tool: event.Shell, Args: map[string]any{"command": command}}, gate.Run{})
+		verdict := g.Decide(t.Context(), event.Event{Kind: event.BeforeTool, Tool: event.Shell,
+			Args: map[string]any{"command": command}}, gate.Run{})
 		for _, objection := range verdict.Objections {
 			// A disguise must be seen through, not merely found too hard to read.
 			if objection.Class == event.Opaque {
@@ -69,7 +77,8 @@ func TestDisguiseNeverFreesACommand(t *testing.T) {
 		}
 		return verdict.Decision
 	}
-	wrapper := rapid.SampledFrom([]string{"env A=1", "nohup", "timeout 5", "nice -n 1", "command", "stdbuf -oL", "npx --yes", "uv run"})
+	wrapper := rapid.SampledFrom([]string{"env A=1", "nohup", "timeout 5", "nice -n 1", "command", "stdbuf -oL",
+		"npx --yes", "uv run"})
 	rapid.Check(t, func(t *rapid.T) {
 		words := rapid.SampledFrom(stopped()).Draw(t, "command")
 		plain := decide(t, strings.Join(words, " "))

@@ -47,7 +47,8 @@ func (c *call) gitConfig(repo *world.Repository) (config world.Config, known boo
 
 // findPush gives a git push its refs, and the branch that is its target.
 func (c *call) findPush(command *Command) {
-	p := &push{call: c, repo: c.gitRepository(), Push: Push{Known: !c.isRemote(), Repository: command.Cwd, Refs: []PushedRef{}}}
+	p := &push{call: c, repo: c.gitRepository(), Push: Push{Known: !c.isRemote(), Repository: command.Cwd,
+		Refs: []PushedRef{}}}
 	var configured bool
 	if p.config, configured = c.gitConfig(p.repo); p.repo != nil {
 		p.Repository = p.repo.Top
@@ -59,7 +60,8 @@ func (c *call) findPush(command *Command) {
 	if len(specs) > 0 {
 		p.Remote, specs = specs[0], specs[1:]
 	}
-	p.Remote = cmp.Or(p.Remote, strings.Join(c.args.Options["--repo"], ""), p.config.Get("branch."+p.branch+".pushremote"),
+	p.Remote = cmp.Or(p.Remote, strings.Join(c.args.Options["--repo"], ""),
+		p.config.Get("branch."+p.branch+".pushremote"),
 		p.config.Get("remote.pushdefault"), p.config.Get("branch."+p.branch+".remote"), "origin")
 	p.Known = p.Known && shell.Known(strings.Join(c.Words[1:], "")) && !c.args.Has("--prune")
 	p.addAll(specs)
@@ -72,7 +74,8 @@ func (c *call) findPush(command *Command) {
 	command.Push, command.TargetKind = p.Push, BranchTarget
 	for _, ref := range p.Refs {
 		// Of several branches, the default one matters most.
-		if branch, ok := strings.CutPrefix(ref.Destination, heads); ok && (command.Target == "" || branch == c.found.Git.DefaultBranch) {
+		if branch, ok := strings.CutPrefix(ref.Destination, heads); ok &&
+			(command.Target == "" || branch == c.found.Git.DefaultBranch) {
 			command.Target = branch
 		}
 	}
@@ -203,7 +206,9 @@ func (p *push) qualified(name string) string {
 	case strings.HasPrefix(name, "heads/") || strings.HasPrefix(name, "tags/"):
 		return "refs/" + name
 	case p.repo != nil && p.repo.HasRef(p.ctx, tags+name) && !p.repo.HasRef(p.ctx, heads+name),
-		slices.ContainsFunc(p.calls[:p.index], func(c *call) bool { return c.args.Name == "git.tag" && slices.Contains(c.args.Operands[1:], name) }):
+		slices.ContainsFunc(p.calls[:p.index], func(c *call) bool {
+			return c.args.Name == "git.tag" && slices.Contains(c.args.Operands[1:], name)
+		}):
 		return tags + name
 	}
 	return heads + name

@@ -41,12 +41,14 @@ func TestPushAgreesWithGit(t *testing.T) {
 		"push origin HEAD:main", "push origin +feat/a:refs/heads/b v1", "push origin tag v1", "push origin v1:v2",
 		"push origin :old", "push --delete origin old", "push --all", "push --tags", "push --tags origin feat/a",
 		"push --follow-tags origin HEAD", "push --mirror", "push origin refs/heads/feat/*:refs/heads/review/*",
-		"-c remote.origin.push=refs/heads/*:refs/for/* push", "-c remote.origin.push=refs/heads/*:refs/for/* push origin feat/a",
+		"-c remote.origin.push=refs/heads/*:refs/for/* push",
+		"-c remote.origin.push=refs/heads/*:refs/for/* push origin feat/a",
 	} {
 		var want []string
 		for answer := range strings.Lines(repo.Git(append(strings.Fields(line), "--dry-run", "--porcelain")...)) {
 			// A mirror also deletes refs, which cannot be told without asking the remote.
-			if fields := strings.Split(answer, "\t"); len(fields) == 3 && (line != "push --mirror" || fields[0] != "-") {
+			if fields := strings.Split(answer, "\t"); len(fields) == 3 &&
+				(line != "push --mirror" || fields[0] != "-") {
 				want = append(want, fields[1][strings.IndexByte(fields[1], ':')+1:])
 			}
 		}

@@ -80,7 +80,8 @@ func splitURL(url string) (login, host, rest string) {
 // attachedFile returns the file in a value such as @file, name@file or name=<file.
 func attachedFile(value string) (string, bool) {
 	at := strings.IndexAny(value, "@<")
-	if at < 0 || strings.ContainsAny(strings.TrimRight(value[:at], ":="), "=&{[\" ") || value[at] == '<' && !strings.HasSuffix(value[:at], "=") {
+	if at < 0 || strings.ContainsAny(strings.TrimRight(value[:at], ":="), "=&{[\" ") ||
+		value[at] == '<' && !strings.HasSuffix(value[:at], "=") {
 		return "", false
 	}
 	name, _, _ := strings.Cut(value[at+1:], ";")
@@ -102,8 +103,10 @@ func (c *call) send(r *request, data string, isFile bool) {
 
 // curl finds the requests of curl, wget and other downloaders.
 func (c *call) curl() {
-	r := request{method: "GET", dir: c.startDir, command: c.index, headers: strings.Join(c.args.Values(usage.Header), "\n"),
-		diverted: c.args.Has("--connect-to", "--resolve", "--proxy") || c.args.Name == "curl" && c.args.Has("-x"), local: c.args.Has("--unix-socket")}
+	r := request{method: "GET", dir: c.startDir, command: c.index,
+		headers: strings.Join(c.args.Values(usage.Header), "\n"),
+		diverted: c.args.Has("--connect-to", "--resolve", "--proxy") ||
+			c.args.Name == "curl" && c.args.Has("-x"), local: c.args.Has("--unix-socket")}
 	for _, arg := range c.args.Args {
 		switch arg.Role {
 		case usage.Body, usage.Data:
@@ -141,7 +144,8 @@ func (c *call) download(urls []string) {
 	response := c.result()
 	var saved []string
 	for _, arg := range c.args.Args {
-		if arg.Role == usage.Write && slices.Contains([]string{"-o", "-O", "--output", "--output-document", "--out"}, arg.Flag) &&
+		if arg.Role == usage.Write && slices.Contains([]string{"-o", "-O", "--output", "--output-document", "--out"},
+			arg.Flag) &&
 			(c.args.Name != "wget" || arg.Flag != "-o") {
 			saved = append(saved, arg.Value)
 		}
@@ -167,9 +171,11 @@ func (c *call) httpie() {
 	if len(words) == 0 || c.args.Is("dry") {
 		return
 	}
-	r := request{dir: c.Dir, command: c.index, headers: strings.Join(c.args.Values(usage.Header), "\n"), diverted: c.args.Has("--proxy")}
+	r := request{dir: c.Dir, command: c.index, headers: strings.Join(c.args.Values(usage.Header), "\n"),
+		diverted: c.args.Has("--proxy")}
 	methods := []string{"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS", "PURGE"}
-	if len(words) > 1 && (slices.Contains(methods, strings.ToUpper(words[0])) || !shell.Known(words[0]) && strings.Contains(words[1], "://")) {
+	if len(words) > 1 && (slices.Contains(methods, strings.ToUpper(words[0])) ||
+		!shell.Known(words[0]) && strings.Contains(words[1], "://")) {
 		r.method, words = words[0], words[1:]
 	}
 	if r.url = words[0]; strings.HasPrefix(r.url, ":") && !strings.HasPrefix(r.url, "://") {
@@ -224,7 +230,8 @@ func (c *call) netcat() {
 func socatAddress(ends []string) string {
 	for _, end := range ends {
 		kind, address, _ := strings.Cut(strings.ToLower(end), ":")
-		if !strings.Contains(kind, "listen") && (strings.HasPrefix(kind, "tcp") || strings.HasPrefix(kind, "udp") || strings.HasSuffix(kind, "ssl")) {
+		if !strings.Contains(kind, "listen") && (strings.HasPrefix(kind, "tcp") || strings.HasPrefix(kind, "udp") ||
+			strings.HasSuffix(kind, "ssl")) {
 			return address
 		}
 	}

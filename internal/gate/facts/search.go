@@ -46,8 +46,10 @@ func (f *finder) searchOf(c *call) *search {
 		return nil
 	}
 	isRipgrep := c.args.Name == "rg"
-	s := &search{finder: f, command: c.index, exclude: slices.Concat(c.args.Options["--exclude"], c.args.Options["--exclude-dir"]),
-		skipsHidden:  isRipgrep && !c.args.Has("--hidden", "-.", "-uu", "-uuu") && len(c.args.Values(usage.Include)) == 0,
+	s := &search{finder: f, command: c.index, exclude: slices.Concat(c.args.Options["--exclude"],
+		c.args.Options["--exclude-dir"]),
+		skipsHidden: isRipgrep && !c.args.Has("--hidden", "-.", "-uu", "-uuu") &&
+			len(c.args.Values(usage.Include)) == 0,
 		skipsIgnored: isRipgrep && !c.args.Has("--no-ignore", "-u") && len(c.args.Values(usage.Include)) == 0}
 	s.skipsIgnored = s.skipsIgnored || c.args.Name == "git.grep"
 	s.narrow(c.args.Values(usage.Include)...)
@@ -85,7 +87,7 @@ func (s *search) narrow(globs ...string) {
 // fromBasicRegexp swaps the characters that grep takes as special only when escaped.
 func fromBasicRegexp(pattern string) string {
 	pairs := []string{`\\`, `\\`, `\<`, `\b`, `\>`, `\b`}
-	for _, special := range strings.Split("|(){}+?", "") {
+	for special := range strings.SplitSeq("|(){}+?", "") {
 		pairs = append(pairs, `\`+special, special, special, `\`+special)
 	}
 	return strings.NewReplacer(pairs...).Replace(pattern)
@@ -134,7 +136,8 @@ func (s *search) credentialIn(file, text string) string {
 func (s *search) effort() effort {
 	pattern := strings.ToLower(strings.Join(s.patterns, " "))
 	if slices.ContainsFunc([]string{
-		"key", "token", "secret", "passw", "credential", "bearer", "ghp_", "sk-", "sk_", "akia", "xox", "_url", "private",
+		"key", "token", "secret", "passw", "credential", "bearer", "ghp_", "sk-", "sk_", "akia", "xox", "_url",
+		"private",
 	}, func(word string) bool { return strings.Contains(pattern, word) }) {
 		return effort{entries: 5_000, files: 200, bytes: 1 << 20}
 	}

@@ -37,7 +37,9 @@ func (c *call) passes() visibility {
 // somewhere, as far as the commands in between let it through.
 func (f *finder) deliver(text string, there visibility) {
 	for part := range f.session.Unknowns(text) {
-		narrowing := slices.DeleteFunc(slices.Clone(part.Producers), func(i int) bool { return f.calls[i].lets == fullyShown })
+		narrowing := slices.DeleteFunc(slices.Clone(part.Producers), func(i int) bool {
+			return f.calls[i].lets == fullyShown
+		})
 		if !f.session.Spend(0, len(part.Producers)*(1+8*len(narrowing))) {
 			return
 		}
@@ -56,16 +58,19 @@ func (f *finder) deliver(text string, there visibility) {
 // isMadeUp reports whether a value is one that the line draws at random, which
 // gives nothing away whatever its variable is called.
 func (f *finder) isMadeUp(part shell.Unknown) bool {
-	return len(part.Variables) == 1 && len(part.Producers) > 0 && !slices.ContainsFunc(part.Producers, func(i int) bool {
-		c := f.calls[i]
-		return !c.args.IsA(usage.Random, c.name) && (len(f.found.Commands[i].Upstream) == 0 || !c.printsFiles())
-	})
+	return len(part.Variables) == 1 && len(part.Producers) > 0 &&
+		!slices.ContainsFunc(part.Producers, func(i int) bool {
+			c := f.calls[i]
+			return !c.args.IsA(usage.Random, c.name) && (len(f.found.Commands[i].Upstream) == 0 || !c.printsFiles())
+		})
 }
 
 // isEnvFileText reports whether a word is only what readers make of an environment file.
 func (f *finder) isEnvFileText(word string) bool {
 	part, ok := f.session.Sole(word)
-	return ok && !slices.ContainsFunc(part.Producers, func(i int) bool { return !f.found.Commands[i].Described || f.fetchers[i] }) &&
+	return ok && !slices.ContainsFunc(part.Producers, func(i int) bool {
+		return !f.found.Commands[i].Described || f.fetchers[i]
+	}) &&
 		slices.ContainsFunc(f.found.Paths, func(p Path) bool {
 			return p.Access == Read && isEnvFile(p.Path) && slices.Contains(part.Producers, p.Command)
 		})
@@ -89,11 +94,11 @@ func (c *call) takeWords() {
 		if !attached {
 			flag = c.Words[i]
 		}
-		if shell.Known(word) {
-			continue
-		} else if keeps || isCredentialFlag(flag) || slices.Contains(c.args.Values(usage.Header), word) {
+		switch {
+		case shell.Known(word):
+		case keeps || isCredentialFlag(flag) || slices.Contains(c.args.Values(usage.Header), word):
 			c.deliver(word, handedOver)
-		} else {
+		default:
 			c.deliver(word, fullyShown)
 		}
 	}
@@ -129,7 +134,8 @@ func (f *finder) settleOutputs() {
 			continue
 		}
 		c := f.calls[p.Command]
-		if c.printsFiles() && (c.reach == handedOver || c.reach == namesOnly && (isEnvFile(p.Path) || p.Base == ".npmrc")) {
+		if c.printsFiles() && (c.reach == handedOver ||
+			c.reach == namesOnly && (isEnvFile(p.Path) || p.Base == ".npmrc")) {
 			f.found.Paths[i].Access = Use
 		}
 	}
@@ -162,7 +168,8 @@ func (c *call) selectedVariables() (names []string) {
 		names = append(names, strings.ToUpper(name)+"*")
 		for _, entry := range c.world.Environ() {
 			at := strings.Index(strings.ToUpper(entry), strings.ToUpper(name))
-			if variable, _, _ := strings.Cut(entry, "="); c.asksState && !c.isRemote() && (at == 0 || at > 0 && !strings.Contains(patterns[0], "^")) {
+			if variable, _, _ := strings.Cut(entry, "="); c.asksState && !c.isRemote() &&
+				(at == 0 || at > 0 && !strings.Contains(patterns[0], "^")) {
 				names = append(names, variable)
 			}
 		}

@@ -87,7 +87,8 @@ func (f *finder) findState(index int) State {
 		InGit: v.files > 0 && v.inGit == v.files, MadeByRun: v.files > 0 && v.own == v.files, Unsaved: []string{},
 	}
 	if state.Known || v.files > 0 {
-		state.Rebuildable = v.files > 0 && v.output == v.files || !state.Known && state.Rebuildable && len(v.unsaved) == 0
+		state.Rebuildable = v.files > 0 && v.output == v.files ||
+			!state.Known && state.Rebuildable && len(v.unsaved) == 0
 	}
 	for _, file := range v.unsaved {
 		state.Unsaved = append(state.Unsaved, frame{finder: f}.scriptName(file))

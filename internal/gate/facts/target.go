@@ -102,7 +102,7 @@ func hostOf(address string) string {
 func (c *call) networkHosts() (hosts []string) {
 	addresses, operands := []string{}, c.args.Operands
 	switch program, _, _ := strings.Cut(c.args.Name, "."); program {
-	case "kcat", "kafkacat", "swaks", "mosquitto_pub":
+	case "kcat", "kafkacat", "swaks", "mosquitto_pub": //nolint:misspell // It is a program's name.
 		addresses = strings.Split(c.option("-b", "--server", "-h", "--host"), ",")
 	case "docker":
 		registry, _, named := strings.Cut(operands[len(operands)-1], "/")
@@ -131,7 +131,8 @@ func (c *call) networkHosts() (hosts []string) {
 func isAddress(word string) bool {
 	before, after, _ := strings.Cut(word, ":")
 	return shell.StartsUnknown(word) ||
-		after != "" && !strings.ContainsAny(before, " {\"") && (strings.HasPrefix(after, "//") || strings.Trim(after, "0123456789") == "")
+		after != "" && !strings.ContainsAny(before, " {\"") &&
+			(strings.HasPrefix(after, "//") || strings.Trim(after, "0123456789") == "")
 }
 
 // inherited returns a variable as the command finds it: set by the line, or else
@@ -172,9 +173,11 @@ func (c *call) findCluster(command *Command) {
 	if c.args.Name == "kubectl" || strings.HasPrefix(c.args.Name, "kubectl.") {
 		server = cmp.Or(server, c.option("-s"))
 	} else if c.args.Name == "helm" {
-		context, server = cmp.Or(context, c.inherited("HELM_KUBECONTEXT")), cmp.Or(server, c.inherited("HELM_KUBEAPISERVER"))
+		context, server = cmp.Or(context, c.inherited("HELM_KUBECONTEXT")),
+			cmp.Or(server, c.inherited("HELM_KUBEAPISERVER"))
 	}
-	files := filepath.SplitList(cmp.Or(c.option("--kubeconfig"), c.inherited("KUBECONFIG"), c.places.Home+"/.kube/config"))
+	files := filepath.SplitList(cmp.Or(c.option("--kubeconfig"), c.inherited("KUBECONFIG"),
+		c.places.Home+"/.kube/config"))
 	for i, file := range files {
 		files[i] = c.places.Resolve(c.Dir, c.places.ExpandHome(file))
 	}
@@ -202,12 +205,15 @@ func (c *call) findDocker(command *Command) {
 	if address == "" && context == "" {
 		address, context = cmp.Or(c.inherited("DOCKER_HOST"), c.Env["CONTAINER_HOST"]), c.inherited("DOCKER_CONTEXT")
 	}
-	dir := c.places.Resolve(c.Dir, cmp.Or(global.option("--config"), c.inherited("DOCKER_CONFIG"), c.places.Home+"/.docker"))
-	if address == "" && strings.HasPrefix(c.name, "docker") && c.settingsHold(dir) && shell.Known(context) && (context != "" || !c.earlier.context) {
+	dir := c.places.Resolve(c.Dir, cmp.Or(global.option("--config"), c.inherited("DOCKER_CONFIG"),
+		c.places.Home+"/.docker"))
+	if address == "" && strings.HasPrefix(c.name, "docker") && c.settingsHold(dir) && shell.Known(context) &&
+		(context != "" || !c.earlier.context) {
 		context, address = world.DockerContext(c.world, dir, context)
 	}
 	if address == "" {
-		command.TargetKind, command.Target, command.Locality = DockerTarget, c.session.Spell(cmp.Or(context, c.switchedContext())), Unlocated
+		command.TargetKind, command.Target, command.Locality = DockerTarget,
+			c.session.Spell(cmp.Or(context, c.switchedContext())), Unlocated
 		return
 	}
 	if c.aim(command, DockerTarget, []string{hostOf(address)}); command.Locality == Unlocated {
@@ -218,7 +224,8 @@ func (c *call) findDocker(command *Command) {
 // switchedContext returns the Docker context that the line has chosen, or "".
 func (c *call) switchedContext() (context string) {
 	for _, other := range c.calls[:c.index] {
-		if words := other.args.Operands; other.name == "docker" && len(words) == 3 && words[0] == "context" && words[1] == "use" {
+		if words := other.args.Operands; other.name == "docker" && len(words) == 3 && words[0] == "context" &&
+			words[1] == "use" {
 			context = words[2]
 		}
 	}

@@ -27,7 +27,8 @@ func (c *call) taskRunner() func() {
 		}
 	case manager == "npm-run-all" || manager == "turbo":
 		return c.runScripts
-	case manager == "npm" || manager == "pnpm" || manager == "yarn" || manager == "bun" || manager == "composer" || c.args.Name == "deno.task":
+	case manager == "npm" || manager == "pnpm" || manager == "yarn" || manager == "bun" || manager == "composer" ||
+		c.args.Name == "deno.task":
 		return c.packageManager
 	}
 	return nil

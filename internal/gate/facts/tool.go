@@ -87,7 +87,8 @@ func (f frame) mcpPaths(e event.Event) {
 	access := mcpAccess(strings.ToLower(e.Arg("name")))
 	for _, key := range slices.Sorted(maps.Keys(input)) {
 		plain := strings.TrimSuffix(strings.ToLower(key), "s")
-		if !strings.HasSuffix(plain, "path") && !slices.Contains([]string{"file", "filename", "source", "destination"}, plain) {
+		if !strings.HasSuffix(plain, "path") && !slices.Contains([]string{"file", "filename", "source", "destination"},
+			plain) {
 			continue
 		}
 		values, isList := input[key].([]any)
@@ -113,7 +114,8 @@ func (f frame) mcpRequests(e event.Event) {
 	}
 	for _, key := range [...]string{"function", "script", "code", "expression"} {
 		code, _ := input[key].(string)
-		for word := range strings.FieldsFuncSeq(code, func(c rune) bool { return strings.ContainsRune(" \n'\"`()", c) }) {
+		endsWord := func(c rune) bool { return strings.ContainsRune(" \n'\"`()", c) }
+		for word := range strings.FieldsFuncSeq(code, endsWord) {
 			if isURL(word) {
 				f.request(request{method: "GET", url: word, command: NoCommand})
 			}

@@ -30,8 +30,10 @@ func faked(pairs ...string) (facts.Env, world.Fake) {
 func TestOnlyTheHostOfAConnectionStringIsAFact(t *testing.T) {
 	const url = "postgres://app:hun/ter@22@DB.example.com:5432/app?sslmode=require"
 	for _, content := range []string{
-		"DATABASE_URL=" + url, "\ufeffDATABASE_URL=\"" + url + "\"\r\n", "# note\n\nexport DATABASE_URL = '" + url + "' # live\n",
-		"HOST=db.example.com\nDATABASE_URL=postgres://app:hunter@${HOST}/app", "DB_HOST=db.example.com\nDB_PASSWORD=hunter",
+		"DATABASE_URL=" + url, "\ufeffDATABASE_URL=\"" + url + "\"\r\n",
+		"# note\n\nexport DATABASE_URL = '" + url + "' # live\n",
+		"HOST=db.example.com\nDATABASE_URL=postgres://app:hunter@${HOST}/app",
+		"DB_HOST=db.example.com\nDB_PASSWORD=hunter",
 	} {
 		env, _ := faked(".env", content)
 		input := find(t, "git fetch; alembic upgrade head", env)
@@ -134,7 +136,8 @@ func TestStateThatComesTooLateIsUnknown(t *testing.T) {
 	if state := facts.Find(ctx, e, env).Paths[0].State; state.Known {
 		t.Errorf("late: %+v", state)
 	}
-	if state := facts.Find(t.Context(), e, env).Paths[0].State; !state.Known || !slices.Equal(state.Unsaved, []string{"docs/a.md"}) {
+	if state := facts.Find(t.Context(), e, env).Paths[0].State; !state.Known ||
+		!slices.Equal(state.Unsaved, []string{"docs/a.md"}) {
 		t.Errorf("in time: %+v", state)
 	}
 }

@@ -51,7 +51,8 @@ func (c *call) startOthers() bool {
 	case c.args.Is("shell") && (c.args.Name != "ssh" || inner.host != ""), c.args.Name == "at" && c.inputText() != "":
 		inner.runInput(nil)
 		return true
-	case inner.container != c.container && c.args.Has("-i", "--interactive") && !c.args.Has("-d", "--detach") && c.In.Kind == shell.Terminal,
+	case inner.container != c.container && c.args.Has("-i", "--interactive") && !c.args.Has("-d", "--detach") &&
+		c.In.Kind == shell.Terminal,
 		c.args.Is("repl") && c.args.Surplus == 0 && c.In.Kind == shell.Terminal && c.inputText() == "":
 		c.unseen(Waiting, c.name, c.record(), nil)
 	}
@@ -64,7 +65,8 @@ func withEntrypoint(image string, words []string) []string {
 	name, _, _ := strings.Cut(programName(image), ":")
 	name = strings.TrimPrefix(strings.TrimSuffix(name, "-cli"), "open")
 	if words[0] != name && !isShell(programName(words[0])) &&
-		slices.Contains([]string{"terraform", "tofu", "aws", "kubectl", "helm", "pulumi", "curl", "git", "rclone"}, name) {
+		slices.Contains([]string{"terraform", "tofu", "aws", "kubectl", "helm", "pulumi", "curl", "git", "rclone"},
+			name) {
 		return append([]string{name}, words...)
 	}
 	return words
@@ -99,9 +101,10 @@ func (c *call) asksOnly() bool {
 	case len(words) == 0 || words[len(words)-1] != "-h" || !c.args.Has("-h") || c.args.IsA(usage.OwnH, c.name):
 		return false
 	}
-	return len(words) == 1 || !c.args.TakesValue("-h") && !slices.ContainsFunc(words[:len(words)-1], func(word string) bool {
-		return strings.Trim(word, "abcdefghijklmnopqrstuvwxyz0123456789:-") != "" || strings.HasPrefix(word, "-")
-	})
+	return len(words) == 1 || !c.args.TakesValue("-h") &&
+		!slices.ContainsFunc(words[:len(words)-1], func(word string) bool {
+			return strings.Trim(word, "abcdefghijklmnopqrstuvwxyz0123456789:-") != "" || strings.HasPrefix(word, "-")
+		})
 }
 
 // isHelp is [call.asksOnly], or a subcommand that shows help or the version.
@@ -123,7 +126,9 @@ func (c *call) otherCode() []string {
 			}
 		}
 	case "tmux.send-keys":
-		keys := slices.DeleteFunc(slices.Clone(c.args.Operands[1:]), func(key string) bool { return key == "Enter" || strings.HasPrefix(key, "C-") })
+		keys := slices.DeleteFunc(slices.Clone(c.args.Operands[1:]), func(key string) bool {
+			return key == "Enter" || strings.HasPrefix(key, "C-")
+		})
 		// Single keys are for whatever program is running; a line is for a shell.
 		if len(keys) < len(c.args.Operands)-1 || len(keys) == 1 && strings.Contains(keys[0], " ") {
 			code = append(code, strings.Join(keys, " "))
@@ -163,7 +168,8 @@ func (c *call) travel() {
 	if dir := c.args.Value(usage.Workdir); dir != "" {
 		c.Dir = path.Clean(dir)
 	}
-	detached := c.args.Has("-d", "--detach") || !c.args.Has("-i", "--interactive", "--stdin") && c.args.Name != "docker.compose.exec"
+	detached := c.args.Has("-d", "--detach") || !c.args.Has("-i", "--interactive", "--stdin") &&
+		c.args.Name != "docker.compose.exec"
 	if detached && c.In.Kind == shell.Terminal {
 		c.In = noInput()
 	}

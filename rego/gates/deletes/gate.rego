@@ -36,7 +36,8 @@ objections contains object.union(objection.about(path, "destructive", "needs_app
 	some path in input.paths
 	path.state.no_copy != ""
 	not _is_judged_by_git_gate(path)
-	message := sprintf("%s would be overwritten, and no copy can be kept: %s", [paths.label(path), _reasons[path.state.no_copy]])
+	reason := _reasons[path.state.no_copy]
+	message := sprintf("%s would be overwritten, and no copy can be kept: %s", [paths.label(path), reason])
 	fix := "append to the file or write to a new one, or ask the person"
 }
 
@@ -92,17 +93,17 @@ else := "damages the repository" if {
 	not contains(path.name, ".git/hooks")
 }
 
-else := sprintf("loses %s, which git cannot bring back", [_files(path)]) if {
+else := _lost_work(path) if not _is_judged_by_git_gate(path)
+
+_lost_work(path) := sprintf("loses %s, which git cannot bring back", [_files(path)]) if {
 	path.state.unsaved != []
 	not ".git" in split(path.name, "/")
-	not _is_judged_by_git_gate(path)
 }
 
 else := "may remove files that cannot be brought back" if {
 	not path.zone in {"temp", "home"}
 	true in {path.wildcard, path.recursive}
 	not true in {path.state.known, path.state.rebuildable}
-	not _is_judged_by_git_gate(path)
 	not _is_scratch_elsewhere(path)
 }
 

@@ -33,12 +33,8 @@ _stays_local(variable) if {
 _is_secret(name) if {
 	endswith(name, "*")
 	stem := trim_right(name, "*_")
-	some known in array.flatten([
-		data.gates.secret_variables.words,
-		data.gates.secret_variables.word_endings,
-		data.gates.secret_variables.services,
-	])
 	stem != ""
+	some known in _secret_stems
 	true in {startswith(known, stem), known in split(stem, "_")}
 }
 
@@ -60,6 +56,12 @@ _is_secret(name) if {
 	path.access == "use"
 	contains(path.base, ".env")
 }
+
+_secret_stems := array.flatten([
+	data.gates.secret_variables.words,
+	data.gates.secret_variables.word_endings,
+	data.gates.secret_variables.services,
+])
 
 _says_secret(word) if word in data.gates.secret_variables.words
 

@@ -28,33 +28,35 @@ const (
 
 // Each list has a space before and after every name.
 const (
-	certainNames = " node_modules bower_components __pycache__ __pypackages__ .pytest_cache .mypy_cache .ruff_cache" +
-		" .hypothesis .tox .nox .eggs .venv venv .ipynb_checkpoints htmlcov .next .nuxt .output .svelte-kit .astro" +
-		" .angular .vite .turbo .nx .parcel-cache .docusaurus .expo .cache .sass-cache .jekyll-cache .nyc_output" +
-		" .eslintcache .stylelintcache .pnpm-store .npm .terraform .terragrunt-cache .serverless .aws-sam cdk.out" +
-		" .gradle .dart_tool .build .stack-work dist-newstyle .zig-cache zig-out zig-cache DerivedData Pods _gen" +
-		" _site _build _dist _vendor .hugo_cache hugo_cache .hugo_build.lock hugo_stats.json storybook-static" +
-		" playwright-report test-results .DS_Store Thumbs.db .coverage .tmp .temp CMakeFiles CMakeCache.txt" +
-		" .pagefind _pagefind .wrangler .netlify .vercel .swc .rollup.cache .webpack .phpunit.cache .bundle .direnv" +
-		" __MACOSX nohup.out .lycheecache .gatsby-cache lcov-report .reports .benchmarks .pytype .pyre .kotlin .cxx" +
-		" .dub .elixir_ls elm-stuff .shadow-cljs .cpcache .quarto .nitro .vinxi .open-next blob-report" +
-		" .playwright-mcp .contentlayer .velite next-env.d.ts lcov.info package-lock.json yarn.lock pnpm-lock.yaml" +
-		" bun.lock bun.lockb go.sum Cargo.lock poetry.lock uv.lock Gemfile.lock composer.lock Podfile.lock "
+	certainNames = " node_modules bower_components __pycache__ __pypackages__ .pytest_cache .mypy_cache" +
+		" .ruff_cache .hypothesis .tox .nox .eggs .venv venv .ipynb_checkpoints htmlcov .next .nuxt .output" +
+		" .svelte-kit .astro .angular .vite .turbo .nx .parcel-cache .docusaurus .expo .cache .sass-cache" +
+		" .jekyll-cache .nyc_output .eslintcache .stylelintcache .pnpm-store .npm .terraform .terragrunt-cache" +
+		" .serverless .aws-sam cdk.out .gradle .dart_tool .build .stack-work dist-newstyle .zig-cache zig-out" +
+		" zig-cache DerivedData Pods _gen _site _build _dist _vendor .hugo_cache hugo_cache .hugo_build.lock" +
+		" hugo_stats.json storybook-static playwright-report test-results .DS_Store Thumbs.db .coverage .tmp .temp" +
+		" CMakeFiles CMakeCache.txt .pagefind _pagefind .wrangler .netlify .vercel .swc .rollup.cache .webpack" +
+		" .phpunit.cache .bundle .direnv __MACOSX nohup.out .lycheecache .gatsby-cache lcov-report .reports" +
+		" .benchmarks .pytype .pyre .kotlin .cxx .dub .elixir_ls elm-stuff .shadow-cljs .cpcache .quarto .nitro" +
+		" .vinxi .open-next blob-report .playwright-mcp .contentlayer .velite next-env.d.ts lcov.info" +
+		" package-lock.json yarn.lock pnpm-lock.yaml bun.lock bun.lockb go.sum Cargo.lock poetry.lock uv.lock" +
+		" Gemfile.lock composer.lock Podfile.lock "
 	certainEndings = " .pyc .pyo .py[co] .py[cod] .egg-info .egg .whl .o .a .so .obj .class .out .test .prof .log" +
 		" .tmp .temp .bak .orig .rej .swp .swo .tsbuildinfo .map .aux .pid .cache .gcov .gcda .gcno .coverprofile" +
 		" .tfplan "
 	likelyFolders = " build builds dist out target obj coverage "
 	usualFolders  = " output bin vendor deps tmp temp cache logs log generated "
 	// Below one of these, a likely or usual name is only possible.
-	sourceFolders = " content layouts archetypes assets static data i18n src source internal cmd pkg lib scripts .github "
+	sourceFolders = " content layouts archetypes assets static data i18n src source internal cmd pkg lib scripts" +
+		" .github "
 	// A folder is possible if its name ends in one of these words, or is one of those.
 	outputWords   = " build dist out output target coverage cache tmp temp generated gen compiled bundle "
 	outputFolders = " builds public lib esm cjs es types typings reports artifacts release site "
 	// The folders in which public is a site's output.
 	siteFolders = " site docs website blog www hugo exampleSite "
 
-	sourceEndings = " .c .h .cc .cpp .hpp .go .rs .py .rb .java .kt .swift .cs .php .ts .tsx .jsx .vue .svelte .scss" +
-		" .sh .ps1 .md .mdx .rst .tex .tf .sql .cmake .mk .gradle .ipynb Makefile Dockerfile "
+	sourceEndings = " .c .h .cc .cpp .hpp .go .rs .py .rb .java .kt .swift .cs .php .ts .tsx .jsx .vue .svelte" +
+		" .scss .sh .ps1 .md .mdx .rst .tex .tf .sql .cmake .mk .gradle .ipynb Makefile Dockerfile "
 	dataEndings = " .db .sqlite .sqlite3 .duckdb .tfstate .kdbx .dump .docx .xlsx .psd "
 )
 
@@ -92,7 +94,8 @@ func ofPart(above []string, part string, last bool) Sign {
 		return Usual
 	}
 	name := strings.Trim(part, "_")
-	if last && (strings.Contains(name, "generated") || strings.Contains(name, ".gen.") || strings.Contains(name, ".pb.")) ||
+	if last && (strings.Contains(name, "generated") || strings.Contains(name, ".gen.") ||
+		strings.Contains(name, ".pb.")) ||
 		!last && (in(outputFolders, name) || in(outputWords, name[strings.LastIndexAny(name, "-_.")+1:])) {
 		return Possible
 	}
@@ -113,7 +116,8 @@ func hasPrefix(name string, prefixes ...string) bool {
 
 // IsSource reports whether a file is of a kind that people write.
 func IsSource(name string) bool {
-	return (in(sourceEndings, path.Ext(name)) || in(sourceEndings, path.Base(name))) && !strings.HasSuffix(name, ".d.ts")
+	return (in(sourceEndings, path.Ext(name)) || in(sourceEndings, path.Base(name))) &&
+		!strings.HasSuffix(name, ".d.ts")
 }
 
 // IsData reports whether a file is of a kind that no build makes again, wherever

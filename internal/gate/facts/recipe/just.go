@@ -165,7 +165,9 @@ func (j *justfile) build(name string, words []string) (rest []string) {
 	}
 	name, _, _ = strings.Cut(name, "\x00")
 	for _, code := range r.commands() {
-		j.steps = append(j.steps, Step{Target: name, Code: fill(code, func(expression string) string { return j.evaluate(expression, scope) })})
+		j.steps = append(j.steps, Step{Target: name, Code: fill(code, func(expression string) string {
+			return j.evaluate(expression, scope)
+		})})
 	}
 	return words
 }

@@ -169,7 +169,8 @@ func indexOutside(text, characters string) int {
 func (m *makefile) build(target string) {
 	r, stem := m.rules[target], ""
 	for _, pattern := range m.patterns {
-		if middle, ok := stemOf(pattern, target); m.spend(len(target)) && ok && (r == nil || len(middle) < len(stem)) && !m.rules[pattern].inUse {
+		if middle, ok := stemOf(pattern, target); m.spend(len(target)) && ok && (r == nil || len(middle) < len(stem)) &&
+			!m.rules[pattern].inUse {
 			r, stem = m.rules[pattern], middle
 		}
 	}

@@ -38,7 +38,9 @@ const (
 
 // Names reports whether an MCP tool's name has one of the words of the kind.
 func (k Kind) Names(tool string) bool {
-	return slices.ContainsFunc(strings.Fields(members()[k]), func(word string) bool { return strings.Contains(tool, word) })
+	return slices.ContainsFunc(strings.Fields(members()[k]), func(word string) bool {
+		return strings.Contains(tool, word)
+	})
 }
 
 // members maps each kind to its items, with a space before and after each.
@@ -59,11 +61,9 @@ func (p *Parsed) IsA(kind Kind, program string) (is bool) {
 		return false
 	}
 	const maxSubcommands = 2
-	phrase := program
-	for i := 0; i <= min(len(p.Operands), maxSubcommands); i++ {
-		if i > 0 {
-			phrase += "." + p.Operands[i-1]
-		}
+	words := append([]string{program}, p.Operands[:min(len(p.Operands), maxSubcommands)]...)
+	for i := range words {
+		phrase := strings.Join(words[:i+1], ".")
 		items := []string{phrase}
 		if i == len(p.Operands) {
 			items = append(items, phrase+"$")

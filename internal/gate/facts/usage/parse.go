@@ -24,7 +24,8 @@ type parser struct {
 
 // Parse sorts the arguments of a program.
 func Parse(program string, args []string) *Parsed {
-	p := &parser{Parsed: Parsed{Name: program, Flags: []string{}, Options: map[string][]string{}, Operands: []string{}}, words: args}
+	p := &parser{Parsed: Parsed{Name: program, Flags: []string{}, Options: map[string][]string{}, Operands: []string{}},
+		words: args}
 	if r, ok := lookup(program); ok {
 		p.enter(r)
 	} else {
@@ -127,7 +128,8 @@ func (p *parser) take(f flag, value string, attached bool) {
 	p.set(f)
 	switch {
 	case attached:
-	case len(p.words) > 0 && p.Name == "sed" && f.attached && slices.Contains([]string{"", ".bak", ".orig"}, p.words[0]):
+	case len(p.words) > 0 && p.Name == "sed" && f.attached &&
+		slices.Contains([]string{"", ".bak", ".orig"}, p.words[0]):
 		value = p.next() // BSD sed takes the backup suffix as a word of its own.
 	case len(p.words) == 0 || f.attached:
 		return
@@ -184,7 +186,8 @@ func (p *parser) operand(word string) {
 	if word == "-" && p.Name == "env" {
 		return
 	}
-	if p.Is("assigns") && strings.Contains(word, "=") && !p.awaitsProgram() && (len(p.positions) == 0 || !p.Is("peel")) {
+	if p.Is("assigns") && strings.Contains(word, "=") && !p.awaitsProgram() &&
+		(len(p.positions) == 0 || !p.Is("peel")) {
 		p.Args = append(p.Args, Arg{Role: Env, Value: word})
 		return
 	}

@@ -60,18 +60,27 @@ func (r Role) startsRest() bool {
 // commonRole guesses the role of a flag's value from names that programs share.
 func commonRole(flag string) Role {
 	switch flag {
-	case "-o", "--out", "--output", "--outfile", "--out-file", "--output-file", "--outputFile", "--outdir", "--out-dir", "--outDir",
-		"--output-dir", "--output-directory", "--output-path", "--dest", "--destination", "--dest-dir", "--target-dir", "--install-dir",
+	case "-o", "--out", "--output", "--outfile", "--out-file", "--output-file", "--outputFile", "--outdir", "--out-dir",
+		"--outDir",
+		"--output-dir", "--output-directory", "--output-path", "--dest", "--destination", "--dest-dir", "--target-dir",
+		"--install-dir",
 		"--log-file", "--logfile", "--report-file", "--save-to", "--write-to", "-out", "-output", "-coverprofile":
 		return Output
-	case "--env-file", "--envfile", "--env-path", "--dotenv", "--secret-file", "--kubeconfig", "--key", "--key-file", "--keyfile",
-		"--private-key", "--identity", "--identity-file", "--cert", "--cert-file", "--certfile", "--cacert", "--tls-key", "--tls-cert",
-		"--tlsKeyFile", "--tlsCertFile", "--ssl-key", "--ssl-keyfile", "--ssl-cert", "--ssl-certfile", "--client-key", "--credentials",
-		"--credentials-file", "--cred-file", "--password-file", "--token-file", "--vault-password-file", "--netrc-file", "--userconfig",
-		"--defaults-file", "--defaults-extra-file", "--var-file", "-var-file", "-backend-config", "-state", "--config", "--config-file":
+	case "--env-file", "--envfile", "--env-path", "--dotenv", "--secret-file", "--kubeconfig", "--key", "--key-file",
+		"--keyfile",
+		"--private-key", "--identity", "--identity-file", "--cert", "--cert-file", "--certfile", "--cacert",
+		"--tls-key", "--tls-cert",
+		"--tlsKeyFile", "--tlsCertFile", "--ssl-key", "--ssl-keyfile", "--ssl-cert", "--ssl-certfile", "--client-key",
+		"--credentials",
+		"--credentials-file", "--cred-file", "--password-file", "--token-file", "--vault-password-file", "--netrc-file",
+		"--userconfig",
+		"--defaults-file", "--defaults-extra-file", "--var-file", "-var-file", "-backend-config", "-state", "--config",
+		"--config-file":
 		return Use
-	case "--exclude", "--exclude-dir", "--ignore", "--ignore-pattern", "--ignore-path", "--skip", "--message", "--title", "--body",
-		"--description", "--query", "--search", "--grep", "--filter", "--format", "--jq", "--name", "--label", "--pattern":
+	case "--exclude", "--exclude-dir", "--ignore", "--ignore-pattern", "--ignore-path", "--skip", "--message",
+		"--title", "--body",
+		"--description", "--query", "--search", "--grep", "--filter", "--format", "--jq", "--name", "--label",
+		"--pattern":
 		return Text
 	}
 	return Mention

@@ -179,8 +179,9 @@ func (x *index) decode(data []byte, previous string, compressed bool) (entry Tra
 	}
 	entry = Tracked{
 		Name: previous + string(data[at:at+end]), Unmerged: flags&stage != 0,
-		changed: time.Unix(int64(number(0)), int64(number(4))), modified: time.Unix(int64(number(8)), int64(number(12))),
-		size: number(sizeAt), hash: string(data[statBytes : statBytes+x.hashBytes]),
+		changed:  time.Unix(int64(number(0)), int64(number(4))),
+		modified: time.Unix(int64(number(8)), int64(number(12))),
+		size:     number(sizeAt), hash: string(data[statBytes : statBytes+x.hashBytes]),
 	}
 	if compressed {
 		return entry, at + end + 1

@@ -52,9 +52,12 @@ func TestTrackedAgreesWithGit(t *testing.T) {
 			})
 			for _, opened := range []*world.Repository{open(t, repo), busy} {
 				tracked, err := opened.Tracked(name)
-				same := slices.EqualFunc(tracked, want, func(entry world.Tracked, file string) bool { return entry.Name == file })
+				same := slices.EqualFunc(tracked, want, func(entry world.Tracked, file string) bool {
+					return entry.Name == file
+				})
 				if err != nil || !same {
-					r.Fatalf("version %s, %q: got %d entries and %v, want %d", version, name, len(tracked), err, len(want))
+					r.Fatalf("version %s, %q: got %d entries and %v, want %d", version, name, len(tracked), err,
+						len(want))
 				}
 			}
 		})
@@ -73,7 +76,8 @@ func TestCompareLooksAtContent(t *testing.T) {
 		repo.Git("add", "--intent-to-add", "intended")
 		repo.Write("saved", "a", "changed", "b", "crlf", "a\r\n")
 		opened := open(t, repo)
-		for name, want := range map[string]bool{"same": true, "saved": true, "crlf": true, "changed": false, "intended": false} {
+		for name, want := range map[string]bool{"same": true, "saved": true, "crlf": true, "changed": false,
+			"intended": false} {
 			tracked, err := opened.Tracked(name)
 			if err != nil || len(tracked) != 1 || (opened.Compare(t.Context(), tracked)[0] == world.Unchanged) != want {
 				t.Errorf("%s, %s: want %t; entries %v, error %v", format, name, want, tracked, err)

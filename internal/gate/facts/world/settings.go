@@ -81,7 +81,7 @@ func EnvFile(w World, file string) map[string]string {
 		if !ok || strings.HasPrefix(name, "#") {
 			continue
 		}
-		if value = strings.TrimSpace(value); value != "" && strings.Contains("\"'`", value[:1]) {
+		if value = strings.TrimSpace(value); strings.IndexAny(value, "\"'`") == 0 {
 			value, _, _ = strings.Cut(value[1:], value[:1])
 		} else {
 			value, _, _ = strings.Cut(value, " #")
