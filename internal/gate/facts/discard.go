@@ -42,7 +42,7 @@ func (c *call) findDiscards() {
 		return
 	}
 	if d.repo = c.gitRepository(); !c.isThrowaway(d.repo) {
-		if d.repo == nil || !shell.Known(strings.Join(c.args.Operands, " ")) {
+		if d.repo == nil || c.args.Name != "git.apply" && !shell.Known(strings.Join(c.args.Operands, " ")) {
 			return
 		}
 		find()
