@@ -11,6 +11,15 @@ import (
 	"github.com/gatepost/gatepost/checks/site/sitetest"
 )
 
+func TestLinksAreJudgedDespiteARemovedCache(t *testing.T) {
+	checktest.RunText(t, internallinks.Check, sitetest.Base+`-- hugo.toml --
+[caches.getjson]
+maxAge = "24h"
+-- content/a.md --
+[x](/nope/) <!-- want "/nope/" -->
+`, content)
+}
+
 func TestLinksAreJudgedWhereTheSiteCannotBeBuilt(t *testing.T) {
 	bin, _, _ := strings.Cut(os.Getenv("PATH"), string(os.PathListSeparator))
 	t.Setenv("PATH", bin)

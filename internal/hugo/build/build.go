@@ -166,6 +166,9 @@ type Site struct {
 	ThemeDirs []string
 	// Mounts are all the files and folders that Hugo reads the site from.
 	Mounts []string
+	// EmptyMounts gives, by the URL path that it would fill, each mounted
+	// folder that lies in a submodule which has not been fetched.
+	EmptyMounts map[string]string
 	// Languages are the keys of the languages.
 	Languages []string
 	// PagerPath is the segment before a pager's number.
@@ -184,8 +187,10 @@ type Page struct {
 	// Outputs has the main one first.
 	Outputs []*Output
 	// Lists are the pages that may list this one: its sections and terms.
-	Lists  []*Page
-	Params map[string]any
+	Lists []*Page
+	// Entries is how many pages have this one among their Lists.
+	Entries int
+	Params  map[string]any
 }
 
 // Output is one file that a page publishes.

@@ -88,6 +88,20 @@ func (s *Site) Mount(dir, target string) {
 	}
 }
 
+// FindEmptyMounts fills in EmptyMounts, given each mount's target by its source.
+func (s *Site) FindEmptyMounts(spec Spec, targets map[string]string) {
+	s.EmptyMounts = map[string]string{}
+	submodules := strings.Fields(string(spec.Read(".gitmodules")))
+	for source, target := range targets {
+		_, url, _ := strings.Cut(target, "/")
+		for dir := path.Join(spec.Dir, source); dir != path.Dir(dir) && url != ""; dir = path.Dir(dir) {
+			if entries, _ := os.ReadDir(spec.Abs(dir)); len(entries) == 0 && slices.Contains(submodules, dir) {
+				s.EmptyMounts["/"+strings.TrimSuffix(url, ".md")] = dir
+			}
+		}
+	}
+}
+
 // TemplateFiles returns the files besides content that can put a link on a
 // page: layouts, data, translations and configuration.
 func (s *Site) TemplateFiles(spec Spec) []string {

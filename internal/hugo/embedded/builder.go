@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/bep/clocks"
 	"github.com/fsnotify/fsnotify"
@@ -48,6 +49,8 @@ type Builder struct {
 	emptied map[string]bool
 	// adapters holds the content of the content adapters that were left out.
 	adapters map[string][]byte
+	// fronts holds a sum of each page's front matter as Hugo last read it, if the site is watched.
+	fronts sync.Map
 	// extras is nil until it is needed.
 	extras *extras
 }
@@ -99,6 +102,9 @@ func replaced(spec build.Spec) map[string][]byte {
 	for name, content := range spec.Overlay {
 		files[spec.Abs(name)] = content
 	}
+	if spec.StandIns {
+		maps.Copy(files, configStandIns(spec))
+	}
 	return files
 }
 
@@ -114,6 +120,9 @@ func (b *Builder) read() {
 		}
 		b.startLog(configs.GetFirstLanguageConfig().IgnoredLogs())
 		source := &pageLimiter{imageSkipper: newImageSkipper(b.source, b.spec)}
+		if b.spec.Watch {
+			source.fronts = &b.fronts
+		}
 		files := hugofs.NewFromSourceAndDestination(withStandIns(source, b.spec, b.site), nil, flags(b.spec))
 		files.PublishDir = newPublisher(b.site.Index)
 		b.hugo, err = hugolib.NewHugoSites(deps.DepsCfg{Configs: configs, Fs: files, TestLogger: b.logger})

@@ -178,6 +178,7 @@ func (b *Builder) describe(configs *allconfig.Configs) {
 			site.Index.Hosts = append(site.Index.Hosts, host)
 		}
 	}
+	site.FindEmptyMounts(b.spec, declaredMounts(configs))
 	for _, module := range configs.Modules {
 		if module.Owner() != nil {
 			site.ThemeDirs = append(site.ThemeDirs, module.Dir())
@@ -193,6 +194,16 @@ func (b *Builder) describe(configs *allconfig.Configs) {
 			site.Mount(b.spec.Rel(source), mount.Target)
 		}
 	}
+}
+
+// declaredMounts returns the targets of the site's own mounts by their source,
+// also of those that Hugo drops because the source does not exist.
+func declaredMounts(configs *allconfig.Configs) map[string]string {
+	targets := map[string]string{}
+	for _, mount := range configs.Base.Module.Mounts {
+		targets[filepath.ToSlash(mount.Source)] = filepath.ToSlash(mount.Target)
+	}
+	return targets
 }
 
 // Version returns the version of the embedded Hugo.

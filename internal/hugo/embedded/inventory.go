@@ -173,12 +173,14 @@ func (s *inventory) relate(it *item) {
 		dir = path.Dir(dir)
 		if section := s.items[pageKey{it.key.site, dir}]; section != nil {
 			it.Lists = append(it.Lists, section.Page)
+			section.Entries++
 		}
 	}
 	if it.Kind == kinds.KindTerm {
 		for _, member := range it.hugo.Pages() {
 			if listed := s.items[pageKey{it.key.site, member.Path()}]; listed != nil {
 				listed.Lists = append(listed.Lists, it.Page)
+				it.Entries++
 			}
 		}
 	}

@@ -2,6 +2,7 @@ package embedded
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
@@ -17,6 +18,8 @@ import (
 type pageLimiter struct {
 	*imageSkipper
 	buffers sync.Pool
+	// fronts, if set, gets the front matter of each page that Hugo opens.
+	fronts *sync.Map
 }
 
 // largeBodyBytes is the size from which a page's Markdown is parsed first. Less
@@ -59,5 +62,12 @@ func (s *pageLimiter) Open(name string) (afero.File, error) {
 	if fault := pastLimit(name, buffer.Bytes()); fault != nil {
 		return nil, errors.Join(errors.New(fault.Message), file.Close())
 	}
+	if s.fronts != nil {
+		s.fronts.Store(name, frontSum(buffer.Bytes()))
+	}
 	return file, nil
+}
+
+func frontSum(source []byte) [sha256.Size]byte {
+	return sha256.Sum256(source[:page.New("", source).BodyStart()])
 }

@@ -49,6 +49,24 @@ var standIns = []standIn{
 
 var action = regexp.MustCompile(`(?s)\{\{.*?\}\}`)
 
+// removedCache matches the name of a cache that Hugo has removed, in a configuration file.
+var removedCache = regexp.MustCompile(`(?im)(^\s*|caches\.)(getjson|getcsv)\b`)
+
+// configStandIns returns a site's configuration files with the removed caches
+// renamed to ones whose settings gatepost replaces anyway.
+func configStandIns(spec build.Spec) map[string][]byte {
+	files := map[string][]byte{}
+	rename := strings.NewReplacer("getjson", "modulequeries", "getcsv", "modulegitinfo")
+	for _, name := range spec.ConfigFiles() {
+		if content := spec.Read(name); removedCache.Match(content) {
+			files[spec.Abs(name)] = removedCache.ReplaceAllFunc(content, func(key []byte) []byte {
+				return []byte(rename.Replace(strings.ToLower(string(key))))
+			})
+		}
+	}
+	return files
+}
+
 // standInFS gives Hugo a site's templates with the stand-ins in them.
 type standInFS struct {
 	*pageLimiter

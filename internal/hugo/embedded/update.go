@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/fsnotify/fsnotify"
+	"github.com/gohugoio/hugo/hugolib"
+	"github.com/gohugoio/hugo/hugolib/segments"
 	"github.com/spf13/afero"
 
 	"github.com/gatepost/gatepost/checks"
@@ -81,13 +83,29 @@ func (b *Builder) rebuild(events []fsnotify.Event) bool {
 	for len(events) > 0 && !b.site.Stopped {
 		var batch []fsnotify.Event
 		batch, events = onePerFolder(events)
-		b.guard(func() error { return b.assemble(batch...) })
+		b.guard(func() error {
+			if slices.ContainsFunc(batch, b.mayChangePages) {
+				return b.assemble(batch...)
+			}
+			clear(b.rendered)
+			b.complete, b.selector.wanted = false, func(segments.SegmentQuery) bool { return false }
+			return runHugo(b.hugo, hugolib.BuildCfg{}, batch...)
+		})
 	}
 	if warned && len(b.site.Pages) != len(before) {
 		return false // A new page may mend a ref that Hugo warned of.
 	}
 	isPublishedBundle := func(name string) bool { return build.IsIndex(name) && b.site.PagesOf(name) != nil }
 	return !b.site.Fails(b.spec) && !b.site.Lost(before) && !slices.ContainsFunc(omitted, isPublishedBundle)
+}
+
+// mayChangePages reports whether the pages must be listed anew after an event.
+// They need not be if only the body of a plain page has changed.
+func (b *Builder) mayChangePages(event fsnotify.Event) bool {
+	name, keys := b.spec.Rel(event.Name), b.site.DateKeys
+	before, _ := b.fronts.Load(event.Name)
+	return before != frontSum(b.spec.Read(name)) || b.site.PagesOf(name) == nil || build.IsIndex(name) ||
+		slices.Contains(slices.Concat(keys.Date, keys.Lastmod, keys.PublishDate, keys.ExpiryDate), ":filemodtime")
 }
 
 // onePerFolder splits off the first event in each folder. Hugo visits a folder

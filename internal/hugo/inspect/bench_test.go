@@ -39,6 +39,24 @@ func BenchmarkEdit(b *testing.B) {
 	}
 }
 
+// BenchmarkStop renders and judges the whole site, as the agent's stop does.
+func BenchmarkStop(b *testing.B) {
+	if *siteDir == "" {
+		b.Skip("name a site with -site")
+	}
+	options := wire.Options{Root: *siteDir, Dir: ".", CacheDir: b.TempDir(), Trusted: true, Offline: true}
+	for b.Loop() {
+		session := inspect.NewSession(options, false)
+		request := wire.Request{Now: time.Now(), Change: []wire.Changed{}}
+		for _, request.Question = range []wire.Question{wire.AskPages, wire.AskBuild, wire.AskLinks, wire.AskExternal} {
+			if response := session.Answer(b.Context(), request); response.Failure != nil {
+				b.Log(response.Failure)
+			}
+		}
+		session.Close()
+	}
+}
+
 func checkEdit(b *testing.B, session *inspect.Session, file string) {
 	b.Helper()
 	before, err := os.ReadFile(file)

@@ -3,6 +3,7 @@ package inspect
 import (
 	"cmp"
 	"fmt"
+	"io/fs"
 	"maps"
 	"path"
 	"path/filepath"
@@ -17,6 +18,7 @@ import (
 	"github.com/gatepost/gatepost/checks/page"
 	"github.com/gatepost/gatepost/internal/hugo/build"
 	"github.com/gatepost/gatepost/internal/hugo/locate"
+	"github.com/gatepost/gatepost/internal/hugo/output"
 	"github.com/gatepost/gatepost/internal/hugo/wire"
 )
 
@@ -140,25 +142,50 @@ func (v *view) needOf(problem build.Problem) (build.Need, bool) {
 	if stem := path.Join(v.spec.Dir, "data", match[1]+match[2]); match[3] == "" {
 		names = []string{stem + ".json", stem + ".yaml", stem + ".yml", stem + ".toml", stem}
 	}
-	i := slices.IndexFunc(names, v.isIgnoredByGit)
+	i := slices.IndexFunc(names, func(name string) bool { return v.ignoreLine(name) != "" })
 	if i < 0 || slices.ContainsFunc(names, v.spec.Has) || len(v.spec.FilesIn(names[len(names)-1:])) > 0 {
 		return build.Need{}, false
 	}
 	return build.Need{What: names[i] + ", which git ignores", Remedy: "run the step of the site's build that makes it"}, true
 }
 
-// isIgnoredByGit reports whether a .gitignore above a file names it.
-func (v *view) isIgnoredByGit(name string) bool {
-	for dir := name; dir != "." && dir != "/"; {
+// ignoreLine returns the line of a .gitignore above a file that names it, or "".
+func (v *view) ignoreLine(name string) string {
+	for dir := name; dir != path.Dir(dir); {
 		dir = path.Dir(dir)
 		for line := range strings.FieldsSeq(string(v.spec.Read(path.Join(dir, ".gitignore")))) {
+			glob := line
 			if !strings.Contains(strings.TrimSuffix(line, "/"), "/") {
-				line = "**/" + line
+				glob = "**/" + line
 			}
-			if doublestar.MatchUnvalidated(path.Join(dir, line), name) {
-				return true
+			if doublestar.MatchUnvalidated(path.Join(dir, glob), name) {
+				return line
 			}
 		}
 	}
-	return false
+	return ""
+}
+
+// generatedSource returns the absent source of a target that a step before Hugo
+// seems to supply: git ignores it by a path of its own, or it is an empty submodule.
+func (t *tracer) generatedSource(target output.Target) string {
+	location := strings.TrimSuffix(strings.TrimPrefix(target.Location(), target.Host.Folder), "/")
+	project := t.spec.Project()
+	for ; len(location) > 1; location = path.Dir(location) {
+		if dir := t.site.EmptyMounts[location]; dir != "" {
+			return dir
+		}
+		dirs := slices.Concat(t.site.ContentDirs, t.site.StaticDirs, []string{path.Join(t.spec.Dir, "static")})
+		for _, dir := range dirs {
+			for _, name := range []string{dir + location, dir + location + ".md", dir + location + "/index.html"} {
+				if _, err := fs.Stat(project, name); err == nil {
+					return ""
+				}
+				if line := t.ignoreLine(name); strings.Contains(strings.Trim(line, "/*"), "/") {
+					return strings.Trim(line, "/*")
+				}
+			}
+		}
+	}
+	return ""
 }

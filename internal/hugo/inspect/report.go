@@ -119,7 +119,11 @@ func (t *tracer) word(group []traced) checks.Finding {
 		File: first.File, Line: first.Line, Column: first.Column, Message: url + ": " + cause, Help: help,
 	}
 	t.movedLink(first, &finding)
-	if t.isOtherPartOfHost(first) {
+	if source := t.generatedSource(first.target); source != "" && first.flaw == noFile && finding.Fix == nil {
+		finding.Severity = checks.Warning
+		finding.Message = url + ": this would come from " + source + ", which is not on this machine"
+		finding.Help = "to have the link judged, run the step of the site's build that supplies it"
+	} else if t.isOtherPartOfHost(first) {
 		finding.Severity = checks.Warning
 		finding.Message = url + ": this site publishes nothing in that part of the host, so the link counts as external"
 		finding.Help = "if something else serves it, list the path under this check's option ignore"

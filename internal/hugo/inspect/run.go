@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/internal/hugo/build"
@@ -21,6 +22,7 @@ type run struct {
 	id      string
 	spec    build.Spec
 	session *Session
+	started time.Time
 
 	// embedded is the view of the embedded Hugo, and own that of a hugo program
 	// once there is reason to use one. standIn is the embedded Hugo's view with
@@ -38,7 +40,7 @@ type run struct {
 }
 
 func newRun(session *Session, id string, spec build.Spec) *run {
-	r := &run{id: id, spec: spec, session: session, told: map[string]bool{}, listed: map[build.Builder]bool{}}
+	r := &run{id: id, spec: spec, session: session, started: time.Now(), told: map[string]bool{}, listed: map[build.Builder]bool{}}
 	r.embedded = r.embeddedView(spec)
 	return r
 }
@@ -101,6 +103,11 @@ func (r *run) judging() *view {
 // wrong version, all but the build itself is judged with stand-ins.
 func (r *run) answer(ctx context.Context, request wire.Request) wire.Response {
 	if request.Question == wire.AskPages {
+		if v := r.reader(); !v.live().Site().Configured && !v.spec.StandIns && v.wantsStandIns() {
+			spec := r.spec
+			spec.StandIns = true
+			return r.embeddedView(spec).pages(request) // A hugo program may still do the building.
+		}
 		return r.reader().pages(request)
 	}
 	if request.Question == wire.AskStable && request.Past == nil {

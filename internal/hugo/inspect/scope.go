@@ -150,20 +150,25 @@ func (v *view) render(s *scope) {
 	}
 }
 
+// maxListEntries is the length of the longest list that is rendered after an
+// edit. A longer one costs as much as a good part of the site.
+const maxListEntries = 50
+
 // liveOutputs returns the outputs of the scope's published files and of the
-// lists that their front matter may have changed.
+// short lists that their front matter may have changed.
 func (v *view) liveOutputs(s *scope) []*build.Output {
-	var outputs []*build.Output
+	var pages []*build.Page
 	for _, name := range slices.Sorted(maps.Keys(s.files)) {
-		pages := v.live().Site().PagesOf(name)
-		outputs = append(outputs, build.OutputsOf(pages)...)
-		for _, p := range pages {
-			if s.listed[name] {
-				outputs = append(outputs, build.OutputsOf(p.Lists)...)
+		for _, p := range v.live().Site().PagesOf(name) {
+			pages = append(pages, p)
+			for _, list := range p.Lists {
+				if s.listed[name] && list.Entries <= maxListEntries {
+					pages = append(pages, list)
+				}
 			}
 		}
 	}
-	return slices.DeleteFunc(outputs, (*build.Output).IsPlainFeed)
+	return slices.DeleteFunc(build.OutputsOf(pages), (*build.Output).IsPlainFeed)
 }
 
 // previewOutputs returns the outputs of the scope's drafts and scheduled pages.

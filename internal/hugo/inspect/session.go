@@ -70,7 +70,11 @@ func (s *Session) answer(ctx context.Context, request wire.Request) wire.Respons
 	if s.run == nil || s.run.id != request.Run {
 		s.startRun(request)
 	}
+	if response, found := s.run.recallLinks(request); found {
+		return response
+	}
 	response := s.run.answer(ctx, request)
+	s.run.saveLinks(request, response)
 	s.run.addCoverage(&response, request)
 	return response
 }

@@ -283,3 +283,24 @@ func TestBundleIsDraftedAndPublished(t *testing.T) {
 		h.compare(warm)
 	}
 }
+
+func TestSavedBaselineHoldsOnlyForTheSameFiles(t *testing.T) {
+	h := newHistory(t, 0)
+	h.write("layouts/page.html", `<a href="{{ readFile "target.txt" }}">x</a>`)
+	h.write("target.txt", "/old/")
+	saved := filepath.Join(h.options.CacheDir, "hugo", "links", "*")
+	past := wire.Request{Overlay: map[string][]byte{}}
+	for files, _ := filepath.Glob(saved); files == nil; files, _ = filepath.Glob(saved) {
+		h.ask(nil, past) // Nothing is saved while the files are very new.
+	}
+	dead := func() string {
+		findings := h.ask(nil, past).Links.Findings
+		return findings[len(findings)-1].Message[:len("/old/")]
+	}
+	if got := dead(); got != "/old/" {
+		t.Errorf("from the saved answer: got %s", got)
+	}
+	if h.write("target.txt", "/new/"); dead() != "/new/" {
+		t.Error("the saved answer outlived a file that a template reads")
+	}
+}
