@@ -220,6 +220,11 @@ func TestEmptyThemeFolderIsNotBlamedOnAPage(t *testing.T) {
 	run(t, "-- hugo.toml --\ntheme = 'x'\n-- content/a.md --\nText.\n{{< from-theme >}}\n", makeTheme, checktest.WantError("folder is empty.*git submodule"))
 }
 
+func TestThemeMayImportAnEmptyFolder(t *testing.T) {
+	makeFolder := onDisk(t, func(root string) error { return os.MkdirAll(filepath.Join(root, "themes", "empty"), 0o755) })
+	run(t, "-- hugo.toml --\ntheme = 'x'\n-- themes/x/hugo.toml --\ntheme = 'empty'\n", makeFolder)
+}
+
 func TestTreeIsUnchanged(t *testing.T) {
 	files := `-- hugo.toml --
 publishDir = "out"

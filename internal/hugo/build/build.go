@@ -162,8 +162,9 @@ type Site struct {
 	Deploy layout.Flags
 	// IsExample says that the site is a theme's example, whose themesDir is two folders up.
 	IsExample bool
-	// ThemeDirs are the absolute paths of the themes and modules.
-	ThemeDirs []string
+	// ThemeDirs are the absolute paths of the themes and modules, and
+	// OwnThemeDirs of those that the site itself imports.
+	ThemeDirs, OwnThemeDirs []string
 	// Mounts are all the files and folders that Hugo reads the site from.
 	Mounts []string
 	// EmptyMounts gives, by the URL path that it would fill, each mounted

@@ -132,8 +132,9 @@ func (s *Site) WantsOtherHugo(spec Spec) bool {
 
 // CheckThemes stops the site if a theme's folder is empty, as that of a
 // submodule is until it is fetched. Hugo itself would build an empty site.
+// What a theme imports may be empty on purpose.
 func (s *Site) CheckThemes() {
-	for _, dir := range s.ThemeDirs {
+	for _, dir := range s.OwnThemeDirs {
 		if entries, err := os.ReadDir(dir); err == nil && len(entries) == 0 {
 			s.Stop(fmt.Errorf("the folder of theme %q is empty", filepath.Base(dir)))
 		}

@@ -182,6 +182,9 @@ func (b *Builder) describe(configs *allconfig.Configs) {
 	for _, module := range configs.Modules {
 		if module.Owner() != nil {
 			site.ThemeDirs = append(site.ThemeDirs, module.Dir())
+			if module.Owner().Owner() == nil {
+				site.OwnThemeDirs = append(site.OwnThemeDirs, module.Dir())
+			}
 			for _, name := range module.ConfigFilenames() {
 				site.Mount(b.spec.Rel(name), "")
 			}

@@ -18,7 +18,6 @@ import (
 	"github.com/gatepost/gatepost/checks/page"
 	"github.com/gatepost/gatepost/internal/hugo/build"
 	"github.com/gatepost/gatepost/internal/hugo/locate"
-	"github.com/gatepost/gatepost/internal/hugo/output"
 	"github.com/gatepost/gatepost/internal/hugo/wire"
 )
 
@@ -168,7 +167,15 @@ func (v *view) ignoreLine(name string) string {
 
 // generatedSource returns the absent source of a target that a step before Hugo
 // seems to supply: git ignores it by a path of its own, or it is an empty submodule.
-func (t *tracer) generatedSource(target output.Target) string {
+func (t *tracer) generatedSource(f fault) string {
+	if f.flaw != noFile {
+		return ""
+	}
+	target := f.target
+	_, wasPage := t.formers()[target.Address()]
+	if wasPage || slices.ContainsFunc(t.scope.Change, func(c wire.Changed) bool { return path.Base(c.Path) == ".gitignore" }) {
+		return "" // A change does not excuse its own dead links.
+	}
 	location := strings.TrimSuffix(strings.TrimPrefix(target.Location(), target.Host.Folder), "/")
 	project := t.spec.Project()
 	for ; len(location) > 1; location = path.Dir(location) {

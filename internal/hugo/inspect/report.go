@@ -119,7 +119,7 @@ func (t *tracer) word(group []traced) checks.Finding {
 		File: first.File, Line: first.Line, Column: first.Column, Message: url + ": " + cause, Help: help,
 	}
 	t.movedLink(first, &finding)
-	if source := t.generatedSource(first.target); source != "" && first.flaw == noFile && finding.Fix == nil {
+	if source := t.generatedSource(first.fault); source != "" {
 		finding.Severity = checks.Warning
 		finding.Message = url + ": this would come from " + source + ", which is not on this machine"
 		finding.Help = "to have the link judged, run the step of the site's build that supplies it"
