@@ -119,6 +119,9 @@ func (t *tracer) word(group []traced) checks.Finding {
 		File: first.File, Line: first.Line, Column: first.Column, Message: url + ": " + cause, Help: help,
 	}
 	t.movedLink(first, &finding)
+	if !slices.ContainsFunc(group, t.isForReaders) {
+		finding.Severity, finding.Message = checks.Warning, finding.Message+" (it is the page's canonical URL)"
+	}
 	if source := t.generatedSource(first.fault); source != "" {
 		finding.Severity = checks.Warning
 		finding.Message = url + ": this would come from " + source + ", which is not on this machine"
@@ -149,6 +152,11 @@ func (t *tracer) word(group []traced) checks.Finding {
 		finding.File, finding.Line, finding.Column = t.configFile(), 0, 0
 	}
 	return finding
+}
+
+// isForReaders reports whether a link is more than a hint to search engines.
+func (t *tracer) isForReaders(one traced) bool {
+	return t.site.Index.Document(one.on).Canonical != t.site.Index.URL(one.link)
 }
 
 // isOtherPartOfHost reports whether a link is written with the site's own host,

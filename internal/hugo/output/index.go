@@ -50,6 +50,8 @@ type Document struct {
 	// Base is the URL of a base element, and Refresh the URL that the page
 	// forwards to at once.
 	Base, Refresh string
+	// Canonical is the canonical URL, if no other link has it.
+	Canonical string
 	// HTML is the page's text, if the index keeps it.
 	HTML []byte
 }
@@ -195,6 +197,9 @@ func (x *Index) parse(address string, content []byte) *Document {
 		found = scan(content)
 	}
 	document := &Document{IDs: found.ids, EmptyLinks: found.emptyLinks, Base: found.base, Refresh: found.refresh}
+	if found.canonical != "" && !slices.Contains(found.links, found.canonical) {
+		document.Canonical, found.links = found.canonical, append(found.links, found.canonical)
+	}
 	if x.KeepHTML {
 		document.HTML = content
 	}

@@ -14,8 +14,8 @@ type scanned struct {
 	// inEmptyLink says that the next text is that of a link to nothing.
 	inEmptyLink bool
 	// inStyle says that the next text is CSS.
-	inStyle       bool
-	base, refresh string
+	inStyle                  bool
+	base, refresh, canonical string
 }
 
 func scan(content []byte) scanned {
@@ -110,6 +110,8 @@ func (s *scanned) headTag(element atom.Atom, tokens *html.Tokenizer, more bool) 
 	switch {
 	case element == atom.Base && s.base == "":
 		s.base = href
+	case element == atom.Link && rel == "canonical":
+		s.canonical = href
 	case element == atom.Link && href != "" && !strings.Contains(rel, "preconnect") && !strings.Contains(rel, "dns-prefetch"):
 		s.links = append(s.links, href)
 	case element == atom.Meta && namesFile && content != "":
