@@ -37,7 +37,8 @@ func (b *bench) editAfterDeletion(name, dir string) {
 		before = append(before, b.timeEdit(dir, page))
 	}
 	deleted := pages[1+warmEdits]
-	b.tool(dir, "Bash", map[string]any{"command": "rm " + deleted}, func() { b.fail(os.Remove(filepath.Join(dir, deleted))) })
+	b.tool(dir, "Bash", map[string]any{"command": "rm " + deleted},
+		func() { b.fail(os.Remove(filepath.Join(dir, deleted))) })
 	for _, page := range pages[2+warmEdits:] {
 		after = append(after, b.timeEdit(dir, page))
 	}
@@ -49,9 +50,11 @@ func (b *bench) newPage(name, dir string) {
 	b.time(b.peers(dir, "")[0]) // Hugo keeps the processed images, as it does for a person.
 	var ours, peer samples
 	for round := range b.rounds + 1 {
-		page, content := fmt.Sprintf("content/posts/new-%d.md", round), "---\ntitle: New\n---\n\nSee [this]("+brokenLink+").\n"
+		page, content := fmt.Sprintf("content/posts/new-%d.md", round),
+			"---\ntitle: New\n---\n\nSee [this]("+brokenLink+").\n"
 		file := filepath.Join(dir, page)
-		elapsed, answer := b.tool(dir, "Write", map[string]any{"file_path": file, "content": content}, func() { b.write(file, content) })
+		elapsed, answer := b.tool(dir, "Write", map[string]any{"file_path": file, "content": content},
+			func() { b.write(file, content) })
 		if !strings.Contains(answer, brokenLink) {
 			b.fail(fmt.Errorf("the broken link in %s was missed", page))
 		}
@@ -71,14 +74,16 @@ func (b *bench) generatePhotoSite(posts int) string {
 	const photo = `{{ with .Resources.Get "photo.jpg" }}<img src="{{ (.Resize "400x").RelPermalink }}">{{ end }}`
 	b.write(filepath.Join(dir, ".gitignore"), "resources/\n")
 	b.write(filepath.Join(dir, "layouts/page.html"), `{{ define "main" }}`+photo+`{{ .Content }}{{ end }}`)
-	b.write(filepath.Join(dir, "layouts/list.html"), `{{ define "main" }}{{ range .Paginator.Pages }}`+photo+`{{ end }}{{ end }}`)
+	b.write(filepath.Join(dir, "layouts/list.html"),
+		`{{ define "main" }}{{ range .Paginator.Pages }}`+photo+`{{ end }}{{ end }}`)
 	noise, random := image.NewGray(image.Rect(0, 0, 1600, 1200)), rand.NewChaCha8([32]byte{})
 	for n := range posts {
 		var encoded bytes.Buffer
 		_, _ = random.Read(noise.Pix) // It never fails.
 		b.fail(jpeg.Encode(&encoded, noise, nil))
 		b.write(filepath.Join(dir, fmt.Sprintf("content/posts/%d/photo.jpg", n)), encoded.String())
-		b.write(filepath.Join(dir, fmt.Sprintf("content/posts/%d/index.md", n)), fmt.Sprintf("---\ntitle: Post %d\n---\n\nText.\n", n))
+		b.write(filepath.Join(dir, fmt.Sprintf("content/posts/%d/index.md", n)),
+			fmt.Sprintf("---\ntitle: Post %d\n---\n\nText.\n", n))
 	}
 	b.commit(dir)
 	return dir

@@ -17,7 +17,7 @@ import (
 
 func main() {
 	log.SetFlags(0)
-	only := flag.String("only", "gate,sites,links,files", "the groups to run")
+	only := flag.String("only", "gate,sites,edits,links,files", "the groups to run")
 	sizes := flag.String("pages", "100,2000,20000", "the sizes of the generated sites")
 	rounds := flag.Int("rounds", 3, "how often sites and links are timed")
 	flag.Parse()
@@ -52,6 +52,9 @@ func run(rounds int, groups, sizes, folders []string) error {
 		for _, folder := range folders {
 			b.site(filepath.Base(folder), b.copySite(folder))
 		}
+	}
+	if slices.Contains(groups, "edits") {
+		b.edits(2000)
 	}
 	if slices.Contains(groups, "links") {
 		b.links()

@@ -99,16 +99,17 @@ func (c *checker) follow(ctx context.Context, address string) (*http.Response, e
 	if err != nil {
 		return nil, err
 	}
-	client := http.Client{Transport: c, Jar: jar, CheckRedirect: func(next *http.Request, earlier []*http.Request) error {
-		next.Header.Del("Referer") // It could carry the first address's secrets to another host.
-		switch {
-		case len(earlier) > maxRedirects:
-			return errRedirects
-		case next.URL.Scheme != "http" && next.URL.Scheme != "https":
-			return http.ErrUseLastResponse
-		}
-		return nil
-	}}
+	client := http.Client{Transport: c, Jar: jar,
+		CheckRedirect: func(next *http.Request, earlier []*http.Request) error {
+			next.Header.Del("Referer") // It could carry the first address's secrets to another host.
+			switch {
+			case len(earlier) > maxRedirects:
+				return errRedirects
+			case next.URL.Scheme != "http" && next.URL.Scheme != "https":
+				return http.ErrUseLastResponse
+			}
+			return nil
+		}}
 	return client.Do(request)
 }
 

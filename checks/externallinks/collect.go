@@ -42,7 +42,8 @@ func collect(ctx context.Context, pass *checks.Pass) (links []site.Link, err err
 		}
 		for _, link := range file.Links() {
 			if !link.Unused && isExternal(link.URL) && !strings.Contains(link.URL, "{{") {
-				links = append(links, site.Link{URL: link.URL, File: name, Line: link.Pos.Line, Column: link.Pos.Column})
+				links = append(links,
+					site.Link{URL: link.URL, File: name, Line: link.Pos.Line, Column: link.Pos.Column})
 			}
 		}
 	}
@@ -59,7 +60,8 @@ func isTemplate(name string) bool {
 // unchanged pages that show them, whose own links are no concern of the change.
 func narrowToChange(pass *checks.Pass) {
 	change := cmp.Or(pass.Change, pass.Undone)
-	if change == nil || !slices.ContainsFunc(change.Files, func(f checks.ChangedFile) bool { return isTemplate(f.Path) }) {
+	if change == nil || !slices.ContainsFunc(change.Files,
+		func(f checks.ChangedFile) bool { return isTemplate(f.Path) }) {
 		return
 	}
 	var files []string
@@ -68,7 +70,8 @@ func narrowToChange(pass *checks.Pass) {
 		if pass.Undone != nil {
 			name = file.OldPath()
 		}
-		if _, matched := slices.BinarySearch(pass.Files, name); matched || isTemplate(name) && site.Holds(pass.Tree, name) {
+		if _, matched := slices.BinarySearch(pass.Files, name); matched ||
+			isTemplate(name) && site.Holds(pass.Tree, name) {
 			files = append(files, name)
 		}
 	}
@@ -77,7 +80,8 @@ func narrowToChange(pass *checks.Pass) {
 
 func isExternal(address string) bool {
 	address = strings.ToLower(strings.TrimSpace(address))
-	return strings.HasPrefix(address, "http://") || strings.HasPrefix(address, "https://") || strings.HasPrefix(address, "//")
+	return strings.HasPrefix(address, "http://") || strings.HasPrefix(address, "https://") ||
+		strings.HasPrefix(address, "//")
 }
 
 // normalize returns the URL that a browser would request for a link.

@@ -50,7 +50,8 @@ type Options struct {
 }
 
 func defaults() *Options {
-	return &Options{PerHost: 2, RequestTimeout: config.Duration(15 * time.Second), Cache: config.Duration(24 * time.Hour)}
+	return &Options{PerHost: 2, RequestTimeout: config.Duration(15 * time.Second),
+		Cache: config.Duration(24 * time.Hour)}
 }
 
 func (o *Options) validate() error {
@@ -90,7 +91,8 @@ func run(ctx context.Context, pass *checks.Pass, network network) error {
 	for _, link := range links {
 		switch target, err := normalize(link.URL); {
 		case err != nil:
-			report(pass, link, link.URL, verdict{broken, "it is not a valid URL (" + err.Error() + ")", "correct the address"})
+			report(pass, link, link.URL,
+				verdict{broken, "it is not a valid URL (" + err.Error() + ")", "correct the address"})
 		case !options.ignores(target.String(), target.Hostname()):
 			places[target.String()] = append(places[target.String()], link)
 		}
@@ -105,7 +107,8 @@ func run(ctx context.Context, pass *checks.Pass, network network) error {
 		return nil
 	}
 
-	verdicts, err := verify(ctx, newChecker(options, network), openCache(pass.CacheDir, options), slices.Sorted(maps.Keys(places)))
+	verdicts, err := verify(ctx, newChecker(options, network), openCache(pass.CacheDir, options),
+		slices.Sorted(maps.Keys(places)))
 	if err != nil {
 		return err
 	}

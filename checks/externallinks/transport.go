@@ -53,7 +53,8 @@ type guard struct {
 const maxHeaderBytes = 1 << 20
 
 func newGuard(network network, options *Options) *guard {
-	g := &guard{network: network, allowPrivate: options.PrivateHosts, lookupTimeout: time.Duration(options.RequestTimeout) / 4}
+	g := &guard{network: network, allowPrivate: options.PrivateHosts,
+		lookupTimeout: time.Duration(options.RequestTimeout) / 4}
 	transport := func(dialer *net.Dialer) *http.Transport {
 		dialer.Resolver, dialer.Timeout = network.resolver, time.Duration(options.RequestTimeout)
 		return &http.Transport{
@@ -66,7 +67,8 @@ func newGuard(network network, options *Options) *guard {
 	// The proxy is the person's own choice, and usually has a private address.
 	g.proxied = transport(&net.Dialer{})
 	g.proxied.Proxy, g.proxied.MaxIdleConnsPerHost = network.proxy, maxRequests
-	g.proxied.OnProxyConnectResponse = func(_ context.Context, _ *url.URL, _ *http.Request, answer *http.Response) error {
+	g.proxied.OnProxyConnectResponse = func(_ context.Context, _ *url.URL, _ *http.Request,
+		answer *http.Response) error {
 		if answer.StatusCode != http.StatusOK {
 			return proxyError{answer.StatusCode}
 		}

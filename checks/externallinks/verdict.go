@@ -66,11 +66,13 @@ func judgeError(err error) verdict {
 	case errors.Is(err, errThrottled):
 		return verdict{unverified, errThrottled.Error(), "check again later"}
 	case errors.Is(err, errOutOfTime):
-		return verdict{unverified, errOutOfTime.Error(), "check again, as good links are cached, or raise the rule's timeout"}
+		return verdict{unverified, errOutOfTime.Error(),
+			"check again, as good links are cached, or raise the rule's timeout"}
 	case proxyAtFault(err):
 		return verdict{unverified, causeOf(err), helpManual}
 	case badCertificate:
-		return verdict{broken, "its certificate is not valid (" + strings.TrimPrefix(certificate.Err.Error(), "x509: ") + ")", helpBroken}
+		return verdict{broken, "its certificate is not valid (" +
+			strings.TrimPrefix(certificate.Err.Error(), "x509: ") + ")", helpBroken}
 	default:
 		return verdict{broken, causeOf(err), helpBroken}
 	}
@@ -80,7 +82,8 @@ func judgeError(err error) verdict {
 func mayPass(a answer) bool {
 	if a.err == nil {
 		status := a.response.StatusCode
-		return !challenges(a.response) && (status/100 == 5 || status == http.StatusRequestTimeout || throttles(a.response))
+		return !challenges(a.response) &&
+			(status/100 == 5 || status == http.StatusRequestTimeout || throttles(a.response))
 	}
 	_, badCertificate := errors.AsType[*tls.CertificateVerificationError](a.err)
 	return !badCertificate && !noSuchHost(a.err) &&
@@ -157,6 +160,7 @@ func (c *checker) outage(ctx context.Context, answers []answer, cached []string)
 			return nil
 		}
 	}
-	return fmt.Errorf("no host could be reached, so no link was judged (%s: %s); check the network and the proxy settings, or use --offline",
+	return fmt.Errorf("no host could be reached, so no link was judged (%s: %s); check the network and the "+
+		"proxy settings, or use --offline",
 		tried[0].address, causeOf(tried[0].err))
 }

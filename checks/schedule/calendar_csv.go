@@ -59,7 +59,8 @@ func headerRoles(cells []string) []role {
 	for i, cell := range cells {
 		roles[i] = roleOf(cell)
 	}
-	if slices.Max(roles) < vagueDateRole || !slices.ContainsFunc(roles, func(r role) bool { return unused < r && r < clockRole }) {
+	if slices.Max(roles) < vagueDateRole ||
+		!slices.ContainsFunc(roles, func(r role) bool { return unused < r && r < clockRole }) {
 		return nil
 	}
 	return roles

@@ -39,12 +39,15 @@ func roleOf(heading string) role {
 		return titleRole
 	case "time", "publishtime", "scheduledtime":
 		return clockRole
-	case "day", "when", "due", "duedate", "deadline", "publish", "published", "scheduled", "schedule", "planned", "release":
+	case "day", "when", "due", "duedate", "deadline", "publish", "published", "scheduled", "schedule", "planned",
+		"release":
 		return vagueDateRole
 	case "date", "datetime", "datum":
 		return dateRole
-	case "publishdate", "publishingdate", "publisheddate", "publicationdate", "pubdate", "publishon", "publishat", "publishedon",
-		"publishedat", "postdate", "releasedate", "golive", "golivedate", "scheduleddate", "scheduledate", "scheduledfor", "planneddate":
+	case "publishdate", "publishingdate", "publisheddate", "publicationdate", "pubdate", "publishon", "publishat",
+		"publishedon",
+		"publishedat", "postdate", "releasedate", "golive", "golivedate", "scheduleddate", "scheduledate",
+		"scheduledfor", "planneddate":
 		return publishDateRole
 	}
 	return unused

@@ -33,7 +33,8 @@ func parseCron(expression string) (*cronSchedule, error) {
 			return &cronSchedule{expression, fires}, nil
 		}
 	}
-	return nil, fmt.Errorf(`cron %q is not valid: %s (minute, hour, day, month and weekday, as in "0 9 * * MON,THU")`, expression, reason)
+	return nil, fmt.Errorf(`cron %q is not valid: %s (minute, hour, day, month and weekday, as in "0 9 * * MON,THU")`,
+		expression, reason)
 }
 
 // sundayAsZero rewrites the weekday 7, which cron accepts and the library does not.

@@ -74,7 +74,8 @@ func ContentRules(project *checks.Tree) []checks.Rule {
 func BuildRules(project *checks.Tree) []checks.Rule {
 	rules := ContentRules(project)
 	for _, site := range foldersOf(project) {
-		if site.unreadable || !slices.ContainsFunc(site.Content, func(dir string) bool { return exists(project.Abs(dir)) }) {
+		if site.unreadable || !slices.ContainsFunc(site.Content,
+			func(dir string) bool { return exists(project.Abs(dir)) }) {
 			for _, name := range site.configs {
 				rules[0].Match = append(rules[0].Match, "./"+checks.EscapeGlob(name))
 			}

@@ -20,7 +20,8 @@ func Program() (string, error) {
 	if self, err := os.Executable(); err == nil {
 		resolved, _ := filepath.EvalSymlinks(self)
 		for _, name := range []string{self, resolved} {
-			if found, err := exec.LookPath(filepath.Join(filepath.Dir(name), programName)); err == nil && filepath.IsAbs(found) {
+			if found, err := exec.LookPath(filepath.Join(filepath.Dir(name), programName)); err == nil &&
+				filepath.IsAbs(found) {
 				return found, nil
 			}
 		}

@@ -60,11 +60,13 @@ func mayChangePages(tree *checks.Tree) bool {
 		before, beforeErr := tree.Change.Before(file.Path)
 		after, afterErr := tree.ReadFile(file.Path)
 		return beforeErr != nil || afterErr != nil ||
-			!bytes.Equal(before[:page.New(file.Path, before).BodyStart()], after[:page.New(file.Path, after).BodyStart()])
+			!bytes.Equal(before[:page.New(file.Path, before).BodyStart()],
+				after[:page.New(file.Path, after).BodyStart()])
 	})
 }
 
 // isMedia reports whether a file is a picture, a style sheet or the like, from which no page is made.
 func isMedia(name string) bool {
-	return slices.Contains(strings.Fields(".png .jpg .jpeg .gif .webp .avif .svg .ico .pdf .mp4 .mp3 .woff2 .css .scss .js"), path.Ext(name))
+	return slices.Contains(strings.Fields(".png .jpg .jpeg .gif .webp .avif .svg .ico .pdf .mp4 .mp3 .woff2 "+
+		".css .scss .js"), path.Ext(name))
 }

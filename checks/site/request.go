@@ -73,7 +73,8 @@ func isTouched(tree *checks.Tree, file checks.ChangedFile) bool {
 func changed(tree *checks.Tree, file checks.ChangedFile) []wire.Changed {
 	switch {
 	case file.Kind == checks.Renamed:
-		return []wire.Changed{{Path: file.From, Kind: checks.Deleted}, {Path: file.Path, Kind: checks.Added, From: file.From}}
+		return []wire.Changed{{Path: file.From, Kind: checks.Deleted},
+			{Path: file.Path, Kind: checks.Added, From: file.From}}
 	case file.Kind != checks.Modified || !IsContent(tree, file.Path) || !page.IsContent(file.Path):
 		return []wire.Changed{{Path: file.Path, Kind: file.Kind}}
 	}
@@ -87,7 +88,8 @@ func changed(tree *checks.Tree, file checks.ChangedFile) []wire.Changed {
 // filesOf returns the files that are put to one site: all that no other site claims alone.
 func filesOf(hugo *client, all []*client, names []string) []string {
 	return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
-		return !hugo.folders.Holds(name) && slices.ContainsFunc(all, func(c *client) bool { return c.folders.Holds(name) })
+		return !hugo.folders.Holds(name) &&
+			slices.ContainsFunc(all, func(c *client) bool { return c.folders.Holds(name) })
 	})
 }
 
@@ -119,7 +121,9 @@ func ask(ctx context.Context, pass *checks.Pass, request wire.Request) ([]wire.R
 			pass.Incomplete(reason)
 		}
 		responses = append(responses, response)
-		gravest = slices.MaxFunc([]error{gravest, err}, func(a, b error) int { return cmp.Compare(gravity(a), gravity(b)) })
+		gravest = slices.MaxFunc([]error{gravest, err}, func(a, b error) int {
+			return cmp.Compare(gravity(a), gravity(b))
+		})
 	}
 	return responses, gravest
 }
@@ -141,7 +145,8 @@ func (c *client) isConcerned(pass *checks.Pass) bool {
 func (c *client) isUnaffected(pass *checks.Pass, response wire.Response, err error) bool {
 	_, isFailure := errors.AsType[*wire.Failure](err)
 	return (err == nil || isFailure) && !slices.ContainsFunc(pass.Change.Files, func(file checks.ChangedFile) bool {
-		return c.folders.Holds(file.Path) || c.folders.Holds(file.OldPath()) || slices.Contains(response.Used, file.Path)
+		return c.folders.Holds(file.Path) || c.folders.Holds(file.OldPath()) ||
+			slices.Contains(response.Used, file.Path)
 	}) && len(response.Examined) == 0
 }
 

@@ -160,7 +160,8 @@ func builtBefore(ctx context.Context, pass *checks.Pass) bool {
 	if err != nil {
 		return false
 	}
-	_, err = ask(ctx, &checks.Pass{Tree: before, Check: pass.Check, Files: pass.Files}, wire.Request{Question: wire.AskBuild})
+	_, err = ask(ctx, &checks.Pass{Tree: before, Check: pass.Check, Files: pass.Files},
+		wire.Request{Question: wire.AskBuild})
 	return err == nil
 }
 

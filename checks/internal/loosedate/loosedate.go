@@ -57,7 +57,8 @@ func (d Date) String() string {
 const maxLength = 80
 
 var clockPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:t|\b)(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,]\d+)?)?\s*([ap]\.?m\b\.?)?\s*(z\b|(?:utc|gmt)?\s*[+-]\d\d?:?(?:\d\d)?|utc|gmt)?`)
+	return regexp.MustCompile(`(?:t|\b)(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,]\d+)?)?\s*([ap]\.?m\b\.?)?\s*(z\b|` +
+		`(?:utc|gmt)?\s*[+-]\d\d?:?(?:\d\d)?|utc|gmt)?`)
 })
 
 // Parse reads a date, in zone unless the text has an offset.
@@ -83,7 +84,8 @@ func Parse(text string, order Order, zone *time.Location) (Date, error) {
 	if noon.Day() != found.day || int(noon.Month()) != found.month || clock[0] > 23 || clock[1] > 59 || clock[2] > 59 {
 		return Date{}, ErrNoSuchDay
 	}
-	date.Time, date.Order = time.Date(found.year, noon.Month(), found.day, clock[0], clock[1], clock[2], 0, zone), found.order
+	date.Time, date.Order = time.Date(found.year, noon.Month(), found.day, clock[0], clock[1], clock[2], 0, zone),
+		found.order
 	if !date.HasClock && date.Time.Day() != found.day { // A clock change skipped midnight.
 		date.Time = date.Time.Add(time.Hour)
 	}

@@ -71,7 +71,8 @@ func (r *Reader) Reads(name string) bool {
 		resolved := r.site.Page(name)
 		return page.IsContent(name) && (resolved == nil || resolved.State != site.Ignored)
 	}
-	return (page.IsMarkdown(name) || page.IsContent(name) && r.site == nil) && !strings.Contains("/"+name, "/archetypes/")
+	return (page.IsMarkdown(name) || page.IsContent(name) && r.site == nil) &&
+		!strings.Contains("/"+name, "/archetypes/")
 }
 
 // IsSiteConfig reports whether a file may hold a site's time zone, date keys
@@ -95,7 +96,9 @@ func (r *Reader) Read(p *page.Page) (*Meta, error) {
 		}
 		m.HasZone = zone != ""
 		var err error
-		m.Zone, err = checks.Shared(r.tree, zoneKey(zone), func() (*time.Location, error) { return time.LoadLocation(zone) })
+		m.Zone, err = checks.Shared(r.tree, zoneKey(zone), func() (*time.Location, error) {
+			return time.LoadLocation(zone)
+		})
 		if err != nil {
 			return nil, err
 		}

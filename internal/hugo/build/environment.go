@@ -148,7 +148,8 @@ func (s Spec) FilesIn(dirs []string) []string {
 // NewSite returns a site of which nothing has been read yet but the host's
 // redirect rules.
 func NewSite(spec Spec, version string) *Site {
-	site := &Site{Index: output.New(), ConfigFiles: spec.ConfigFiles(), Deploy: layout.DeployFlags(spec.Project(), spec.Dir)}
+	site := &Site{Index: output.New(), ConfigFiles: spec.ConfigFiles(),
+		Deploy: layout.DeployFlags(spec.Project(), spec.Dir)}
 	site.Version, site.Index.KeepHTML = version, spec.KeepHTML
 	for _, name := range spec.HostFiles() {
 		if content := spec.Read(name); content != nil {
@@ -160,5 +161,6 @@ func NewSite(spec Spec, version string) *Site {
 
 // HostFiles returns where the host's redirect rules may be.
 func (s Spec) HostFiles() []string {
-	return []string{output.NetlifyFile, output.VercelFile, path.Join(s.Dir, output.NetlifyFile), path.Join(s.Dir, output.VercelFile)}
+	return []string{output.NetlifyFile, output.VercelFile, path.Join(s.Dir, output.NetlifyFile),
+		path.Join(s.Dir, output.VercelFile)}
 }

@@ -28,7 +28,8 @@ func (s Spec) SpareGoMod(run func(searchPath string) error) error {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	for name, content := range map[string][]byte{"go": []byte(goWrapper), "go.mod": goMod, "go.sum": s.Read(path.Join(s.Dir, "go.sum"))} {
+	for name, content := range map[string][]byte{"go": []byte(goWrapper), "go.mod": goMod,
+		"go.sum": s.Read(path.Join(s.Dir, "go.sum"))} {
 		if err := os.WriteFile(filepath.Join(dir, name), content, 0o700); err != nil {
 			return err
 		}

@@ -23,7 +23,8 @@ func Below(root string, skipped func(dir string) bool) []string {
 }
 
 // packageUser matches the template functions that look into node_modules behind Hugo's back.
-var packageUser = regexp.MustCompile(`\b(?:js\.B(?:uild|atch|abel)|css\.(?:Build|Sass|TailwindCSS)|[pP]ostCSS|[tT]oCSS|[bB]abel)\b`)
+var packageUser = regexp.MustCompile(`\b(?:js\.B(?:uild|atch|abel)|css\.(?:Build|Sass|TailwindCSS)|[pP]ostCSS|` +
+	`[tT]oCSS|[bB]abel)\b`)
 
 // PackageFiles returns the folders and the code of the npm packages, if a
 // template bundles or compiles anything. Those programs do not say what they read.
@@ -39,7 +40,9 @@ func (s *Site) PackageFiles(spec Spec) []string {
 		_, err := os.Stat(dir)
 		return err == nil
 	}
-	usesPackages := func(name string) bool { return filepath.Ext(name) == ".html" && packageUser.Match(spec.Read(name)) }
+	usesPackages := func(name string) bool {
+		return filepath.Ext(name) == ".html" && packageUser.Match(spec.Read(name))
+	}
 	if !slices.ContainsFunc(dirs, exists) {
 		return dirs
 	}

@@ -31,39 +31,53 @@ var needs = []struct {
 	Need
 }{
 	{regexp.MustCompile(`the folder of theme (".*") is empty`),
-		Need{What: "the theme $1, whose folder is empty", Remedy: "fetch it with `git submodule update --init --recursive`"}},
+		Need{What: "the theme $1, whose folder is empty",
+			Remedy: "fetch it with `git submodule update --init --recursive`"}},
 	{regexp.MustCompile(`(?i)install PostCSS|"postcss" not found`),
-		Need{HasStandIn: true, What: "PostCSS", Remedy: "install Node.js and run `npm install`, or `npm install postcss postcss-cli`"}},
+		Need{HasStandIn: true, What: "PostCSS",
+			Remedy: "install Node.js and run `npm install`, or `npm install postcss postcss-cli`"}},
 	{regexp.MustCompile(`(?i)install TailwindCSS|"tailwindcss" not found`),
-		Need{HasStandIn: true, What: "Tailwind CSS", Remedy: "install Node.js and run `npm install`, or `npm install tailwindcss @tailwindcss/cli`"}},
+		Need{HasStandIn: true, What: "Tailwind CSS",
+			Remedy: "install Node.js and run `npm install`, or `npm install tailwindcss @tailwindcss/cli`"}},
 	{regexp.MustCompile(`(?i)install Dart Sass|TOCSS-DART.*not (found in PATH|available)`),
 		Need{HasStandIn: true, What: "Dart Sass", Remedy: "install it so that `sass` is on PATH"}},
 	{regexp.MustCompile(`need the extended version`),
-		Need{HasStandIn: true, What: "LibSass, which only Hugo's extended edition has", Remedy: ownHugo, OtherHugo: true}},
-	{regexp.MustCompile(`"?([\w.-]+)"?(?: binary)? (?:not found in \$?PATH|is not installed)|binary with name "(\S+)" not found`),
+		Need{HasStandIn: true, What: "LibSass, which only Hugo's extended edition has", Remedy: ownHugo,
+			OtherHugo: true}},
+	{regexp.MustCompile(`"?([\w.-]+)"?(?: binary)? (?:not found in \$?PATH|is not installed)|` +
+		`binary with name "(\S+)" not found`),
 		Need{HasStandIn: true, What: "the program $1$2", Remedy: "install it so that it is on PATH"}},
 	{regexp.MustCompile(`not available in your current Hugo version`),
 		Need{What: "a feature that this Hugo lacks", Remedy: ownHugo, OtherHugo: true}},
 	{regexp.MustCompile(`module (".*?") not found in "(?:[^"]*/)?node_modules`),
 		Need{What: "the theme or module $1, from npm", Remedy: "run `npm install`"}},
 	{regexp.MustCompile(`"get(?:json|csv)" is not a valid cache name`),
-		Need{MayBeMistake: true, HasStandIn: true, What: "another version of Hugo", Remedy: "update the site, or " + ownHugo, OtherHugo: true}},
+		Need{MayBeMistake: true, HasStandIn: true, What: "another version of Hugo",
+			Remedy: "update the site, or " + ownHugo, OtherHugo: true}},
 	{missingModule,
-		Need{MayBeMistake: true, What: "the theme or module $1", Remedy: "fetch it with `git submodule update --init --recursive` or `hugo mod get`"}},
-	{regexp.MustCompile(`failed to (?:download|list|get) modules?|failed to load modules: .*(?:go (?:mod|get|list)|failed to get)`),
-		Need{What: "modules that could not be downloaded", Remedy: "run `hugo mod get` with Go installed and a network"}},
+		Need{MayBeMistake: true, What: "the theme or module $1",
+			Remedy: "fetch it with `git submodule update --init --recursive` or `hugo mod get`"}},
+	{regexp.MustCompile(`failed to (?:download|list|get) modules?|failed to load modules: .*(?:go (?:mod|get|` +
+		`list)|failed to get)`),
+		Need{What: "modules that could not be downloaded",
+			Remedy: "run `hugo mod get` with Go installed and a network"}},
 	{regexp.MustCompile(`(?i)failed to (?:read|load) Git|not a git repository`),
-		Need{What: "its git history, because enableGitInfo is set", Remedy: "run in a git repository that has a commit"}},
+		Need{What: "its git history, because enableGitInfo is set",
+			Remedy: "run in a git repository that has a commit"}},
 	{regexp.MustCompile(`(?:Could not resolve|Cannot find (?:module|package)|Can't resolve) (["'][@\w][^"']*["'])`),
 		Need{HasStandIn: true, What: "the npm package $1", Remedy: "run `npm install`"}},
 	{regexp.MustCompile(`GetRemote.*(?:dial tcp|proxyconnect|no such host|timeout|Forbidden|Too Many Requests)`),
 		Need{What: "a remote resource that could not be fetched", Remedy: "run with a network"}},
 	{regexp.MustCompile(`access denied: (".*?") is not whitelisted in policy (".*?")`),
-		Need{HasStandIn: true, What: "$1, which this Hugo's security policy does not allow", Remedy: "add it to $2 in Hugo's configuration, or " + ownHugo, OtherHugo: true}},
+		Need{HasStandIn: true, What: "$1, which this Hugo's security policy does not allow",
+			Remedy: "add it to $2 in Hugo's configuration, or " + ownHugo, OtherHugo: true}},
 	{regexp.MustCompile(`was deprecated in Hugo|was removed in Hugo|` +
 		`function "(?:getJSON|getCSV)" not defined|no such template "_internal/|` +
-		`can't evaluate field (?:Authors?|Social|IsServer|IsMultiLingual|GoogleAnalytics|DisqusShortname|LastChange|RSSLink|Hugo|ToCSS|PostCSS|Babel|GetJSON|GetCSV) in type (?:page\.(?:Site|Page)|\*?hugolib\.|interface)`),
-		Need{MayBeMistake: true, HasStandIn: true, What: "another version of Hugo", Remedy: "update the site, or " + ownHugo, OtherHugo: true}},
+		`can't evaluate field (?:Authors?|Social|IsServer|IsMultiLingual|GoogleAnalytics|DisqusShortname|` +
+		`LastChange|RSSLink|Hugo|ToCSS|PostCSS|Babel|GetJSON|GetCSV) in type (?:page\.(?:Site|Page)|` +
+		`\*?hugolib\.|interface)`),
+		Need{MayBeMistake: true, HasStandIn: true, What: "another version of Hugo",
+			Remedy: "update the site, or " + ownHugo, OtherHugo: true}},
 }
 
 var missingModule = regexp.MustCompile(`module (".*?") not found`)
@@ -82,7 +96,8 @@ func (p Problem) Need(spec Spec) (Need, bool) {
 	}
 	switch match := refusal.FindStringSubmatch(p.Text); {
 	case match != nil && !spec.Trusted:
-		return Need{What: match[1], Remedy: "run `gatepost trust` to allow it", Refused: true, HasStandIn: match[2] == "exec"}, true
+		return Need{What: match[1], Remedy: "run `gatepost trust` to allow it", Refused: true,
+			HasStandIn: match[2] == "exec"}, true
 	case !spec.Trusted && missingModule.MatchString(p.Text) && spec.Read(path.Join(spec.Dir, "go.mod")) != nil:
 		return Need{What: "Go to find its modules", Remedy: "run `gatepost trust` to allow it", Refused: true}, true
 	case spec.Offline && (match != nil && match[2] == "http" || strings.Contains(p.Text, "GOPROXY=off") ||
@@ -100,7 +115,8 @@ func (p Problem) Need(spec Spec) (Need, bool) {
 	return Need{}, false
 }
 
-var versionDependent = regexp.MustCompile(`deprecated|function ".*" not defined|can't evaluate field \w+ in type (?:page\.|\*?hugolib\.)`)
+var versionDependent = regexp.MustCompile(`deprecated|function ".*" not defined|` +
+	`can't evaluate field \w+ in type (?:page\.|\*?hugolib\.)`)
 
 // wrongVersion matches Hugo's warning about module.hugoVersion.
 var wrongVersion = regexp.MustCompile(`Module ".*" is not compatible with this Hugo version: ([^;]*)`)
@@ -113,8 +129,10 @@ func (s *Site) NeedOf(problem Problem, spec Spec) (Need, bool) {
 		return need, found
 	}
 	for _, warning := range s.Problems {
-		if match := wrongVersion.FindStringSubmatch(warning.Text); match != nil && strings.ContainsAny(match[1], "0123456789") {
-			return Need{What: "another version of Hugo (" + match[1] + ")", Remedy: ownHugo, OtherHugo: true, HasStandIn: true}, true
+		if match := wrongVersion.FindStringSubmatch(warning.Text); match != nil &&
+			strings.ContainsAny(match[1], "0123456789") {
+			return Need{What: "another version of Hugo (" + match[1] + ")", Remedy: ownHugo, OtherHugo: true,
+				HasStandIn: true}, true
 		}
 	}
 	return Need{}, false
@@ -123,7 +141,8 @@ func (s *Site) NeedOf(problem Problem, spec Spec) (Need, bool) {
 // WantsOtherHugo reports whether another Hugo may build what this one did not.
 func (s *Site) WantsOtherHugo(spec Spec) bool {
 	for _, problem := range s.Problems {
-		if need, _ := problem.Need(spec); need.OtherHugo || !problem.Warning && versionDependent.MatchString(problem.Text) {
+		if need, _ := problem.Need(spec); need.OtherHugo ||
+			!problem.Warning && versionDependent.MatchString(problem.Text) {
 			return true
 		}
 	}

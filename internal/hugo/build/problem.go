@@ -27,10 +27,13 @@ type Place struct {
 var (
 	placePattern = regexp.MustCompile(`"((?:/|[A-Za-z]:[\\/])[^"\n]*?\.\w+)(?::(\d+):(\d+))?"|: see (.+)$`)
 	// noisePattern matches the steps of Hugo's own work, and what repeats a place.
-	noisePattern = regexp.MustCompile(`^(?:(?:error building site|process|assemble|render|renderDeferred|readAndProcessContent|` +
+	noisePattern = regexp.MustCompile(`^(?:(?:error building site|process|assemble|render|renderDeferred|` +
+		`readAndProcessContent|` +
 		`failed to load config|failed to render pages|failed to create page from pageMetaSource [^:]*|` +
-		`execute of template failed|parse of template failed|error calling (?:partial|partialCached|Content|Render|RenderString)|` +
-		`template: [^ ]+|executing "[^"]*" at <partial[^>]*>|executing at <partial[^>]*>|html/template:[^ ]+|render of "[^"]*" failed|"[^"]*:\d+:\d+"): |\[[^\]]*\] )`)
+		`execute of template failed|parse of template failed|error calling (?:partial|partialCached|Content|` +
+		`Render|RenderString)|` +
+		`template: [^ ]+|executing "[^"]*" at <partial[^>]*>|executing at <partial[^>]*>|html/template:[^ ]+|` +
+		`render of "[^"]*" failed|"[^"]*:\d+:\d+"): |\[[^\]]*\] )`)
 )
 
 // Problems splits what Hugo joined into one error.
@@ -84,7 +87,7 @@ func (p Problem) Cause(spec Spec) string {
 }
 
 // Fails reports whether the site has an error, other than for
-// something that was held back and that Hugo could do without.
+// something that was refused and that Hugo could do without.
 func (s *Site) Fails(spec Spec) bool {
 	return s.Stopped || slices.ContainsFunc(s.Problems, func(p Problem) bool {
 		need, _ := p.Need(spec)

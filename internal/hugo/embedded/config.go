@@ -81,7 +81,8 @@ func (b *Builder) loadConfig(more map[string]any) (configs *allconfig.Configs, e
 			Logger: b.logger,
 			Flags:  overrides{fresh(), fresh},
 			// Hugo settles these two before it applies the flags again.
-			Environ:      append(os.Environ(), "HUGO_WORKINGDIR="+b.spec.SiteDir(), "HUGO_CACHEDIR="+b.spec.HugoCacheDir()),
+			Environ: append(os.Environ(), "HUGO_WORKINGDIR="+b.spec.SiteDir(),
+				"HUGO_CACHEDIR="+b.spec.HugoCacheDir()),
 			ConfigDir:    "config",
 			Environment:  b.spec.HugoEnvironment(),
 			SkipNpmCheck: true,
@@ -138,7 +139,8 @@ func (b *Builder) restrain(configs *allconfig.Configs) {
 			conf.Security.Exec.Allow = none
 			if conf.EnableGitInfo {
 				conf.EnableGitInfo = false
-				b.site.Refused = "the site was built without enableGitInfo, which starts git; run `gatepost trust` to allow it"
+				b.site.Refused = "the site was built without enableGitInfo, which starts git; run `gatepost " +
+					"trust` to allow it"
 			}
 		}
 	}
@@ -164,7 +166,8 @@ func (b *Builder) describe(configs *allconfig.Configs) {
 			Lastmod: main.Frontmatter.Lastmod, ExpiryDate: main.Frontmatter.ExpiryDate,
 		},
 	}
-	if _, err := b.source.Stat(filepath.Join(b.spec.SiteDir(), main.ContentDir)); err != nil && main.ContentDir != "content" {
+	if _, err := b.source.Stat(filepath.Join(b.spec.SiteDir(), main.ContentDir)); err != nil &&
+		main.ContentDir != "content" {
 		site.MissingContent = main.ContentDir
 	}
 	site.Index.Hosts = []output.Host{output.NewHost(main.BaseURL, "")}

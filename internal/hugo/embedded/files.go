@@ -75,7 +75,8 @@ func (b *Builder) Publishers(address string) (outputs []*build.Output, all bool)
 		return nil, false
 	}
 	for _, owner := range b.bundles {
-		if slices.ContainsFunc(owner.hugo.Resources(), func(r resource.Resource) bool { return isSourceOf(r, address) }) {
+		if slices.ContainsFunc(owner.hugo.Resources(),
+			func(r resource.Resource) bool { return isSourceOf(r, address) }) {
 			if len(owner.Outputs) == 0 {
 				return nil, true // Whoever uses a headless bundle publishes its files.
 			}

@@ -190,7 +190,8 @@ func (s *inventory) findOmitted() {
 	s.site.Omitted = nil
 	for _, name := range s.source.Used(sourcefs.Read) {
 		name = s.spec.Rel(name)
-		if s.site.PagesOf(name) == nil && page.IsContent(name) && s.site.IsContent(name) && s.isMounted(s.spec.Abs(name)) {
+		if s.site.PagesOf(name) == nil && page.IsContent(name) && s.site.IsContent(name) &&
+			s.isMounted(s.spec.Abs(name)) {
 			s.site.Omitted = append(s.site.Omitted, name)
 		}
 	}

@@ -33,7 +33,8 @@ type standIn struct {
 // is. Style sheets and scripts are left unbuilt, and what Hugo has removed
 // gives way to what took its place.
 var standIns = []standIn{
-	{regexp.MustCompile(beforeCall + `(?:css\.(?:Sass|PostCSS|TailwindCSS|Build)|resources\.(?:ToCSS|PostCSS)|toCSS|postCSS)\b`), emptyStyle},
+	{regexp.MustCompile(beforeCall +
+		`(?:css\.(?:Sass|PostCSS|TailwindCSS|Build)|resources\.(?:ToCSS|PostCSS)|toCSS|postCSS)\b`), emptyStyle},
 	{regexp.MustCompile(beforeCall + `(?:js\.(?:Build|Babel)|resources\.Babel|babel)\b`), emptyScript},
 	{regexp.MustCompile(beforeCall + `(?:data\.)?[gG]et(?:JSON|CSV)\b`), `${1}and dict`},
 	{regexp.MustCompile(`(?:` + site + `)\.IsServer\b`), `hugo.IsServer`},

@@ -82,11 +82,13 @@ func (b *Builder) stubUnreadablePages() []build.Problem {
 			source, err := afero.ReadFile(b.source, name)
 			fault := unreadable(name, source)
 			if errors.Is(err, sourcefs.ErrIrregular) {
-				fault = &page.Fault{Pos: page.Pos{Line: 1, Column: 1}, Message: "it is not a regular file, so Hugo would wait on it"}
+				fault = &page.Fault{Pos: page.Pos{Line: 1, Column: 1},
+					Message: "it is not a regular file, so Hugo would wait on it"}
 			}
 			if fault != nil {
 				place := fmt.Sprintf("%s:%d:%d", name, fault.Pos.Line, fault.Pos.Column)
-				faults = append(faults, build.Problem{Text: fmt.Sprintf(`"%s": %s`, place, fault.Message), Stubbed: true})
+				faults = append(faults,
+					build.Problem{Text: fmt.Sprintf(`"%s": %s`, place, fault.Message), Stubbed: true})
 				stubs[name], b.emptied[b.spec.Rel(name)] = []byte{}, true
 			}
 		}

@@ -77,7 +77,9 @@ func (b *Builder) rebuild(events []fsnotify.Event) bool {
 		b.site.Updated = append(b.site.Updated, b.spec.Rel(event.Name))
 	}
 	b.site.Problems = slices.DeleteFunc(b.site.Problems, func(warning build.Problem) bool {
-		return slices.ContainsFunc(events, func(e fsnotify.Event) bool { return strings.Contains(warning.Text, e.Name) })
+		return slices.ContainsFunc(events, func(e fsnotify.Event) bool {
+			return strings.Contains(warning.Text, e.Name)
+		})
 	})
 	warned := slices.ContainsFunc(b.site.Problems, build.Problem.IsBrokenRef)
 	for len(events) > 0 && !b.site.Stopped {

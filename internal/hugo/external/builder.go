@@ -36,7 +36,8 @@ type Builder struct {
 // Open builds a site with program. The site comes with what the embedded Hugo
 // could read of its configuration. If the program hangs on failing pages
 // before it names one, explain is asked for their errors.
-func Open(ctx context.Context, spec build.Spec, program string, site *build.Site, explain func() []build.Problem) *Builder {
+func Open(ctx context.Context, spec build.Spec, program string, site *build.Site,
+	explain func() []build.Problem) *Builder {
 	site.Stopped, site.Problems = false, nil
 	hugo := &command{spec: spec, program: program, site: site}
 	switch err := hugo.build(ctx); {
@@ -57,7 +58,8 @@ func (c *command) inputs() []string {
 	inputs := []string{c.program}
 	skipped := func(dir string) bool {
 		return slices.Contains([]string{".git", "node_modules"}, filepath.Base(dir)) ||
-			filepath.Dir(dir) == c.spec.SiteDir() && slices.Contains([]string{"public", "resources"}, filepath.Base(dir))
+			filepath.Dir(dir) == c.spec.SiteDir() &&
+				slices.Contains([]string{"public", "resources"}, filepath.Base(dir))
 	}
 	for _, name := range slices.Concat([]string{c.spec.Dir}, c.site.Mounts, c.spec.HostFiles()) {
 		inputs = append(inputs, build.Below(c.spec.Abs(name), skipped)...)

@@ -103,7 +103,8 @@ func (c *command) runWith(ctx context.Context, env, args []string) (string, erro
 	// Warnings may follow the error at which Hugo gave up.
 	slices.SortStableFunc(problems, func(a, b build.Problem) int { return cmp.Compare(rank(a), rank(b)) })
 	if len(problems) == 0 || problems[len(problems)-1].Warning {
-		return "", fmt.Errorf("%s%s exited with status %d: %s", build.Crash, c.program, result.ExitCode, strings.TrimSpace(log))
+		return "", fmt.Errorf("%s%s exited with status %d: %s", build.Crash, c.program, result.ExitCode,
+			strings.TrimSpace(log))
 	}
 	last := problems[len(problems)-1].Text
 	c.site.Report(problems[:len(problems)-1]...)

@@ -91,7 +91,9 @@ func (c copier) copy(name string, entry fs.DirEntry, err error) error {
 func (c copier) isLargeDownload(name string, entry fs.DirEntry) bool {
 	info, err := entry.Info()
 	return err == nil && info.Size() > 8<<20 && !output.IsHTML(name) &&
-		slices.ContainsFunc(c.site.StaticDirs, func(dir string) bool { return strings.HasPrefix(name, c.spec.Abs(dir)) })
+		slices.ContainsFunc(c.site.StaticDirs, func(dir string) bool {
+			return strings.HasPrefix(name, c.spec.Abs(dir))
+		})
 }
 
 func (c copier) write(name string, content []byte) error {

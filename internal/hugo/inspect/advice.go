@@ -43,10 +43,12 @@ func (a *advisor) isForeign(target output.Target) bool {
 func (a *advisor) explain(f fault, url string) (cause, help string) {
 	switch {
 	case url == "#ZgotmplZ":
-		return "Go's templates replaced a URL that they take to be unsafe", "pass the URL through safeURL in the template"
+		return "Go's templates replaced a URL that they take to be unsafe",
+			"pass the URL through safeURL in the template"
 	case f.flaw == aboveBase:
 		base := f.target.Host.BasePath
-		return "the site is served under " + base + ", and this path lies outside it", "write " + base + f.target.Path[1:] + ", or use a relref"
+		return "the site is served under " + base + ", and this path lies outside it",
+			"write " + base + f.target.Path[1:] + ", or use a relref"
 	case f.flaw == noAnchor:
 		return "the page has no such anchor", a.anchorHelp(f)
 	}
@@ -59,7 +61,8 @@ func (a *advisor) explain(f fault, url string) (cause, help string) {
 
 func (a *advisor) anchorHelp(f fault) string {
 	if document := a.site.Index.Read(f.address); document != nil {
-		if id, likely := suggest.Nearest(f.target.Fragment, document.IDs[:min(len(document.IDs), maxCandidates)]); likely {
+		if id, likely := suggest.Nearest(f.target.Fragment,
+			document.IDs[:min(len(document.IDs), maxCandidates)]); likely {
 			return "did you mean #" + id + "?"
 		}
 	}
@@ -88,15 +91,18 @@ func (a *advisor) unpublished(f fault) (cause, help string) {
 		at = a.goesOut(preview.Makers(f.on)[0].Page)
 	}
 	if target.File == "" && target.Kind != "home" && makers[0].Address == address && !live.Index.Has(address) {
-		return "only pages that are not published (drafts, scheduled or expired) are listed there, so Hugo does not make this page", "publish one of them, or remove the link"
+		return "only pages that are not published (drafts, scheduled or expired) are listed there, so Hugo does " +
+			"not make this page", "publish one of them, or remove the link"
 	}
 	switch live.StateAt(&target.Page, at) {
 	case wire.Draft:
 		return target.File + " is a draft", "publish it, or remove the link"
 	case wire.Expired:
-		return target.File + " expires on " + target.ExpiryDate.Format(time.DateOnly), "remove the link, or that page's expiryDate"
+		return target.File + " expires on " + target.ExpiryDate.Format(time.DateOnly),
+			"remove the link, or that page's expiryDate"
 	case wire.Future:
-		return target.File + " is not published until " + target.PublishDate.Format(time.DateOnly), "add the link once it is out, or publish it sooner"
+		return target.File + " is not published until " + target.PublishDate.Format(time.DateOnly),
+			"add the link once it is out, or publish it sooner"
 	}
 	return "", ""
 }
@@ -109,13 +115,15 @@ func (a *advisor) missing(f fault, url string) (cause, help string) {
 	}
 	written, _, _ := strings.Cut(strings.SplitN(url, "#", 2)[0], "?")
 	if a.site.OutputsAt(f.address) != nil {
-		return "the page's layout prints nothing, so Hugo publishes no file for it", "give the page content, or remove the link"
+		return "the page's layout prints nothing, so Hugo publishes no file for it",
+			"give the page content, or remove the link"
 	}
-	if right, found := a.byLower[strings.ToLower(path.Clean(wanted))]; found && path.Clean(right) != path.Clean(wanted) {
+	if right, found := a.byLower[strings.ToLower(path.Clean(wanted))]; found &&
+		path.Clean(right) != path.Clean(wanted) {
 		return "the letter case differs from that of " + right, "write " + escapePath(right)
 	}
-	if first, _, _ := strings.Cut(written, "/"); strings.HasPrefix(first, "www.") || strings.Contains(first, "@") || slices.Contains([]string{".com", ".org", ".net", ".io"}, path.Ext(first)) {
-		return "without a scheme this is a path in the site, " + wanted, "start it with " + map[bool]string{true: "mailto:", false: "https://"}[strings.Contains(first, "@")]
+	if scheme := missingScheme(written); scheme != "" {
+		return "without a scheme this is a path in the site, " + wanted, "start it with " + scheme
 	}
 	if source := a.sourceNamed(f, written); source != nil {
 		return a.bySourcePath(source, written)
@@ -128,7 +136,8 @@ func (a *advisor) missing(f fault, url string) (cause, help string) {
 	}
 	siblings := a.byFolder[path.Dir(path.Clean(wanted))]
 	if name, likely := suggest.Nearest(path.Base(wanted), alike(siblings, path.Base(wanted))); likely {
-		return cause, "did you mean " + escapePath(a.byLower[strings.ToLower(path.Join(path.Dir(path.Clean(wanted)), name))]) + "?"
+		return cause, "did you mean " +
+			escapePath(a.byLower[strings.ToLower(path.Join(path.Dir(path.Clean(wanted)), name))]) + "?"
 	}
 	if a.isForeign(f.target) && strings.Contains(strings.Trim(f.target.Location(), "/"), "/") {
 		return cause, helpMissing + "; if something other than Hugo serves it, list it under this check's option ignore"
@@ -138,11 +147,23 @@ func (a *advisor) missing(f fault, url string) (cause, help string) {
 
 const helpMissing = "correct the link, or add the page or file"
 
+// missingScheme returns the scheme that a link lacks if it starts like a host or a mail address.
+func missingScheme(link string) string {
+	switch first, _, _ := strings.Cut(link, "/"); {
+	case strings.Contains(first, "@"):
+		return "mailto:"
+	case strings.HasPrefix(first, "www."), slices.Contains([]string{".com", ".org", ".net", ".io"}, path.Ext(first)):
+		return "https://"
+	}
+	return ""
+}
+
 // alike returns the names of about the same length as name that start or end like it.
 func alike(names []string, name string) []string {
 	var near []string
 	for _, other := range names {
-		if len(near) < maxCandidates && max(len(other)-len(name), len(name)-len(other)) <= 2 && (other[0] == name[0] || other[len(other)-1] == name[len(name)-1]) {
+		if len(near) < maxCandidates && max(len(other)-len(name), len(name)-len(other)) <= 2 &&
+			(other[0] == name[0] || other[len(other)-1] == name[len(name)-1]) {
 			near = append(near, other)
 		}
 	}
@@ -152,7 +173,8 @@ func alike(names []string, name string) []string {
 // sourceNamed returns the page whose file, not whose URL, a link names.
 func (a *advisor) sourceNamed(f fault, written string) *build.Page {
 	if makers := a.site.Makers(f.on); makers != nil && output.IsRelative(written) {
-		if source := a.bySource[sourceKey(path.Join(path.Dir(a.site.InContent(makers[0].Page.File)), written))]; source != nil {
+		if source := a.bySource[sourceKey(path.Join(path.Dir(a.site.InContent(makers[0].Page.File)),
+			written))]; source != nil {
 			return source
 		}
 	}
@@ -162,13 +184,16 @@ func (a *advisor) sourceNamed(f fault, written string) *build.Page {
 func (a *advisor) bySourcePath(source *build.Page, written string) (cause, help string) {
 	switch {
 	case source.State == wire.Resource:
-		return source.File + " is a resource in a leaf bundle, so it has no address", "move it out of the bundle, or rename the bundle's index file to _index"
+		return source.File + " is a resource in a leaf bundle, so it has no address",
+			"move it out of the bundle, or rename the bundle's index file to _index"
 	case source.State == wire.Unrendered:
-		return source.File + " is headless or has build.render set, so it is not rendered", "remove the link, or have the page rendered"
+		return source.File + " is headless or has build.render set, so it is not rendered",
+			"remove the link, or have the page rendered"
 	case len(source.Outputs) == 0:
 		return "no layout renders " + source.File, "add a layout for it"
 	case page.IsMarkdown(written):
-		return "Hugo leaves a link to a source file as it is, and publishes no such file", fmt.Sprintf(`write %s, or {{< relref %q >}}`, source.URL, a.site.InContent(source.File))
+		return "Hugo leaves a link to a source file as it is, and publishes no such file",
+			fmt.Sprintf(`write %s, or {{< relref %q >}}`, source.URL, a.site.InContent(source.File))
 	}
 	return source.File + " is published at " + source.URL + ", not here", "write " + source.URL
 }

@@ -32,7 +32,8 @@ func (v *view) problems(s *scope) []build.Problem {
 		inScope := slices.ContainsFunc(problem.Places(v.spec), func(place build.Place) bool {
 			return v.isOmitted(place.File) && (s.files[place.File] || s.judgeAll)
 		})
-		stopped := preview.Site().Stopped && !problem.Warning && slices.ContainsFunc(live.Omitted, func(name string) bool { return s.files[name] })
+		stopped := preview.Site().Stopped && !problem.Warning &&
+			slices.ContainsFunc(live.Omitted, func(name string) bool { return s.files[name] })
 		if (inScope || stopped) && !slices.Contains(problems, problem) {
 			problems = append(problems, problem)
 		}
@@ -105,7 +106,8 @@ func sorted(findings []checks.Finding) []checks.Finding {
 		return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line, a.Column-b.Column, strings.Compare(a.Key, b.Key))
 	}
 	slices.SortStableFunc(findings, func(a, b checks.Finding) int {
-		return cmp.Or(order(a, b), strings.Compare(string(a.Severity), string(b.Severity)), strings.Compare(a.Message, b.Message))
+		return cmp.Or(order(a, b), strings.Compare(string(a.Severity), string(b.Severity)),
+			strings.Compare(a.Message, b.Message))
 	})
 	return slices.CompactFunc(findings, func(a, b checks.Finding) bool { return order(a, b) == 0 })
 }
@@ -191,7 +193,8 @@ func (v *view) blame(problem build.Problem) (content, template build.Place) {
 	for _, match := range pageName.FindAllStringSubmatch(problem.Text, -1) {
 		for _, dir := range live.ContentDirs {
 			named := cmp.Or(match[1], match[0])
-			for _, name := range []string{v.spec.Rel(named), path.Join(dir, named), path.Join(dir, named) + ".md", path.Join(dir, named, "index.md"), path.Join(dir, named, "_index.md")} {
+			for _, name := range []string{v.spec.Rel(named), path.Join(dir, named), path.Join(dir, named) + ".md",
+				path.Join(dir, named, "index.md"), path.Join(dir, named, "_index.md")} {
 				if live.IsContent(name) && v.spec.Has(name) {
 					return build.Place{File: name}, template
 				}
@@ -203,7 +206,8 @@ func (v *view) blame(problem build.Problem) (content, template build.Place) {
 
 // refine finds the line of a syntax error in a data file, which Hugo puts at the top.
 func (v *view) refine(place build.Place) build.Place {
-	fence, isData := map[string]string{".toml": "+++\n", ".yaml": "---\n", ".yml": "---\n", ".json": "\n"}[path.Ext(place.File)]
+	fence, isData := map[string]string{".toml": "+++\n", ".yaml": "---\n", ".yml": "---\n",
+		".json": "\n"}[path.Ext(place.File)]
 	if !isData || place.Line > 1 {
 		return place
 	}
@@ -214,11 +218,13 @@ func (v *view) refine(place build.Place) build.Place {
 	return place
 }
 
-var fieldMention = regexp.MustCompile(`the "(\w+)" front matter field|front matter field "(\w+)"|at <[^>]*\.Params\.(\w+)|(URL)s with protocol|(aliases) not supported|decode (\w+) config in front matter`)
+var fieldMention = regexp.MustCompile(`the "(\w+)" front matter field|front matter field "(\w+)"|` +
+	`at <[^>]*\.Params\.(\w+)|(URL)s with protocol|(aliases) not supported|decode (\w+) config in front matter`)
 
 // blamedField returns the front matter field that an error names or quotes.
 func blamedField(source *page.Page, cause string) (page.Field, bool) {
-	if match := fieldMention.FindStringSubmatch(cause); match != nil && !strings.Contains(strings.ToLower(match[0]), "site.params") {
+	if match := fieldMention.FindStringSubmatch(cause); match != nil &&
+		!strings.Contains(strings.ToLower(match[0]), "site.params") {
 		if field, found := source.Front().Field(strings.Join(match[1:], "")); found {
 			return field, true
 		}
@@ -238,7 +244,8 @@ func helpFor(cause string) string {
 	case strings.Contains(cause, "REF_NOT_FOUND"):
 		return "name a page that exists and is published; Hugo does not find drafts or scheduled pages"
 	case strings.Contains(cause, "template for shortcode"):
-		return "correct the name, add the shortcode to layouts/_shortcodes, or write {{</* name */>}} to show it as text"
+		return "correct the name, add the shortcode to layouts/_shortcodes, or write {{</* name */>}} to show " +
+			"it as text"
 	case strings.Contains(cause, "not a parsable date"):
 		return "write the date as 2006-01-02 or 2006-01-02T15:04:05Z"
 	case strings.Contains(cause, "can't iterate over"):

@@ -23,7 +23,9 @@ func (s *Session) timeMatters(live *build.Site, spec build.Spec) bool {
 	}
 	passed := func(t time.Time) bool { return t.Compare(s.builtAt) != t.Compare(spec.Now) }
 	return slices.ContainsFunc(s.omittedTimes(live, spec), passed) ||
-		slices.ContainsFunc(live.Pages, func(p *build.Page) bool { return passed(p.PublishDate) || passed(p.ExpiryDate) })
+		slices.ContainsFunc(live.Pages, func(p *build.Page) bool {
+			return passed(p.PublishDate) || passed(p.ExpiryDate)
+		})
 }
 
 func (s *Session) omittedTimes(live *build.Site, spec build.Spec) []time.Time {

@@ -67,7 +67,8 @@ func (v *view) clarifyRef(s *scope, finding *checks.Finding, target string) {
 	case wire.Draft:
 		finding.Help = p.File + " is a draft: publish it, or remove the link"
 	case wire.Future:
-		finding.Help = p.File + " is not published until " + p.PublishDate.Format(time.DateOnly) + ": add the link once it is out"
+		finding.Help = p.File + " is not published until " + p.PublishDate.Format(time.DateOnly) +
+			": add the link once it is out"
 	case wire.Expired:
 		finding.Help = p.File + " has expired: remove the link, or that page's expiryDate"
 	}
@@ -77,11 +78,13 @@ func (v *view) clarifyRef(s *scope, finding *checks.Finding, target string) {
 func (v *view) fixRef(finding *checks.Finding, target, old, now string) {
 	live, source := v.live().Site(), page.New(finding.File, v.spec.Read(finding.File))
 	meant := []string{sourceKey("/" + target), sourceKey(path.Join(path.Dir(live.InContent(finding.File)), target))}
-	if strings.Contains(target, "/") && !slices.Contains(meant, sourceKey(live.InContent(old))) || len(live.ContentDirs) > 1 {
+	if strings.Contains(target, "/") && !slices.Contains(meant, sourceKey(live.InContent(old))) ||
+		len(live.ContentDirs) > 1 {
 		return
 	}
 	for _, call := range source.Shortcodes() {
-		if call.Pos.Line == finding.Line && len(call.Args) > 0 && strings.HasPrefix(call.Args[0].Value+"#", target+"#") {
+		if call.Pos.Line == finding.Line && len(call.Args) > 0 &&
+			strings.HasPrefix(call.Args[0].Value+"#", target+"#") {
 			finding.Fix = replaceAt(source, call.Args[0].Pos.Offset, target, live.InContent(now))
 			if call.Pos.Column >= finding.Column {
 				return
@@ -116,7 +119,8 @@ func (v *view) nameMissingResource(finding *checks.Finding) {
 		if !slices.ContainsFunc(dirs, func(dir string) bool { return v.spec.Has(path.Join(dir, name)) }) {
 			pos := source.Pos(offset)
 			finding.File, finding.Line, finding.Column, finding.Key = file, pos.Line, pos.Column, finding.Key+" "+name
-			finding.Message = fmt.Sprintf("%q is neither beside the page nor among the assets: %s", name, finding.Message)
+			finding.Message = fmt.Sprintf("%q is neither beside the page nor among the assets: %s", name,
+				finding.Message)
 			finding.Help = "correct the name, or add the file"
 			return
 		}
@@ -145,7 +149,8 @@ func (v *view) needOf(problem build.Problem) (build.Need, bool) {
 	if i < 0 || slices.ContainsFunc(names, v.spec.Has) || len(v.spec.FilesIn(names[len(names)-1:])) > 0 {
 		return build.Need{}, false
 	}
-	return build.Need{What: names[i] + ", which git ignores", Remedy: "run the step of the site's build that makes it"}, true
+	return build.Need{What: names[i] + ", which git ignores", Remedy: "run the step of the site's build that makes it"},
+		true
 }
 
 // ignoreLine returns the line of a .gitignore above a file that names it, or "".
@@ -173,7 +178,8 @@ func (t *tracer) generatedSource(f fault) string {
 	}
 	target := f.target
 	_, wasPage := t.formers()[target.Address()]
-	if wasPage || slices.ContainsFunc(t.scope.Change, func(c wire.Changed) bool { return path.Base(c.Path) == ".gitignore" }) {
+	if wasPage || slices.ContainsFunc(t.scope.Change,
+		func(c wire.Changed) bool { return path.Base(c.Path) == ".gitignore" }) {
 		return "" // A change does not excuse its own dead links.
 	}
 	location := strings.TrimSuffix(strings.TrimPrefix(target.Location(), target.Host.Folder), "/")

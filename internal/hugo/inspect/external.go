@@ -86,7 +86,8 @@ func (t *tracer) externalLinksOf(name string) []wire.Link {
 		// Other pages include it, or Hugo does not know it.
 		for _, link := range t.locator.Page(name).Links() {
 			if !link.Unused && !strings.Contains(link.URL, "{{") && t.isExternal(link.URL) {
-				links = append(links, linkAt(link.URL, locate.Place{File: name, Line: link.Pos.Line, Column: link.Pos.Column}))
+				links = append(links,
+					linkAt(link.URL, locate.Place{File: name, Line: link.Pos.Line, Column: link.Pos.Column}))
 			}
 		}
 		return links
@@ -110,7 +111,8 @@ func (t *tracer) externalLinksOf(name string) []wire.Link {
 // externalSource returns where a file makes a link, or nil if its layout does.
 func (t *tracer) externalSource(name, address, url string) []locate.Place {
 	places, likeness := t.inOwnText(address, url)
-	if len(places) > 0 && places[0].File == name && (likeness == locate.Exact || t.locator.MakesExternal(places[0], url)) {
+	if len(places) > 0 && places[0].File == name &&
+		(likeness == locate.Exact || t.locator.MakesExternal(places[0], url)) {
 		return places
 	}
 	if place, found := t.locator.InText(name, url); found {

@@ -48,8 +48,9 @@ func (v *view) lack(problem build.Problem, need build.Need) *wire.Failure {
 	if _, template := v.blame(problem); template.Line > 0 {
 		place = fmt.Sprintf(" at %s:%d", template.File, template.Line)
 	}
-	return &wire.Failure{Kind: wire.Lacking, Reason: fmt.Sprintf("this site cannot be built here: it needs %s; %s (Hugo %s%s: %s)",
-		need.What, need.Remedy, v.live().Site().Version, place, text.Clip(problem.Cause(v.spec), maxCauseBytes))}
+	return &wire.Failure{Kind: wire.Lacking,
+		Reason: fmt.Sprintf("this site cannot be built here: it needs %s; %s (Hugo %s%s: %s)",
+			need.What, need.Remedy, v.live().Site().Version, place, text.Clip(problem.Cause(v.spec), maxCauseBytes))}
 }
 
 // culprits returns the needs that a change can be blamed for, if the site built
@@ -86,6 +87,7 @@ func (v *view) whyNotBuilt() *wire.Failure {
 func (v *view) essential(problems []build.Problem) []build.Problem {
 	live := v.live().Site()
 	return slices.DeleteFunc(slices.Clone(problems), func(problem build.Problem) bool {
-		return v.spec.StandIns && problem.IsRemovedSetting() && (!live.Stopped || problem != live.Problems[len(live.Problems)-1])
+		return v.spec.StandIns && problem.IsRemovedSetting() &&
+			(!live.Stopped || problem != live.Problems[len(live.Problems)-1])
 	})
 }

@@ -18,7 +18,8 @@ func replaceAt(file *page.Page, offset int, old, now string) *checks.Fix {
 	if old == "" || !bytes.HasPrefix(file.Source[offset:], []byte(old)) {
 		return nil
 	}
-	edit := checks.Edit{File: file.Name, Hash: checks.Hash(file.Source), Start: offset, End: offset + len(old), Text: now}
+	edit := checks.Edit{File: file.Name, Hash: checks.Hash(file.Source), Start: offset, End: offset + len(old),
+		Text: now}
 	return &checks.Fix{Text: "write " + now, Edits: []checks.Edit{edit}}
 }
 
@@ -58,7 +59,8 @@ func addAlias(p *page.Page, alias string) (checks.Edit, bool) {
 	case front.Format == page.JSON:
 		edit.Start, edit.Text = bytes.IndexByte(p.Source, '{')+1, newline+`  "aliases": [`+quoted+"],"
 	case front.Format == "" && page.IsMarkdown(p.Name):
-		edit.Start, edit.Text = p.Line(1).Start, strings.Join([]string{"---", "aliases: [" + quoted + "]", "---", ""}, newline)
+		edit.Start, edit.Text = p.Line(1).Start,
+			strings.Join([]string{"---", "aliases: [" + quoted + "]", "---", ""}, newline)
 	default:
 		return edit, false
 	}

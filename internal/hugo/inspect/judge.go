@@ -161,7 +161,8 @@ func (j *judge) isPager(target output.Target, address string) bool {
 
 func (j *judge) ignores(target output.Target) bool {
 	return slices.ContainsFunc(j.ignore, func(glob string) bool {
-		return doublestar.MatchUnvalidated(glob, target.Path) || doublestar.MatchUnvalidated(glob, strings.TrimSuffix(target.Path, "/"))
+		return doublestar.MatchUnvalidated(glob, target.Path) ||
+			doublestar.MatchUnvalidated(glob, strings.TrimSuffix(target.Path, "/"))
 	})
 }
 

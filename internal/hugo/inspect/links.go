@@ -62,7 +62,8 @@ func (v *view) liveFindings(s *scope) []checks.Finding {
 }
 
 func (t *tracer) judgePages(addresses []string) []checks.Finding {
-	return slices.Concat(t.findings(t.trace(t.judge.faults(addresses))), t.emptied(addresses), t.previewLinks(addresses))
+	return slices.Concat(t.findings(t.trace(t.judge.faults(addresses))), t.emptied(addresses),
+		t.previewLinks(addresses))
 }
 
 // servedByHosts holds the paths that a host, or a search index made after the build, adds to a site.
@@ -104,7 +105,8 @@ func (v *view) previewFindings(s *scope) []checks.Finding {
 	}
 	preview := v.preview()
 	addresses := renderedPages(preview.Site(), outputs)
-	j := &judge{builder: preview, site: preview.Site(), ignore: v.ignored(s), exact: s.isExact(), available: v.isAvailable}
+	j := &judge{builder: preview, site: preview.Site(), ignore: v.ignored(s), exact: s.isExact(),
+		available: v.isAvailable}
 	return v.newTracer(s, j, addresses).judgePages(addresses)
 }
 

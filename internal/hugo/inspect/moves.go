@@ -37,7 +37,8 @@ func (v *view) formerAddresses(s *scope) (map[string]former, *wire.Failure) {
 		v.past = readPast(spec)
 	}
 	if v.past.Stopped {
-		return nil, &wire.Failure{Reason: "the addresses that were published are not known, as Hugo cannot read the earlier files"}
+		return nil, &wire.Failure{Reason: "the addresses that were published are not known, as Hugo cannot read " +
+			"the earlier files"}
 	}
 	formers := map[string]former{}
 	for _, old := range v.past.Pages {
@@ -58,7 +59,9 @@ func readPast(spec build.Spec) *build.Site {
 }
 
 func (v *view) keepsAddress(old *build.Output) bool {
-	return slices.ContainsFunc(v.live().Site().OutputsAt(old.Address), func(now *build.Output) bool { return now.Alias == old.Alias })
+	return slices.ContainsFunc(v.live().Site().OutputsAt(old.Address), func(now *build.Output) bool {
+		return now.Alias == old.Alias
+	})
 }
 
 // heirOf returns the output that takes the place of a former one.
@@ -160,8 +163,9 @@ func (v *view) movedFinding(old former, isOnlyOne bool) checks.Finding {
 	live, file := v.live().Site(), old.heir.Page.File
 	finding := checks.Finding{
 		File: file, Line: addressLine(v.spec, old.heir), Key: old.url, New: true,
-		Message: fmt.Sprintf("%s was published, and now answers 404: the page moved to %s", old.url, live.Index.At(old.heir.Address).Path),
-		Help:    "keep the old address, or redirect it on the host",
+		Message: fmt.Sprintf("%s was published, and now answers 404: the page moved to %s", old.url,
+			live.Index.At(old.heir.Address).Path),
+		Help: "keep the old address, or redirect it on the host",
 	}
 	alias, works, isCertain := v.aliasFor(old)
 	if !works {
@@ -189,7 +193,8 @@ func (v *view) aliasFor(old former) (alias string, works, isCertain bool) {
 	}
 	pin, pinned := layout.PinnedVersion(v.spec.Project(), v.spec.Dir)
 	becameUgly := path.Base(old.Address) == "index.html" && path.Base(old.heir.Address) != "index.html"
-	return alias, isBelow && !live.DisableAliases, !becameUgly && (home == "/" || !pinned || pin.SameRelease(live.Version))
+	return alias, isBelow && !live.DisableAliases, !becameUgly &&
+		(home == "/" || !pinned || pin.SameRelease(live.Version))
 }
 
 // movedLink words a link to a page or a file that the change moved.

@@ -22,10 +22,13 @@ func (v *view) noPagesFindings() []checks.Finding {
 	}
 	if slices.ContainsFunc(live.Problems, build.Problem.IsHomeBundle) && live.CountFiles() > 1 {
 		files := live.ContentFiles(v.spec)
-		home := slices.IndexFunc(files, func(name string) bool { return strings.HasPrefix(live.InContent(name), "/index.") })
+		home := slices.IndexFunc(files, func(name string) bool {
+			return strings.HasPrefix(live.InContent(name), "/index.")
+		})
 		if home >= 0 {
 			return report(files[home], "this file turns all other content into resources of the home page",
-				"rename it to _"+path.Base(files[home])+"; if that is meant, add warning-home-page-is-leaf-bundle to ignoreLogs")
+				"rename it to _"+path.Base(files[home])+"; if that is meant, add "+
+					"warning-home-page-is-leaf-bundle to ignoreLogs")
 		}
 	}
 	isRead := func(p *build.Page) bool { return p.File != "" && p.Kind != "" }
@@ -51,7 +54,8 @@ func (v *view) noPagesFindings() []checks.Finding {
 func (v *view) publishesAnything() bool {
 	live := v.live().Site()
 	isRendered := func(out *build.Output) bool {
-		return out.Layout != "" && path.Base(out.Address) != "404.html" && (v.spec.AfterEdit || live.Index.Wrote(out.Address))
+		return out.Layout != "" && path.Base(out.Address) != "404.html" &&
+			(v.spec.AfterEdit || live.Index.Wrote(out.Address))
 	}
 	if v.isEmbedded && slices.ContainsFunc(build.OutputsOf(live.Pages), isRendered) {
 		return true

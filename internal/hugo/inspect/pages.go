@@ -26,7 +26,8 @@ func (v *view) pages(request wire.Request) wire.Response {
 		}
 		resolved := pages[0].Page
 		resolved.State = live.StateAt(&resolved, v.spec.Now)
-		for _, date := range []*time.Time{&resolved.Date, &resolved.PublishDate, &resolved.Lastmod, &resolved.ExpiryDate} {
+		for _, date := range []*time.Time{&resolved.Date, &resolved.PublishDate, &resolved.Lastmod,
+			&resolved.ExpiryDate} {
 			if _, err := date.MarshalJSON(); err != nil {
 				*date = time.Time{} // Such as milliseconds read as seconds, past the year 9999.
 			}

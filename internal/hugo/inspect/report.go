@@ -31,7 +31,8 @@ func (t *tracer) findings(all []traced) []checks.Finding {
 			for _, one := range group {
 				findings = append(findings, t.onPage(one)...)
 			}
-		} else if slices.SortStableFunc(group, func(a, b traced) int { return int(a.origin - b.origin) }); t.reports(group) {
+		} else if slices.SortStableFunc(group,
+			func(a, b traced) int { return int(a.origin - b.origin) }); t.reports(group) {
 			findings = append(findings, t.word(group))
 		}
 	}
@@ -71,7 +72,8 @@ func (t *tracer) witnesses(all []traced) []traced {
 	}
 	var outputs []*build.Output
 	for _, out := range build.OutputsOf(t.site.Pages) {
-		if layouts[out.Layout] > 0 && !t.scope.files[out.Page.File] && output.IsHTML(out.Address) && out.Page.Kind == "page" {
+		if layouts[out.Layout] > 0 && !t.scope.files[out.Page.File] && output.IsHTML(out.Address) &&
+			out.Page.Kind == "page" {
 			layouts[out.Layout]--
 			outputs = append(outputs, out)
 		}
@@ -95,9 +97,11 @@ func (t *tracer) reports(group []traced) bool {
 	case s.everywhere || slices.ContainsFunc(group, func(one traced) bool { return s.lostIDs[one.target.Fragment] }):
 		return true
 	case first.origin <= borrowed:
-		return s.files[first.File] || first.origin == borrowed && !t.hasOwnOutput(first.File) && slices.ContainsFunc(group, onAsked)
+		return s.files[first.File] ||
+			first.origin == borrowed && !t.hasOwnOutput(first.File) && slices.ContainsFunc(group, onAsked)
 	case s.isNarrow():
-		return !slices.ContainsFunc(group, func(one traced) bool { return !onAsked(one) && t.isRegular(one.on) }) && slices.ContainsFunc(group, onAsked)
+		return !slices.ContainsFunc(group, func(one traced) bool { return !onAsked(one) && t.isRegular(one.on) }) &&
+			slices.ContainsFunc(group, onAsked)
 	}
 	return s.judgeAll || slices.ContainsFunc(group, onAsked)
 }
@@ -200,12 +204,15 @@ func (t *tracer) emptied(addresses []string) []checks.Finding {
 		for _, label := range document.EmptyLinks {
 			for _, file := range t.filesOf(address) {
 				for _, place := range t.locator.Labelled(file, label) {
-					if (t.scope.files[file] || t.scope.everywhere) && !t.hasLinkLike(address, place.Text) && !t.hasBrokenRef(place) {
+					if (t.scope.files[file] || t.scope.everywhere) && !t.hasLinkLike(address, place.Text) &&
+						!t.hasBrokenRef(place) {
 						findings = append(findings, checks.Finding{
 							Key:  place.Text,
 							File: file, Line: place.Line, Column: place.Column,
-							Message: place.Text + ": the link is rendered with an empty URL, so the link hook found no published page for it",
-							Help:    "name a page that exists and is rendered",
+							Message: place.Text +
+								": the link is rendered with an empty URL, so the link hook found no published " +
+								"page for it",
+							Help: "name a page that exists and is rendered",
 						})
 					}
 				}

@@ -40,7 +40,8 @@ type run struct {
 }
 
 func newRun(session *Session, id string, spec build.Spec) *run {
-	r := &run{id: id, spec: spec, session: session, started: time.Now(), told: map[string]bool{}, listed: map[build.Builder]bool{}}
+	r := &run{id: id, spec: spec, session: session, started: time.Now(), told: map[string]bool{},
+		listed: map[build.Builder]bool{}}
 	r.embedded = r.embeddedView(spec)
 	return r
 }
@@ -186,8 +187,9 @@ func (r *run) useOwn(ctx context.Context, program string) *wire.Failure {
 	}
 	found, err := exec.LookPath(program)
 	if err != nil {
-		return &wire.Failure{Kind: wire.Lacking, Reason: fmt.Sprintf("this site cannot be built here: its own Hugo, %q, "+
-			"was not found; install it, or remove hugo.binary from gatepost.yaml", r.spec.Binary)}
+		return &wire.Failure{Kind: wire.Lacking,
+			Reason: fmt.Sprintf("this site cannot be built here: its own Hugo, %q, "+
+				"was not found; install it, or remove hugo.binary from gatepost.yaml", r.spec.Binary)}
 	}
 	r.own = r.ownView(ctx, found)
 	return nil

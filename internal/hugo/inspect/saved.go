@@ -82,13 +82,15 @@ func (r *run) recallLinks(request wire.Request) (wire.Response, bool) {
 // saveLinks saves a whole answer that has errors, unless an input changed during the build.
 func (r *run) saveLinks(request wire.Request, response wire.Response) {
 	isError := func(f checks.Finding) bool { return f.Severity != checks.Warning }
-	if !judgesAllLinks(request) || response.Failure != nil || response.Incomplete != nil || !slices.ContainsFunc(response.Findings, isError) {
+	if !judgesAllLinks(request) || response.Failure != nil || response.Incomplete != nil ||
+		!slices.ContainsFunc(response.Findings, isError) {
 		return
 	}
 	saved := savedLinks{From: r.spec.Now}
 	for _, f := range response.Findings {
 		if isError(f) {
-			saved.Findings = append(saved.Findings, checks.Finding{File: f.File, Line: f.Line, Key: f.Key, Message: f.Message})
+			saved.Findings = append(saved.Findings,
+				checks.Finding{File: f.File, Line: f.Line, Key: f.Key, Message: f.Message})
 		}
 	}
 	for _, builder := range r.judging().builds {

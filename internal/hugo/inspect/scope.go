@@ -101,7 +101,8 @@ func (v *view) addChange(s *scope) {
 			s.everywhere = s.everywhere || isRead && (changed.Kind == checks.Modified || !output.IsHTML(name))
 		case live.IsContent(name) && !page.IsContent(name):
 			bundle := live.Bundle(name)
-			s.everywhere = s.everywhere || bundle == nil || !v.hasOwnOutput(bundle[0].File) || path.Ext(name) == ".gotmpl"
+			s.everywhere = s.everywhere || bundle == nil || !v.hasOwnOutput(bundle[0].File) ||
+				path.Ext(name) == ".gotmpl"
 			for _, owner := range bundle {
 				s.files[owner.File] = true
 			}

@@ -87,7 +87,8 @@ func (s *Session) startRun(request wire.Request) {
 	spec := build.Spec{Options: s.options, Now: request.Now, Overlay: request.Overlay, AfterEdit: request.AfterEdit}
 	s.run = newRun(s, request.Run, spec)
 	if s.warm && request.AfterEdit {
-		if s.lacks != nil && request.Now.Sub(s.lackedAt).Abs() < lackMemory && !slices.ContainsFunc(request.Change, isNoPage) {
+		if s.lacks != nil && request.Now.Sub(s.lackedAt).Abs() < lackMemory &&
+			!slices.ContainsFunc(request.Change, isNoPage) {
 			s.run.useStandIns(s.lacks)
 		}
 		// The kept builds still have the pages as they were before the edit.

@@ -71,17 +71,21 @@ func sharedEnd(a, b string) (n int) {
 }
 
 func (t *tracer) findStyleSources() []string {
-	return slices.DeleteFunc(t.spec.FilesIn(slices.Concat(t.site.StaticDirs, t.site.AssetDirs)), func(name string) bool {
-		return !slices.Contains([]string{".css", ".scss", ".sass"}, path.Ext(name))
-	})
+	return slices.DeleteFunc(t.spec.FilesIn(slices.Concat(t.site.StaticDirs, t.site.AssetDirs)),
+		func(name string) bool {
+			return !slices.Contains([]string{".css", ".scss", ".sass"}, path.Ext(name))
+		})
 }
 
 func (t *tracer) isBorrowedStyle(name string, source []byte) bool {
-	inTheme := slices.ContainsFunc(t.site.ThemeDirs, func(dir string) bool { return isIn([]string{t.spec.Rel(dir)}, name) })
+	inTheme := slices.ContainsFunc(t.site.ThemeDirs, func(dir string) bool {
+		return isIn([]string{t.spec.Rel(dir)}, name)
+	})
 	inLibrary := slices.ContainsFunc(strings.Split(name, "/"), func(folder string) bool {
 		return slices.Contains([]string{"node_modules", "vendor", "vendors", "lib", "libs", "plugins"}, folder)
 	})
 	top := bytes.ToLower(source[:min(len(source), 512)])
 	return inTheme || inLibrary || strings.Contains(name, ".min.") ||
-		bytes.Contains(top, []byte("/*!")) || bytes.Contains(top, []byte("license")) || bytes.Contains(top, []byte("copyright"))
+		bytes.Contains(top, []byte("/*!")) || bytes.Contains(top, []byte("license")) ||
+		bytes.Contains(top, []byte("copyright"))
 }

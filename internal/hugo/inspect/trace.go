@@ -57,7 +57,8 @@ const maxLenders = 64
 
 func (v *view) newTracer(s *scope, j *judge, judged []string) *tracer {
 	t := &tracer{
-		view: v, scope: s, judge: j, site: j.site, locator: locate.New(v.spec, j.site), advisor: &advisor{view: v, site: j.site},
+		view: v, scope: s, judge: j, site: j.site, locator: locate.New(v.spec, j.site),
+		advisor:    &advisor{view: v, site: j.site},
 		inclusions: map[output.URLNumber][]locate.Place{}, lenders: map[output.URLNumber][]locate.Place{},
 	}
 	t.snippets = sync.OnceValue(func() (files []string) {
@@ -144,10 +145,11 @@ func (t *tracer) isRendered(address, written string) bool {
 // with the base URL or a way up to it in front.
 func (t *tracer) isPrefixed(address, written, url string) bool {
 	index := t.site.Index
-	return t.pathOf(address, url) != written && slices.ContainsFunc(index.Document(address).Links, func(link output.URLNumber) bool {
-		other := index.URL(link)
-		return other != url && strings.HasSuffix(other, written) && t.pathOf(address, other) == written
-	})
+	return t.pathOf(address, url) != written &&
+		slices.ContainsFunc(index.Document(address).Links, func(link output.URLNumber) bool {
+			other := index.URL(link)
+			return other != url && strings.HasSuffix(other, written) && t.pathOf(address, other) == written
+		})
 }
 
 // sourceOf finds what made a link, trying the surest evidence first.
@@ -241,7 +243,8 @@ func (t *tracer) likeliest(address string, places []locate.Place) []locate.Place
 		switch {
 		case t.call(address, place) != nil:
 			return 0
-		case slices.ContainsFunc(t.site.Makers(address), func(out *build.Output) bool { return out.Layout == place.File }):
+		case slices.ContainsFunc(t.site.Makers(address),
+			func(out *build.Output) bool { return out.Layout == place.File }):
 			return 1
 		case strings.Contains(place.File, "shortcodes/"):
 			return 3

@@ -66,7 +66,8 @@ func (v *view) answer(request wire.Request) wire.Response {
 	case wire.AskExternal:
 		response = v.externalLinks(scope)
 	default:
-		response.Failure = &wire.Failure{Kind: wire.Lacking, Reason: fmt.Sprintf("unknown question %q", request.Question)}
+		response.Failure = &wire.Failure{Kind: wire.Lacking,
+			Reason: fmt.Sprintf("unknown question %q", request.Question)}
 	}
 	if refused := v.live().Site().Refused; refused != "" {
 		response.Incomplete = append(response.Incomplete, refused)

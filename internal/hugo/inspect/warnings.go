@@ -22,19 +22,23 @@ func (v *view) warnings(s *scope, problems []build.Problem) []checks.Finding {
 		if !problem.Warning || problem.IsBrokenRef() || problem.IsHomeBundle() {
 			continue // These two are reported as errors.
 		}
-		if finding := v.warning(s, problem); s.files[finding.File] || s.judgeAll && !v.live().Site().IsContent(finding.File) {
+		if finding := v.warning(s, problem); s.files[finding.File] ||
+			s.judgeAll && !v.live().Site().IsContent(finding.File) {
 			findings = append(findings, finding)
 		}
 	}
 	if s.AfterEdit {
 		return findings
 	}
-	if hosts := v.live().Site().Index.Hosts; len(hosts) > 0 && isLocal(hosts[0].Name) && v.spec.HugoEnvironment() == "production" {
-		pos := page.New("", v.spec.Read(v.configFile())).Pos(max(0, bytes.Index(v.spec.Read(v.configFile()), []byte(hosts[0].Name))))
+	if hosts := v.live().Site().Index.Hosts; len(hosts) > 0 && isLocal(hosts[0].Name) &&
+		v.spec.HugoEnvironment() == "production" {
+		pos := page.New("", v.spec.Read(v.configFile())).Pos(max(0,
+			bytes.Index(v.spec.Read(v.configFile()), []byte(hosts[0].Name))))
 		findings = append(findings, checks.Finding{
 			Severity: checks.Warning, File: v.configFile(), Line: pos.Line,
-			Message: "baseURL is on " + hosts[0].Name + ", so feeds and other absolute links lead readers to their own machines",
-			Help:    "set it to the site's public address, unless the deployment passes --baseURL",
+			Message: "baseURL is on " + hosts[0].Name +
+				", so feeds and other absolute links lead readers to their own machines",
+			Help: "set it to the site's public address, unless the deployment passes --baseURL",
 		})
 	}
 	return append(findings, v.versionWarning(s)...)
@@ -91,7 +95,8 @@ func (v *view) versionWarning(s *scope) []checks.Finding {
 		Help:    fmt.Sprintf("to have it judged as it is deployed, put Hugo %s on PATH", pin.Version),
 	}
 	if s.Change != nil { // A warning about a file that the change leaves alone is not shown.
-		finding.File, finding.Line, finding.Message = "", 0, fmt.Sprintf("%s (%s:%d)", finding.Message, pin.File, pin.Line)
+		finding.File, finding.Line, finding.Message = "", 0,
+			fmt.Sprintf("%s (%s:%d)", finding.Message, pin.File, pin.Line)
 	}
 	return []checks.Finding{finding}
 }
@@ -127,7 +132,8 @@ func (t *tracer) previewLinks(addresses []string) []checks.Finding {
 				if t.scope.files[place.File] {
 					findings = append(findings, checks.Finding{
 						Severity: checks.Warning, File: place.File, Line: place.Line, Column: place.Column, Key: url,
-						Message: url + ": this is the address of a preview, which readers cannot open", Help: "write /" + rest,
+						Message: url + ": this is the address of a preview, which readers cannot open",
+						Help:    "write /" + rest,
 					})
 				}
 			}

@@ -34,7 +34,8 @@ const pinPattern = `(?im)^[^#\n]*?(?:\bHUGO[_-]VERSION["']?\s*[:=]|(?:^|["/:])hu
 func DeployFiles(project fs.FS, dir string) []string {
 	var names []string
 	for _, base := range []string{
-		"netlify.toml", "vercel.json", ".hvm", ".tool-versions", "mise.toml", ".mise.toml", "package.json", ".gitlab-ci.yml",
+		"netlify.toml", "vercel.json", ".hvm", ".tool-versions", "mise.toml", ".mise.toml", "package.json",
+		".gitlab-ci.yml",
 	} {
 		names = append(names, slices.Compact([]string{path.Join(dir, base), base})...)
 	}
@@ -61,7 +62,8 @@ func PinnedVersion(project fs.FS, dir string) (Pin, bool) {
 				text = text[:next]
 			}
 			if match := regexp.MustCompile(pattern).FindSubmatchIndex(text); match != nil {
-				pin := Pin{string(text[match[2]:match[1]]), name, 1 + bytes.Count(content[:from+match[2]], []byte("\n"))}
+				pin := Pin{string(text[match[2]:match[1]]), name,
+					1 + bytes.Count(content[:from+match[2]], []byte("\n"))}
 				if match[4] < 0 {
 					pin.Version += ".0"
 				}

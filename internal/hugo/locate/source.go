@@ -116,8 +116,11 @@ func (s *source) withoutCalls(link page.Link, used map[int]bool) string {
 	}
 	tail := link.URL[end+len("}}"):]
 	calls := s.Shortcodes()
-	first, _ := slices.BinarySearchFunc(calls, link.Pos.Offset, func(call page.Shortcode, offset int) int { return call.Tag.Start - offset })
-	if first < len(calls) && len(calls[first].Args) > 0 && (calls[first].Name == "ref" || calls[first].Name == "relref") {
+	first, _ := slices.BinarySearchFunc(calls, link.Pos.Offset, func(call page.Shortcode, offset int) int {
+		return call.Tag.Start - offset
+	})
+	if first < len(calls) && len(calls[first].Args) > 0 &&
+		(calls[first].Name == "ref" || calls[first].Name == "relref") {
 		call := calls[first]
 		used[call.Pos.Offset] = true
 		named := slices.IndexFunc(call.Args, func(arg page.Arg) bool { return arg.Name == "path" })
@@ -221,7 +224,8 @@ func (l *Locator) InText(file, url string) (Place, bool) {
 			}
 			at += from
 			from = at + len(text)
-			opens := at > start && strings.IndexByte(`("'<[:=`, s.Source[at-1]) >= 0 || bytes.HasSuffix(s.Source[:at], []byte(": "))
+			opens := at > start && strings.IndexByte(`("'<[:=`, s.Source[at-1]) >= 0 ||
+				bytes.HasSuffix(s.Source[:at], []byte(": "))
 			if opens && (from == len(s.Source) || isBreak(s.Source[from])) {
 				return placeAt(s.Page, s.Pos(at), text), true
 			}
@@ -255,6 +259,9 @@ func (l *Locator) MakesExternal(place Place, url string) bool {
 	}
 	address, _, _ := strings.Cut(output.Decode(url), "?")
 	_, address, _ = strings.Cut(strings.TrimPrefix(address[strings.Index(address, "//")+1:], "/"), "/")
-	return strings.Contains("/"+address+"/", "/"+strings.Trim(place.Text, "/")+"/") && len(l.InTemplates(url, "")) == 0 &&
-		slices.ContainsFunc(l.source(place.File).written, func(w written) bool { return w.Place == place && w.kind == inShortcode })
+	return strings.Contains("/"+address+"/", "/"+strings.Trim(place.Text, "/")+"/") &&
+		len(l.InTemplates(url, "")) == 0 &&
+		slices.ContainsFunc(l.source(place.File).written, func(w written) bool {
+			return w.Place == place && w.kind == inShortcode
+		})
 }

@@ -54,7 +54,8 @@ func (l *Locator) indexTemplates() {
 			for part := range strings.SplitSeq(word, "%s") {
 				key := output.Decode(part)
 				known := l.templates[key]
-				if len(part) > 1 && strings.ContainsAny(part, "/.#") && (known == nil || known[len(known)-1].File != name) {
+				if len(part) > 1 && strings.ContainsAny(part, "/.#") &&
+					(known == nil || known[len(known)-1].File != name) {
 					l.templates[key] = append(known, placeAt(file, file.Pos(offset), part))
 				}
 			}
@@ -115,7 +116,9 @@ func (l *Locator) NearTemplates(url, path string) []Place {
 	}
 	slices.SortStableFunc(forms, func(a, b string) int { return len(b) - len(a) })
 	for _, form := range forms {
-		places := slices.DeleteFunc(slices.Clone(l.templates[form]), func(p Place) bool { return !output.IsHTML(p.File) })
+		places := slices.DeleteFunc(slices.Clone(l.templates[form]), func(p Place) bool {
+			return !output.IsHTML(p.File)
+		})
 		if len(places) > 0 && form != path {
 			return places
 		}

@@ -59,7 +59,8 @@ type Target struct {
 // Location returns an internal target's path in the publish folder. Unlike an
 // address, it may name a folder.
 func (t Target) Location() string {
-	return t.Host.Folder + "/" + strings.TrimPrefix(strings.TrimPrefix(t.Path, strings.TrimSuffix(t.Host.BasePath, "/")), "/")
+	return t.Host.Folder + "/" +
+		strings.TrimPrefix(strings.TrimPrefix(t.Path, strings.TrimSuffix(t.Host.BasePath, "/")), "/")
 }
 
 // Address returns the file that a host looks for first.

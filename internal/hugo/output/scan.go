@@ -112,7 +112,8 @@ func (s *scanned) headTag(element atom.Atom, tokens *html.Tokenizer, more bool) 
 		s.base = href
 	case element == atom.Link && rel == "canonical":
 		s.canonical = href
-	case element == atom.Link && href != "" && !strings.Contains(rel, "preconnect") && !strings.Contains(rel, "dns-prefetch"):
+	case element == atom.Link && href != "" && !strings.Contains(rel, "preconnect") &&
+		!strings.Contains(rel, "dns-prefetch"):
 		s.links = append(s.links, href)
 	case element == atom.Meta && namesFile && content != "":
 		s.links = append(s.links, content)

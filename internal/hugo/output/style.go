@@ -11,7 +11,8 @@ import (
 func IsStyle(address string) bool { return strings.EqualFold(path.Ext(address), ".css") }
 
 // styleURL matches a comment or a string, which hide what is in them, or a URL.
-var styleURL = regexp.MustCompile(`(?is)/\*.*?\*/|(?:\burl\(|@import)\s*(?:"([^"]*)"|'([^']*)')|\burl\(\s*([^\s"')]*)\s*\)|"[^"\n]*"|'[^'\n]*'`)
+var styleURL = regexp.MustCompile(`(?is)/\*.*?\*/|(?:\burl\(|@import)\s*(?:"([^"]*)"|'([^']*)')|` +
+	`\burl\(\s*([^\s"')]*)\s*\)|"[^"\n]*"|'[^'\n]*'`)
 
 // styleLinks returns the URLs in CSS that a browser of today may request.
 func styleLinks(css []byte) (urls []string) {

@@ -131,7 +131,8 @@ func (f *FS) Changes(replaced map[string][]byte) (changes []Change, accept func(
 		f.overlay = next
 		maps.Copy(f.journal.entries, updates)
 		for _, change := range changes {
-			for dir := filepath.Dir(change.Name); change.Kind == checks.Added && f.journal.entries[dir] == nil; dir = filepath.Dir(dir) {
+			for dir := filepath.Dir(change.Name); change.Kind == checks.Added &&
+				f.journal.entries[dir] == nil; dir = filepath.Dir(dir) {
 				f.note(dir, true) // Hugo may read a new file without listing its new folder.
 			}
 		}
