@@ -36,7 +36,7 @@ var (
 
 func TestFaults(t *testing.T) {
 	// After these, Hugo still renders every published page.
-	onlyLogged := []string{"a template's own complaint", "refs", "a scheduled page", "a date that Hugo gives no line for"}
+	onlyLogged := []string{"a template's own complaint", "refs", "a scheduled page", "a date that Hugo gives no line for", "a removed key"}
 	for name, files := range map[string]string{
 		"every file whose front matter does not parse": `-- content/a.md --
 ---
