@@ -25,7 +25,8 @@ type Dialect struct {
 var (
 	templateTag = lazy.Regexp(`(?s)\{%-?\s*(?:highlight|comment)\b.*?\{%-?\s*end(?:highlight|comment)\s*-?%\}|` +
 		`\{%(?:[^\n]|\n[^\r\n` + "`" + `])*?%\}|\{\{[^\n]*?\}\}`)
-	mdxCode = lazy.Regexp(`(?m)\{/\*(?s:.*?)\*/\}|^[ \t]*</?[A-Z][\w.]*(?: [^<>\n]*)?>[ \t]*\r?$|` +
+	tagAboveFence = lazy.Regexp(`(?m)^[ \t]*(</\w+>)[ \t]*\r?\n[ \t]*(?:~~~|` + "```)")
+	mdxCode       = lazy.Regexp(`(?m)\{/\*(?s:.*?)\*/\}|^[ \t]*</?[A-Z][\w.]*(?: [^<>\n]*)?>[ \t]*\r?$|` +
 		`^(?:import [\w{*'"]|export (?:const|let|default|function|\{)).*`)
 )
 
@@ -35,6 +36,12 @@ func (p *Page) maskDialect(masked []byte, dialect Dialect) {
 	if dialect.Templates && (bytes.Contains(masked, []byte("{%")) || bytes.Contains(masked, []byte("{{"))) {
 		for _, match := range templateTag.Get().FindAllIndex(masked, -1) {
 			p.maskPart(masked, Span{match[0], match[1]})
+		}
+	}
+	// Generators end an HTML block at its closing tag, where CommonMark would let it swallow a fence.
+	if dialect != (Dialect{}) && bytes.Contains(masked, []byte("</")) {
+		for _, match := range tagAboveFence.Get().FindAllSubmatchIndex(masked, -1) {
+			fill(masked[match[2]:match[3]], ' ')
 		}
 	}
 	if !dialect.MDX && !strings.HasSuffix(strings.ToLower(p.Name), ".mdx") {
