@@ -7,50 +7,13 @@ import (
 	"strings"
 
 	"github.com/gatepost/gatepost/internal/gate/facts/bash"
+	"github.com/gatepost/gatepost/internal/gate/facts/batch"
 	"github.com/gatepost/gatepost/internal/gate/facts/place"
+	"github.com/gatepost/gatepost/internal/gate/facts/powershell"
 	"github.com/gatepost/gatepost/internal/gate/facts/shell"
 	"github.com/gatepost/gatepost/internal/gate/facts/usage"
+	"github.com/gatepost/gatepost/internal/gate/facts/winargs"
 )
-
-func isOtherDialect(name string) bool { return name == "pwsh" || name == "powershell" || name == "cmd" }
-
-func isShell(name string) bool { return usage.Parse(name, nil).Name == "sh" }
-
-// runLine follows the command line of a tool call, in the shell that it names.
-func (f frame) runLine(program, line string, env map[string]string) {
-	if isOtherDialect(programName(program)) {
-		f.unseen(OtherDialect, program, NoCommand, nil)
-		return
-	}
-	bash.New(&f.session, shell.Start{Host: f, Dir: f.found.Cwd, Given: f.given, Env: env, Name: "bash",
-		In: shell.NewStream(shell.Terminal, ""), Out: shell.NewStream(shell.Terminal, "")}).Run(line)
-}
-
-func (c *call) otherDialect() {
-	if !c.asksOnly() {
-		c.unseen(OtherDialect, c.name, c.index, nil)
-	}
-	c.print(c.output())
-}
-
-// shell follows sh and its kin.
-func (c *call) shell() {
-	rest := c.args.Rest
-	switch {
-	case c.args.Is("dry") || c.asksOnly():
-		c.record()
-	case c.args.Is("string") && len(rest) > 1:
-		c.runCode(rest[0], rest[1], rest[2:])
-	case c.args.Is("string") && len(rest) == 1:
-		c.runCode(rest[0], c.name, []string{})
-	case c.args.Is("stdin") || len(rest) == 0:
-		c.runInput(rest)
-	case namesInput(rest[0]):
-		c.runInput(rest[1:])
-	default:
-		c.scriptCall(rest).runFile("sh")
-	}
-}
 
 func namesInput(name string) bool {
 	return name == "-" || name == "/dev/stdin" || name == "/dev/fd/0" || name == "/proc/self/fd/0"
@@ -64,31 +27,6 @@ func (c *call) scriptCall(words []string) *call {
 	inner.record()
 	inner.touchFiles()
 	return &inner
-}
-
-// runCode follows shell text in a new shell.
-func (c *call) runCode(code, name string, args []string) {
-	if code, ok := c.visible(code); ok {
-		c.newShell(c.under(c.name), name, args).Run(code)
-	}
-}
-
-func (c *call) newShell(in frame, name string, args []string) *bash.Shell {
-	start := shell.Start{Host: in, Dir: c.Dir, Given: c.given, Env: c.Env, Name: name, Args: args,
-		Script: in.script() != "", In: c.In, Out: c.Out, Parent: c.Shell}
-	if in.isRemote() {
-		start.Given, start.Parent = map[string]string{"HOME": "~"}, nil
-	}
-	return bash.New(&c.session, start)
-}
-
-// runInput follows the shell text that a program reads from its input.
-func (c *call) runInput(args []string) {
-	if code, ok := c.codeFromInput(); ok {
-		inner := *c
-		inner.In = noInput()
-		inner.runCode(code, c.name, append([]string{}, args...))
-	}
 }
 
 // codeFromInput returns the code on a program's input, if there is any.
@@ -144,7 +82,7 @@ func (c *call) eval() {
 	if !shell.Known(code) {
 		c.cannotSee(UnknownCode, code)
 	}
-	c.Shell.Eval(c.Call, c.under(c.name), "", code)
+	c.evaluator().Eval(c.Call, c.under(c.name), "", code)
 }
 
 func isEnvFile(file string) bool {
@@ -164,62 +102,106 @@ func (c *call) source() {
 		return
 	}
 	if file := c.places.Join(c.Dir, name); strings.HasPrefix(path.Base(file), "activate") {
-		c.bashShell().Export("VIRTUAL_ENV", path.Dir(path.Dir(file)))
+		if running, ok := c.Shell.(*bash.Shell); ok {
+			running.Export("VIRTUAL_ENV", path.Dir(path.Dir(file)))
+		}
 	} else if file, code, ok := c.load(name); ok {
 		if in, ok := c.under(c.name).inScript(c.scriptName(file)); ok {
-			c.Shell.Eval(c.Call, in, name, code)
+			c.evaluator().Eval(c.Call, in, name, code)
 		}
 	}
 }
 
 // runAsScript follows a program that is named by its path, if it is a script.
 func (c *call) runAsScript() bool {
-	if !strings.Contains(c.Words[0], "/") && !slices.Contains([]string{".sh", ".py"}, path.Ext(c.name)) {
+	if name := c.withExtension(); name != c.Words[0] {
+		c.Words = append([]string{name}, c.Words[1:]...)
+	}
+	if !strings.Contains(c.Words[0], "/") && languageByExtension(c.Words[0]) == "" {
 		return false
 	}
 	return c.runFile("")
 }
 
+// withExtension returns the script that Windows finds for a program without an
+// extension. Only cmd looks for one in the working folder.
+func (c *call) withExtension() string {
+	name := c.Words[0]
+	_, inCmd := c.Shell.(batch.Caller)
+	if c.places.TakesWindowsNames() && path.Ext(name) == "" && (inCmd || strings.Contains(name, "/")) {
+		for _, extension := range [...]string{".bat", ".cmd", ".ps1"} {
+			file := c.places.Resolve(c.Dir, name+extension)
+			if _, written := c.written[file]; written || c.places.Exists(file) {
+				return name + extension
+			}
+		}
+	}
+	return name
+}
+
 // runFile follows the script that is the call's program, in the given language
-// or else the one that its first line names.
+// or else the one that its first line or its name gives.
 func (c *call) runFile(language string) bool {
 	file, code, ok := c.load(c.Words[0])
 	if language == "" {
 		language = languageOf(file, code)
 	}
-	_, fresh := c.written[file]
-	zone, _ := c.places.Locate(file)
 	in, entered := c.inScript(c.scriptName(file))
-	switch {
+	_, inPowerShell := c.Shell.(powershell.Waiting)
+	_, inCmd := c.Shell.(batch.Caller)
+	switch args := append([]string{}, c.Words[1:]...); {
 	case !ok || !entered:
-	case isShell(language):
-		c.newShell(in, c.Words[0], append([]string{}, c.Words[1:]...)).Run(code)
-		return true
-	case fresh || zone != place.Project && zone != place.Worktree:
-		// The project's own programs are not inline code, but throwaway ones are.
+		c.print(c.output())
+	case language == powerShellLanguage && inPowerShell, language == batchLanguage && inCmd:
+		c.Shell.Eval(c.Call, in, file, code)
+	case language == powerShellLanguage:
+		c.newPowerShell(in).RunFile(file, code, args)
+	case language == batchLanguage:
+		c.newBatch(in).RunFile(file, code, args)
+	case language == bashLanguage:
+		c.newShell(in, c.Words[0], args).Run(code)
+	default:
 		inner := *c
 		inner.frame = in
-		inner.runInline(language, code, c.Words[1:])
+		inner.runProgramFile(language, file, code)
+		c.print(c.output())
 	}
-	c.print(c.output())
 	return true
 }
 
-// languageOf returns the interpreter that a script file would be run by.
+// languageOf returns the language of a script file.
 func languageOf(file, code string) string {
 	line, _, _ := strings.Cut(strings.TrimPrefix(code, "\ufeff"), "\n")
 	if line, ok := strings.CutPrefix(line, "#!"); ok {
 		for word := range strings.FieldsSeq(line) {
-			if name := programName(word); name != "env" && !strings.HasPrefix(word, "-") && !strings.Contains(word, "=") {
-				return usage.Parse(family(name), nil).Name
+			if name := programName(word); !slices.Contains([]string{"env", "npx", "uv", "run"}, name) &&
+				!strings.HasPrefix(word, "-") && !strings.Contains(word, "=") {
+				return languageOfProgram(name)
 			}
 		}
 	}
-	switch path.Ext(file) {
+	if path.Ext(file) == "" {
+		return bashLanguage
+	}
+	return languageByExtension(file)
+}
+
+func languageByExtension(file string) string {
+	switch strings.ToLower(path.Ext(file)) {
+	case ".sh", ".bash":
+		return bashLanguage
+	case ".ps1", ".psm1":
+		return powerShellLanguage
+	case ".bat", ".cmd":
+		return batchLanguage
 	case ".py":
 		return "python"
-	case "", ".sh", ".bash":
-		return "sh"
+	case ".js", ".mjs", ".cjs", ".ts", ".mts":
+		return "node"
+	case ".rb":
+		return "ruby"
+	case ".pl":
+		return "perl"
 	}
 	return ""
 }
@@ -259,10 +241,14 @@ func (c *call) load(name string) (file, code string, ok bool) {
 		return c.loadAll(file)
 	}
 	code, err := c.places.ReadFile(file, MaxScriptBytes)
+	if strings.HasPrefix(code, "\xff\xfe") || strings.HasPrefix(code, "\xfe\xff") {
+		code = winargs.DecodeUTF16([]byte(code))
+	}
 	if strings.Contains(code, "\x00") {
 		return file, "", false
 	}
-	if errors.Is(err, place.ErrTooLarge) && isShell(languageOf(file, code)) {
+	if errors.Is(err, place.ErrTooLarge) && 
+		slices.Contains([]string{bashLanguage, powerShellLanguage, batchLanguage}, languageOf(file, code)) {
 		c.session.Exceed(MaxScriptBytes, "bytes in a script")
 	}
 	return file, code, err == nil
@@ -289,7 +275,7 @@ func (f frame) isInstalled(file string) bool {
 		return true
 	}
 	for part := range strings.SplitSeq(name, "/") {
-		if slices.Contains([]string{"node_modules", ".venv", "venv", "vendor", "third_party", "gradlew", "mvnw", "configure"}, part) {
+		if slices.Contains([]string{"node_modules", ".venv", "venv", "vendor", "third_party", "gradlew", "mvnw", "gradlew.bat", "mvnw.cmd", "configure"}, part) {
 			return true
 		}
 	}
@@ -302,12 +288,4 @@ func (f frame) scriptName(file string) string {
 		return f.session.Spell(name)
 	}
 	return f.session.Spell(file)
-}
-
-// bashShell returns the Bash that runs the call, or else a new one.
-func (c *call) bashShell() *bash.Shell {
-	if running, ok := c.Shell.(*bash.Shell); ok {
-		return running
-	}
-	return c.newShell(c.frame, c.name, []string{})
 }
