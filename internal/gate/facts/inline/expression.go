@@ -4,11 +4,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gatepost/gatepost/internal/gate/facts/place"
 	"github.com/gatepost/gatepost/internal/gate/facts/shell"
 )
 
 func (r *reader) expression() (v value) {
-	r.world.Nest(func() {
+	r.host.Nest(func() {
 		if r.peek(0).kind == name && slices.Contains([]string{"=", ":=", "+="}, r.peek(1).text) {
 			v = r.assignment()
 			return
@@ -61,7 +62,7 @@ func (r *reader) binary() value {
 		}
 		if r.Language == Awk && t.text == "<" && (r.peek(-1).text == "getline" || r.peek(-2).text == "getline") {
 			r.at++
-			r.touch(r.unary(), Read, false)
+			r.touch(r.unary(), place.Read, false)
 			continue
 		}
 		for r.at++; r.peek(0).kind == lineEnd; {
@@ -98,20 +99,20 @@ func (r *reader) operate(operator string, left, right value) value {
 
 // spread returns the elements of a sequence, or else the value itself.
 func (r *run) spread(v value) []value {
-	if v.kind == sequence && r.world.Spend(len(v.items)*16) {
+	if v.kind == sequence && r.host.Spend(len(v.items)*16) {
 		return v.items
 	}
 	return []value{v}
 }
 
-// format fills the marks in a template with values.
-func (r *run) format(template value, values []value, mark string) value {
+// format fills the placeholders in a template with values.
+func (r *run) format(template value, values []value, placeholder string) value {
 	for _, v := range values {
 		template = r.combine(template, v, func(a, b string) string {
-			if strings.Contains(a, mark) {
-				return strings.Replace(a, mark, b, 1)
+			if strings.Contains(a, placeholder) {
+				return strings.Replace(a, placeholder, b, 1)
 			}
-			return a + r.one(r.blur(text(b)))
+			return a + r.one(r.unknownFrom(text(b)))
 		})
 	}
 	return template
@@ -243,7 +244,7 @@ func (r *reader) list() arguments {
 			clauses.statements()
 		}
 	}
-	for r.at < r.limit && r.world.Spend(1) {
+	for r.at < r.limit && r.host.Spend(1) {
 		start := r.at
 		if r.peek(0).kind != lineEnd && !r.accept(",") {
 			r.item(&args)

@@ -3,19 +3,21 @@ package inline
 import (
 	"slices"
 	"strings"
+
+	"github.com/gatepost/gatepost/internal/gate/facts/place"
 )
 
-func (r *run) touch(v value, access Access, recursive bool) {
+func (r *run) touch(v value, access place.Access, recursive bool) {
 	for _, item := range r.spread(v) {
 		for _, name := range r.possible(item) {
-			r.world.Touch(r.expandHome(name), access, recursive)
+			r.host.Touch(r.expandHome(name), access, recursive)
 		}
 	}
 }
 
-func (r *run) write(file, content value) {
+func (r *run) write(file, content value, added bool) {
 	for _, name := range r.possible(file) {
-		r.world.Write(r.expandHome(name), r.flatten(content))
+		r.host.Write(r.expandHome(name), r.flatten(content), added)
 	}
 }
 
@@ -33,32 +35,34 @@ func (r *reader) fileCall(s site) (value, bool) {
 	case is("open", "fopen") && (ofFiles || s.owner == "" || s.from("io", "codecs", "gzip", "builtins")):
 		return r.open(s), true
 	case is("rmtree", "rm_rf", "rm_r", "remove_tree", "remove_dir", "remove_entry", "rimraf", "emptyDir"):
-		r.touch(file, Delete, true)
+		r.touch(file, place.Delete, true)
 	case is("unlink"), ofFiles && is("remove", "rm", "rm_f", "delete"), ofFiles && is("rmdir") && recursive:
-		r.touch(file, Delete, recursive || s.from("fs-extra"))
+		r.touch(file, place.Delete, recursive || s.from("fs-extra"))
 		if r.Language == Perl || r.Language == Ruby {
-			r.touch(value{kind: sequence, items: s.positional[min(1, len(s.positional)):]}, Delete, false)
+			r.touch(value{kind: sequence, items: s.positional[min(1, len(s.positional)):]}, place.Delete, false)
 		}
 	case is("readFile", "readTextFile", "createReadStream", "read_text", "read_bytes", "load_file", "dotenv_values", "file_get_contents", "readfile", "slurp"),
 		ofFiles && is("read", "readlines", "foreach", "file"):
 		r.read(s, file)
 	case is("writeFile", "writeTextFile", "appendFile", "outputFile", "write_text", "write_bytes", "file_put_contents"), ofFiles && is("write"):
-		r.write(file, s.at(1))
-	case is("createWriteStream"), ofFiles && is("mkdir", "makedirs", "mkdir_p", "touch", "truncate", "chmod", "chown", "symlink_to"):
+		r.write(file, s.at(1), is("appendFile"))
+	case is("createWriteStream"), ofFiles && is("truncate"):
+		r.touch(file, place.Write, false)
+	case ofFiles && is("mkdir", "makedirs", "mkdir_p", "touch", "chmod", "chown", "symlink_to"):
 		if s.function == "chmod" && r.Language != Python && r.Language != JavaScript && r.Language != PHP {
 			file = s.at(1)
 		}
-		r.touch(file, Write, false)
+		r.write(file, value{}, true)
 	case ofFiles && is("rename", "replace", "move", "mv"):
-		r.touch(file, Move, true)
-		r.touch(s.at(1, "dst"), Write, false)
+		r.touch(file, place.Move, true)
+		r.touch(s.at(1, "dst"), place.Write, false)
 	case ofFiles && is("copy", "copy2", "copyfile", "copyFile", "copytree", "cp", "cp_r"):
-		r.touch(file, Read, true)
-		r.touch(s.at(1, "dst"), Write, false)
+		r.touch(file, place.Read, true)
+		r.touch(s.at(1, "dst"), place.Write, false)
 	case ofFiles && is("symlink", "link"):
-		r.touch(s.at(1), Write, false)
+		r.touch(s.at(1), place.Write, false)
 	case ofFiles && is("chdir"):
-		r.world.Chdir(r.expandHome(r.one(file)))
+		r.host.Chdir(r.expandHome(r.one(file)))
 	default:
 		return value{}, false
 	}
@@ -69,11 +73,11 @@ func (r *reader) fileCall(s site) (value, bool) {
 func (r *reader) read(s site, file value) {
 	switch name := r.one(file); {
 	case s.function == "dotenv_values" && len(s.positional) == 0:
-		r.touch(text(".env"), Read, false)
+		r.touch(text(".env"), place.Read, false)
 	case isURL(name):
-		r.world.Request(Request{Method: "GET", URL: name})
+		r.host.Request(Request{Method: "GET", URL: name})
 	case name != "0": // Standard input.
-		r.touch(file, Read, false)
+		r.touch(file, place.Read, false)
 	}
 }
 
@@ -88,9 +92,9 @@ func (r *reader) guessFile(s site) {
 		return slices.ContainsFunc(verbs, func(verb string) bool { return strings.HasPrefix(function, verb) })
 	}
 	if starts("read", "load", "open", "parse_file") {
-		r.touch(s.at(0), Read, false)
+		r.touch(s.at(0), place.Read, false)
 	} else if starts("save", "to_", "tofile", "extractall") {
-		r.touch(s.at(0), Write, false)
+		r.touch(s.at(0), place.Write, false)
 	}
 }
 
@@ -104,14 +108,14 @@ func (r *reader) open(s site) value {
 		if file = s.at(2); len(s.positional) < 3 {
 			file = text(strings.TrimLeft(mode, "<>+ "))
 		}
-		mode = strings.Replace(mode[:min(len(mode), 2)], ">", "w", 1)[:min(len(mode), 1)]
+		mode = strings.NewReplacer(">>", "a", ">", "w").Replace(mode)[:min(len(mode), 1)]
 	}
 	if !strings.ContainsAny(mode, "wax") {
-		r.touch(file, Read, false)
+		r.touch(file, place.Read, false)
 	}
 	if !strings.ContainsAny(mode, "wax+") && !strings.Contains(mode, r.Unknown) {
 		return value{}
 	}
-	r.touch(file, Write, false)
+	r.write(file, value{}, strings.Contains(mode, "a"))
 	return value{kind: openFile, texts: r.possible(file)}
 }

@@ -1,5 +1,5 @@
-// Package inline reads short programs in Python, JavaScript, Ruby, Perl, PHP
-// and awk, and tells a [World] of the commands, files, requests and variables
+// Package inline reads programs in Python, JavaScript, Ruby, Perl, PHP
+// and awk, and tells a [Host] of the commands, files, requests and variables
 // that their calls reach.
 //
 // It is one forgiving reader for all of them, not a parser of any: it follows
@@ -7,6 +7,8 @@
 // understand. Text in strings and comments is never taken for a call. Values
 // that it cannot work out are unknown parts, as in package shell.
 package inline
+
+import "github.com/gatepost/gatepost/internal/gate/facts/place"
 
 // Language is a family of syntax. Any other value is read like Ruby.
 type Language string
@@ -21,19 +23,8 @@ const (
 	Awk        Language = "awk"
 )
 
-// Access is what a call does to a path.
-type Access string
-
-// The kinds of access.
-const (
-	Read   Access = "read"
-	Write  Access = "write"
-	Delete Access = "delete"
-	Move   Access = "move"
-)
-
-// World is told what a program does. Its strings may have unknown parts.
-type World interface {
+// Host is told what a program does. Its strings may have unknown parts.
+type Host interface {
 	// Variable returns a variable's value; * is the whole environment.
 	Variable(name string) string
 	// Nest does work one level deeper, unless a limit was passed.
@@ -45,12 +36,16 @@ type World interface {
 	// Shell and Exec start shell text and a program, in dir unless that is "".
 	Shell(code, dir string)
 	Exec(words []string, dir string)
-	Touch(name string, access Access, recursive bool)
-	Write(name, text string)
+	Touch(name string, access place.Access, recursive bool)
+	// Write is told of text that is added to a file, or that replaces its content.
+	Write(name, text string, added bool)
 	Request(Request)
 	Print(text string)
 	// Eval is told of code that is run but not known.
 	Eval(code string)
+	// IsEstablished reports whether the program is an established part of the
+	// project, whose functions run only if it refers to them.
+	IsEstablished() bool
 }
 
 // Request is a network request.
@@ -63,6 +58,8 @@ type Request struct {
 type Program struct {
 	Language Language
 	Code     string
+	// File is the path of the script, or "" for code on a command line.
+	File string
 	// Args holds the arguments after the code.
 	Args []string
 	// PrintsResult is set if the value of the last expression is printed.
@@ -71,16 +68,19 @@ type Program struct {
 	Unknown string
 }
 
-// Scan tells the world what the program does.
-func Scan(program Program, world World) {
-	r := &reader{run: &run{Program: program, world: world, names: map[string]value{}, functions: map[string]*function{}}}
+// Scan tells the host what the program does.
+func Scan(program Program, host Host) {
+	r := &reader{run: &run{
+		Program: program, host: host, names: map[string]value{}, functions: map[string]*function{},
+		mentions: map[string]int{},
+	}}
 	last := r.source(program.Code)
 	if program.PrintsResult {
-		world.Print(r.flatten(last))
+		host.Print(r.flatten(last))
 	}
 	// A function that is never called by name may still be called somehow.
 	for i := 0; i < len(r.defined); i++ {
-		if f := r.defined[i]; !f.called {
+		if f := r.defined[i]; f.results == nil && (r.mentions[f.name] > 1 || !host.IsEstablished()) {
 			r.invoke(f, nil)
 		}
 	}
@@ -89,10 +89,14 @@ func Scan(program Program, world World) {
 // run is the state that all parts of one program share.
 type run struct {
 	Program
-	world     World
+	host      Host
 	names     map[string]value
 	functions map[string]*function
 	defined   []*function
+	// mentions counts how often each name is written.
+	mentions map[string]int
+	// changes counts the assignments to names that all functions see.
+	changes int
 	// subject is the collection whose elements the next callback receives.
 	subject value
 	// result is what the running function returns.

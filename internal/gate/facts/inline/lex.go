@@ -42,8 +42,13 @@ func (r *run) lex(code string) []token {
 	// A token takes about this much memory.
 	const weight = 128
 	l := &lexer{language: r.Language, rest: code}
-	for paid := 0; l.rest != "" && r.world.Spend((len(l.tokens)-paid)*weight); l.next() {
+	for paid := 0; l.rest != "" && r.host.Spend((len(l.tokens)-paid)*weight); l.next() {
 		paid = len(l.tokens)
+	}
+	for _, t := range l.tokens {
+		if t.kind == name {
+			r.mentions[t.text]++
+		}
 	}
 	for _, opener := range l.open {
 		l.tokens[opener].closer = len(l.tokens)
@@ -208,18 +213,18 @@ func (l *lexer) symbol() {
 
 // quote reads a string literal. The prefix is Python's, such as rb.
 func (l *lexer) quote(prefix string) {
-	mark := l.rest[:1]
-	if triple := strings.Repeat(mark, 3); l.language == Python && strings.HasPrefix(l.rest, triple) {
-		mark = triple
+	quote := l.rest[:1]
+	if triple := strings.Repeat(quote, 3); l.language == Python && strings.HasPrefix(l.rest, triple) {
+		quote = triple
 	}
 	t := token{kind: quoted, indent: l.indent}
-	if mark == "`" && l.language != JavaScript || mark == "`" && l.follows("$") {
+	if quote == "`" && l.language != JavaScript || quote == "`" && l.follows("$") {
 		t.kind = command
 	}
-	l.rest = l.rest[len(mark):]
+	l.rest = l.rest[len(quote):]
 	var text strings.Builder
-	for l.rest != "" && !strings.HasPrefix(l.rest, mark) {
-		if code, length := l.interpolation(mark, prefix); length > 0 {
+	for l.rest != "" && !strings.HasPrefix(l.rest, quote) {
+		if code, length := l.interpolation(quote, prefix); length > 0 {
 			t.pieces, l.rest = append(t.pieces, text.String(), code), l.rest[length:]
 			text.Reset()
 			continue
@@ -236,21 +241,21 @@ func (l *lexer) quote(prefix string) {
 		text.WriteString(piece)
 		l.rest = l.rest[length:]
 	}
-	t.pieces, l.rest = append(t.pieces, text.String()), strings.TrimPrefix(l.rest, mark)
+	t.pieces, l.rest = append(t.pieces, text.String()), strings.TrimPrefix(l.rest, quote)
 	l.tokens = append(l.tokens, t)
 }
 
 // interpolation returns the code that a string embeds here, and its length.
-func (l *lexer) interpolation(mark, prefix string) (code string, length int) {
+func (l *lexer) interpolation(quote, prefix string) (code string, length int) {
 	opener := ""
 	switch {
 	case l.language == Python && strings.Contains(prefix, "f") && !strings.HasPrefix(l.rest, "{{"):
 		opener = "{"
-	case l.language == JavaScript && mark == "`":
+	case l.language == JavaScript && quote == "`":
 		opener = "${"
-	case l.language == Ruby && mark != "'":
+	case l.language == Ruby && quote != "'":
 		opener = "#{"
-	case (l.language == Perl || l.language == PHP) && mark != "'" && l.rest[0] == '$' && wordLength(l.rest) > 1:
+	case (l.language == Perl || l.language == PHP) && quote != "'" && l.rest[0] == '$' && wordLength(l.rest) > 1:
 		if length = wordLength(l.rest); strings.HasPrefix(l.rest, "$ENV{") {
 			length += 1 + wordLength(l.rest[length+1:])
 			length = min(length+1, len(l.rest))

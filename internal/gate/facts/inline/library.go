@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/gatepost/gatepost/internal/gate/facts/place"
 	"github.com/gatepost/gatepost/internal/gate/facts/shell"
 )
 
@@ -22,12 +24,18 @@ func (r *run) reference(origin string) value {
 	switch origin {
 	case "os.environ", "process.env", "Deno.env", "Bun.env", "ENV", "$ENV", "$_ENV", "ENVIRON":
 		return value{kind: environment, origin: origin}
-	case "__dirname", "Dir.pwd":
-		return text(r.world.Variable("PWD"))
+	case "Dir.pwd":
+		return text(r.host.Variable("PWD"))
+	case "__dirname", "__dir__", "import.meta.dirname", "import.meta.dir", "__DIR__", "FindBin.Bin":
+		return text(path.Dir(r.ownFile()))
+	case "__file__", "__filename", "__FILE__", "import.meta.url", "import.meta.filename", "import.meta.path":
+		return text(r.ownFile())
 	case "Dir.home":
-		return text(r.world.Variable("HOME"))
+		return text(r.host.Variable("HOME"))
 	case "sys.argv", "process.argv", "$argv":
-		skipped = 1
+		if skipped = 1; origin == "process.argv" && r.File != "" {
+			skipped = 2
+		}
 	case "ARGV", "$ARGV", "Deno.args":
 	default:
 		return value{origin: origin[max(0, len(origin)-maxOrigin):]}
@@ -39,6 +47,9 @@ func (r *run) reference(origin string) value {
 	return args
 }
 
+// ownFile returns the path of the script, or a name in the working folder.
+func (r *run) ownFile() string { return cmp.Or(r.File, r.host.Variable("PWD")+"/-") }
+
 func (r *run) member(v value, name string) value {
 	if field, ok := v.fields[name]; ok {
 		return field
@@ -48,8 +59,17 @@ func (r *run) member(v value, name string) value {
 		return r.variable(text(name))
 	case v.kind == pathLike && name == "parent":
 		return r.convert(v, func(file string) string { return file + "/.." })
+	case v.kind == pathLike && name == "parents":
+		parents := value{kind: sequence}
+		for range 6 {
+			v = r.member(v, "parent")
+			parents.items = append(parents.items, v)
+		}
+		return parents
+	case name == "pathname" && len(v.texts) > 0:
+		return v
 	case r.Language == Ruby && v.kind == plain && isPassThrough(name):
-		return value{texts: r.blur(v).texts, origin: cmp.Or(v.origin, "_") + "." + name}
+		return value{texts: r.unknownFrom(v).texts, origin: cmp.Or(v.origin, "_") + "." + name}
 	}
 	return r.reference(cmp.Or(v.origin, "_") + "." + name)
 }
@@ -59,7 +79,7 @@ func (r *run) variable(name value) value {
 		if !shell.Known(name) {
 			name = shell.Everything
 		}
-		return r.world.Variable(name)
+		return r.host.Variable(name)
 	})
 }
 
@@ -85,6 +105,10 @@ func (s site) from(owners ...string) bool {
 func (r *reader) call(origin string, receiver value, args arguments) value {
 	if f, ok := r.functions[origin]; ok {
 		return r.invoke(f, &args)
+	}
+	if name, isMethod := strings.CutPrefix(origin, "self."); isMethod && r.functions[name] != nil {
+		args.positional = append([]value{{origin: "self"}}, args.positional...)
+		return r.invoke(r.functions[name], &args)
 	}
 	dot := strings.LastIndexByte(origin, '.')
 	s := site{owner: origin[:max(dot, 0)], function: origin[dot+1:], receiver: receiver, arguments: args}
@@ -118,7 +142,7 @@ func (r *reader) applyToEach(s site) bool {
 	if function == "" || items.kind != sequence {
 		return false
 	}
-	r.world.Nest(func() { r.call(function, value{}, arguments{positional: []value{r.element(items)}}) })
+	r.host.Nest(func() { r.call(function, value{}, arguments{positional: []value{r.element(items)}}) })
 	return true
 }
 
@@ -135,10 +159,13 @@ func (r *reader) methodCall(s site) (value, bool) {
 	case v.kind == environment && (s.function == "get" || s.function == "fetch"):
 		return r.variable(s.at(0)), true
 	case v.kind == environment && (s.function == "toObject" || s.function == "each"):
-		return r.blur(v), true
+		return r.unknownFrom(v), true
 	case v.kind == openFile && slices.Contains([]string{"write", "writelines", "puts"}, s.function):
-		r.write(v, s.all())
+		r.write(v, s.all(), true)
 		return value{}, true
+	case v.kind == sequence && s.function == "slice" && len(s.positional) == 1:
+		from, _ := strconv.Atoi(r.one(s.at(0)))
+		return value{kind: sequence, items: v.items[min(from, len(v.items)):]}, true
 	case v.kind == sequence && slices.Contains([]string{"filter", "sort", "select", "reverse"}, s.function):
 		return v, true
 	case v.kind != plain || len(v.texts) == 0:
@@ -175,14 +202,14 @@ func (r *reader) languageCall(s site) (value, bool) {
 			if shell.Known(code) {
 				r.source(code)
 			} else {
-				r.world.Eval(code)
+				r.host.Eval(code)
 			}
 		}
 	case bare && f == "compile":
 		return s.at(0), true
 	case slices.Contains([]string{"require", "import", "__import__", "import_module"}, f):
 		if strings.HasSuffix(r.one(s.at(0)), ".json") {
-			r.touch(s.at(0), Read, false)
+			r.touch(s.at(0), place.Read, false)
 		}
 		return r.reference(moduleName(r.one(s.at(0)))), true
 	case f == "getattr" && shell.Known(r.one(s.at(1))):
@@ -193,7 +220,7 @@ func (r *reader) languageCall(s site) (value, bool) {
 		return r.variable(s.at(0)), true
 	case s.from("console", "stdout", "stderr", "STDOUT", "logging", "pprint") ||
 		bare && slices.Contains([]string{"print", "printf", "pprint", "puts", "p", "pp", "say", "echo", "print_r", "var_dump"}, f):
-		r.world.Print(r.flatten(s.positional...))
+		r.host.Print(r.flatten(s.positional...))
 	case bare && (f == "sorted" || f == "list"):
 		if s.at(0).kind != environment {
 			return s.at(0), true
@@ -203,9 +230,9 @@ func (r *reader) languageCall(s site) (value, bool) {
 	case f == "split" && s.from("shlex"):
 		return words(r.one(s.at(0))), true
 	case f == "dump" && s.at(1).kind == openFile:
-		r.write(s.at(1), s.at(0))
+		r.write(s.at(1), s.at(0), true)
 	case isPassThrough(f):
-		return r.blur(s.receiver, s.all()), true
+		return r.unknownFrom(s.receiver, s.all()), true
 	default:
 		return value{}, false
 	}
@@ -226,19 +253,23 @@ func (r *reader) pathCall(s site) (value, bool) {
 	switch f := s.function; {
 	case f == "Path" || f == "PurePath" || f == "Pathname":
 		v = r.joinAll(s.positional, joinPaths)
+	case f == "fileURLToPath":
+		return v, true
+	case f == "URL" && r.File != "" && r.one(s.at(1)) == r.File:
+		return r.combine(text(path.Dir(r.File)), v, joinPaths), true
 	case f == "home" || f == "homedir":
-		v = text(r.world.Variable("HOME"))
+		v = text(r.host.Variable("HOME"))
 	case f == "gettempdir" || f == "tmpdir":
-		return text(r.world.Variable("TMPDIR")), true
+		return text(r.host.Variable("TMPDIR")), true
 	case slices.Contains([]string{"mkdtemp", "mktmpdir", "TemporaryDirectory"}, f) && (s.from("tempfile", "Dir") || len(s.positional) == 0):
-		return text(r.world.Variable("TMPDIR") + "/tmpXXXXXX"), true
+		return text(r.host.Variable("TMPDIR") + "/tmpXXXXXX"), true
 	case f == "NamedTemporaryFile" || f == "mkstemp":
-		file := text(r.world.Variable("TMPDIR") + "/tmpXXXXXX")
+		file := text(r.host.Variable("TMPDIR") + "/tmpXXXXXX")
 		return value{kind: sequence, items: []value{{}, file}, fields: map[string]value{"name": file}}, true
 	case !ofPaths && f != "glob":
 		return value{}, false
 	case f == "cwd" || f == "getcwd":
-		v = text(r.world.Variable("PWD"))
+		v = text(r.host.Variable("PWD"))
 	case f == "join" && r.Language != Python:
 		return r.joinAll(s.positional, func(a, b string) string { return a + "/" + b }), true
 	case f == "join" || f == "joinpath" || f == "resolve":
@@ -284,7 +315,7 @@ func (r *run) joinAll(parts []value, join func(a, b string) string) value {
 func (r *run) expandHome(name string) string {
 	for _, home := range [...]string{"~", "$HOME"} {
 		if name == home || strings.HasPrefix(name, home+"/") {
-			return r.world.Variable("HOME") + name[len(home):]
+			return r.host.Variable("HOME") + name[len(home):]
 		}
 	}
 	return name

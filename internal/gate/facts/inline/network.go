@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/gatepost/gatepost/internal/gate/facts/place"
 )
 
 func isURL(text string) bool {
@@ -40,7 +42,7 @@ func (r *reader) networkCall(s site) (value, bool) {
 	case client && (strings.HasSuffix(s.function, "Client") || s.function == "create") && len(s.at(-1, "base_url", "baseURL").texts) > 0:
 		return value{origin: s.owner, fields: map[string]value{"target": s.at(-1, "base_url", "baseURL")}}, true
 	case s.protocol() != "":
-		r.world.Request(Request{Method: "POST", URL: s.protocol() + "://" + r.one(s.at(0, "host", "hostname")), HasBody: true})
+		r.host.Request(Request{Method: "POST", URL: s.protocol() + "://" + r.one(s.at(0, "host", "hostname")), HasBody: true})
 		return value{}, true
 	case slices.Contains([]string{"GET", "HEAD", "DELETE"}, verb) && (client || isURL(r.one(address))):
 		method = verb
@@ -49,7 +51,7 @@ func (r *reader) networkCall(s site) (value, bool) {
 	case s.function == "request" && client && r.Language == Python:
 		address, bodyAt, method = s.at(1, "url"), 2, r.one(s.at(0, "method"))
 	case s.function == "urlretrieve":
-		r.touch(s.at(1, "filename"), Write, false)
+		r.touch(s.at(1, "filename"), place.Write, false)
 	case s.function == "urlopen" && address.origin == "Request":
 		r.send(address.fields["url"], "POST", s, 1, true)
 		return value{}, true
@@ -80,11 +82,11 @@ func (r *run) send(address value, method string, s site, bodyAt int, onlyBody bo
 		method = cmp.Or(r.one(named), method)
 	}
 	for _, url := range r.possible(address) {
-		if query := r.blur(s.at(-1, "params")); len(query.texts) > 0 {
+		if query := r.unknownFrom(s.at(-1, "params")); len(query.texts) > 0 {
 			url += "?" + query.texts[0]
 		}
 		if hasBody || !onlyBody {
-			r.world.Request(Request{Method: method, URL: url, HasBody: hasBody, Body: r.flatten(body),
+			r.host.Request(Request{Method: method, URL: url, HasBody: hasBody, Body: r.flatten(body),
 				Headers: r.flatten(s.at(-1, "headers"), s.at(-1, "auth"))})
 		}
 	}

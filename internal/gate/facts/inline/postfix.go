@@ -11,7 +11,7 @@ import (
 // postfix reads the members, indexes and calls that follow a value.
 func (r *reader) postfix(v value) value {
 	var receiver value
-	for r.world.Spend(1) {
+	for r.host.Spend(1) {
 		t := r.peek(0)
 		isDot := t.text == "." && r.Language != Perl && r.Language != PHP || t.text == "?." || t.text == "->" || t.text == "::"
 		switch {
@@ -62,16 +62,17 @@ func (r *reader) awkPrint() {
 		start := r.at
 		switch {
 		case r.accept(">", ">>"):
-			r.write(r.binary(), value{items: printed})
+			added := t.text == ">>"
+			r.write(r.binary(), value{items: printed}, added)
 			return
 		case r.accept("|"):
 			r.shell(r.binary(), arguments{})
 		default:
-			r.world.Nest(func() { printed = append(printed, r.unary()) })
+			r.host.Nest(func() { printed = append(printed, r.unary()) })
 		}
 		r.at = max(r.at, start+1)
 	}
-	r.world.Print(r.flatten(printed...))
+	r.host.Print(r.flatten(printed...))
 }
 
 func (r *reader) index(v value, inside *reader) value {
@@ -93,5 +94,5 @@ func (r *reader) index(v value, inside *reader) value {
 	case v.origin != "" && len(v.texts) == 0 && shell.Known(r.one(key)):
 		return r.member(v, r.one(key))
 	}
-	return r.blur(v)
+	return r.unknownFrom(v)
 }

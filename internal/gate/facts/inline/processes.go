@@ -58,7 +58,7 @@ func (r *run) workingDir(args arguments) string {
 
 func (r *run) shell(code value, args arguments) {
 	for _, text := range r.possible(code) {
-		r.world.Shell(text, r.workingDir(args))
+		r.host.Shell(text, r.workingDir(args))
 	}
 }
 
@@ -72,7 +72,7 @@ func (r *run) exec(words []value, args arguments) {
 		words = append([]value{text(string(r.Language))}, words[1:]...)
 	}
 	for _, line := range r.joinAll(words, func(a, b string) string { return a + separator + b }).texts {
-		r.world.Exec(strings.Split(line, separator), r.workingDir(args))
+		r.host.Exec(strings.Split(line, separator), r.workingDir(args))
 	}
 }
 

@@ -3,6 +3,7 @@ package inline
 import (
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -19,10 +20,12 @@ type reader struct {
 // function is a function that the program defines. Its body is read at each
 // call, with the arguments of that call.
 type function struct {
+	name       string
 	parameters []string
 	body       reader
-	called     bool
-	running    bool
+	// results holds what it returned for each list of arguments so far.
+	results map[string]value
+	running bool
 }
 
 func (r *reader) peek(ahead int) token {
@@ -50,8 +53,8 @@ func (r *reader) inside() *reader {
 
 // source reads code, and returns the value of its last expression.
 func (r *reader) source(code string) (last value) {
-	if r.world.Spend(len(code)) {
-		r.world.Nest(func() {
+	if r.host.Spend(len(code)) {
+		r.host.Nest(func() {
 			tokens := r.lex(code)
 			last = (&reader{run: r.run, tokens: tokens, limit: len(tokens)}).statements()
 		})
@@ -60,7 +63,7 @@ func (r *reader) source(code string) (last value) {
 }
 
 func (r *reader) statements() (last value) {
-	for r.at < r.limit && r.world.Spend(1) {
+	for r.at < r.limit && r.host.Spend(1) {
 		start := r.at
 		if r.peek(0).kind != lineEnd && !r.accept(";") {
 			last = r.statement()
@@ -97,10 +100,33 @@ func (r *reader) statement() value {
 	case r.peek(1).text == "." && slices.Contains([]string{"append", "push", "extend"}, r.peek(2).text) && r.peek(3).text == "(":
 		r.extend()
 		return value{}
-	case r.accept("const", "let", "var", "my", "our", "local", "async", "with", "if", "elif", "else", "while", "unless", "then", "try"):
+	case r.accept("export", "const", "let", "var", "my", "our", "local", "async", "with", "if", "elif", "else", "while",
+		"unless", "then", "try"):
+		return value{}
+	}
+	if r.isTypedAssignment() {
+		target := r.peek(0)
+		for r.at++; r.peek(-1).text != "="; {
+			r.at++
+		}
+		r.assign(target, r.expression())
 		return value{}
 	}
 	return r.expression()
+}
+
+// isTypedAssignment reports whether name: type = comes next.
+func (r *reader) isTypedAssignment() bool {
+	const longestType = 16
+	if r.peek(0).kind != name || r.peek(1).text != ":" || r.peek(3).text == "=" && r.peek(-1).kind == name && r.Language == Python {
+		return false
+	}
+	for ahead := 2; ahead < longestType; ahead++ {
+		if t := r.peek(ahead); t.kind != name && !slices.Contains([]string{"[", "]", "<", ">", "|", ",", "."}, t.text) {
+			return t.text == "=" && ahead > 2
+		}
+	}
+	return false
 }
 
 // imports notes the names under which modules and their members are imported.
@@ -159,6 +185,9 @@ func (r *reader) assign(target token, v value) {
 	if old, ok := r.names[target.text]; ok && (r.nested || target.indent > 0) && len(old.texts)+len(old.items) > 0 {
 		v = r.either(old, v)
 	}
+	if !r.nested && target.indent == 0 {
+		r.changes++
+	}
 	r.names[target.text] = v
 }
 
@@ -208,7 +237,12 @@ func (r *reader) parameters() (names []string) {
 // define notes a function whose parameter list comes next.
 func (r *reader) define(name string) {
 	indent := r.peek(0).indent
-	f := &function{parameters: r.parameters()}
+	f := &function{name: name, parameters: r.parameters()}
+	if r.Language == JavaScript && r.accept(":") { // The type of the result.
+		for r.peek(0).kind != end && r.peek(0).text != "=>" && (r.peek(0).text != "{" || r.peek(1).kind != lineEnd) {
+			r.at++
+		}
+	}
 	r.accept("=>")
 	if r.peek(0).text == "{" && r.Language != Python {
 		f.body = *r.inside()
@@ -227,8 +261,12 @@ func (r *reader) define(name string) {
 }
 
 func (r *run) invoke(f *function, args *arguments) (result value) {
-	if f.called = true; f.running || !r.world.Spend(len(r.names)*16) {
-		return value{}
+	if f.results == nil {
+		f.results = map[string]value{}
+	}
+	key := r.signature(args)
+	if known, ok := f.results[key]; ok || f.running || !r.host.Spend(len(r.names)*16) {
+		return known
 	}
 	outer, outerResult := maps.Clone(r.names), r.result
 	for i, parameter := range f.parameters {
@@ -244,11 +282,24 @@ func (r *run) invoke(f *function, args *arguments) (result value) {
 	}
 	f.running, r.result = true, value{}
 	body := f.body
-	r.world.Nest(func() { body.statements() })
+	r.host.Nest(func() { body.statements() })
 	result = r.result
 	result.texts = slices.DeleteFunc(slices.Clone(result.texts), func(text string) bool { return text == r.Unknown })
 	f.running, r.names, r.result = false, outer, outerResult
+	f.results[key] = result
 	return result
+}
+
+// signature is the same for two calls of a function that would do the same.
+func (r *run) signature(args *arguments) string {
+	if args == nil {
+		return ""
+	}
+	parts := []string{strconv.Itoa(r.changes)}
+	for _, arg := range args.positional {
+		parts = append(parts, r.flatten(arg)+arg.origin)
+	}
+	return strings.Join(append(parts, r.flatten(value{fields: args.named})), "\x00")
 }
 
 // isArrow reports whether a function with => comes next.

@@ -39,7 +39,7 @@ func text(texts ...string) value { return value{texts: texts} }
 func (r *run) possible(v value) []string {
 	switch {
 	case v.kind == environment:
-		return []string{r.world.Variable(shell.Everything)}
+		return []string{r.host.Variable(shell.Everything)}
 	case len(v.texts) == 0:
 		return []string{r.Unknown}
 	}
@@ -49,7 +49,7 @@ func (r *run) possible(v value) []string {
 // one returns the string that a value is, or an unknown part if it could be several.
 func (r *run) one(v value) string {
 	if len(v.texts) > 1 {
-		v = r.blur(v)
+		v = r.unknownFrom(v)
 	}
 	return r.possible(v)[0]
 }
@@ -61,7 +61,7 @@ func (r *run) flatten(values ...value) string {
 		if v.kind == environment || len(v.texts) > 0 {
 			all.WriteString(strings.Join(r.possible(v), "\n"))
 		}
-		if !r.world.Spend(len(v.items) + len(v.fields) + len(v.texts)*16) {
+		if !r.host.Spend(len(v.items) + len(v.fields) + len(v.texts)*16) {
 			break
 		}
 		all.WriteString(r.flatten(v.items...))
@@ -69,12 +69,12 @@ func (r *run) flatten(values ...value) string {
 			all.WriteString(r.flatten(v.fields[key]))
 		}
 	}
-	r.world.Spend(all.Len())
+	r.host.Spend(all.Len())
 	return all.String()
 }
 
-// blur returns an unknown value that still carries the unknown parts in the given ones.
-func (r *run) blur(values ...value) value {
+// unknownFrom returns an unknown value that still carries the unknown parts in the given ones.
+func (r *run) unknownFrom(values ...value) value {
 	parts := r.Unknown
 	for _, c := range r.flatten(values...) {
 		if part := string(c); !shell.Known(part) && !strings.Contains(parts, part) {
@@ -91,7 +91,7 @@ func (r *run) blur(values ...value) value {
 func (r *run) combine(a, b value, join func(a, b string) string) value {
 	left, right := r.possible(a), r.possible(b)
 	if len(left)*len(right) > maxTexts {
-		return r.blur(a, b)
+		return r.unknownFrom(a, b)
 	}
 	combined := value{}
 	if a.kind == pathLike {
@@ -99,7 +99,7 @@ func (r *run) combine(a, b value, join func(a, b string) string) value {
 	}
 	for _, x := range left {
 		for _, y := range right {
-			if joined := join(x, y); r.world.Spend(len(joined)) {
+			if joined := join(x, y); r.host.Spend(len(joined)) {
 				combined.texts = append(combined.texts, joined)
 			}
 		}
@@ -139,7 +139,7 @@ func (r *run) either(values ...value) value {
 			}
 		}
 		if len(merged.texts) > maxTexts {
-			return r.blur(values...)
+			return r.unknownFrom(values...)
 		}
 	}
 	return merged
@@ -164,7 +164,7 @@ func (r *run) element(v value) value {
 	case v.kind == pathLike:
 		return v
 	}
-	return r.blur(v)
+	return r.unknownFrom(v)
 }
 
 // arguments holds the arguments of a call.
