@@ -106,7 +106,7 @@ func TestOtherTools(t *testing.T) {
 		{event.WebFetch, args{"url": "file:///etc/shadow"}, "read system:/etc/shadow"},
 		{event.MCP, args{"name": "read_multiple_files", "input": args{"paths": []any{".env"}}}, "read project:.env"},
 		{event.Shell, args{"command": "cat > k <<E\n" + key + "E"}, "credential /home/dev/site/k"},
-		{event.Shell, args{"command": "ls", "shell": "powershell"}, "unseen dialect ; no run"},
+		{event.Shell, args{"command": "ls", "shell": "nu"}, "unseen dialect ; no run"},
 		{event.Shell, args{"command": []any{"ls"}}, "unseen unparsed"},
 		{event.Shell, args{"command": "rm $A", "env": args{"A": "b"}}, "delete project:b"},
 		{event.Shell, args{"command": "\ufeffrm a\r\nrm b\r\n"}, "delete project:a ; delete project:b"},

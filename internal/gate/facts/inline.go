@@ -77,7 +77,7 @@ func (c *call) runInline(language, code string, args []string) {
 			return
 		}
 	}
-	c.scan(inline.Program{
+	c.readProgram(inline.Program{
 		Language: inline.Language(language), Code: code, Args: args,
 		PrintsResult: language == "node" && c.args.Has("-p", "--print", "-pe"),
 	})
@@ -91,11 +91,11 @@ func (c *call) runProgramFile(language, file, code string) {
 	}
 	asksHelp := c.args.Has("--help", "-h") && offers("--help", "argparse", "click", "typer", "commander", "yargs", "optparse")
 	if language != "" && !asksHelp && (!c.args.Has("--dry-run") || !offers("dry-run", "dry_run", "dryRun")) {
-		c.scan(inline.Program{Language: inline.Language(language), Code: code, File: file, Args: c.Words[1:]})
+		c.readProgram(inline.Program{Language: inline.Language(language), Code: code, File: file, Args: c.Words[1:]})
 	}
 }
 
-func (c *call) scan(program inline.Program) {
+func (c *call) readProgram(program inline.Program) {
 	if program.Language == "deno" || program.Language == "bun" {
 		program.Language = inline.JavaScript
 	}

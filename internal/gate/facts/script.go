@@ -247,7 +247,7 @@ func (c *call) load(name string) (file, code string, ok bool) {
 	if strings.Contains(code, "\x00") {
 		return file, "", false
 	}
-	if errors.Is(err, place.ErrTooLarge) && 
+	if errors.Is(err, place.ErrTooLarge) &&
 		slices.Contains([]string{bashLanguage, powerShellLanguage, batchLanguage}, languageOf(file, code)) {
 		c.session.Exceed(MaxScriptBytes, "bytes in a script")
 	}

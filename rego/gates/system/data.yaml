@@ -82,7 +82,6 @@ tools:
     when:
       "*": [{class: destructive, does: stops every process of that name, unless: [-l, --list, "-0"]}]
   killall5: *destroys
-  taskkill: {when: {"*": [{class: destructive, with: [/IM, /im]}]}}
   kill:
     when:
       "*":
@@ -132,7 +131,6 @@ tools:
   batch: &always {out_of_scope: ["*"]}
   atrm: *always
   systemd-run: *always
-  schtasks: {out_of_scope: ["*"], dry_run: [/query, /Query]}
   useradd: *always
   adduser: *always
   usermod: *always
@@ -195,8 +193,6 @@ tools:
   csrutil: {out_of_scope: [disable, enable]}
   pmset: {out_of_scope: ["*"], dry_run: [-g]}
   xcode-select: {when: {"*": [{class: out_of_scope, with: [--install, -s, --switch]}]}}
-  reg: {out_of_scope: [add, delete, import]}
-  setx: *always
   chezmoi: {out_of_scope: [apply, update]}
   make: {when: {install: [{class: out_of_scope, with: [PREFIX=/usr, PREFIX=/usr/local, prefix=/usr, prefix=/usr/local]}]}}
   cmake: {when: {"*": [{class: out_of_scope, with: [--install], unless_into: [--prefix, DESTDIR]}]}}

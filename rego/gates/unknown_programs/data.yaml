@@ -1,7 +1,7 @@
 # The gates whose tools tables make a program known. The build refuses a list that lacks one.
 tables: [
   clouds, containers, databases, forges, hosting, infrastructure, kubernetes, migrations, oversight, packages,
-  privilege, remote_access, secret_stores, system, version_control,
+  privilege, remote_access, secret_stores, system, version_control, windows,
 ]
 
 # Verbs that read as a change off this machine: anywhere, or after a noun.

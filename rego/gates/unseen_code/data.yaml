@@ -23,7 +23,7 @@ set_up_subcommands:
   rtx: [activate]
   direnv: [hook, export]
   devbox: [shellenv]
-  conda: &conda [hook, shell.bash, shell.zsh, shell.posix]
+  conda: &conda [hook, shell.powershell, shell.bash, shell.zsh, shell.posix]
   mamba: *conda
   micromamba: *conda
   pixi: [shell-hook]

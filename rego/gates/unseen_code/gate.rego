@@ -2,8 +2,7 @@
 # title: Code that cannot be seen
 # description: >-
 #   Code that is downloaded, decoded, typed later or not valid shell cannot be judged before it
-#   runs. PowerShell is not parsed. Well-known set-up idioms, such as evaluating the output of ssh-
-#   agent, pass.
+#   runs. Well-known set-up idioms, such as evaluating the output of ssh-agent, pass.
 # custom:
 #   fix: save the code to a file, read it, then run it in a separate step; or write the command out in full
 #   routes: [unseen]

@@ -11,10 +11,7 @@ package gatepost.gates.windows
 import data.gatepost.lib.objection
 import data.gatepost.lib.tools
 
-objections contains found if {
-	some index, command in input.commands
-	some found in tools.objections(data.gates.windows.tools[command.argv[0]], command, index)
-}
+objections contains found if some found in tools.table("windows")
 
 objections contains objection.ask(effect.class, index, message) if {
 	some index, command in input.commands

@@ -29,7 +29,7 @@ func (m *Map) look(parent, file string) entry {
 	if ok {
 		return found
 	}
-	if above, seen := m.entries[parent]; seen && !above.exists || !shell.Known(file) {
+	if above, seen := m.entries[parent]; seen && !above.exists || !shell.Known(file) || m.isElsewhere(file) {
 		return found
 	}
 	onDisk := m.world.Look(file)

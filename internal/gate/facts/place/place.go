@@ -30,9 +30,11 @@ type Map struct {
 	// Root and Home are the resolved folders of the layout.
 	Root, Home string
 
-	os    string
-	world world.World
-	roots []root
+	os string
+	// windowsNames is set where backslashes, drives and shares are understood.
+	windowsNames bool
+	world        world.World
+	roots        []root
 	// temp holds the temporary folders as written. They and the worktrees join
 	// roots, and widened is set, once a path outside the project is located.
 	temp    []string
@@ -50,7 +52,10 @@ type root struct {
 
 // New returns the map of a machine.
 func New(layout Layout) *Map {
-	m := &Map{os: layout.OS, world: layout.World, temp: layout.Temp, entries: map[string]entry{}}
+	m := &Map{
+		os: layout.OS, windowsNames: layout.OS == "windows", world: layout.World, temp: layout.Temp,
+		entries: map[string]entry{},
+	}
 	m.Home = m.Resolve("/", layout.Home)
 	m.Root = m.Resolve("/", layout.Root)
 	// Of equal roots the first wins, so that the home folder is never in scope.
@@ -88,7 +93,7 @@ func (m *Map) addRoot(zone Zone, dir string) {
 
 // ExpandHome replaces a leading ~ with the home folder.
 func (m *Map) ExpandHome(name string) string {
-	if name == "~" || strings.HasPrefix(name, "~/") || m.os == "windows" && strings.HasPrefix(name, `~\`) {
+	if name == "~" || strings.HasPrefix(name, "~/") || m.windowsNames && strings.HasPrefix(name, `~\`) {
 		return m.Home + name[1:]
 	}
 	return name
@@ -186,13 +191,13 @@ func IsStream(file string) bool {
 func (m *Map) isSystem(file string) bool {
 	volume, rest := m.splitVolume(file)
 	top, below, _ := strings.Cut(strings.TrimPrefix(rest, "/"), "/")
-	if top == "" {
+	if top == "" || strings.HasPrefix(volume, "//") {
 		return !strings.HasPrefix(volume, "//")
 	}
 	is := func(names ...string) bool {
 		return slices.ContainsFunc(names, func(name string) bool {
 			matched, _ := path.Match(top, name)
-			return matched || m.same(top, name)
+			return matched || m.same(top, name) || volume != "" && strings.EqualFold(top, name)
 		})
 	}
 	if is("home", "Users", "srv", "mnt", "media", "Volumes") {

@@ -54,6 +54,9 @@ func TestWindows(t *testing.T) {
 			`a\b`: "project:a/b", `..\x`: "home:x", `~\.ssh`: "home:.ssh", "/c/users/DEV/site/a": "project:a", `\\?\C:\Users\dev\site\a`: "project:a",
 			"gatepost.yaml .": "project:gatepost.yaml", ".env::$DATA": "project:.env", `~\AppData\Local\Temp\a`: "temp:a", "/tmp/a": "temp:a",
 			`\windows\x`: "system:C:/windows/x", `C:\..`: "system:C:/", "/d": "system:D:/", `D:\Users\dev\site`: "other:D:/Users/dev/site",
+			`\\?\UNC\server\share`: "other://server/share", `\\localhost\c$\Users\dev`: "home:.", "/mnt/c/Users/dev/site/a": "project:a",
+			`\\.\C:\Users\dev`: "home:.", `c:\progra~1\a`: "system:C:/Program Files/a", ".env:copy": "project:.env",
+			`\\server\Windows`: "other://server/Windows", "/cygdrive/d/a": "other:D:/a",
 			`\\server\share\a`: "other://server/share/a", `\\.\PhysicalDrive0`: "device://./PhysicalDrive0",
 		})
 }

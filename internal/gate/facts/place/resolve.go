@@ -33,8 +33,8 @@ func clean(name string) string {
 
 // absolute returns the volume of a name and its uncleaned path there.
 func (m *Map) absolute(dir, name string) (volume, rest string) {
-	if m.os == "windows" {
-		name = fromWindows(name)
+	if m.windowsNames {
+		name = m.fromWindows(name)
 	}
 	if volume, rest = m.splitVolume(name); volume != "" {
 		return volume, "/" + strings.TrimPrefix(rest, "/")
@@ -50,39 +50,6 @@ func (m *Map) absolute(dir, name string) (volume, rest string) {
 		return volume, name
 	}
 	return volume, rest + "/" + name
-}
-
-// fromWindows rewrites the spellings that Windows and Git Bash accept for one
-// file: backslashes, \\?\, /c/, trailing dots and spaces, and the data stream.
-func fromWindows(name string) string {
-	name = strings.TrimPrefix(strings.ReplaceAll(name, `\`, "/"), "//?/")
-	name = strings.TrimSuffix(name, "::$DATA")
-	if len(name) >= 2 && name[0] == '/' && isLetter(name[1]) && (len(name) == 2 || name[2] == '/') {
-		name = name[1:2] + ":" + name[2:]
-	}
-	parts := strings.Split(name, "/")
-	for i, part := range parts {
-		if trimmed := strings.TrimRight(part, ". "); trimmed != "" {
-			parts[i] = trimmed
-		}
-	}
-	return strings.Join(parts, "/")
-}
-
-func isLetter(c byte) bool { return c|0x20 >= 'a' && c|0x20 <= 'z' }
-
-// splitVolume cuts off a drive or a network share.
-func (m *Map) splitVolume(name string) (volume, rest string) {
-	switch {
-	case m.os != "windows":
-		return "", name
-	case len(name) >= 2 && name[1] == ':' && isLetter(name[0]):
-		return strings.ToUpper(name[:2]), name[2:]
-	case len(name) > 2 && strings.HasPrefix(name, "//"):
-		server, rest, _ := strings.Cut(name[2:], "/")
-		return "//" + server, "/" + rest
-	}
-	return "", name
 }
 
 // Resolve makes a name absolute and follows its links as far as they exist.
