@@ -23,14 +23,15 @@ const (
 
 // languageOfProgram returns the language that a shell or interpreter reads.
 func languageOfProgram(program string) string {
-	switch name := family(programName(program)); name {
-	case "powershell", "pwsh", "pwsh-preview":
+	name := family(programName(program))
+	if name == "powershell" || name == "pwsh" {
 		return powerShellLanguage
-	case batchLanguage:
-		return batchLanguage
-	default:
-		return usage.Parse(name, nil).Name
 	}
+	// cmd and the other programs of Windows share PowerShell's row.
+	if row := usage.Parse(name, nil).Name; row != powerShellLanguage {
+		return row
+	}
+	return name
 }
 
 func isShell(name string) bool { return usage.Parse(name, nil).Name == bashLanguage }

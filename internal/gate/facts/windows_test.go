@@ -75,7 +75,7 @@ func TestWindowsScriptFiles(t *testing.T) {
 		func(text string) string { return utf16Of("\ufeff"+text, binary.BigEndian) },
 	} {
 		env := project(t, map[string]string{
-			"tools/tasks.ps1": saved(tasks), "tools/make.bat": saved(batch),
+			"tools/tasks.ps1": saved(tasks), "tools/build.bat": saved(batch),
 			"tools/lib.ps1": saved("function Clear-Folder($Path) { Remove-Item $Path -Recurse }\n"),
 		})
 		for _, c := range [][3]string{
@@ -86,8 +86,8 @@ func TestWindowsScriptFiles(t *testing.T) {
 			{"powershell", `Import-Module .\tools\lib.ps1; Clear-Folder a`, "delete project:a -r"},
 			{"bash", `pwsh -NoProfile -File tools/tasks.ps1 -Task clean`, "delete project:content -r ; no run hugo"},
 			{"cmd", `powershell -ep Bypass tools\tasks.ps1 -Push`, "run git push"},
-			{"cmd", `tools\make`, "delete project:my dist -r ; no run git ; no delete project:."},
-			{"powershell", `.\tools\make.bat ship`, "run git push ; no delete"},
+			{"cmd", `tools\build`, "delete project:my dist -r ; no run git ; no delete project:."},
+			{"powershell", `.\tools\build.bat ship`, "run git push ; no delete"},
 		} {
 			expect(t, inShell(c[0], c[1], env), c[2])
 		}

@@ -88,7 +88,8 @@ func bind(parameters []parameter, args []argument, withCommon bool) binding {
 			continue
 		}
 		if i := slices.IndexFunc(b.rest, func(arg argument) bool { return arg.flag == "" }); i >= 0 {
-			b.values[p.names[0]], b.rest = b.rest[i].value, slices.Delete(b.rest, i, i+1)
+			b.values[p.names[0]] = b.rest[i].value
+			b.rest = slices.Delete(b.rest, i, i+1)
 		}
 	}
 	return b

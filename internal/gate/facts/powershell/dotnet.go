@@ -114,7 +114,7 @@ func (sh *Shell) fileMethod(class, name string, args methodArgs) value {
 	}
 	starts := func(verb string) bool { return strings.HasPrefix(name, verb) }
 	switch mode := strings.ToLower(sh.flatten(args.at(1)) + sh.flatten(args.at(2))); {
-	case name == "deletefile" || name == "delete" && (class == "file" || len(args) < 2 || args[1].truth() == no):
+	case name == "deletefile" || name == "delete" && (class == "file" || len(args.at(1).items()) == 0 || args[1].truth() == no):
 		on("rm")
 	case starts("delete"):
 		on("rm", "-r")

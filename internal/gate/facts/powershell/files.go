@@ -163,6 +163,9 @@ func operandsAfter(words, names []string) []string {
 
 func (c *cmdlet) removeItem() {
 	names, recursive := c.paths(c.subject()), c.may("recurse")
+	if c.piped && len(c.subject().items()) == 0 {
+		names = []string{c.session.Derive("$input")} // It came from something that was not followed.
+	}
 	// With more operands PowerShell refuses, but they show what was meant.
 	for _, arg := range c.rest {
 		names = append(names, c.paths(arg.value)...)

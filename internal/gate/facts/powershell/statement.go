@@ -275,7 +275,7 @@ func (sh *Shell) setField(owner, key, v value) (set bool) {
 // from what it reads. That is PowerShell's way to source an environment file.
 func (sh *Shell) whileLoading(node *syntax.Node, follow func()) {
 	outer := sh.loading
-	sh.loading = len(node.Children) > 1 && sh.setsEnvironment(node, 0)
+	sh.loading = outer || len(node.Children) > 1 && sh.setsEnvironment(node, 0)
 	follow()
 	sh.loading = outer
 }
@@ -286,7 +286,7 @@ func (sh *Shell) setsEnvironment(node *syntax.Node, depth int) bool {
 		return false
 	}
 	if node.Kind == syntax.String || node.Kind == syntax.Word {
-		return strings.EqualFold(node.Text, "SetEnvironmentVariable") || depth > 4 && driveOf(node.Text) == "env"
+		return strings.EqualFold(node.Text, "SetEnvironmentVariable") || driveOf(node.Text) == "env"
 	}
 	return slices.ContainsFunc(node.Children, func(child *syntax.Node) bool { return sh.setsEnvironment(child, depth+1) })
 }
