@@ -103,7 +103,8 @@ case "$1" in test) go test ;; ship) git push ;; esac
 		"bin/early":                    "run git push",
 		"bin/self":                     "run git push",
 		"cat bin/self | sh":            "run git push",
-		"bin/binary; bin/tool.py":      "no run git",
+		"bin/binary":                   "no run git",
+		"bin/tool.py":                  "run git push",
 		"source .env; echo $TOKEN":     "print $TOKEN ; use project:.env",
 		"cp bin/self /tmp/s; . /tmp/s": "run git push",
 	})

@@ -22,6 +22,10 @@ func (c *call) otherDialect() {
 		return
 	}
 	c.places.AcceptWindowsNames()
+	if last := c.Words[len(c.Words)-1]; c.name == "wslpath" || c.name == "cygpath" {
+		c.print(slashed(last) + "\n") // Every spelling of a path leads to the same file.
+		return
+	}
 	args := readSwitches(c.Words[1:], c.name == "certutil" || c.name == "taskkill")
 	commands := args.asPOSIX(c.name)
 	if len(commands) == 0 || args.has("?") {

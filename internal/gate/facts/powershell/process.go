@@ -118,11 +118,16 @@ func (sh *Shell) narrowProcesses(it item, by test, condition string) value {
 }
 
 func picksOut(condition string) bool {
-	return !strings.Contains(condition, "-ne ") && slices.ContainsFunc(
-		strings.FieldsFunc(condition, func(r rune) bool { return r < 'a' || r > 'z' }),
-		func(word string) bool {
-			return oneOf(word, "commandline path executablepath mainwindowtitle id processid parentprocessid")
-		})
+	for choice := range strings.SplitSeq(condition, " -or ") {
+		words := strings.FieldsFunc(choice, func(r rune) bool { return r < 'a' || r > 'z' })
+		if !slices.ContainsFunc(words, func(word string) bool {
+			return oneOf(word, "commandline path executablepath mainwindowtitle") ||
+				oneOf(word, "id processid parentprocessid") && !slices.Contains(words, "ne")
+		}) {
+			return false
+		}
+	}
+	return true
 }
 
 func (c *cmdlet) getInstance() {
