@@ -5,7 +5,6 @@
 #   runs. Well-known set-up idioms, such as evaluating the output of ssh-agent, pass.
 # custom:
 #   fix: save the code to a file, read it, then run it in a separate step; or write the command out in full
-#   routes: [unseen]
 package gatepost.gates.unseen_code
 
 import data.gatepost.lib.objection

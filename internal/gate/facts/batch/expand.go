@@ -2,6 +2,7 @@ package batch
 
 import (
 	"path"
+	"strconv"
 	"strings"
 
 	"github.com/gatepost/gatepost/internal/gate/facts/shell"
@@ -31,12 +32,30 @@ func (sh *Shell) edited(name, value, edit string) string {
 		return ""
 	case lower == "date" || lower == "time" || lower == "errorlevel":
 		return sh.session.NewUnknown(shell.Unknown{Spelling: "%" + name + "%", Relative: true})
-	case edit == "", edit == "~0,-1" && strings.HasSuffix(value, `\`):
+	case edit == "":
 		return value
+	case edit[0] == '~' && shell.Known(value):
+		return substring([]rune(value), edit[1:])
 	case replaces && old != "" && old[0] != '*':
 		return strings.ReplaceAll(value, old, replacement)
 	}
 	return sh.session.Derive("%"+name+":…%", value)
+}
+
+// substring takes a start and perhaps a length. Either counts from the end if negative.
+func substring(value []rune, bounds string) string {
+	within := func(number string) int {
+		n, _ := strconv.Atoi(strings.TrimSpace(number))
+		if n < 0 {
+			n += len(value)
+		}
+		return min(max(n, 0), len(value))
+	}
+	start, length, limited := strings.Cut(bounds, ",")
+	if value = value[within(start):]; limited {
+		value = value[:within(length)]
+	}
+	return string(value)
 }
 
 // expand replaces the variables and arguments that are written with %.
@@ -79,6 +98,9 @@ func (sh *Shell) afterPercent(text string, value func(string) string) (piece, re
 	}
 	if piece, rest, ok := sh.modified(text, sh.letter); ok {
 		return piece, rest
+	}
+	if sh.file != nil {
+		return "", text // A batch file drops a lone percent sign.
 	}
 	return "%", text
 }

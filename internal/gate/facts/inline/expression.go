@@ -84,6 +84,10 @@ func (r *reader) operate(operator string, left, right value) value {
 		}
 		return r.combine(left, right, concatenate)
 	case "/":
+		// Only a path can be divided by a name.
+		if name := r.one(right); r.Language == Python && shell.Known(name) && strings.Trim(name, "0123456789_") != "" {
+			left.kind = pathLike
+		}
 		if left.kind == pathLike {
 			return r.combine(left, right, joinPaths)
 		}

@@ -280,6 +280,8 @@ func (r *reader) pathCall(s site) (value, bool) {
 		return r.convert(v, func(file string) string { return file + "/.." }), true
 	case f == "with_suffix" || f == "with_name":
 		return r.convert(v, func(file string) string { return path.Dir(file) + "/" + r.Unknown }), true
+	case f == "glob" && r.Language == Python && s.receiver.kind != pathLike && s.owner != "" && !s.from("glob"):
+		return value{kind: sequence, items: []value{text(r.Unknown + "/" + r.one(v))}}, true
 	case (f == "glob" || f == "iglob") && s.receiver.kind != pathLike:
 		return value{kind: sequence, items: []value{v}}, true
 	case f == "glob":

@@ -72,10 +72,22 @@ func (sh *Shell) assume(condition *syntax.Node, holds answer) {
 		sh.assume(parts[0].Children[len(parts[0].Children)-1], yes)
 	case kind == syntax.Variable:
 		key, _ := keyOf(condition.Text)
+		sh.expectDefault(key)
 		left := slices.DeleteFunc(slices.Clone(sh.variables[key]), func(f form) bool { return f.truth() == -holds })
 		if len(left) > 0 {
 			sh.variables[key] = left
 		}
+	}
+}
+
+// expectDefault notes that a script tests an environment variable. As with
+// ${NAME:-default} in Bash, it is then judged by what it does without it.
+func (sh *Shell) expectDefault(key string) {
+	it, _ := sh.get(key).sole()
+	part, _ := sh.session.Sole(it.text)
+	if sh.script && len(part.Variables) == 1 && it.text == sh.session.Variable(strings.ToUpper(part.Variables[0])) {
+		part.Defaulted = true
+		sh.variables[key] = text(sh.session.NewUnknown(part))
 	}
 }
 

@@ -53,7 +53,8 @@ func dataCmdlet(name string) behaviour {
 	case "out-null", "start-sleep", "set-strictmode", "set-psdebug", "clear-host", "write-progress", "wait-job",
 		"stop-job", "remove-job", "wait-process", "remove-module", "export-modulemember", "stop-transcript",
 		"remove-variable", "clear-variable", "remove-psdrive", "remove-pssession", "set-clipboard", "unregister-event",
-		"set-psreadlineoption", "update-typedata", "update-formatdata", "remove-alias", "clear-history":
+		"set-psreadlineoption", "set-psreadlinekeyhandler", "update-typedata", "update-formatdata", "remove-alias",
+		"clear-history":
 		return behaviour{"", func(*cmdlet) {}}
 	}
 	return behaviour{}

@@ -47,6 +47,10 @@ func (sh *Shell) operate(operator string, left, right value) value {
 		sh.mayRun(right)
 		return sh.each(left, func(it item) value { return sh.edit(operator, sh.textOf(it), right) })
 	case "??":
+		it, _ := left.sole()
+		if part, _ := sh.session.Sole(it.text); sh.script && part.Variables != nil && part.Producers == nil {
+			return right // As with ${NAME:-default} in a Bash script.
+		}
 		return sh.either(slices.DeleteFunc(slices.Clone(left), func(f form) bool { return f.truth() == no }), right)
 	case "-as":
 		to, _ := right.sole()
