@@ -17,7 +17,7 @@ func (c *call) interpreter() {
 	rest, code := c.args.Rest, c.args.Values(usage.Inline)
 	c.touchFiles()
 	switch {
-	case c.args.Is("dry") || c.asksOnly():
+	case c.args.Is("dry") || c.asksOnly() || c.name == "py" && len(rest) == 0 && c.args.Has("-V", "--version", "-0", "--list"):
 	case c.args.RestRole == usage.Module:
 		c.runModule(rest)
 		return

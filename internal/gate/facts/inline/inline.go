@@ -78,10 +78,13 @@ func Scan(program Program, host Host) {
 	if program.PrintsResult {
 		host.Print(r.flatten(last))
 	}
-	// A function that is never called by name may still be called somehow.
-	for i := 0; i < len(r.defined); i++ {
-		if f := r.defined[i]; f.results == nil && (r.mentions[f.name] > 1 || !host.IsEstablished()) {
-			r.invoke(f, nil)
+	// A function that was not seen to be called may still be. Those that nothing
+	// refers to come first, since they may call the others with known arguments.
+	for _, referred := range []bool{false, true} {
+		for i := 0; i < len(r.defined); i++ {
+			if f := r.defined[i]; f.results == nil && referred == (r.mentions[f.name] > 1) && (referred || !host.IsEstablished()) {
+				r.invoke(f, nil)
+			}
 		}
 	}
 }

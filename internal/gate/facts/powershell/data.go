@@ -67,7 +67,7 @@ func (c *cmdlet) forEachObject() {
 	input, body := c.orInput("inputobject"), c.values["process"]
 	if name, ok := body.known(); ok {
 		if name = strings.ToLower(name); oneOf(name, "delete kill terminate moveto copyto invoke") {
-			c.callMethod(input, name, []value{c.operands("argumentlist")})
+			c.callMethod(input, name, []value{c.values["argumentlist"]})
 		}
 		c.emit(c.property(input, name))
 		return
