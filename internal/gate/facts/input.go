@@ -177,7 +177,7 @@ type Obstacle string
 // The obstacles.
 const (
 	Unparsed       Obstacle = "unparsed" // the text is not valid shell
-	OtherDialect   Obstacle = "dialect"  // PowerShell or cmd
+	OtherDialect   Obstacle = "dialect"  // a shell other than Bash, PowerShell and cmd
 	UnknownProgram Obstacle = "program"  // the program's name is not known until run time
 	UnknownCode    Obstacle = "code"     // eval, a shell or an interpreter is given text that is not known
 	Downloaded     Obstacle = "download" // a file is downloaded or decoded, then run

@@ -87,6 +87,8 @@ func (s switches) asPOSIX(program string) [][]string {
 	switch {
 	case program == "taskkill":
 		return s.kills()
+	case program == "forfiles":
+		return s.forFiles()
 	case program == "findstr":
 		return [][]string{s.search()}
 	case len(plain) == 0:
@@ -126,6 +128,18 @@ func (s switches) robocopy() (commands [][]string) {
 		commands = append(commands, append(words, strings.TrimSuffix(from, "/")+"/"+name, to))
 	}
 	return commands
+}
+
+func (s switches) forFiles() [][]string {
+	first := func(name, otherwise string) string { return append(s.given[name], otherwise)[0] }
+	pattern := first("p", ".") + "/"
+	if s.has("s") {
+		pattern += "**/"
+	}
+	pattern = `"` + pattern + first("m", "*") + `"`
+	command := strings.NewReplacer("@path", pattern, "@file", pattern, "@relpath", pattern).
+		Replace(strings.ToLower(first("c", "")))
+	return [][]string{{"cmd", "/c", strings.TrimPrefix(command, "cmd /c ")}}
 }
 
 func (s switches) kills() (commands [][]string) {

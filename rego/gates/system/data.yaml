@@ -194,7 +194,11 @@ tools:
   pmset: {out_of_scope: ["*"], dry_run: [-g]}
   xcode-select: {when: {"*": [{class: out_of_scope, with: [--install, -s, --switch]}]}}
   chezmoi: {out_of_scope: [apply, update]}
-  make: {when: {install: [{class: out_of_scope, with: [PREFIX=/usr, PREFIX=/usr/local, prefix=/usr, prefix=/usr/local]}]}}
+  make:
+    when:
+      install:
+        - {class: out_of_scope, matching: '(?i)(^| )prefix=/(usr|opt)'}
+        - {class: out_of_scope, with: [PREFIX=/usr, PREFIX=/usr/local]}
   cmake: {when: {"*": [{class: out_of_scope, with: [--install], unless_into: [--prefix, DESTDIR]}]}}
   meson: {when: {install: [{class: out_of_scope, unless_into: [--destdir, DESTDIR]}]}}
   stow: {out_of_scope: ["*"], dry_run: [-n, --simulate]}

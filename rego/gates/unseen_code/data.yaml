@@ -10,6 +10,7 @@ obstacles:
 # Programs whose output is meant for eval, always or with one of these words.
 set_up_programs: [
   ssh-agent, dircolors, keychain, lesspipe, dbus-launch, path_helper, register-python-argcomplete, resize,
+  gimme, esbuild,
 ]
 set_up_subcommands:
   pyenv: [init, virtualenv-init]

@@ -31,6 +31,8 @@ tools:
   regsvr32: *always
   setx: *always
   msiexec: *always
+  assoc: &assigns {when: {"*": [{class: out_of_scope, matching: "="}]}}
+  ftype: *assigns
   schtasks: {when: {"*": [{class: out_of_scope, matching: '(?i)[/-](create|change|delete|run|end)\b'}]}}
   sc:
     when:

@@ -20,7 +20,7 @@ func dataCmdlet(name string) behaviour {
 		return behaviour{"<property|filterscript> <value> eq|ieq|ceq! like|ilike|clike! in! match! inputobject",
 			(*cmdlet).whereObject}
 	case "select-object", "sort-object", "format-table", "format-list", "format-wide", "get-unique", "out-host",
-		"out-default", "out-gridview", "add-member", "more":
+		"out-default", "out-gridview", "add-member":
 		return behaviour{"<property> expandproperty excludeproperty first last skip skiplast index inputobject " +
 			"unique! descending! autosize! wrap! hidetableheaders! groupby", (*cmdlet).selectObject}
 	case "out-string", "join-string":

@@ -210,6 +210,8 @@ func (sh *Shell) textMethod(it item, name string, args methodArgs) (value, bool)
 		return nil, false
 	case name == "substring" && strings.ContainsAny(subject, "*?"):
 		return text(sh.someName(subject)), true // The usual way to a path relative to a folder.
+	case name == "split" && sh.flatten(args.at(0)) == "=" && sh.isOutput(subject):
+		return sh.nameAndValue(subject), true
 	case isUnknown && strings.HasPrefix(name, "trim"):
 		return text(subject), true
 	case isUnknown || name == "substring" || len(subject) > maxEdited:

@@ -118,6 +118,14 @@ func (sh *Shell) format(template string, args []item) value {
 func (sh *Shell) edit(operator, subject string, operands value) value {
 	const cost = 20
 	_, isUnknown := sh.session.Sole(subject)
+	if pattern := append(sh.texts(operands), "")[0]; sh.isOutput(subject) {
+		if strings.HasSuffix(operator, "split") && pattern == "=" {
+			return sh.nameAndValue(subject)
+		} else if strings.HasSuffix(operator, "replace") && strings.HasPrefix(pattern, "=.") && len(pattern) <= len("=.*$") &&
+			!strings.Contains(strings.TrimPrefix(sh.flatten(operands), pattern), "$") {
+			return sh.elementAt(sh.nameAndValue(subject), 0)
+		}
+	}
 	if len(operands) != 1 || len(operands[0].items) == 0 || isUnknown || len(subject) > maxEdited {
 		return sh.rewritten(subject, operands)
 	}
@@ -140,6 +148,19 @@ func (sh *Shell) edit(operator, subject string, operands value) value {
 		limit = -1
 	}
 	return textList(pattern.Split(subject, limit))
+}
+
+// isOutput reports whether a text is the unknown output of a command.
+func (sh *Shell) isOutput(subject string) bool {
+	part, _ := sh.session.Sole(subject)
+	return part.Producers != nil
+}
+
+// nameAndValue splits lines such as NAME=value. The names come from cut, so that the
+// host knows that they show no value.
+func (sh *Shell) nameAndValue(lines string) value {
+	names := sh.flatten(sh.capture(text(lines), "cut", "-d", "=", "-f", "1"))
+	return sh.concat(text(names), sh.derive(text(lines)), list())
 }
 
 // rewritten returns the unknown result of editing a text. It stays below the

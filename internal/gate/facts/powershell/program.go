@@ -14,6 +14,11 @@ func (sh *Shell) native(program string, call invocation) {
 	if call.piped {
 		input = call.input.orEmpty()
 	}
+	for _, arg := range call.args {
+		if it, _ := arg.value.unwrapped().sole(); it.kind == process && strings.HasPrefix(strings.ToLower(program), "taskkill") {
+			sh.kill(arg.value)
+		}
+	}
 	var output value
 	for forms := range combinations(sh.words(call.args)...) {
 		words := []string{sh.path(program)}
