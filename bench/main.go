@@ -38,6 +38,7 @@ func run(rounds int, groups, sizes, folders []string) error {
 	fmt.Println("| Work | gatepost | Peer | Peer's time | Speed-up | Notes |\n|---|--:|---|--:|--:|---|")
 	if slices.Contains(groups, "gate") {
 		b.gate()
+		b.powerShell()
 		b.policies()
 		b.state()
 	}

@@ -112,7 +112,9 @@ func (f frame) addPath(file string, local bool, at reach, access Access) {
 	if found.Wildcard = !at.literal && place.HasWildcard(strings.TrimPrefix(file, f.places.Root)); found.Wildcard {
 		for matchesAll(path.Base(file), access) && strings.Contains(file, "/") {
 			found.Recursive = found.Recursive || path.Base(file) == "**"
-			file = path.Dir(file)
+			if file = path.Dir(file); len(file) == len("C:") && file[1] == ':' {
+				file += "/"
+			}
 		}
 	}
 	found.Wildcard = found.Wildcard || found.Unknown && f.session.Sources(file).Many

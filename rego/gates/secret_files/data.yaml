@@ -37,12 +37,14 @@ stems: [
 stores: [
   /.ssh/, /.aws/, /.gnupg/, /.kube/, /.azure/, /.oci/, /.password-store/, /.config/gcloud/, /.config/op/,
   /.config/sops/age/, /.local/share/keyrings/, /library/keychains/, /run/secrets/, /etc/ssl/private/, /etc/wireguard/,
-  /.openclaw/credentials/, /.secrets/,
+  /.openclaw/credentials/, /.secrets/, /appdata/roaming/gcloud/, /microsoft/credentials/, /microsoft/protect/,
+  /microsoft/usersecrets/, /system32/config/,
 ]
 public_names: [
   known_hosts, known_hosts.old, authorized_keys, allowed_signers, pubring.kbx, gpg.conf, gpg-agent.conf, ca.crt,
 ]
 store_files: [
+  /github cli/hosts.yml,
   /.docker, /.docker/config.json, /containers/auth.json, /.npmrc, /.yarnrc.yml, /.config/gh, /gh/hosts.yml,
   /.config/hub, /glab-cli/config.yml, /.cargo/credentials.toml, /.m2/settings.xml, /.gradle/gradle.properties,
   /composer/auth.json, /.composer/auth.json, /pypoetry/auth.toml, /rclone/rclone.conf, /doctl/config.yaml,

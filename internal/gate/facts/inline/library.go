@@ -107,7 +107,7 @@ func (r *reader) call(origin string, receiver value, args arguments) value {
 		return r.invoke(f, &args)
 	}
 	if name, isMethod := strings.CutPrefix(origin, "self."); isMethod && r.functions[name] != nil {
-		args.positional = append([]value{{origin: "self"}}, args.positional...)
+		args.positional = append([]value{{}}, args.positional...)
 		return r.invoke(r.functions[name], &args)
 	}
 	dot := strings.LastIndexByte(origin, '.')

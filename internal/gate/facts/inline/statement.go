@@ -272,6 +272,8 @@ func (r *run) invoke(f *function, args *arguments) (result value) {
 	for i, parameter := range f.parameters {
 		name, isRest := strings.CutPrefix(parameter, "*")
 		switch {
+		case name == "self":
+			r.names[name] = value{origin: name}
 		case args == nil:
 			r.names[name] = value{}
 		case isRest:
