@@ -49,12 +49,31 @@ type Notify struct {
 	Webhook  *Webhook  `yaml:"webhook"`
 }
 
+// WithLapsedTrust marks the receivers as those of settings that have changed
+// since the person accepted them.
+func (n Notify) WithLapsedTrust() Notify {
+	if n.Telegram != nil {
+		n.Telegram.TrustLapsed = true
+	}
+	if n.Webhook != nil {
+		n.Webhook.TrustLapsed = true
+	}
+	return n
+}
+
+// TrustLapsed reports whether a receiver bears the mark of [Notify.WithLapsedTrust].
+func (n Notify) TrustLapsed() bool {
+	return n.Telegram != nil && n.Telegram.TrustLapsed || n.Webhook != nil && n.Webhook.TrustLapsed
+}
+
 // Telegram names the ops chat. The token is GATEPOST_TELEGRAM_TOKEN.
 type Telegram struct {
 	ChatID int64 `yaml:"chat_id"`
 	// TopicID is the topic of a forum, which the Bot API calls a message thread.
 	TopicID int64  `yaml:"message_thread_id"`
 	APIURL  string `yaml:"api_url"`
+
+	TrustLapsed bool `yaml:"-"`
 }
 
 // Validate requires a chat, and a usable address.
@@ -71,6 +90,8 @@ func (t *Telegram) Validate() error {
 // Webhook names an address that receives each message as JSON.
 type Webhook struct {
 	URL string `yaml:"url"`
+
+	TrustLapsed bool `yaml:"-"`
 }
 
 // Validate requires a usable address.

@@ -27,6 +27,8 @@ type decision struct {
 	// is stopped. split says that the agent can mend that itself, as by making two calls.
 	why   string
 	split bool
+	// preview, if set, says what an external write would let out.
+	preview func(context.Context) []string
 }
 
 // beforeTool decides a tool call, or the client's request for permission to make one.
@@ -108,7 +110,7 @@ func (s *session) settle(ctx context.Context, cfg *config.Config, events []event
 		return approval.Resolution{Verdict: event.Verdict{Decision: event.Allow}}
 	}
 
-	action := approval.Action{Dir: s.cwd, Events: events, Content: d.content, Prompted: s.call.CanAsk}
+	action := approval.Action{Dir: s.cwd, Events: events, Content: d.content, Prompted: s.call.CanAsk, Preview: d.preview}
 	resolution := approval.Resolution{Verdict: d.verdict}
 	if cfg.Mode != config.Observe || d.verdict.Decision != event.Allow {
 		resolution = s.resolve(ctx, cfg, action, d.verdict, !repeated)

@@ -33,6 +33,13 @@ func (s *session) decidePublishing(ctx context.Context, cfg *config.Config, d *d
 	for _, content := range outgoing {
 		d.content += content.Hash
 	}
+	if err == nil && cfg.Notify != (config.Notify{}) {
+		d.preview = func(ctx context.Context) []string {
+			ctx, cancel := s.allowTime(ctx, checkDeadline-cfg.Approvals.Wait.Or(0))
+			defer cancel()
+			return preview(ctx, work, line, outgoing)
+		}
+	}
 	excepted := slices.ContainsFunc(d.verdict.Excused, isExceptedWrite)
 	if !excepted || d.verdict.Decision != event.Allow || s.call.Kind != event.BeforeTool && !d.verdict.Grant {
 		return

@@ -169,13 +169,14 @@ func (s *session) sessionStop(ctx context.Context) error {
 func (s *session) dispatch() { s.note("notify", notify.Dispatch(s.root)) }
 
 // Finish judges a run's work and ends the run, for clients that never say that it is over.
-func Finish(ctx context.Context, runID string, catalog []*checks.Check) error {
+func Finish(ctx context.Context, runID string, job runs.Job, catalog []*checks.Check) error {
 	s := &session{id: runID, catalog: catalog, deadline: new(deadline), call: agent.Call{Kind: event.SessionStop}}
 	s.open()
 	defer s.close()
 	if s.state.Started.IsZero() {
 		return errors.New(lines(fmt.Sprintf("there is no run %q", runID), s.problemReport()))
 	}
+	s.run.Job = &job
 	judged, err := s.judgeRun(ctx)
 	if err == nil {
 		s.askToAccept(ctx, judged.Reports) // The summary names the request.

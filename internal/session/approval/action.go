@@ -2,6 +2,7 @@ package approval
 
 import (
 	"cmp"
+	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -21,6 +22,11 @@ type Action struct {
 	Changes []string
 	// Prompted says that the client puts the call to the person itself.
 	Prompted bool
+	// Preview, if set, says what an external write would let out. It may run checks.
+	Preview func(context.Context) []string
+
+	// previewed is what Preview said, if it was asked.
+	previewed []string
 }
 
 // Key identifies the exact action, file contents included, in its folder. It is

@@ -61,6 +61,9 @@ func newRequest(run *runs.Run, action Action, verdict event.Verdict, ttl time.Du
 		External: runs.WritesExternally(verdict),
 		Content:  action.Content, Changes: action.Changes, Prompted: action.Prompted,
 	}
+	for _, line := range action.previewed {
+		request.Reasons = append(request.Reasons, text.Clip(secret.Scrub(line), 300))
+	}
 	for _, e := range action.Events {
 		shown := event.Event{Kind: event.BeforeTool, Cwd: cmp.Or(e.Cwd, action.Dir), Tool: e.Tool, Args: maskArgs(e)}
 		request.Events = append(request.Events, shown)

@@ -77,8 +77,19 @@ func Resolve(ctx context.Context, run *runs.Run, cfg *config.Config, action Acti
 		}
 		return Resolution{Verdict: verdict}, unread
 	}
+	// It takes time, so it is made only for a new request, and before the lock is taken.
+	if action.Preview != nil && !isKnown(run, action, verdict) {
+		action.previewed = action.Preview(ctx)
+	}
 	resolution, err := settle(ctx, run, cfg, action, verdict)
 	return resolution, errors.Join(unread, err)
+}
+
+// isKnown reports whether a request already stands for the action.
+func isKnown(run *runs.Run, action Action, verdict event.Verdict) bool {
+	request, err := store.Read[Request](requestFile(run, action.Key()))
+	isOver := request.Lapsed && request.Status == Pending || time.Now().After(request.Expires)
+	return err == nil && !isOver && request.covers(action, verdict)
 }
 
 // settle uses, reports or opens the action's request.

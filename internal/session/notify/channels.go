@@ -74,7 +74,7 @@ func sendTelegram(ctx context.Context, settings config.Notify, parcel Parcel) er
 }
 
 func telegramMessage(message Message) (*telegram.HTML, []telegram.Button) {
-	body := new(telegram.HTML).Bold(string(message.Kind))
+	body := new(telegram.HTML).Bold(message.Heading())
 	lines := []string{"run " + message.RunID + " in " + text.Line(filepath.Base(message.Project))}
 	for _, detail := range message.Details {
 		lines = append(lines, text.Line(detail))
@@ -85,7 +85,7 @@ func telegramMessage(message Message) (*telegram.HTML, []telegram.Button) {
 	}
 	approve := telegram.Button{Text: "Approve once", Data: "/approve " + message.Approval}
 	reject := telegram.Button{Text: "Reject", Data: "/reject " + message.Approval}
-	body.Text(approve.Data + " or " + reject.Data).Block(text.Clip(details, 1000))
+	body.Text(approve.Data + " or " + reject.Data).Block(text.Clip(details, 2000))
 	if body.Fits(message.Action) {
 		return body.Block(message.Action), []telegram.Button{approve, reject}
 	}
@@ -102,7 +102,7 @@ func webhookAddress(settings config.Notify) string {
 
 func sendWebhook(ctx context.Context, settings config.Notify, parcel Parcel) error {
 	message := parcel.Message
-	summary := fmt.Sprintf("gatepost: %s, run %s", message.Kind, message.RunID)
+	summary := fmt.Sprintf("gatepost: %s, run %s", message.Heading(), message.RunID)
 	body, err := json.Marshal(struct {
 		Message
 		Text string `json:"text"`

@@ -30,6 +30,11 @@ const (
 	NeedsApproval Kind = "needs_approval"
 	Failed        Kind = "failed"
 	Completed     Kind = "completed"
+	// These are the other ways in which a run can end.
+	AwaitsAnswer    Kind = "waiting_for_approval"
+	Blocked         Kind = "blocked"
+	Interrupted     Kind = "interrupted"
+	NothingProduced Kind = "nothing_produced"
 )
 
 // keep is how long a message without an expiry of its own is retried.
@@ -45,10 +50,24 @@ type Message struct {
 	RunID   string    `json:"run_id"`
 	Project string    `json:"project"`
 	Details []string  `json:"details"`
+	// Published says that an external write of the run is known to have succeeded.
+	Published bool `json:"published,omitempty"`
 	// Approval is the id of a request, and Action what it asks for.
 	Approval string    `json:"approval,omitempty"`
 	Action   string    `json:"action,omitempty"`
 	Expires  time.Time `json:"expires,omitzero"`
+}
+
+// Heading says in a few words what the message is about.
+func (m Message) Heading() string {
+	heading := string(m.Kind)
+	if m.Kind != NeedsApproval {
+		heading = strings.ReplaceAll(heading, "_", " ")
+	}
+	if m.Published && heading != "" {
+		heading += ", published"
+	}
+	return heading
 }
 
 // Parcel is a message that waits for one channel.
@@ -74,6 +93,10 @@ func Queue(settings config.Notify, message Message) error {
 	message.Details = slices.Clone(message.Details)
 	for i, detail := range message.Details {
 		message.Details[i] = secret.Scrub(detail)
+	}
+	if settings.TrustLapsed() {
+		const warning = "The project's settings have changed since they were trusted, so some wait for gatepost trust."
+		message.Details = slices.Insert(message.Details, 0, warning)
 	}
 	sum := sha256.Sum256(fmt.Appendln(nil, message.RunID, message.Kind, message.Approval, message.Time))
 	message.ID = fmt.Sprintf("%x", sum[:8])

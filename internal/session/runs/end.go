@@ -4,14 +4,11 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
-	"slices"
 
 	"github.com/gatepost/gatepost/internal/base/store"
 	"github.com/gatepost/gatepost/internal/config"
 	"github.com/gatepost/gatepost/internal/event"
 	"github.com/gatepost/gatepost/internal/session/ledger"
-	"github.com/gatepost/gatepost/internal/session/notify"
-	"github.com/gatepost/gatepost/internal/verify/runner"
 )
 
 // EndTurn notes that the agent was allowed to stop, and updates the record.
@@ -67,32 +64,4 @@ func (r *Run) publish(ctx context.Context, cfg *config.Config, withReceipt bool)
 		return err
 	}
 	return errors.Join(unsent, r.writeRecord(cfg.Vault, summary))
-}
-
-// receipt records and announces the run's result. Each result is announced once,
-// so a job that fails and is rerun with success sends one message of each kind.
-func (r *Run) receipt(ctx context.Context, settings config.Notify) error {
-	s, err := r.Summary()
-	if err != nil {
-		return err
-	}
-	result := s.Status
-	if result == Unverified && slices.ContainsFunc(s.Checks, func(e ledger.Entry) bool { return e.Status == string(runner.CheckErrored) }) {
-		result = Failed
-	}
-	if !r.state.Value.Acted || slices.Contains(s.Receipts, result) {
-		return nil
-	}
-	s.Decisions = nil
-	message := notify.Message{Kind: notify.Failed, RunID: r.id, Project: s.Project, Details: s.Lines(10)}
-	if result == Verified {
-		message.Kind = notify.Completed
-	}
-	if result == Verified || result == Failed {
-		if err := notify.Queue(settings, message); err != nil {
-			return err
-		}
-	}
-	s.Story = Story{Checks: s.Checks}
-	return r.Append(ctx, ledger.Entry{Event: ledger.Receipt, Status: string(result), Result: join("; ", s.Lines(3)...)})
 }

@@ -40,6 +40,8 @@ type Origin struct {
 type Run struct {
 	// Origin is set by the hook before it appends.
 	Origin Origin
+	// Job is set by gatepost finish before it ends the run.
+	Job *Job
 
 	id     string
 	dir    string

@@ -47,6 +47,7 @@ func Load(root string, catalog []*checks.Check) (*Settings, error) {
 		}
 	}
 	settings.HeldBack = heldBack
+	keepReceivers(root, effective, heldBack)
 	if settings.Config, err = config.WithManaged(config.Merge(personal, effective)); err != nil {
 		return nil, err
 	}
