@@ -29,7 +29,11 @@ func (m *machine) inTerminal(commandLine string) *terminal {
 	if term.keys, err = script.StdinPipe(); errors.Join(err, script.Start()) != nil {
 		m.t.Fatal("script did not start")
 	}
-	m.t.Cleanup(func() { _ = script.Wait() })
+	m.t.Cleanup(func() {
+		if _ = script.Wait(); m.t.Failed() {
+			m.t.Logf("the terminal showed: %s", term.text())
+		}
+	})
 	return term
 }
 
@@ -39,12 +43,15 @@ func (term *terminal) Write(output []byte) (int, error) {
 	return term.seen.Write(output)
 }
 
-// shows leaves out spaces, for which clients move the cursor.
-func (term *terminal) shows(text string) bool {
+// text leaves out spaces, for which clients move the cursor.
+func (term *terminal) text() string {
 	term.mu.Lock()
 	defer term.mu.Unlock()
-	layout := regexp.MustCompile(`\x1b\[[0-9;?<>=]*[a-zA-Z]| `)
-	return strings.Contains(layout.ReplaceAllString(term.seen.String(), ""), layout.ReplaceAllString(text, ""))
+	return regexp.MustCompile(`\x1b\[[0-9;?<>=]*[a-zA-Z]| `).ReplaceAllString(term.seen.String(), "")
+}
+
+func (term *terminal) shows(text string) bool {
+	return strings.Contains(term.text(), strings.ReplaceAll(text, " ", ""))
 }
 
 func (m *machine) pushed() bool { return m.run("git", "ls-remote", "origin") != "" }
@@ -114,4 +121,20 @@ func TestGrantAnswersTheClientsOwnPrompt(t *testing.T) {
 			t.Errorf("the granted command ran: %t; the other ran: %t", m.has("granted"), m.has("other"))
 		}
 	})
+}
+
+// TestGrantAnswersCodex needs a terminal, as Codex asks for permission nowhere else.
+func TestGrantAnswersCodex(t *testing.T) {
+	escalated := func(command string) toolCall {
+		return toolCall{"exec_command", object{"cmd": command, "sandbox_permissions": "require_escalated", "justification": "Test"}}
+	}
+	m, model := newMachine(t), newModel(t, escalated("touch granted"), escalated("touch granted other"))
+	setUp(m, codex, model, "--agent", "codex")
+	m.configure("before_tool: {allow: [{command: touch granted, grant: true}]}\n")
+	trustCodexHooks(m)
+	term := m.inTerminal("codex --ask-for-approval on-request --sandbox read-only go")
+	await(t, "the prompt for the other command", func() bool { return term.shows("Would you like to run") })
+	if !m.has("granted") || m.has("other") {
+		t.Errorf("the granted command ran: %t; the other ran: %t", m.has("granted"), m.has("other"))
+	}
 }
