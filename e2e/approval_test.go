@@ -1,5 +1,6 @@
 //go:build e2e && linux
 
+//nolint:thelper // The functions that each runs are tests, not helpers.
 package e2e
 
 import (
@@ -80,7 +81,6 @@ func TestAskWaitsForThePerson(t *testing.T) {
 
 func TestClientWithoutAPersonWaitsForTheAnswer(t *testing.T) {
 	each(t, []client{claude, copilot, opencode2}, func(t *testing.T, c client) {
-		t.Helper()
 		// Copilot writes down how it was started a moment after the first request.
 		m, model := newMachine(t), newModel(t, c.shell("sleep 2"), c.shell(riskyCommand))
 		command := setUp(m, c, model, "--agent", c.name)
@@ -109,7 +109,6 @@ func TestGrantAnswersTheClientsOwnPrompt(t *testing.T) {
 	strictOpenCode := opencode2
 	strictOpenCode.prepare = prepareOpenCode(openCode2Package, object{"permission": object{"bash": "ask"}})
 	each(t, []client{claude, copilot, strictOpenCode}, func(t *testing.T, c client) {
-		t.Helper()
 		m, model := newMachine(t), newModel(t, c.shell("touch granted"), c.shell("touch granted other"))
 		command := setUp(m, c, model, "--agent", c.name)
 		if at := slices.IndexFunc(command, func(word string) bool { return strings.HasPrefix(word, "--allow") }); at > 0 {
@@ -121,20 +120,4 @@ func TestGrantAnswersTheClientsOwnPrompt(t *testing.T) {
 			t.Errorf("the granted command ran: %t; the other ran: %t", m.has("granted"), m.has("other"))
 		}
 	})
-}
-
-// TestGrantAnswersCodex needs a terminal, as Codex asks for permission nowhere else.
-func TestGrantAnswersCodex(t *testing.T) {
-	escalated := func(command string) toolCall {
-		return toolCall{"exec_command", object{"cmd": command, "sandbox_permissions": "require_escalated", "justification": "Test"}}
-	}
-	m, model := newMachine(t), newModel(t, escalated("touch granted"), escalated("touch granted other"))
-	setUp(m, codex, model, "--agent", "codex")
-	m.configure("before_tool: {allow: [{command: touch granted, grant: true}]}\n")
-	trustCodexHooks(m)
-	term := m.inTerminal("codex --ask-for-approval on-request --sandbox read-only go")
-	await(t, "the prompt for the other command", func() bool { return term.shows("Would you like to run") })
-	if !m.has("granted") || m.has("other") {
-		t.Errorf("the granted command ran: %t; the other ran: %t", m.has("granted"), m.has("other"))
-	}
 }

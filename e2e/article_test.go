@@ -1,5 +1,6 @@
 //go:build e2e && linux
 
+//nolint:thelper // The functions that each runs are tests, not helpers.
 package e2e
 
 import (
@@ -21,7 +22,6 @@ const articleOwner = 1234567
 // fails, mends and asks, the owner approves, and the push goes out with one receipt.
 func TestArticleWorkflow(t *testing.T) {
 	each(t, []client{claude, openclaw}, func(t *testing.T, c client) {
-		t.Helper()
 		m, chat := newMachine(t), telegramtest.New(t)
 		article := func(link string) string {
 			return "---\ntitle: Context windows\ndate: 2026-03-02T09:00:00Z\n---\n\nSee [the others](" + link + ").\n"

@@ -1,5 +1,6 @@
 //go:build e2e && linux
 
+//nolint:thelper // The functions that each runs are tests, not helpers.
 package e2e
 
 import (
@@ -28,7 +29,6 @@ func (m *machine) doctor(name string) (lines string) {
 // TestDoctorProvesEachClient also keeps the adapters' tested versions in step with the pinned ones.
 func TestDoctorProvesEachClient(t *testing.T) {
 	each(t, allClients, func(t *testing.T, c client) {
-		t.Helper()
 		m, model := newMachine(t), newModel(t)
 		setUp(m, c, model, "--agent", c.name)
 		if c.name == "codex" {

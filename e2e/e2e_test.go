@@ -1,5 +1,6 @@
 //go:build e2e && linux
 
+//nolint:thelper // The functions that each runs are tests, not helpers.
 package e2e
 
 import (
@@ -52,7 +53,6 @@ func expectNoPush(m *machine) {
 
 func TestSession(t *testing.T) {
 	each(t, allClients, func(t *testing.T, c client) {
-		t.Helper()
 		testSession(t, c, "--agent", c.name)
 	})
 	t.Run("claude with shared hooks", func(t *testing.T) { testSession(t, claude, "--agent", "claude", "--shared") })
@@ -143,7 +143,6 @@ func TestContextOutlivesCompaction(t *testing.T) {
 
 func TestMissingProgramStopsTools(t *testing.T) {
 	each(t, allClients, func(t *testing.T, c client) {
-		t.Helper()
 		m, model := newMachine(t), newModel(t, c.shell("touch ungated"))
 		command := setUp(m, c, model, "--agent", c.name, "--shared")
 		if err := os.RemoveAll(m.bin); err != nil {
@@ -161,7 +160,6 @@ var delegating = []client{claude, opencode, opencode2, copilot}
 
 func TestSubagentIsSentBack(t *testing.T) {
 	each(t, delegating, func(t *testing.T, c client) {
-		t.Helper()
 		m := newMachine(t)
 		page := m.path("content/tea.md")
 		model := newModel(t, c.delegate, c.write(page, brokenPage), toolCall{}, c.shell("sed -i s,/no-such-kettle/,/, content/tea.md"))
@@ -176,7 +174,6 @@ func TestSubagentIsSentBack(t *testing.T) {
 
 func TestSubagentIsGatedAndGetsContext(t *testing.T) {
 	each(t, delegating, func(t *testing.T, c client) {
-		t.Helper()
 		m, model := newMachine(t), newModel(t, c.delegate, c.shell("touch harmless"), c.shell(riskyCommand))
 		command := setUp(m, c, model, "--agent", c.name)
 		m.configure("  - {content: Damson is for subagents., condition: {event: subagent_start}}\n")
@@ -192,7 +189,6 @@ func TestSubagentIsGatedAndGetsContext(t *testing.T) {
 
 func TestRefusedPromptReachesNoModel(t *testing.T) {
 	each(t, allClients, func(t *testing.T, c client) {
-		t.Helper()
 		m, model := newMachine(t), newModel(t)
 		m.write(".gatepost/policy/ticket.rego", `package gatepost.gates.ticket
 

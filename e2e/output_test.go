@@ -1,5 +1,6 @@
 //go:build e2e && linux
 
+//nolint:thelper // The functions that each runs are tests, not helpers.
 package e2e
 
 import (
@@ -12,7 +13,6 @@ const token = "ghp_" + "Zq8vN3kLw0Rt7YbXc2Hd9sFj4MpA6eUg1KoT"
 
 func TestCredentialsInOutputReachNoModel(t *testing.T) {
 	each(t, allClients, func(t *testing.T, c client) {
-		t.Helper()
 		testMasking(t, c, "--agent", c.name)
 	})
 	t.Run("copilot with claude's hooks", func(t *testing.T) { testMasking(t, copilot, "--agent", "claude", "--shared") })

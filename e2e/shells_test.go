@@ -1,5 +1,6 @@
 //go:build e2e && linux
 
+//nolint:thelper // The functions that each runs are tests, not helpers.
 package e2e
 
 import (
@@ -16,7 +17,6 @@ func TestPowerShellIsReadAsPowerShell(t *testing.T) {
 	second.prepare = prepareOpenCode(openCode2Package, object{"shell": pwsh})
 	third.shell = func(command string) toolCall { return toolCall{"exec_command", object{"cmd": command, "shell": pwsh}} }
 	each(t, []client{first, second, third}, func(t *testing.T, c client) {
-		t.Helper()
 		m := newMachine(t)
 		model := newModel(t, c.shell("New-Item harmless"), c.shell("Remove-Item -Recurse -Force .git"))
 		m.run(setUp(m, c, model, "--agent", c.name)...)

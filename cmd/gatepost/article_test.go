@@ -134,7 +134,7 @@ func articleWorkplace(t *testing.T, chat *telegramtest.Server) *workplace {
 	t.Helper()
 	testbin.Path(t, "gatepost-hugo")
 	w := newWorkplace(t)
-	w.env = append(w.env, telegram.TokenVariable+"="+chat.Token)
+	w.env = append(w.env, telegram.TokenVariable+"="+chat.Token, "GATEPOST_MANAGED="+filepath.Join(w.root, "job.yaml"))
 	w.must(os.CopyFS(w.root, os.DirFS(filepath.Join(testbin.Root(), "fixtures", "article-workflow"))))
 	file := filepath.Join(w.root, "gatepost.yaml")
 	w.must(os.WriteFile(file, []byte(strings.NewReplacer(

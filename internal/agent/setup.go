@@ -31,9 +31,13 @@ type Setup struct {
 	Files func(*Client, Target) []File
 	// ManagedFile returns where an administrator puts the hooks, if there is such a place.
 	ManagedFile func(Target) string
-	// Step is what the person must still do in the client, if anything. SharedStep
-	// is what else it takes for shared hooks to work for everyone.
-	Step, SharedStep string
+	// InCloud says that the client also runs shared hooks on machines that lack
+	// gatepost. CloudFile returns the file, within the repository, that has it run
+	// the command that installs gatepost there, unless its hooks do that.
+	InCloud   bool
+	CloudFile func(command string) (name string, content []byte)
+	// Step is what the person must still do in the client, if anything.
+	Step string
 	// Problems reports what keeps the client from running hooks that are in place.
 	Problems func(context.Context, Target, File) []Problem
 	// Loads has the real client, of that version, load the plugin in the file.
@@ -93,6 +97,8 @@ type Target struct {
 	InSubfolder bool
 	// Program is the gatepost that the hooks run: a path, or a name on PATH.
 	Program string
+	// Pinned says that the project has gatepost among its npm packages.
+	Pinned bool
 	// OS is the operating system, as Go names it.
 	OS string
 	// System is put before the paths of system folders. Only tests set it.
@@ -136,12 +142,19 @@ func (t Target) HookArguments(client, event string) []string {
 	return []string{"hook", "--agent", client, "--event", event, "--from", string(t.Scope)}
 }
 
+// UsesPinned reports whether the hooks look for the project's own copy before they look on PATH.
+func (t Target) UsesPinned() bool { return t.Pinned && t.Scope == Shared }
+
 // Failure is the reason for refusing a tool call when Program gives no answer.
 func (t Target) Failure() string {
+	if t.UsesPinned() {
+		return "This project checks tool calls with gatepost, which is missing or failed. " +
+			"Ask the person to install the npm packages of the project and run npx gatepost doctor."
+	}
 	if t.Scope == Shared {
 		return "This project checks tool calls with gatepost, which is missing or failed. " +
 			"Ask the person to install it on PATH (in a clone of its source: go install ./cmd/...) " +
-			"and run gatepost doctor. In the cloud, the setup steps of the environment must install it."
+			"and run gatepost doctor."
 	}
 	return "gatepost is missing or failed, so this call was stopped. " +
 		"Ask the person to install it again and run gatepost init, or to remove its hooks."
@@ -149,6 +162,9 @@ func (t Target) Failure() string {
 
 // Generated heads a file that is wholly gatepost's, where the format has comments.
 const Generated = "Written by gatepost init, which replaces this file. Remove it with gatepost init --undo."
+
+// CloudScript is the project's script that installs gatepost for agents in the cloud.
+const CloudScript = ".gatepost/install.sh"
 
 // CanarySession is the session that a canary claims to be part of.
 const CanarySession = "gatepost-canary"

@@ -17,7 +17,7 @@ var setup = &agent.Setup{
 	Folder:           ".claude",
 	Tested:           []string{"2.1.358"},
 	ManagedFile:      managedFile,
-	SharedStep:       "if Claude Code on the web works here, install gatepost in its environment's setup script",
+	InCloud:          true,
 	SharedNeedsTop:   true,
 	FollowsWorktrees: true,
 	Files:            files,
@@ -58,6 +58,9 @@ func files(client *agent.Client, target agent.Target) []agent.File {
 		HereDocument: true,
 		Item:         commandhook.Group,
 		Rejects:      []jsonedit.Extension{jsonedit.Comments, jsonedit.LooseSyntax},
+	}
+	if target.Scope == agent.Shared {
+		format.AtStart = `[ "$CLAUDE_CODE_REMOTE" != true ] || sh "$CLAUDE_PROJECT_DIR/` + agent.CloudScript + `" >&2; `
 	}
 	return []agent.File{format.File(client, target, settingsFile(target, target.Scope))}
 }

@@ -6,6 +6,20 @@ import (
 	"strings"
 
 	"github.com/gatepost/gatepost/internal/agent"
+	"github.com/gatepost/gatepost/internal/event"
+)
+
+// These put the project's npm copy first on PATH. The search goes up from the folder
+// in which the client started, because some clients follow the agent to others.
+// native holds the programs themselves, and bin a script that links them there.
+const (
+	findPinned = `d=${CLAUDE_PROJECT_DIR:-$PWD}; ` +
+		`until [ -d "$d/node_modules/gatepost" ] || [ "$d" = "${d%/*}" ]; do d=${d%/*}; done; ` +
+		`PATH="$d/node_modules/gatepost/native:$d/node_modules/gatepost/bin:$PATH"; `
+	findPinnedInPowerShell = `$d = $env:CLAUDE_PROJECT_DIR; if (!$d) { $d = $PWD.Path }; ` +
+		`while ($d -and !(Test-Path -LiteralPath ($d + '/node_modules/gatepost'))) ` +
+		`{ $d = [IO.Path]::GetDirectoryName($d) }; ` +
+		`if ($d) { $env:PATH = $d + '/node_modules/gatepost/native' + [IO.Path]::PathSeparator + $env:PATH }; `
 )
 
 // handler guards the command. Before a tool, any end but a pass or gatepost's
@@ -26,12 +40,19 @@ func (f Format) handler(client *agent.Client, target agent.Target, known agent.E
 			return fmt.Sprintf("try { %s; %s } catch { }; %s; exit 2", run, passOn, sayInPowerShell)
 		}
 	}
-	handler.PowerShell = inPowerShell(runInPowerShell)
+	findInPowerShell := ""
+	if target.UsesPinned() {
+		handler.POSIX, findInPowerShell = findPinned+handler.POSIX, findPinnedInPowerShell
+	}
+	if known.Kind == event.SessionStart {
+		handler.POSIX = f.AtStart + handler.POSIX
+	}
+	handler.PowerShell = inPowerShell(findInPowerShell + runInPowerShell)
 
 	switch {
 	case target.OS == "windows" || target.Scope == agent.Shared:
 		piped := fmt.Sprintf("if ($payload) { $payload | %s } else { %[1]s }", runInPowerShell)
-		handler.Command = inEitherShell(handler.POSIX, inPowerShell(piped))
+		handler.Command = inEitherShell(handler.POSIX, inPowerShell(findInPowerShell+piped))
 	case f.HereDocument:
 		handler.Command = "{ " + handler.POSIX + "; }"
 	default:

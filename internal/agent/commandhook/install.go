@@ -12,6 +12,8 @@ import (
 type Format struct {
 	// HereDocument says that the payload may be appended to the command as one.
 	HereDocument bool
+	// AtStart holds POSIX commands to run before gatepost when a session starts.
+	AtStart string
 	// NeedsJSON says that the client does not pass on a reason from standard error.
 	NeedsJSON bool
 	// Rejects is the [agent.File]'s.

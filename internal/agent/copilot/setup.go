@@ -2,6 +2,7 @@ package copilot
 
 import (
 	"context"
+	"fmt"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -10,17 +11,15 @@ import (
 	"github.com/gatepost/gatepost/internal/agent/commandhook"
 )
 
-const (
-	trustStep = "start copilot in this folder, and trust the folder for future sessions"
-	cloudStep = "if Copilot's cloud agent works here, install gatepost in .github/workflows/copilot-setup-steps.yml"
-)
+const trustStep = "start copilot in this folder, and trust the folder for future sessions"
 
 var setup = &agent.Setup{
 	Program:     "copilot",
 	Folder:      ".copilot",
 	Tested:      []string{"1.0.102"},
 	ManagedFile: managedFile,
-	SharedStep:  cloudStep,
+	InCloud:     true,
+	CloudFile:   cloudFile,
 	Files:       files,
 	Step:        trustStep,
 	Problems:    problems,
@@ -34,6 +33,26 @@ func userFile(target agent.Target, name string) string {
 func managedFile(target agent.Target) string {
 	const unix = "/etc/github-copilot/policy.d/gatepost.json"
 	return target.SystemPath(unix, unix, "$ProgramData/GitHub/Copilot/policy.d/gatepost.json")
+}
+
+// cloudWorkflow has the job whose steps Copilot's cloud agent runs before it starts.
+const cloudWorkflow = `name: Copilot setup steps
+
+on: workflow_dispatch
+
+jobs:
+  copilot-setup-steps:
+    runs-on: ubuntu-latest
+    permissions:
+      contents: read
+    steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+      - name: Install gatepost, which this project's hooks run
+        run: %q
+`
+
+func cloudFile(command string) (name string, content []byte) {
+	return ".github/workflows/copilot-setup-steps.yml", fmt.Appendf(nil, cloudWorkflow, command)
 }
 
 func files(client *agent.Client, target agent.Target) []agent.File {

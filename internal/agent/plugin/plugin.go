@@ -20,6 +20,7 @@ var relay string
 func File(client *agent.Client, target agent.Target, path, gateEvent string, sources ...string) agent.File {
 	hook := agent.Object{
 		"program": target.Program, "args": target.HookArguments(client.Name, "EVENT"), "failure": target.Failure(),
+		"pinned": target.UsesPinned(),
 	}
 	var bundle strings.Builder
 	bundle.WriteString("// " + agent.Generated + "\n")

@@ -4,13 +4,16 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"time"
 
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/internal/agent"
 	"github.com/gatepost/gatepost/internal/base/proc"
+	"github.com/gatepost/gatepost/internal/base/project"
 	"github.com/gatepost/gatepost/internal/event"
 	"github.com/gatepost/gatepost/internal/session/trust"
 	"github.com/gatepost/gatepost/internal/setup/install"
@@ -30,6 +33,17 @@ func sendCanaries(
 	reinstall string, catalog []*checks.Check,
 ) Finding {
 	program := installation.Target.Program
+	if pinned := pinnedCopy(installation.Target); pinned != "" {
+		// The copy may have come with a clone, so it is run only if the person has chosen to run it.
+		program, _ = os.Executable()
+		if _, inside := project.Name(project.Resolve(filepath.Dir(pinned)), pinned, program); !inside {
+			message := "the hooks run the project's own copy of gatepost, which doctor did not try"
+			return Finding{Level: Warn, Message: message, Fix: "run npx gatepost doctor"}
+		}
+		if installation.File.Gate[0] == installation.Target.Program {
+			installation.File.Gate[0] = program // A plugin finds the copy by itself.
+		}
+	}
 	if _, err := exec.LookPath(program); err != nil {
 		if installation.Target.Scope == agent.Shared {
 			reinstall = "put gatepost on PATH"
@@ -59,6 +73,17 @@ func sendCanaries(
 	return Finding{Level: OK, Message: "a harmless call passed and a risky one was stopped"}
 }
 
+// pinnedCopy returns the npm package that the hooks would find, if any.
+func pinnedCopy(target agent.Target) string {
+	for dir := target.Root; target.UsesPinned() && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		folder := filepath.Join(dir, "node_modules", "gatepost")
+		if _, err := os.Stat(folder); err == nil {
+			return folder
+		}
+	}
+	return ""
+}
+
 func send(
 	ctx context.Context, client *agent.Client, installation install.Installation, command string,
 ) (stopped bool, said string, err error) {
@@ -68,7 +93,7 @@ func send(
 	result, err := proc.Run(ctx, proc.Spec{
 		Argv:  installation.File.Gate,
 		Dir:   root,
-		Env:   []string{"GATEPOST_CANARY=1"},
+		Env:   []string{"GATEPOST_CANARY=1", "CLAUDE_PROJECT_DIR=" + root},
 		Stdin: strings.NewReader(client.Setup.Canary(command, root).Line()),
 	})
 	stdout := strings.TrimSpace(string(result.Stdout))

@@ -129,3 +129,22 @@ func TestCommandsInEveryShell(t *testing.T) {
 		}
 	}
 }
+
+func TestSharedCommandsFindThePinnedCopy(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("the stand-in for gatepost is a shell script")
+	}
+	const pinned = "site/node_modules/gatepost/native/gatepost"
+	w := newWorld(t, map[string]string{pinned: standIn, "site/sub/a.md": ""})
+	if err := os.Chmod(filepath.Join(w.target.Home, pinned), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	gate, _ := commands(t, "claude", "command", agent.Target{Scope: agent.Shared, Pinned: true, Program: "gatepost"})
+	posix, powerShell := launches()
+	for _, l := range append(posix, powerShell[:2]...) {
+		output, status := l.run(t, gate, "STATUS=0", "CLAUDE_PROJECT_DIR="+filepath.Join(w.target.Root, "sub"))
+		if status != 0 || output != payload {
+			t.Errorf("%s: got %d and %s", l.name, status, output)
+		}
+	}
+}

@@ -43,6 +43,10 @@ func NewTarget(ctx context.Context, dir string, scope agent.Scope) (agent.Target
 		program = onPath
 	}
 	target := agent.Target{Scope: scope, Root: project.Find(dir), Home: home, Program: program, OS: runtime.GOOS}
+	for _, kind := range []string{"dependencies", "devDependencies"} {
+		pin := agent.ReadSetting(filepath.Join(target.Root, "package.json"), kind, programName)
+		target.Pinned = target.Pinned || pin != nil
+	}
 	target.MainRoot = mainRoot(ctx, target.Root)
 	target.InSubfolder = project.Resolve(dir) != target.Root
 	return target, errors.Join(homeErr, programErr)
@@ -82,7 +86,9 @@ func Install(ctx context.Context, request Request) (*Plan, error) {
 	}
 	hooked := map[*agent.Client]bool{}
 	for _, client := range request.Clients {
-		plan.clientSteps(client)
+		if client.Setup.Step != "" {
+			plan.step("%s: %s", client.Title, client.Setup.Step)
+		}
 		if !hooked[client.Owner()] {
 			if err := plan.hook(client); err != nil {
 				return nil, err
@@ -90,7 +96,7 @@ func Install(ctx context.Context, request Request) (*Plan, error) {
 		}
 		hooked[client.Owner()] = true
 	}
-	if err := plan.followWorktrees(request.Clients); err != nil {
+	if err := errors.Join(plan.followWorktrees(request.Clients), plan.addCloudSetup(request.Clients)); err != nil {
 		return nil, err
 	}
 	if request.GitHub {
@@ -101,19 +107,10 @@ func Install(ctx context.Context, request Request) (*Plan, error) {
 	return plan, plan.updateExcludes()
 }
 
-func (p *Plan) clientSteps(client *agent.Client) {
-	if client.Setup.Step != "" {
-		p.step("%s: %s", client.Title, client.Setup.Step)
-	}
-	if client.Setup.SharedStep != "" && p.target.Scope == agent.Shared {
-		p.step("%s: %s", client.Title, client.Setup.SharedStep)
-	}
-}
-
 // hook plans one client's hooks.
 func (p *Plan) hook(client *agent.Client) error {
 	target := p.targetFor(client)
-	if _, err := exec.LookPath(programName); err != nil && target.Scope == agent.Shared {
+	if _, err := exec.LookPath(programName); err != nil && target.Scope == agent.Shared && !target.Pinned {
 		p.step("%s: put %s on PATH, or its shared hooks will refuse every tool call",
 			client.Title, filepath.Dir(p.target.Program))
 	}
