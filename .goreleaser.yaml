@@ -28,6 +28,14 @@ archives:
       - goos: windows
         formats: [zip]
 
+nfpms:
+  - formats: [deb, rpm]
+    description: Checks what AI agents do and write in a repository
+    maintainer: The gatepost authors
+    license: Apache-2.0
+    recommends: [git]
+
+# go run ./packaging makes the npm packages and the Homebrew formula from what this leaves in dist.
 checksum:
   name_template: checksums.txt
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/checks/builtin"
+	"github.com/gatepost/gatepost/internal/base/version"
 	"github.com/gatepost/gatepost/internal/cli"
 )
 
@@ -21,6 +22,7 @@ func Main(extra ...*checks.Check) {
 		fmt.Fprintln(os.Stderr, "gatepost: this program was built wrongly:", err)
 		os.Exit(2)
 	}
+	version.Resolve()
 	os.Exit(cli.Main(os.Args[1:], catalog))
 }
 

@@ -21,6 +21,7 @@ import (
 )
 
 func main() {
+	version.Resolve()
 	if len(os.Args) == 2 && (os.Args[1] == "version" || os.Args[1] == "--version") {
 		fmt.Printf("gatepost-hugo %s, with Hugo %s\n", version.Version, embedded.Version())
 		return

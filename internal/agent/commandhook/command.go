@@ -13,7 +13,7 @@ import (
 // in which the client started, because some clients follow the agent to others.
 // native holds the programs themselves, and bin a script that links them there.
 const (
-	findPinned = `d=${CLAUDE_PROJECT_DIR:-$PWD}; ` +
+	findPinned = `d=$(cd "${CLAUDE_PROJECT_DIR:-.}" && pwd); ` +
 		`until [ -d "$d/node_modules/gatepost" ] || [ "$d" = "${d%/*}" ]; do d=${d%/*}; done; ` +
 		`PATH="$d/node_modules/gatepost/native:$d/node_modules/gatepost/bin:$PATH"; `
 	findPinnedInPowerShell = `$d = $env:CLAUDE_PROJECT_DIR; if (!$d) { $d = $PWD.Path }; ` +
