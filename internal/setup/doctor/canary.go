@@ -14,6 +14,7 @@ import (
 	"github.com/gatepost/gatepost/internal/agent"
 	"github.com/gatepost/gatepost/internal/base/proc"
 	"github.com/gatepost/gatepost/internal/base/project"
+	"github.com/gatepost/gatepost/internal/config"
 	"github.com/gatepost/gatepost/internal/event"
 	"github.com/gatepost/gatepost/internal/session/trust"
 	"github.com/gatepost/gatepost/internal/setup/install"
@@ -51,11 +52,11 @@ func sendCanaries(
 		message := fmt.Sprintf("the hooks run %s, which is missing, so every tool call is refused", program)
 		return Finding{Level: Fail, Message: message, Fix: reinstall}
 	}
+	settings, loadErr := trust.Load(installation.Target.Root, catalog)
 	stopped, said, err := send(ctx, client, installation, harmlessCanary)
 	if err == nil && stopped {
 		finding := Finding{Level: Fail, Message: "a harmless call was stopped: " + said, Fix: "remove the cause that it names"}
-		settings, err := trust.Load(installation.Target.Root, catalog)
-		if err == nil && len(settings.Config.Scopes) > 0 && strings.Contains(said, event.OutOfScope) {
+		if loadErr == nil && len(settings.Config.Scopes) > 0 && strings.Contains(said, event.OutOfScope) {
 			finding.Level = Warn
 			finding.Fix = "the project has scopes, so set GATEPOST_SCOPE to one that allows the shell"
 		}
@@ -67,8 +68,10 @@ func sendCanaries(
 	switch {
 	case err != nil:
 		return Finding{Level: Fail, Message: "the hook gave no answer: " + err.Error(), Fix: reinstall}
+	case loadErr == nil && settings.Config.Mode == config.Observe: // That mode still stops the risky canary.
+		return Finding{Level: Fail, Message: "the hooks only observe, so risky calls are let through", Fix: "remove mode: observe"}
 	case !stopped:
-		return Finding{Level: Fail, Message: "a risky call was let through", Fix: "remove mode: observe, or " + reinstall}
+		return Finding{Level: Fail, Message: "a risky call was let through", Fix: reinstall}
 	}
 	return Finding{Level: OK, Message: "a harmless call passed and a risky one was stopped"}
 }
