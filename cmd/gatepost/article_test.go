@@ -39,9 +39,9 @@ func TestArticleWorkflow(t *testing.T) {
 	w.expect(w.hook("Stop", nil), `"block"`)
 	w.expect(w.gatepost(1, "status", run), "content/ai/context.md is failed")
 
-	// It mends the article, and the checks verify it.
+	// It mends the article. Only the checks at a stop or a push can verify it.
 	w.write("content/ai/context.md", article("2026-03-02", sources.URL+"/paper"))
-	w.expect(w.gatepost(0, "status", run), "content/ai/context.md is verified")
+	w.expect(w.gatepost(1, "status", run), "content/ai/context.md is unverified")
 
 	// It asks the verifier and commits, which its scope allows.
 	review := bash("")
