@@ -68,11 +68,10 @@ func examineSites(ctx context.Context, root string, dirs []string, settings *tru
 		return Finding{Fail, subject, message, "put gatepost-hugo beside gatepost"}
 	}
 	cfg := *settings.Config
-	cfg.AfterTool = []config.Rule{{
-		Match: config.Match{Artifact: []string{"**"}}, Checks: []config.CheckUse{config.Use(hugobuild.Check)},
-	}}
+	env := checks.Env{Root: root, Trusted: settings.Programs(), Sections: cfg.Sections()}
+	cfg.AfterTool = runner.DefaultRules(&checks.Tree{Env: env}, []*checks.Check{hugobuild.Check})
 	result, err := runner.Run(ctx, runner.Request{
-		Env: checks.Env{Root: root, Trusted: settings.Programs()}, Config: &cfg, Stage: runner.Stop, PrintOnly: true,
+		Env: env, Config: &cfg, Stage: runner.Stop, Only: []string{hugobuild.Check.Name}, PrintOnly: true,
 	})
 	const seeMore = "see gatepost check --only hugo.build"
 	if err != nil || len(result.Checks) == 0 {
