@@ -104,6 +104,65 @@ func TestTheStopFindsAFaultHoweverItCameAbout(t *testing.T) {
 	}
 }
 
+func TestFilesThatGitDoesNotListAreJudgedToo(t *testing.T) {
+	for name, c := range map[string]struct{ setUp, damage string }{
+		"a theme in a submodule": {
+			setUp: `git init -q $OUT && mv layouts $OUT && (cd $OUT && git add . && git commit -qm theme) &&
+				git -c protocol.file.allow=always submodule add -q $OUT themes/t && echo "theme = 't'" >> hugo.toml`,
+			damage: `echo '<a href="/nowhere/">x</a>' >> themes/t/layouts/single.html`,
+		},
+		"content that is linked from outside": {
+			setUp: `mv content $OUT && ln -s $OUT/content content`, damage: `echo '[x](/nowhere/)' >> $OUT/content/a.md`,
+		},
+		"content that is linked within": {
+			setUp: `mkdir src && mv content src && ln -s src/content content`, damage: `echo '[x](/nowhere/)' >> src/content/a.md`,
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w, outside := newPublishedSite(t), "OUT="+t.TempDir()+"; "
+			if !w.run(outside + c.setUp + " && git add -A && git commit -qm layout && git push -q") {
+				t.Fatal("the set-up failed")
+			}
+			w.restart("s1")
+			w.says(w.write("content/c.md", deadPage), "/nowhere/")
+			w.silent(w.write("content/c.md", goodPage("Good.")))
+			w.silent(w.endsAs("verified"))
+			w.silent(w.ask("git add -A && git commit -m c && git push origin main"))
+			w.run(outside + c.damage)
+			answer := w.endsAs("failed")
+			w.says(answer, "/nowhere/")
+			w.omits(answer, "old.md")
+		})
+	}
+}
+
+func TestAGitThatFailsVerifiesAndPublishesNothing(t *testing.T) {
+	w := startSite(t)
+	w.silent(w.write("content/c.md", goodPage("Good.")))
+	w.run("git add -A && git commit -qm c && cp .git/index .git/kept && echo noise > .git/index")
+	w.says(w.endsAs("unverified"), "could not check")
+	w.says(w.ask("git push origin main"), asks)
+	w.run("mv .git/kept .git/index")
+	w.silent(w.endsAs("verified"))
+}
+
+func TestAScriptThatIsAllowedByNameMayBuildWhatItDeploys(t *testing.T) {
+	const makefile = "deploy:\n\tnode build.js\n\tnpm publish\n"
+	w := startSite(t, "Makefile", makefile)
+	w.says(w.ask("make deploy"), asks, "Split it")
+	w.Write("gatepost.yaml", strings.Replace(siteRules, "npm publish", "make deploy", 1))
+	w.trust()
+	w.silent(w.ask("make deploy"))
+}
+
+func TestAClientWithoutAStartExcusesWhatThePersonLeftUncommitted(t *testing.T) {
+	w := newPublishedSite(t)
+	w.Write("content/mine.md", deadPage)
+	w.silent(w.shell("ls"))
+	w.silent(w.write("content/mine.md", deadPage+"More.\n"))
+	w.silent(w.endsAs("verified"))
+}
+
 func TestTheAnswerAfterAnEditVerifiesNothing(t *testing.T) {
 	w := startSite(t)
 	w.silent(w.write("content/c.md", goodPage("Good.")))

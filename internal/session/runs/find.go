@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/gatepost/gatepost/internal/base/store"
+	"github.com/gatepost/gatepost/internal/session/snapshot"
 )
 
 // All stands for every project in [List].
@@ -24,7 +25,9 @@ func List(project string, limit int) ([]*Run, error) {
 	if limit > 0 {
 		found = found[:min(len(found), limit)]
 	}
+	seen := snapshot.Seen{}
 	for _, run := range found {
+		run.seen = seen
 		if state, err := run.State(); err == nil && state.RunID != "" {
 			run.id = state.RunID
 		}

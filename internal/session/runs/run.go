@@ -19,6 +19,7 @@ import (
 	"github.com/gatepost/gatepost/internal/base/userdir"
 	"github.com/gatepost/gatepost/internal/event"
 	"github.com/gatepost/gatepost/internal/session/ledger"
+	"github.com/gatepost/gatepost/internal/session/snapshot"
 )
 
 // IDVariable names the environment variable that fixes a run's id.
@@ -53,6 +54,8 @@ type Run struct {
 	told    view[Story]
 	// justSeen is the content of a verdict that this process has just found to stand.
 	justSeen string
+	// seen is shared by the runs of one list.
+	seen snapshot.Seen
 }
 
 // Open returns the run with the id, which may be any string. It touches no

@@ -122,7 +122,7 @@ func (r *Run) VerdictStands() bool {
 	}
 	bases, err := store.Read[[]snapshot.Basis](r.basesFile())
 	return err == nil && contentOf(bases) == content &&
-		!slices.ContainsFunc(bases, func(basis snapshot.Basis) bool { return !basis.Stands(context.Background()) })
+		!slices.ContainsFunc(bases, func(basis snapshot.Basis) bool { return !basis.Stands(context.Background(), r.seen) })
 }
 
 // Damaged reports whether lines of the ledger were changed or lost, or it cannot be read.

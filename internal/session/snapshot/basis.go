@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -23,6 +24,8 @@ type Basis struct {
 // NewBasis returns the basis of checks that ran on the snapshot and read the inputs.
 func (p *Project) NewBasis(s Snapshot, inputs []string) Basis {
 	basis := Basis{Scope: p.Scope}
+	// Without the files that are listed anyway, most runs of a project have the same scope.
+	basis.Named = slices.DeleteFunc(slices.Clone(p.Named), func(name string) bool { return !s[name].Has(Unlisted) })
 	for _, input := range inputs {
 		name, err := filepath.Rel(p.Root, input)
 		if file := s[filepath.ToSlash(name)]; err != nil || !file.Exists() || file.Has(Link) {
@@ -59,12 +62,23 @@ func folderState(dir string) (state string) {
 	return string(sum.Sum(nil))
 }
 
-// Stands reports whether nothing has changed that the verdict rests on.
-func (b Basis) Stands(ctx context.Context) bool {
-	p := Open(b.Scope)
-	defer p.Close()
-	now, err := p.Disk(ctx)
-	return err == nil && b.HashWith(now) == b.Hash
+// Seen holds the snapshots that one command has taken, by scope.
+type Seen map[string]Snapshot
+
+// Stands reports whether nothing has changed that the verdict rests on. If seen
+// is not nil, each scope is looked at only once.
+func (b Basis) Stands(ctx context.Context, seen Seen) bool {
+	key := fmt.Sprintf("%q", b.Scope)
+	now, known := seen[key]
+	if !known {
+		p := Open(b.Scope)
+		defer p.Close()
+		now, _ = p.Disk(ctx) // What cannot be looked at does not stand.
+	}
+	if seen != nil {
+		seen[key] = now
+	}
+	return now != nil && b.HashWith(now) == b.Hash
 }
 
 // IgnoredState returns a hash over the stamps of the files that the snapshot leaves

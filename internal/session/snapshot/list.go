@@ -51,6 +51,9 @@ func (p *Project) list(ctx context.Context) (listing, error) {
 		}
 		err = p.walk(ctx, names, folder, Unlisted, maxWalked)
 	}
+	for _, name := range p.Named {
+		names.add(name, Unlisted)
+	}
 	return names, err
 }
 

@@ -17,6 +17,8 @@ type Scope struct {
 	// Folders are further files and folders that checks read, even if they are
 	// ignored, submodules or links.
 	Folders []string
+	// Named are further single files, which tools wrote by name.
+	Named []string
 	// Skip are folders that do not belong to it, such as gatepost's own records.
 	Skip []string
 }

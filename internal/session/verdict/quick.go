@@ -74,7 +74,7 @@ func (t *tree) findTouched(ctx context.Context, call Call) (before, now snapshot
 
 // readNamed looks only at the files that the call names and that the agent changed before.
 func (t *tree) readNamed(ctx context.Context, call Call) (before, now snapshot.Snapshot, touched []string, err error) {
-	if touched = t.namesOf(call.Paths); len(touched) == 0 {
+	if touched = slices.Sorted(slices.Values(t.namesOf(call.Paths))); len(touched) == 0 {
 		return nil, nil, nil, nil
 	}
 	s, before, err := t.quickBaseline(ctx, touched)
@@ -128,7 +128,7 @@ func (t *tree) answer(ctx context.Context, before, now snapshot.Snapshot, touche
 	// What came and went within the run is in no change, but the run's other files may rest on it.
 	again := slices.DeleteFunc(slices.Clone(touched), func(name string) bool { return state(name) == "" })
 	for _, file := range request.Change.Files {
-		if undone || state(file.Path) == event.Failed || slices.Contains(touched, file.From) || t.mentions(file.Path, again) {
+		if undone || state(file.Path) == event.Failed || holds(touched, file.From) || t.mentions(file.Path, again) {
 			request.Paths = append(request.Paths, file.Path)
 		}
 	}
@@ -157,7 +157,7 @@ func (t *tree) answer(ctx context.Context, before, now snapshot.Snapshot, touche
 
 // mentions guesses whether a file links to any of the others, by their names.
 func (t *tree) mentions(name string, others []string) bool {
-	if info, err := os.Stat(t.Abs(name)); len(others) == 0 || err != nil || !info.Mode().IsRegular() || info.Size() > 1<<20 {
+	if info, err := os.Stat(t.Abs(name)); len(others) == 0 || len(others) > 20 || err != nil || !info.Mode().IsRegular() || info.Size() > 1<<20 {
 		return false
 	}
 	content, _ := os.ReadFile(t.Abs(name))
@@ -188,7 +188,7 @@ func (t *tree) news(ctx context.Context, result runner.Result, touched []string,
 	t.update(ctx, func(p *progress) { p.Told = errs })
 	news := result
 	news.Findings = slices.DeleteFunc(slices.Clone(result.Findings), func(f checks.Finding) bool {
-		return !mending && !slices.Contains(touched, f.File) && (told[key(f)] || f.Severity != checks.Error && f.File != "")
+		return !mending && !holds(touched, f.File) && (told[key(f)] || f.Severity != checks.Error && f.File != "")
 	})
 	if len(errs) > 0 && news.Count(checks.Error) == 0 {
 		news.Status = runner.Incomplete

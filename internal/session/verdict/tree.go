@@ -62,7 +62,7 @@ func (t *tree) disk(ctx context.Context) (snapshot.Snapshot, error) {
 
 // setScope is put off until a snapshot is taken, as the rules read files to answer.
 func (t *tree) setScope() {
-	t.Folders = slices.Concat(t.rules.Folders(), []string{project.ConfigFile}, t.progress().Named)
+	t.Folders, t.Named = append(t.rules.Folders(), project.ConfigFile), t.progress().Named
 	t.Skip = []string{record.DefaultDir}
 	if records, inside := project.Name(t.Root, t.Root, record.Dir(t.Root, t.settings.Config.Vault)); inside {
 		t.Skip = append(t.Skip, records)

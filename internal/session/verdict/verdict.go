@@ -131,10 +131,12 @@ func (r *Run) JudgeSubagent(ctx context.Context, subagent string) (failures []Re
 }
 
 func containsAll(sorted, names []string) bool {
-	return !slices.ContainsFunc(names, func(name string) bool {
-		_, found := slices.BinarySearch(sorted, name)
-		return !found
-	})
+	return !slices.ContainsFunc(names, func(name string) bool { return !holds(sorted, name) })
+}
+
+func holds(sorted []string, name string) bool {
+	_, found := slices.BinarySearch(sorted, name)
+	return found
 }
 
 func (t *tree) report(result runner.Result) Report {
