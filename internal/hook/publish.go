@@ -46,11 +46,11 @@ func (s *session) decidePublishing(ctx context.Context, cfg *config.Config, d *d
 	}
 	switch {
 	case err != nil:
-		d.hold("gatepost could not tell what this would send: " + safe(err.Error()) + ".")
+		d.withdrawExceptions("gatepost could not tell what this would send: " + safe(err.Error()) + ".")
 	case !s.ledgerIsSound(ctx, work):
-		d.hold("The run's ledger is lost, damaged or cannot be written, so no exception lets an external write through.")
+		d.withdrawExceptions("The run's ledger is lost, damaged or cannot be written, so no exception lets an external write through.")
 	case line.unforeseeable && work.HasRules():
-		d.hold(splitAdvice)
+		d.withdrawExceptions(splitAdvice)
 		d.split = line.splittable
 	default:
 		s.checkOutgoing(ctx, d, outgoing)
@@ -63,8 +63,8 @@ func (s *session) decidePublishing(ctx context.Context, cfg *config.Config, d *d
 
 func isExceptedWrite(o event.Objection) bool { return o.Class == event.ExternalWrite && o.ByException }
 
-// hold takes back the exceptions for external writes.
-func (d *decision) hold(why string) {
+// withdrawExceptions takes back the exceptions for external writes.
+func (d *decision) withdrawExceptions(why string) {
 	v := &d.verdict
 	for _, objection := range v.Excused {
 		if isExceptedWrite(objection) {
@@ -96,14 +96,14 @@ func (s *session) checkOutgoing(ctx context.Context, d *decision, outgoing []ver
 	for _, content := range outgoing {
 		report, err := content.Check(ctx)
 		if err != nil {
-			d.hold("gatepost could not check " + content.What + ": " + safe(err.Error()) + ".")
+			d.withdrawExceptions("gatepost could not check " + content.What + ": " + safe(err.Error()) + ".")
 			return
 		}
 		if report.Passed() {
 			continue
 		}
 		reports := []verdict.Report{report}
-		d.hold(lines("An exception allows this once "+safe(content.What)+" are verified, and they are not:",
+		d.withdrawExceptions(lines("An exception allows this once "+safe(content.What)+" are verified, and they are not:",
 			feedback(reports, maxFeedbackBytes/2, false), s.askToAccept(ctx, reports)))
 		return
 	}

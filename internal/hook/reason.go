@@ -28,7 +28,7 @@ func (s *session) answer(d decision, resolution approval.Resolution) agent.Answe
 	case verdict.Decision == event.Allow:
 		answer.Grant = verdict.Grant
 	case d.split:
-		answer.Deny = lines("gatepost held this call:", listObjections(verdict), d.why)
+		answer.Deny = lines("gatepost stopped this call:", listObjections(verdict), d.why)
 	case verdict.Error != "":
 		answer.Deny = undecidedReason(verdict.Error)
 	case verdict.Decision != event.NeedsApproval:

@@ -147,10 +147,10 @@ func TestAGitThatFailsVerifiesAndPublishesNothing(t *testing.T) {
 }
 
 func TestAScriptThatIsAllowedByNameMayBuildWhatItDeploys(t *testing.T) {
-	const makefile = "deploy:\n\tnode build.js\n\tnpm publish\n"
+	const makefile = "deploy:\n\thugo\n\tnpm publish\n"
 	w := startSite(t, "Makefile", makefile)
 	w.says(w.ask("make deploy"), asks, "Split it")
-	w.Write("gatepost.yaml", strings.Replace(siteRules, "npm publish", "make deploy", 1))
+	w.Write("gatepost.yaml", strings.Replace(siteRules, "command: npm publish", "line: make deploy", 1))
 	w.trust()
 	w.silent(w.ask("make deploy"))
 }

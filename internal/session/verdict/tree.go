@@ -155,18 +155,26 @@ func holder(trees []*tree, path string) (found *tree) {
 	return found
 }
 
+func (t *tree) nameOf(path string) string {
+	name, _ := filepath.Rel(t.Root, path) // Both are absolute.
+	return filepath.ToSlash(name)
+}
+
 // namesOf returns the names of those absolute paths that lie in this tree and in no worktree within it.
 func (t *tree) namesOf(paths []string) (names []string) {
 	all := append(t.run.worktrees(), t.run.own())
 	for _, path := range paths {
 		// The folder may be a link that leads into the tree, or out of it.
-		for _, spelling := range []string{filepath.Join(project.Resolve(filepath.Dir(path)), filepath.Base(path)), path} {
-			if found := holder(all, spelling); found != nil {
-				if name, err := filepath.Rel(t.Root, spelling); err == nil && found == t {
-					names = append(names, filepath.ToSlash(name))
-				}
-				break
-			}
+		resolved := filepath.Join(project.Resolve(filepath.Dir(path)), filepath.Base(path))
+		if holder(all, resolved) == t {
+			names = append(names, t.nameOf(resolved))
+		}
+		if resolved == path || holder(all, path) != t {
+			continue
+		}
+		// Checks that read through the link know the file by that name.
+		if name := t.nameOf(path); holder(all, resolved) == nil || snapshot.Below(name, t.rules.Folders()) {
+			names = append(names, name)
 		}
 	}
 	return names
