@@ -39,34 +39,37 @@ func TryLock(name string) (unlock func(), err error) {
 	return func() { _ = lock.Unlock() }, nil
 }
 
-// Lock queues for the lock file. Witness is a file or folder that holders
-// modify: the wait goes on while it changes, so that a crowd gets through, and
-// ends soon behind a holder that is stuck. It always ends with ctx.
-func Lock(ctx context.Context, name, witness string) (unlock func(), err error) {
-	unlock, held := TryLock(name)
-	if !errors.Is(held, ErrHeld) {
-		return unlock, held
+// Lock waits for the lock file. Progress names a file or folder that each holder
+// modifies. The wait goes on while that changes, so that a long queue gets through,
+// and ends soon behind a holder that is stuck. It always ends with ctx.
+func Lock(ctx context.Context, name, progress string) (unlock func(), err error) {
+	unlock, errBusy := TryLock(name)
+	if !errors.Is(errBusy, ErrHeld) {
+		return unlock, errBusy
 	}
 	lock := flock.New(name)
 	taken, abandoned := make(chan error), make(chan struct{})
 	defer close(abandoned)
 	go func() {
+		// The system's wait cannot be cancelled. If the caller has given up by the
+		// time that the lock is granted, it is released at once.
+		err := lock.Lock()
 		select {
-		case taken <- lock.Lock():
+		case taken <- err:
 		case <-abandoned:
 			_ = lock.Unlock()
 		}
 	}()
-	for seen := Modified(witness); ; {
+	for seen := Modified(progress); ; {
 		select {
 		case err := <-taken:
 			return func() { _ = lock.Unlock() }, err
 		case <-ctx.Done():
-			return nil, held
+			return nil, errBusy
 		case <-time.After(patience):
 			before := seen
-			if seen = Modified(witness); seen.Equal(before) {
-				return nil, held
+			if seen = Modified(progress); seen.Equal(before) {
+				return nil, errBusy
 			}
 		}
 	}
