@@ -63,7 +63,7 @@ func WithManaged(cfg *Config) (*Config, error) {
 // and policies stay in [Config.Sources], where the gate keeps them apart.
 func (c *Config) Under(managed *Config) *Config {
 	for i := range managed.AfterTool {
-		managed.AfterTool[i].Personal, managed.AfterTool[i].Trusted = true, true
+		managed.AfterTool[i].Personal, managed.AfterTool[i].Managed = true, true
 	}
 	merged := overlay(c, managed)
 	merged.Catalog, merged.OwnRules, merged.BeforeTool = c.Catalog, c.OwnRules, c.BeforeTool

@@ -28,8 +28,10 @@ type Rule struct {
 
 	// Line is where the rule stands in its file. It is 0 for a default rule.
 	Line int `yaml:"-"`
-	// Personal marks a rule from the person's own file, which needs no trust.
+	// Personal marks a rule from a file outside the project, which needs no trust.
 	Personal bool `yaml:"-"`
+	// Managed marks a rule from managed settings, whose findings no project can lift.
+	Managed bool `yaml:"-"`
 	// Trusted marks a rule of a project whose settings the person has accepted.
 	Trusted bool `yaml:"-"`
 }

@@ -49,12 +49,18 @@ func (r *run) execute(ctx context.Context, j *job) outcome {
 
 // attempt runs a job's check once on some files of a tree.
 func (r *run) attempt(ctx context.Context, j *job, tree *checks.Tree, files []string) outcome {
+	if own := r.managedTree(j, tree); own != nil {
+		defer own.Close() // What fails to be cleaned up cannot change a result.
+		tree = own
+	}
 	pass := &checks.Pass{Tree: tree, Check: j.Check, Files: slices.Clone(files), Options: j.Options}
 	if tree.Overlay == nil {
 		pass.Deleted = j.deleted
 	}
 	result := r.call(ctx, j.timeout, pass, j.Check.Run)
-	result.silence(pass)
+	if result.silence(pass); j.managed {
+		result.refuseSilencing()
+	}
 	for _, finding := range result.Findings {
 		result.Examined = append(result.Examined, finding.File)
 	}

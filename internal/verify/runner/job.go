@@ -45,6 +45,8 @@ type terms struct {
 	retry                      int
 	warnOnError, warnOnFailure bool
 	fix                        bool
+	// managed jobs come from managed settings, and nothing in the project lifts their findings.
+	managed bool
 	// absent jobs were not asked for, and waiting ones are left for the stop.
 	absent, waiting bool
 	// forbidden is the reason why the check may not run.
