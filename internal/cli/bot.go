@@ -21,6 +21,6 @@ func (*botCmd) Run(ctx context.Context, a *app) error {
 	if slices.Contains(settings.HeldBack, "notify") && settings.Config.Notify.Telegram == nil {
 		return errors.New("this project's notify settings decide where the token goes; review them with gatepost trust")
 	}
-	server := bot.Bot{Root: root, Settings: a.trustedConfig, Log: a.stderr}
+	server := bot.Bot{Root: root, Settings: a.receivers, Log: a.stderr}
 	return server.Serve(ctx)
 }

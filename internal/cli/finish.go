@@ -8,6 +8,8 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -17,13 +19,18 @@ import (
 	"github.com/gatepost/gatepost/internal/hook"
 	"github.com/gatepost/gatepost/internal/session/notify"
 	"github.com/gatepost/gatepost/internal/session/runs"
+	"github.com/gatepost/gatepost/internal/session/trust"
 )
 
-// finishPatience bounds the wait for the receipt to leave.
-const finishPatience = 30 * time.Second
+const (
+	// finishPatience bounds the wait for the receipt to leave.
+	finishPatience = 30 * time.Second
+	// jobIdle is how long a run without a fixed id may have been idle and still be this job's.
+	jobIdle = 15 * time.Minute
+)
 
 type finishCmd struct {
-	RunID  string   `arg:"" optional:"" name:"run" env:"GATEPOST_RUN_ID" help:"The run; by default the project's last active one."`
+	RunID  string   `arg:"" optional:"" name:"run" env:"GATEPOST_RUN_ID" help:"The run; by default the last active one."`
 	Expect []string `placeholder:"GLOB" sep:"none" help:"Fail unless the run left a verified file that matches."`
 }
 
@@ -34,41 +41,77 @@ func (c *finishCmd) Run(ctx context.Context, a *app) error {
 		}
 	}
 	root := project.Find(a.dir)
-	run, err := runs.Named(root, c.RunID)
+	run, err := c.find(root)
 	if errors.Is(err, runs.ErrUnknown) && (len(c.Expect) > 0 || os.Getenv(runs.IDVariable) != "") {
 		return c.neverBegan(ctx, a, root, err)
 	} else if err != nil {
 		return err
 	}
-	if trouble := hook.Finish(ctx, run.ID(), runs.Job{Expect: c.Expect}, a.catalog); trouble != nil {
+	run.Job = &runs.Job{Expect: c.Expect}
+	if trouble := hook.Finish(ctx, run.ID(), *run.Job, a.catalog); trouble != nil {
 		fmt.Fprintln(a.stderr, "gatepost:", trouble)
 	}
 	summary, err := run.Summary()
 	if err != nil {
 		return err
 	}
-	a.printSummary(summary)
-	missing := summary.Missing(c.Expect)
-	for _, pattern := range missing {
-		fmt.Fprintln(a.stdout, "Missing: no verified file matches", text.Line(pattern))
+	defer a.deliver(ctx, summary.Project)
+	ending, err := run.Ending(summary)
+	if err != nil {
+		return err
 	}
-	a.deliver(ctx, summary.Project)
+	a.printSummary(summary)
+	for _, cause := range ending.Causes {
+		fmt.Fprintln(a.stdout, text.Line(cause))
+	}
+	lapsed := a.reportHeldBack(summary.Project)
 	switch {
 	case !summary.Ended:
 		return undecided
-	case summary.Status == runs.Failed || summary.Status == runs.Unverified || len(missing) > 0:
+	case lapsed || !c.succeeded(summary, ending):
 		return objected
 	}
 	return nil
 }
 
+// find returns the job's run. An earlier run must not pass for that of a client which never started.
+func (c *finishCmd) find(root string) (*runs.Run, error) {
+	run, err := runs.Named(root, c.RunID)
+	if err != nil || c.RunID != "" || len(c.Expect) == 0 {
+		return run, err
+	}
+	if time.Since(run.LastActive()) > jobIdle {
+		return nil, runs.ErrUnknown
+	}
+	return run, nil
+}
+
+func (c *finishCmd) succeeded(summary runs.Summary, ending runs.Ending) bool {
+	if summary.Status == runs.Unverified || ending.Kind == notify.Failed {
+		return false
+	}
+	return len(c.Expect) == 0 || len(summary.Missing(c.Expect)) == 0 && ending.Kind != notify.Blocked
+}
+
+// reportHeldBack names the settings that the run went without, and reports whether they were once trusted.
+func (a *app) reportHeldBack(root string) (lapsed bool) {
+	settings, err := trust.Load(root, a.catalog)
+	if err != nil || len(settings.HeldBack) == 0 {
+		return false // Broken settings have been reported.
+	}
+	fmt.Fprintln(a.stderr, "gatepost: these settings wait for gatepost trust:", strings.Join(settings.HeldBack, ", "))
+	return settings.Lapsed
+}
+
 // neverBegan announces a job whose client died before its first hook, or has none.
 func (c *finishCmd) neverBegan(ctx context.Context, a *app, root string, unknown error) error {
 	const why = "The run never began: no hook of its client was called."
-	cfg, err := a.trustedConfig(root)
+	a.reportHeldBack(root)
+	cfg, err := a.receivers(root)
 	if err == nil {
 		err = notify.Queue(cfg.Notify, notify.Message{
-			Kind: notify.Failed, RunID: cmp.Or(c.RunID, "(none)"), Project: root, Details: []string{why, "Nothing was produced."},
+			Kind: notify.Failed, RunID: cmp.Or(c.RunID, "(none)"), Project: root,
+			Details: []string{why, "Nothing was produced."},
 		})
 	}
 	if a.deliver(ctx, root); err != nil || len(c.Expect) == 0 {
@@ -83,7 +126,11 @@ func (c *finishCmd) neverBegan(ctx context.Context, a *app, root string, unknown
 func (a *app) deliver(ctx context.Context, root string) {
 	ctx, cancel := context.WithTimeout(ctx, finishPatience)
 	defer cancel()
-	_, kept, err := notify.Deliver(ctx, a.trustedConfig)
+	_, kept, err := notify.Deliver(ctx, a.receivers)
+	isLeftToBot := func(p notify.Parcel) bool { return p.Error == "" }
+	for tries := 0; tries < 20 && slices.ContainsFunc(kept, isLeftToBot) && notify.Sleep(ctx, time.Second/4); tries++ {
+		kept, err = notify.Waiting()
+	}
 	if a.reportUnsent(kept); err != nil {
 		fmt.Fprintln(a.stderr, "gatepost:", err)
 	}

@@ -13,7 +13,7 @@ type testCmd struct {
 	Verbose   bool    `short:"v" help:"List every test, with what it printed."`
 	Coverage  bool    `help:"Report the lines of policy that no test reaches."`
 	Threshold float64 `placeholder:"PERCENT" help:"Fail if coverage is below this."`
-	Export    string  `placeholder:"DIR" help:"Write the library, the tests' facts and the input schema to DIR, for stock OPA."`
+	Export    string  `placeholder:"DIR" help:"Write the library, the tests' facts and the input schema to DIR, for the opa program."`
 }
 
 func (c *testCmd) Run(ctx context.Context, a *app) error {

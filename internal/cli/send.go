@@ -16,9 +16,9 @@ type sendCmd struct {
 
 func (c *sendCmd) Run(ctx context.Context, a *app) error {
 	if c.Linger {
-		return notify.Linger(ctx, a.trustedConfig)
+		return notify.Linger(ctx, a.receivers)
 	}
-	sent, kept, err := notify.Deliver(ctx, a.trustedConfig)
+	sent, kept, err := notify.Deliver(ctx, a.receivers)
 	fmt.Fprintf(a.stdout, "%d sent, %d kept\n", sent, len(kept))
 	a.reportUnsent(kept)
 	if err == nil && len(kept) > 0 {
@@ -33,6 +33,18 @@ func (a *app) reportUnsent(parcels []notify.Parcel) {
 			fmt.Fprintln(a.stderr, "gatepost:", text.Line(parcel.String()))
 		}
 	}
+}
+
+// receivers is [app.trustedConfig] for sending, which goes on while the settings are broken.
+func (a *app) receivers(root string) (*config.Config, error) {
+	cfg, err := a.trustedConfig(root)
+	if err == nil {
+		return cfg, nil
+	}
+	if cfg = trust.Receivers(root, a.catalog); cfg.Notify == (config.Notify{}) {
+		return nil, err
+	}
+	return cfg, nil
 }
 
 // trustedConfig returns the configuration that hooks use for the project.

@@ -47,23 +47,17 @@ type Audit struct {
 type Notify struct {
 	Telegram *Telegram `yaml:"telegram"`
 	Webhook  *Webhook  `yaml:"webhook"`
+
+	// Warning opens each message. It says what is wrong with the project's settings.
+	Warning string `yaml:"-"`
 }
 
-// WithLapsedTrust marks the receivers as those of settings that have changed
-// since the person accepted them.
-func (n Notify) WithLapsedTrust() Notify {
-	if n.Telegram != nil {
-		n.Telegram.TrustLapsed = true
-	}
-	if n.Webhook != nil {
-		n.Webhook.TrustLapsed = true
+// WithWarning sets Warning, unless there is no receiver.
+func (n Notify) WithWarning(warning string) Notify {
+	if n != (Notify{}) {
+		n.Warning = warning
 	}
 	return n
-}
-
-// TrustLapsed reports whether a receiver bears the mark of [Notify.WithLapsedTrust].
-func (n Notify) TrustLapsed() bool {
-	return n.Telegram != nil && n.Telegram.TrustLapsed || n.Webhook != nil && n.Webhook.TrustLapsed
 }
 
 // Telegram names the ops chat. The token is GATEPOST_TELEGRAM_TOKEN.
@@ -72,8 +66,6 @@ type Telegram struct {
 	// TopicID is the topic of a forum, which the Bot API calls a message thread.
 	TopicID int64  `yaml:"message_thread_id"`
 	APIURL  string `yaml:"api_url"`
-
-	TrustLapsed bool `yaml:"-"`
 }
 
 // Validate requires a chat, and a usable address.
@@ -90,8 +82,6 @@ func (t *Telegram) Validate() error {
 // Webhook names an address that receives each message as JSON.
 type Webhook struct {
 	URL string `yaml:"url"`
-
-	TrustLapsed bool `yaml:"-"`
 }
 
 // Validate requires a usable address.

@@ -12,6 +12,7 @@ import (
 	"github.com/gatepost/gatepost/internal/session/approval"
 	"github.com/gatepost/gatepost/internal/session/notify"
 	"github.com/gatepost/gatepost/internal/session/runs"
+	"github.com/gatepost/gatepost/internal/session/trust"
 	"github.com/gatepost/gatepost/internal/session/verdict"
 	"github.com/gatepost/gatepost/internal/verify/runner"
 )
@@ -119,12 +120,12 @@ func (s *session) askToAccept(ctx context.Context, reports []verdict.Report) (ad
 	return advice
 }
 
-// config returns the configuration in force, or the defaults if it is broken.
+// config returns the configuration in force, or the defaults and whom to notify if it is broken.
 func (s *session) config() *config.Config {
 	if settings, err := s.settings(); err == nil {
 		return settings.Config
 	}
-	return new(config.Config)
+	return trust.Receivers(s.root, s.catalog)
 }
 
 // judgeRun runs every rule on the trees as they are, and records the verdict.

@@ -64,7 +64,7 @@ func Resolve(ctx context.Context, run *runs.Run, cfg *config.Config, action Acti
 			verdict = object(verdict, event.NeedsApproval, possibleRepeat,
 				"an earlier session of this run completed this external write, and the run's files have changed since", "find out whether it should be made again")
 		case attempted && earlier.Outcome == event.CallSucceeded:
-			return Resolution{Status: Done, Verdict: object(verdict, event.Deny, "already-done",
+			return Resolution{Status: Done, Verdict: object(verdict, event.Deny, runs.AlreadyDone,
 				"already done: an earlier session of this run completed this external write", "do not repeat it; go on with what is left")}, nil
 		case attempted && earlier.Outcome != event.CallFailed, unread != nil:
 			verdict = object(verdict, event.NeedsApproval, possibleRepeat,

@@ -35,13 +35,10 @@ func (b *Bot) Serve(ctx context.Context) error {
 	if err := b.connect(); err != nil {
 		return err
 	}
-	lockFile, err := store.Path("bots", notify.BotName()+".lock")
-	if err != nil {
-		return err
-	}
-	unlock, err := store.TryLock(lockFile)
+	unlock, err := notify.LockBot(ctx)
 	if errors.Is(err, store.ErrHeld) {
-		return errors.New("another gatepost bot is already polling with this token; Telegram allows one poller, which serves every project")
+		return errors.New("another gatepost bot is already polling with this token; " +
+			"Telegram allows one poller, which serves every project")
 	} else if err != nil {
 		return err
 	}
@@ -62,7 +59,8 @@ func (b *Bot) connect() error {
 		return err
 	}
 	if len(cfg.ApprovalOwner.Telegram) == 0 {
-		return errors.New("approval_owner.telegram names nobody, so the bot would obey nobody; add your Telegram user id and run gatepost trust")
+		return errors.New("approval_owner.telegram names nobody, so the bot would obey nobody; " +
+			"add your Telegram user id and run gatepost trust")
 	}
 	var api string
 	if cfg.Notify.Telegram != nil {
@@ -109,7 +107,8 @@ func explain(err error) error {
 	refusal, ok := errors.AsType[*telegram.Error](err)
 	switch {
 	case ok && refusal.Code == http.StatusConflict:
-		return fmt.Errorf("another program is polling this bot, or it has a webhook; stop that, or give gatepost a bot of its own (%w)", err)
+		return fmt.Errorf("another program is polling this bot, or it has a webhook; "+
+			"stop that, or give gatepost a bot of its own (%w)", err)
 	case ok && (refusal.Code == http.StatusUnauthorized || refusal.Code == http.StatusNotFound):
 		return fmt.Errorf("check %s and api_url (%w)", telegram.TokenVariable, err)
 	}

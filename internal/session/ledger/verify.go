@@ -30,7 +30,7 @@ func (f Fault) String() string {
 // lines. What a killed writer leaves past the head is not a fault. It takes
 // the lock only to read the head.
 func (l Ledger) Verify(ctx context.Context) (lines int, faults []Fault, err error) {
-	head, numbers, err := l.survey(ctx)
+	head, numbers, err := l.headAndSegments(ctx)
 	walk := chainWalk{head: head}
 	if errors.Is(err, errNoHead) {
 		if len(numbers) > 0 {
@@ -53,8 +53,8 @@ func (l Ledger) Verify(ctx context.Context) (lines int, faults []Fault, err erro
 	return walk.lines, walk.faults, nil
 }
 
-// survey returns the head and the segments as they were at one moment.
-func (l Ledger) survey(ctx context.Context) (Position, []int, error) {
+// headAndSegments returns the head and the segments as they were at one moment.
+func (l Ledger) headAndSegments(ctx context.Context) (Position, []int, error) {
 	unlock, err := l.lock(ctx)
 	if err != nil {
 		return Position{}, nil, err

@@ -28,9 +28,11 @@ type channel struct {
 	send      func(context.Context, config.Notify, Parcel) error
 }
 
+const telegramChannel = "telegram"
+
 func channels() []channel {
 	return []channel{
-		{"telegram", telegramAddress, telegramRate, sendTelegram},
+		{telegramChannel, telegramAddress, telegramRate, sendTelegram},
 		{"webhook", webhookAddress, func(config.Notify) int { return 0 }, sendWebhook},
 	}
 }

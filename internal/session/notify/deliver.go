@@ -27,7 +27,8 @@ const (
 )
 
 // Deliver tries each waiting message once, in order, and returns how many were
-// sent and those that are kept. Senders take turns, so none is sent twice.
+// sent and those that are kept. One that is left to a running bot gains no Error.
+// Senders take turns, so none is sent twice.
 func Deliver(ctx context.Context, settings Settings) (sent int, kept []Parcel, err error) {
 	if parcels, err := Waiting(); len(parcels) == 0 {
 		return 0, nil, err
@@ -47,6 +48,8 @@ func Deliver(ctx context.Context, settings Settings) (sent int, kept []Parcel, e
 	for _, parcel := range parcels {
 		if parcel.expired() {
 			err = errors.Join(err, os.Remove(parcel.file))
+		} else if parcel.isForBot() {
+			kept = append(kept, parcel)
 		} else if failure := round.send(ctx, parcel); failure == nil {
 			sent++
 			err = errors.Join(err, os.Remove(parcel.file))

@@ -33,7 +33,6 @@ const (
 	// These are the other ways in which a run can end.
 	AwaitsAnswer    Kind = "waiting_for_approval"
 	Blocked         Kind = "blocked"
-	Interrupted     Kind = "interrupted"
 	NothingProduced Kind = "nothing_produced"
 )
 
@@ -94,9 +93,8 @@ func Queue(settings config.Notify, message Message) error {
 	for i, detail := range message.Details {
 		message.Details[i] = secret.Scrub(detail)
 	}
-	if settings.TrustLapsed() {
-		const warning = "The project's settings have changed since they were trusted, so some wait for gatepost trust."
-		message.Details = slices.Insert(message.Details, 0, warning)
+	if settings.Warning != "" {
+		message.Details = slices.Insert(message.Details, 0, settings.Warning)
 	}
 	sum := sha256.Sum256(fmt.Appendln(nil, message.RunID, message.Kind, message.Approval, message.Time))
 	message.ID = fmt.Sprintf("%x", sum[:8])

@@ -147,6 +147,23 @@ func TestMessageWaitsForItsOwnBot(t *testing.T) {
 	}
 }
 
+func TestASenderWithoutTheTokenLeavesMessagesToARunningBot(t *testing.T) {
+	o := newOutbox(t)
+	unlock, err := LockBot(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv(telegram.TokenVariable, "")
+	o.queue(Message{Kind: Failed})
+	if sent, kept := o.deliver(); sent != 0 || strings.Contains(kept, "is not set") {
+		t.Errorf("with a bot: sent %d, kept %q", sent, kept)
+	}
+	unlock()
+	if _, kept := o.deliver(); !strings.Contains(kept, "is not set") {
+		t.Errorf("without a bot: kept %q", kept)
+	}
+}
+
 func TestExpiredRequestIsDropped(t *testing.T) {
 	o := newOutbox(t)
 	o.queue(Message{Kind: NeedsApproval, Expires: time.Now().Add(-time.Second)})

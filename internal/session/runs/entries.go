@@ -95,6 +95,9 @@ func Checked(result runner.Result) []ledger.Entry {
 }
 
 func firstLine(finding checks.Finding) string {
+	if finding.Quotes {
+		finding.Message = finding.Check + " refuses the text there"
+	}
 	return fmt.Sprintf("%s:%d: %s", finding.File, max(finding.Line, 1), finding.Message)
 }
 

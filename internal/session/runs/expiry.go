@@ -39,7 +39,7 @@ func sweep(ctx context.Context, project string, ttl time.Duration, current *Run)
 			break
 		}
 		own := !store.Modified(filepath.Join(index, filepath.Base(run.dir))).IsZero()
-		switch idle := time.Since(run.lastActive()); {
+		switch idle := time.Since(run.LastActive()); {
 		case own && (idle <= ttl || run.dir == current.dir):
 			err = errors.Join(err, run.trim(ctx, ttl))
 		case own, idle > max(ttl, DefaultTTL) && run.orphaned():

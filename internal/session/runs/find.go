@@ -55,7 +55,7 @@ func folders(project string) ([]*Run, error) {
 	active := map[*Run]time.Time{}
 	for _, file := range files {
 		run := at(file.Name(), filepath.Join(base, file.Name()))
-		if active[run] = run.lastActive(); !active[run].IsZero() && !strings.HasPrefix(file.Name(), ".") {
+		if active[run] = run.LastActive(); !active[run].IsZero() && !strings.HasPrefix(file.Name(), ".") {
 			found = append(found, run)
 		}
 	}
@@ -63,7 +63,8 @@ func folders(project string) ([]*Run, error) {
 	return found, nil
 }
 
-func (r *Run) lastActive() time.Time {
+// LastActive returns when the run was last written to, or zero if it does not exist.
+func (r *Run) LastActive() time.Time {
 	if modified := r.ledger.Modified(); !modified.IsZero() {
 		return modified
 	}
@@ -77,7 +78,7 @@ var ErrUnknown = errors.New("there is no run")
 // with it. A start has at least six characters.
 func Find(id string) (*Run, error) {
 	run, err := Open(id)
-	if err != nil || !run.lastActive().IsZero() {
+	if err != nil || !run.LastActive().IsZero() {
 		return run, err
 	}
 	all, err := List(All, 0)

@@ -41,7 +41,7 @@ func ForNote(project string, notes []ledger.Entry) (*Run, error) {
 	var nearby *Run
 	for _, run := range recent {
 		state, err := run.State()
-		if err != nil || state.NoteCommand == "" || state.Ended || time.Since(run.lastActive()) > 10*time.Minute {
+		if err != nil || state.NoteCommand == "" || state.Ended || time.Since(run.LastActive()) > 10*time.Minute {
 			continue
 		}
 		if state.NoteOwed && state.Expects(notes) {

@@ -23,6 +23,8 @@ type Settings struct {
 	Config *config.Config
 	// HeldBack names the project's settings that wait for trust.
 	HeldBack []string
+	// Lapsed says that they wait because the project has changed since it was trusted.
+	Lapsed bool
 
 	own *config.Config
 }
@@ -47,9 +49,12 @@ func Load(root string, catalog []*checks.Check) (*Settings, error) {
 		}
 	}
 	settings.HeldBack = heldBack
-	keepReceivers(root, effective, heldBack)
+	settings.Lapsed = keepReceivers(root, effective, heldBack)
 	if settings.Config, err = config.WithManaged(config.Merge(personal, effective)); err != nil {
 		return nil, err
+	}
+	if settings.Lapsed {
+		settings.Config.Notify = settings.Config.Notify.WithWarning(lapsedWarning)
 	}
 	if len(heldBack) > 0 && !slices.ContainsFunc(own.AfterTool, runsUntrusted) {
 		settings.Config.OwnRules = false // Or a stranger could switch all checks off.

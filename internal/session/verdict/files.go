@@ -22,7 +22,11 @@ func (r *Run) DescribePush(ctx context.Context, push Push) (lines []string, err 
 	if err != nil {
 		return nil, err
 	}
-	for _, ref := range push.Refs[:min(len(push.Refs), 3)] {
+	const maxRefs = 3
+	for i, ref := range push.Refs {
+		if i == maxRefs {
+			return append(lines, fmt.Sprintf("and %d more branches or tags", len(push.Refs)-i)), nil
+		}
 		if ref.Source == "" {
 			lines = append(lines, "Deletes "+ref.Destination)
 			continue

@@ -73,6 +73,7 @@ func safeFinding(tree *checks.Tree, finding checks.Finding) checks.Finding {
 		content, err := tree.ReadFile(finding.File) // What cannot be read was not quoted.
 		return secret.PiecesOf(string(content)), err
 	})
+	finding.Quotes = quotesLine(tree, finding)
 	for _, field := range []*string{&finding.Message, &finding.Help, &finding.Rule} {
 		*field = text.Clip(pieces.Redact(*field), maxText)
 	}
@@ -84,6 +85,20 @@ func safeFinding(tree *checks.Tree, finding checks.Finding) checks.Finding {
 	}
 	finding.Key, finding.New = "", false // They have served, and a key may be a URL with a credential.
 	return finding
+}
+
+// quotesLine reports whether a message repeats the line that it is about, as a program's
+// output may. One that names no line is compared with all.
+func quotesLine(tree *checks.Tree, finding checks.Finding) bool {
+	const shortest = 12 // A shorter line is a word or a bracket.
+	lines := []string{sourceLine(tree, finding.File, finding.Line)}
+	if finding.Line == 0 || strings.Contains(finding.Message, "\n") {
+		lines = sourceLines(tree, finding.File)
+	}
+	return slices.ContainsFunc(lines, func(line string) bool {
+		line = strings.TrimSpace(line)
+		return len(line) >= shortest && strings.Contains(finding.Message, line)
+	})
 }
 
 func safe(s string) string { return text.Clip(secret.Redact(s), maxText) }
