@@ -68,7 +68,8 @@ func TestChecksPageIsCurrent(t *testing.T) {
 		fmt.Fprintf(&sections, "\n## %s\n\n%s\n", check.Name, doc)
 	}
 	expectCurrent(t, "checks.md", "<!-- Generated from each check's Doc by make generate. -->\n\n# Checks\n\n"+
-		"A [rule](configuration.md#rules) says which checks verify which files. [Results](results.md) explains their output.\n\n"+
+		"A [rule](configuration.md#rules) says which checks verify which files. "+
+		"[Results](results.md) explains their output.\n\n"+
 		"| Check | Summary |\n|---|---|\n"+index.String()+sections.String())
 }
 
@@ -98,7 +99,8 @@ func anchor(heading string) string {
 }
 
 func TestLinksLeadSomewhere(t *testing.T) {
-	code, link, heading := regexp.MustCompile("(?s)```.*?```|`[^`\n]*`"), regexp.MustCompile(`\]\(([^):]*)\)`), regexp.MustCompile(`(?m)^#+ (.*)`)
+	code := regexp.MustCompile("(?s)```.*?```|`[^`\n]*`")
+	link, heading := regexp.MustCompile(`\]\(([^):]*)\)`), regexp.MustCompile(`(?m)^#+ (.*)`)
 	for name, text := range pages() {
 		for _, match := range link.FindAllStringSubmatch(code.ReplaceAllString(text, ""), -1) {
 			file, fragment, _ := strings.Cut(match[1], "#")

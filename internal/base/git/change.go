@@ -65,7 +65,8 @@ func (r *Repo) tracked(ctx context.Context, commit string) ([]entry, error) {
 			return nil, err
 		}
 	}
-	output, err := r.Run(ctx, "diff-index", "-z", "--raw", "--relative", "--find-renames", "--end-of-options", commit, "--")
+	output, err := r.Run(ctx, "diff-index", "-z", "--raw", "--relative", "--find-renames",
+		"--end-of-options", commit, "--")
 	if err != nil {
 		return nil, err
 	}

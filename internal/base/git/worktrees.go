@@ -46,7 +46,8 @@ func (r *Repo) Worktrees() (all []Worktree) {
 	linked, _ := os.ReadDir(filepath.Join(common, "worktrees"))
 	for _, entry := range linked {
 		dir := filepath.Join(common, "worktrees", entry.Name())
-		if file, err := filepath.EvalSymlinks(follow(filepath.Join(dir, "gitdir"), "", dir)); err == nil && isTop(filepath.Dir(file)) {
+		file, err := filepath.EvalSymlinks(follow(filepath.Join(dir, "gitdir"), "", dir))
+		if err == nil && isTop(filepath.Dir(file)) {
 			all = append(all, Worktree{Top: filepath.Dir(file), Marker: filepath.Join(dir, "commondir")})
 		}
 	}
@@ -70,7 +71,8 @@ func (r *Repo) CheckOut(ctx context.Context, commit, dir string) error {
 		return err
 	}
 	gitDir := filepath.Join(dir, ".git")
-	err = os.WriteFile(filepath.Join(gitDir, "objects", "info", "alternates"), []byte(filepath.Join(common, "objects")+"\n"), 0o600)
+	alternates := filepath.Join(gitDir, "objects", "info", "alternates")
+	err = os.WriteFile(alternates, []byte(filepath.Join(common, "objects")+"\n"), 0o600)
 	if shallow, unread := os.ReadFile(filepath.Join(common, "shallow")); unread == nil {
 		err = errors.Join(err, os.WriteFile(filepath.Join(gitDir, "shallow"), shallow, 0o600))
 	}
@@ -103,7 +105,8 @@ const maxRemoteRefs = "--count=500"
 // Shared returns the newest commits that the commit has in common with the
 // remote-tracking branches that match the patterns, or none if it has none.
 func (r *Repo) Shared(ctx context.Context, commit string, patterns ...string) ([]string, error) {
-	tips, err := r.Line(ctx, append([]string{"for-each-ref", maxRemoteRefs, "--sort=-committerdate", "--format=%(objectname)"}, patterns...)...)
+	list := []string{"for-each-ref", maxRemoteRefs, "--sort=-committerdate", "--format=%(objectname)"}
+	tips, err := r.Line(ctx, append(list, patterns...)...)
 	if err != nil || tips == "" || commit == "" {
 		return nil, err
 	}
