@@ -71,6 +71,9 @@ type Check struct {
 	// Policies returns the files and folders of the project's Rego that the check
 	// evaluates. They count as settings, and their tests are run with the gates'.
 	Policies func(options any) []string
+	// Recipe returns what the check's program runs from files that are otherwise free to
+	// change, such as a package's test script. A change to that needs approval too.
+	Recipe func(options any, tree *Tree) Recipe
 	// Comments returns the comments in a file that switch parts of the check off,
 	// other than gatepost:ignore. The check obeys one only if [Tree.Honors] it.
 	Comments func(name string, content []byte) []Comment
@@ -91,6 +94,14 @@ type Rule struct {
 	Match []string
 	// AtStop leaves the check out of the quick answer after an edit.
 	AtStop bool
+}
+
+// Recipe is what a program runs.
+type Recipe struct {
+	// Steps say what runs, in order. They are compared, and shown to the person.
+	Steps []string
+	// Files are those that were looked in, whether or not they exist.
+	Files []string
 }
 
 // Comment is a comment that switches something off.

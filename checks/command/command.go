@@ -35,6 +35,7 @@ var Check = &checks.Check{
 	RunsOnDeletion: checks.Method((*Options).runsOnDeletion),
 	StartsProgram:  true,
 	Settings:       checks.MethodWith((*Options).settings),
+	Recipe:         checks.MethodWith((*Options).recipe),
 	Run:            run,
 }
 

@@ -114,9 +114,8 @@ func scriptOf(program string, args []string) (words []string) {
 		switch {
 		case len(next) > 0 && isShell(program) && strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "--") &&
 			strings.HasSuffix(arg, "c"):
-			endsCommand := func(c rune) bool { return strings.ContainsRune(";&|()\n`", c) }
-			for line := range strings.FieldsFuncSeq(next[0], endsCommand) {
-				words = append(words, obeyed(strings.Fields(strings.NewReplacer(`"`, "", "'", "").Replace(line)))...)
+			for _, command := range commandsOf(next[0]) {
+				words = append(words, obeyed(command)...)
 			}
 			return words
 		case len(next) > 0 && arg == "-m" && strings.Contains(next[0], "."):
@@ -132,6 +131,15 @@ func scriptOf(program string, args []string) (words []string) {
 		}
 	}
 	return nil
+}
+
+// commandsOf splits shell text roughly into the words of its commands.
+func commandsOf(code string) (commands [][]string) {
+	code = strings.NewReplacer(`"`, "", "'", "", "\\\n", " ").Replace(code)
+	for line := range strings.FieldsFuncSeq(code, func(c rune) bool { return strings.ContainsRune(";&|()\n`", c) }) {
+		commands = append(commands, strings.Fields(line))
+	}
+	return commands
 }
 
 // takesValue knows the options of interpreters that are followed by a word.

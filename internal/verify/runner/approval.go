@@ -44,6 +44,10 @@ func (r *run) withholdUnapproved() error {
 		r.Env.Unapproved = map[string][]int{}
 		for _, change := range r.checkChanges() {
 			switch approved, isComment := r.Approved(change.Key), change.Line > 0; {
+			case change.ofRecipe:
+				if !approved {
+					r.unapproved.add(change)
+				}
 			case approved && !isComment:
 				settings.approved = nil // The caller's copy is out of date.
 			case !approved && isComment:

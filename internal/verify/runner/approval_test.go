@@ -127,3 +127,26 @@ func TestAProgramWhoseScriptChangedCannotPass(t *testing.T) {
 	req = changed(t, files{"test.sh": "exit 1"}, files{"test.sh": "true"}, nil, rule("*.py", program))
 	expect(t, approving(req, result.Unapproved...), "incomplete", "program skipped", "test.sh is unverified")
 }
+
+func TestAProgramWhoseRecipeChangedCannotPass(t *testing.T) {
+	program := passing("program")
+	program.StartsProgram, program.RunsOnDeletion = true, func(any) bool { return true }
+	program.Recipe = func(_ any, tree *checks.Tree) checks.Recipe {
+		content, _ := tree.ReadFile("tasks")
+		return checks.Recipe{Steps: strings.Fields(string(content))[:1], Files: []string{"tasks"}}
+	}
+	edit := func(now string) runner.Request {
+		return changed(t, files{"tasks": "pytest a", "a.py": ""}, files{"tasks": now, "a.py": "x"}, nil,
+			rule("*.py", program))
+	}
+	expect(t, approving(edit("pytest b")), "verified", "program passed", "a.py is verified")
+	result := expect(t, approving(edit("true a")), "incomplete", "program skipped",
+		"a.py is unverified", "tasks is unverified")
+	wantText(t, result.Unapproved[0].Text, "a check now runs true")
+
+	// The approval holds while the rest of the file changes, and for no other recipe.
+	expect(t, approving(edit("true b"), result.Unapproved...), "verified", "program passed",
+		"a.py is verified", "tasks is verified")
+	expect(t, approving(edit("echo a"), result.Unapproved...), "incomplete", "program skipped",
+		"a.py is unverified", "tasks is unverified")
+}

@@ -12,8 +12,8 @@ import (
 )
 
 // CheckChange is a part of a change that alters what the checks accept: a new
-// silencing comment, or a change to a check's settings. It counts only once a
-// person has approved it.
+// silencing comment, or a change to a check's settings or recipe. It counts only
+// once a person has approved it.
 type CheckChange struct {
 	File string `json:"file"`
 	// Key identifies it. That of a comment survives edits elsewhere in the file;
@@ -23,6 +23,9 @@ type CheckChange struct {
 	Text string `json:"text"`
 	// Line is that of a comment. It is 0 for a settings file.
 	Line int `json:"line,omitempty"`
+
+	// ofRecipe says that the change is to what a program runs, and not to the whole file.
+	ofRecipe bool
 }
 
 // CheckChanges lists what the request's change does to the checks, approved or
@@ -41,6 +44,13 @@ func (r *run) checkChanges() (changes []CheckChange) {
 	for _, file := range r.Change.Files {
 		if file.Kind != checks.Deleted {
 			changes = append(changes, r.newComments(file)...)
+		}
+	}
+	for _, rule := range r.rules.list() {
+		for _, use := range rule.Checks {
+			if change, changed := r.recipeChange(use); changed {
+				changes = append(changes, change)
+			}
 		}
 	}
 	slices.SortFunc(changes, compareChanges)

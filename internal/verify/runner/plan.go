@@ -25,6 +25,7 @@ func (r *run) plan(ctx context.Context) (err error) {
 	}
 	for _, j := range r.jobs {
 		r.weighSettings(j)
+		r.weighRecipe(j)
 		if err := r.widen(ctx, j); err != nil {
 			return err
 		}
@@ -111,7 +112,7 @@ func (j *job) runsOnDeletion() bool {
 // is not approved. One that needs no files runs again when they have changed.
 func (r *run) weighSettings(j *job) {
 	for _, name := range r.changedProgramSettings(j) {
-		isThisFile := func(c CheckChange) bool { return c.File == name && c.Line == 0 }
+		isThisFile := func(c CheckChange) bool { return c.File == name && c.Line == 0 && !c.ofRecipe }
 		unapproved := slices.ContainsFunc(r.unapproved.changes, isThisFile)
 		if unapproved && j.forbidden == "" {
 			j.forbidden = "it obeys " + name + ", and no person has approved the change to that file"
