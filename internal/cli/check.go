@@ -58,7 +58,7 @@ func (c *checkCmd) Run(ctx context.Context, a *app) error {
 		return err
 	}
 	req := c.Flags.request(a, root)
-	req.Config, req.Accept, req.PrintOnly = cfg, c.UpdateBaseline, true
+	req.Config, req.Accept, req.ShrinkBaseline, req.PrintOnly = cfg, c.UpdateBaseline, true, true
 	if c.Fix {
 		req.Fix = runner.FixAll
 	}

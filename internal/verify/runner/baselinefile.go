@@ -212,14 +212,26 @@ func (r *run) updateAccepted(old accepted) (accepted, error) {
 	case mended == 0:
 		return old, nil
 	case r.Fix != FixAll:
-		r.remark(BaselineFile, fmt.Sprintf("%d of the faults that it accepts are mended", mended),
-			"take them out with `gatepost check --fix`")
-		return old, nil
+		return r.shrink(kept, mended), nil
 	}
 	if len(kept) == 0 && !r.exists(BaselineFile) {
 		return kept, nil
 	}
 	return kept, r.writeFile(BaselineFile, kept.encode())
+}
+
+// shrink takes mended faults out of the file, if the request allows that and the
+// file can be written. It returns the faults that are left.
+func (r *run) shrink(kept accepted, mended int) accepted {
+	help := "take them out with `gatepost check`"
+	if info, err := r.stat(BaselineFile); r.ShrinkBaseline && r.coversProject() && err == nil {
+		help = "make it writable, so that they can be taken out"
+		if info.Mode()&0o200 != 0 && r.writeFile(BaselineFile, kept.encode()) == nil {
+			help = "they were taken out, so commit the file"
+		}
+	}
+	r.remark(BaselineFile, fmt.Sprintf("%d of the faults that it accepts are mended", mended), help)
+	return kept
 }
 
 // rechecked reports whether this run would have found a fault if it were still there.

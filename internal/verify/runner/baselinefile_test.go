@@ -43,7 +43,12 @@ func TestAcceptedFaultsAreOlder(t *testing.T) {
 	req := whole("bad2", baseline)
 	wantText(t, run(t, req).Findings[0].Message, "1 of the faults that it accepts are mended")
 	if readFile(t, req, runner.BaselineFile) != baseline {
-		t.Error("a plain check wrote the file")
+		t.Error("the file was written unasked")
+	}
+	req.ShrinkBaseline = true
+	wantText(t, run(t, req).Findings[0].Help, "they were taken out")
+	if got, want := readFile(t, req, runner.BaselineFile), accept(t, files{"a": "bad2"}); got != want {
+		t.Errorf("after a check the file is\n%swant\n%s", got, want)
 	}
 	req = whole("bad2\nbad3", baseline)
 	req.Fix = runner.FixAll

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/internal/base/project"
@@ -27,7 +28,7 @@ func (r *run) noteIdleGlobs(ctx context.Context) error {
 			if err != nil {
 				return err
 			}
-			if !slices.ContainsFunc(files, match.Matches) {
+			if !slices.ContainsFunc(files, match.Matches) && !isForFilesToCome(glob) {
 				r.remarks = append(r.remarks, checks.Finding{
 					Check: ConfigCheck, Severity: checks.Warning, File: project.ConfigFile, Line: rule.Line,
 					Message: fmt.Sprintf("%q matches no file in the project", glob),
@@ -38,6 +39,10 @@ func (r *run) noteIdleGlobs(ctx context.Context) error {
 	}
 	return nil
 }
+
+// isForFilesToCome tells a glob that names a whole family of extensions at any
+// depth, as those that init writes do. It has no folder to be mistyped.
+func isForFilesToCome(glob string) bool { return strings.HasPrefix(glob, "**/*.{") }
 
 // idleHelp tries the usual slips: a folder's name alone, and * for any depth.
 func idleHelp(glob string, files []string) string {

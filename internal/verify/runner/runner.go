@@ -53,6 +53,8 @@ type Request struct {
 	// Accept writes the errors that are found to the [BaselineFile]. It cannot
 	// go with Change.
 	Accept bool
+	// ShrinkBaseline lets a check of the whole project take mended faults out of that file.
+	ShrinkBaseline bool
 	// PrintOnly leaves out the result's Inputs and hashes, which only a caller
 	// that keeps the result needs.
 	PrintOnly bool

@@ -135,7 +135,7 @@ func TestWhichFilesMatch(t *testing.T) {
 }
 
 func TestAnIdleGlobIsReportedOutsideHooks(t *testing.T) {
-	idle := rule("docs/*.md a !nothing", passing("ok"))
+	idle := rule("docs/*.md a **/*.{js,ts} !nothing", passing("ok"))
 	idle.Line = 7
 	req := request(t, files{"a": "", "b": "", "docs/x/y.md": ""}, idle)
 	req.Paths = []string{"b"}
