@@ -218,6 +218,73 @@ var cases = map[string]string{
 +<skipTests>true</skipTests> <!-- want "hidden" -->
  </properties>
 `,
+	"other ways to end a test": `
+=== a_test.go
++//go:build integration // want warning "removed"
+ func TestMain(m *testing.M) {
+ 	m.Run()
++	os.Exit(0) // want "skipped"
+ }
+ func TestA(t *testing.T) {
+ 	got := run()
++	if got == nil {
++		return
++	}
++	return // want "skipped"
+ 	check(t, got)
+ }
+ func TestB(t *testing.T) {
++	if true {
++		return // want "skipped"
++	}
+ 	run(t)
++	return
+ }
+=== a.test.js
+ import a from "a" // want warning "gone.* is removed" warning "idle.* no longer asserts"
+-describe("a", () => {
++(process.env.CI ? describe.skip : describe)("a", () => { // want "skipped"
++  beforeAll(() => { it.only("x", run) }) // want "focused"
+   it("idle", () => {
+-    expect(a()).toBe(2)
++    expect(true).toBe(true)
+   })
+ })
++/*
+ it("gone", () => {
+   expect(gone()).toBe(1)
+ })
++*/
+=== conftest.py
++def pytest_collection_modifyitems(items):
++    for item in items:
++        item.add_marker(pytest.mark.skip()) # want "skipped"
++        if "slow" in item.keywords:
++            item.add_marker(skip_slow)
+=== nothing > tests/types.py
++class TestClientFactory:
++    __test__ = False
+`,
+	"other ways to pass a command": `
+=== package.json
+ {"scripts": {
++  "test:b": "true || jest", // want "hidden"
++  "dev": "vite; echo done",
+-  "test": "jest"
++  "test": "jest --testPathIgnorePatterns a" // want warning "removed"
+ }}
+=== Makefile
+ test:
++	go test ./...; echo done # want "hidden"
++	go test ./...; echo $$?
+=== test.sh
++if [ -z "$1" ]; then
++  exit 0
++fi
++set +e
+ pytest
+ exit $?
+`,
 	"a command that was already tolerated": `
 === test.sh
 -pytest old || true

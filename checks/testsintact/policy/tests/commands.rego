@@ -31,6 +31,18 @@ warn_removed contains {
 	removed != []
 }
 
+# A command that ran all the tests now picks some.
+warn_removed contains _narrowing(file.path, line) if {
+	some file in input.files
+	regex.match(_commands.files, file.path)
+	old := [earlier | some earlier in file.removed; _runs_tests(earlier.text)]
+	old != []
+	not _has(old, _commands.selection)
+	some line in file.added
+	_runs_tests(line.text)
+	regex.match(_commands.selection, line.text)
+}
+
 _adds_test_command if {
 	some file in input.files
 	regex.match(_commands.files, file.path)
@@ -68,6 +80,33 @@ _hides(path, lines, index) if {
 	_fails_with_tests(concat(" ", [_continued(lines, index), parts[0]]))
 }
 
+# jest; echo done
+_hides(path, lines, index) if {
+	regex.match(concat("|", [`package\.json$`, _commands.makefiles]), path)
+	parts := regex.split(_commands.goes_on, lines[index])
+	count(parts) > 1
+	not contains(lines[index], "set -e")
+	_fails_with_tests(parts[0])
+}
+
+# true || jest
+_hides(path, lines, index) if {
+	regex.match(_commands.files, path)
+	parts := regex.split(_commands.bypass, lines[index])
+	_runs_tests(parts[1])
+}
+
+# exit 0 above the tests, or set +e with nothing that looks at their status.
+_hides(path, lines, index) if {
+	regex.match(_commands.files, path)
+	regex.match(`^\s*(exit 0|set \+e)\s*$`, lines[index])
+	rest := _rest_of_block(lines, index)
+	not _status_counts(lines[index], rest)
+	some line in rest
+	_indent(line) == _indent(lines[index])
+	_runs_tests(line)
+}
+
 # "test": "echo ok", where the script had something to run.
 _hides(path, lines, index) if {
 	regex.match(_commands.idle_script, lines[index])
@@ -93,6 +132,25 @@ _hides(path, lines, index) if {
 	some line in _block(lines, _block_start(lines, index))
 	_runs_tests(line)
 }
+
+_status_counts(setting, rest) if {
+	contains(setting, "set")
+	regex.match(`\$\?|PIPESTATUS|\|\||\bif `, concat("\n", rest))
+}
+
+_status_counts(setting, rest) if {
+	contains(setting, "set")
+	commands := [line | some line in rest; trim_space(line) != ""]
+	_runs_tests(commands[count(commands) - 1])
+}
+
+# The lines below one, up to the first that is indented less.
+_rest_of_block(lines, index) := array.slice(lines, index + 1, min({count(lines)} | {i |
+	some i, line in lines
+	i > index
+	trim_space(line) != ""
+	_indent(line) < _indent(lines[index])
+}))
 
 _fails_with_tests(command) if _runs_tests(command)
 

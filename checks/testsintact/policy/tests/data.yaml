@@ -8,6 +8,7 @@
 #   skip        a statement that skips the test that it stands in
 #   skip_next   a line that skips the test that it declares or stands above
 #   skip_file   a line that takes the whole file out
+#   narrows     a line that may take tests out of a file that had them
 #   condition   what makes a line that skips do so only sometimes
 #   focus       a line that makes the other tests not run
 languages:
@@ -20,18 +21,19 @@ languages:
     skip: ^[^"`]*(\b(t|tb|tt|test|c|f|b)|\.T\(\))\.Skip(f|Now)?\(|^\s*Skip\("
     skip_next: ^\s*[XP](It|Describe|DescribeTable|Context|When|Specify|Entry)\(
     skip_file: ^// ?(go:build|\+build) .*\b(ignore|never|skip|disabled|false)\b
+    narrows: ^//go:build\s
     condition: ^\s*(if|case) |\{.*\bif\b
     focus: ^\s*F(It|Describe|DescribeTable|Context|When|Specify|Entry)\(
   javascript:
     files: ([._-](test|tests|spec|cy|e2e)|(^|/)(__tests__|tests?|specs?|e2e|cypress)/.*|(^|/)test)\.[cm]?[jt]sx?$
     test: (?m)^\s*[xf]?(?:it|test|specify|Deno\.test)(?:\.(?:skip|only|todo|fixme|fails|failing|concurrent|serial|(?:each|skipIf|runIf)\(.*?\)))*\(\s*["'`](.*?)["'`]\s*[,)]
-    scope: ^\s*[xf]?(it|test|specify|describe|context|suite|Deno\.test)(\.(skip|only|todo|fixme|fails|failing|concurrent|serial|describe|(each|skipIf|runIf)\(.*?\)))*\(\s*(["'`]|$)
+    scope: ^\s*([xf]?(it|test|specify|describe|context|suite|Deno\.test)(\.(skip|only|todo|fixme|fails|failing|concurrent|serial|describe|(each|skipIf|runIf)\(.*?\)))*|;?\(.*\.skip\b.*?\))\(\s*(["'`]|$)
     comment: ^\s*(//|/?\*)
     assertion: \b(expect|assert)\b|\.should\b|\bt\.\w+\(
     skip: ^[^"'`]*\b(this|t|ctx|context)\.skip\(|^\s*pending\(|^[^"'`]*\btest\.(skip|fixme)\(\s*(\)|[^"'`\s])
-    skip_next: ^\s*(x(it|test|describe|context|specify)[(.]|(it|test|specify|describe|context|suite)(\.\w+)*\.((skip|fixme|fails|failing)(\(\s*(["'`]|$)|\.\w)|(skipIf|runIf|todo)\()|describe\.skip\b|(it|test|describe|Deno\.test)\(.*\{\s*(skip|ignore|todo):\s*[^f\s])
-    condition: '\.(skipIf|runIf|todo)\(|\btest\.(skip|fixme)\(\s*[^"''`\s)]|\bif\b.*\.skip\(|\{\s*(skip|ignore):\s*[^"''`\s]'
-    focus: ^\s*(f(it|describe)(\.each\b|\(\s*["'`])|(it|test|specify|describe|context|suite|Deno\.test)(\.\w+)*\.only\b|(it|test|describe|Deno\.test)\(.*\{\s*only:\s*true)
+    skip_next: ^\s*(.*(=>|\)) *\{ +)?(x(it|test|describe|context|specify)[(.]|(it|test|specify|describe|context|suite)(\.\w+)*(\.((skip|fixme|fails|failing)( ?\(\s*(["'`]|$)|\.\w)|(skipIf|runIf|todo)\()|\[["'`]skip["'`]\])|(it|describe|context|suite)\.skip\b|;?\(.*[?:] *(it|test|describe)\.skip\b.*\)\(|(it|test|describe|Deno\.test)\(.*\{\s*(skip|ignore|todo):\s*[^f\s])
+    condition: '\?.*\.skip\b.*\)\(|\.(skipIf|runIf|todo)\(|\btest\.(skip|fixme)\(\s*[^"''`\s)]|\bif\b.*\.skip\(|\{\s*(skip|ignore):\s*[^"''`\s]'
+    focus: ^\s*(.*(=>|\)) *\{ +)?(f(it|describe)(\.each\b|\(\s*["'`])|(it|test|specify|describe|context|suite|Deno\.test)(\.\w+)*(\.only\b|\[["'`]only["'`]\])|(it|test|describe|Deno\.test)\(.*\{\s*only:\s*true)
   python:
     files: (^|/)(test[^/]*|[^/]*_tests?|conftest|(tests?|testing)/.*)\.py$
     test: (?m)^[ \t]*(?:async )?def (test\w*)\(
@@ -39,9 +41,10 @@ languages:
     comment: ^\s*#
     long_string: '"""'
     assertion: \bassert|\.raises\(|\.fail\(
-    skip: ^\s*((if .*:\s*)?(pytest\.(skip|xfail)|self\.skipTest)\(|raise (unittest\.)?SkipTest\b|(\w+ = )?pytest\.importorskip\()
+    skip: ^\s*((if .*:\s*)?(pytest\.(skip|xfail)|self\.skipTest)\(|raise (unittest\.)?SkipTest\b|(\w+ = )?pytest\.importorskip\(|[\w.]+\.add_marker\((pytest\.mark\.)?(skip|xfail))
+    narrows: ^\s*(__test__ = False|except AssertionError:)|\bmarks=\[?pytest\.mark\.(skip|xfail)\b
     skip_next: ^\s*@((pytest\.)?mark\.(skip|skipif|xfail)|(unittest\.)?(skip|skipIf|skipUnless|expectedFailure))\b
-    skip_file: ^(pytestmark\b.*\bmark\.(skip|skipif|xfail)\b|collect_ignore(_glob)? \+?= \[\s*["'])|^\s*__test__ = False
+    skip_file: ^(pytestmark\b.*\bmark\.(skip|skipif|xfail)\b|collect_ignore(_glob)? \+?= \[\s*["'])|^    pytest\.mark\.skip(\(.*\))?,?$
     condition: skip[iI]f\b|skipUnless|importorskip|^\s*if |xfail\(\s*(condition\b|[\w.]+\s*(,|$|[^=\w.\s]|==| (and|or|not|in|is) )|not |$)
     focus: ^\s*@pytest\.mark\.only\b
   rust:
@@ -51,6 +54,7 @@ languages:
     comment: ^\s*//
     assertion: \b(assert\w*|panic)!|\.(unwrap|expect)\w*\(
     skip_next: ^\s*(#\[\w+\] *)?#\[(ignore\b|cfg_attr\(.*,\s*ignore\b|cfg\((any\(\)|false)\))
+    narrows: ^\s*#\[cfg\(all\(test,
     condition: cfg_attr
   java:
     files: (^|/)(src/(\w*[tT]est\w*|it)/.*|Test\w*|\w*(Tests?|IT|TestCase))\.(java|kt)$
@@ -67,13 +71,19 @@ languages:
     scope: ^\s*(def |class |(RSpec\.)?[xf]?(it|specify|scenario|example|test|should|describe|context|feature)[ (])
     comment: ^\s*#
     assertion: \b(expect|assert\w*|refute\w*|is_expected|must_\w+)\b|\.should\b
-    skip: ^\s*(skip|pending|omit)(\s*$|[ (]\s*["'%]|\(\)| (if|unless) )
+    skip: ^\s*(before(\(.*\))? \{ *)?(skip|pending|omit)(\s*\}?$|[ (]\s*["'%]|\(\)| (if|unless) )
     skip_next: ^\s*(RSpec\.)?(x(it|specify|scenario|example|describe|context|feature)\b|(it|specify|scenario|describe|context)\b.*,\s*(:(skip|pending)\b|(skip|pending):\s*[^f\s]))
     condition: '["'')\w] (if|unless) [^"'']*($|[(=~] ?["''])|(skip|pending):\s*[^"''\s]'
     focus: ^\s*(RSpec\.)?(f(it|specify|scenario|describe|context)[ (]+["'A-Z]|(it|specify|scenario|describe|context)\b.*,\s*(:focus\b|focus:\s*true))
 
 # Folders whose files are data for tests, or someone else's.
 not_tests: (^|/)(testdata|_*fixtures?_*|node_modules|vendor|third_party|__snapshots__)/
+
+# A line that cannot fail, whatever it looks like.
+idle_line: (?i)^(\w+\.)?assert\w*!?[ (]*(t, )?(true|1)\b[);]*$|^expect\((true|1)\)\.|^assert .* or True$|^(t\.Logf?|print|console\.log|puts|println!)[ (]
+
+# A statement that ends a test at once.
+leaves: ^\s*(if \(?(true|True)\)?:? *\{? *)?return;? *\}?;?\s*(//.*|#.*)?$
 
 # The name in a line that starts a scope.
 names:
@@ -97,6 +107,12 @@ commands:
   mention: ^\s*(#|(- )?name:)|\b(install|add|uninstall|which|command -v|pkill|rm) [^&;|]*(\|\||$)|--version
   # What makes a command line succeed whatever its test command did.
   swallow: \|\|\s*(true\b|/bin/true|:(\s|$|")|exit 0|echo\b[^;&]*$)|;\s*(true|exit 0)\s*("|$)
+  # The same where no shell stops at the first failure: in a package script or a recipe.
+  goes_on: (;\s*(echo|printf)\b[^$;&]*| &\s*("\s*,?\s*)?)$
+  # What keeps the command after it from running.
+  bypass: (^\s*|["&;] *)((true|:) *\|\||exit 0 *(;|&&))
+  # Options that leave some of the tests out.
+  selection: \s(--?(deselect|ignore(-glob)?|skip|run|exclude|testPathIgnorePatterns|testNamePattern|grep)|-k|-DskipTests)([ =]|$)
   # A package script that runs tests, and one that does nothing.
   script: ^\s*\{?\s*("scripts":\s*\{\s*)?"test(:[^"]*)?"\s*:\s*"
   idle_script: '"test(:[^"]*)?"\s*:\s*"(true|:|exit 0|echo [^&;|]*((&&|;) *(exit 0|true))?)?"'
@@ -110,6 +126,15 @@ settings:
   - files: \.gradle(\.kts)?$
     line: ^\s*(test\.)?ignoreFailures\s*=?\s*true|^\s*test\.enabled\s*=\s*false
   - files: (?i)(^|/)((gnu)?makefile|[^/]*\.mk)$
-    line: ^\.IGNORE:\s*($|.*\b(test|check))
+    line: ^\.IGNORE:\s*($|.*\b(test|check))|^MAKEFLAGS\b.*[ =](-i|--ignore-errors)\b
   - files: (^|/)(pytest\.ini|pyproject\.toml|setup\.cfg|tox\.ini)$
     line: ^\s*addopts\b.*(--deselect|-k[ =]?\\?["']not )|^\s*ignore_outcome\s*=\s*[tT]rue
+
+# Settings that may take some tests out.
+narrowing:
+  - files: (^|/)(pytest\.ini|pyproject\.toml|setup\.cfg|tox\.ini)$
+    line: ^\s*addopts\b.*--ignore
+  - files: (^|/)(jest\.config\.\w+|package\.json)$
+    line: \btestPathIgnorePatterns\b
+  - files: (^|/)Cargo\.toml$
+    line: ^(auto)?tests?\s*=\s*false

@@ -40,8 +40,11 @@ _whole(language, path, text) := _version(language, text, lines) if {
 _version(language, text, changed) := {
 	"lines": split(text, "\n"),
 	"changed": changed,
-	"text": text,
-	"tests": _test_names(language, text),
+	"text": code,
+	"tests": _test_names(language, code),
+} if {
+	# Tests within a block comment are none.
+	code := regex.replace(text, `(?ms)^[ \t]*/\*.*?\*/|^=begin.*?^=end`, "")
 }
 
 _test_names(language, text) := [concat("", array.slice(match, 1, 3)) |

@@ -39,6 +39,38 @@ warn_removed contains {
 	now[j] - old[i] == set()
 }
 
+# A line that may take tests out of the run, in a file that was there before.
+warn_removed contains _narrowing(path, line) if {
+	some path, file in _files
+	file.old.tests != []
+	some line in file.now.changed
+	regex.match(file.language.narrows, line.text)
+	not _has(file.old.changed, file.language.narrows)
+	not line.line in {skip.line | some skip in _added_skips[path]}
+}
+
+warn_removed contains _narrowing(file.path, line) if {
+	some file in input.files
+	file.status != "added"
+	some setting in data.tests.narrowing
+	regex.match(setting.files, file.path)
+	not _has(file.removed, setting.line)
+	some line in file.added
+	regex.match(setting.line, line.text)
+}
+
+_has(lines, pattern) if {
+	some line in lines
+	regex.match(pattern, line.text)
+}
+
+_narrowing(path, line) := {
+	"path": path,
+	"line": line.line,
+	"msg": sprintf("`%s` may keep tests from running or from failing", [_excerpt(line.text)]),
+	"help": "take it out, unless the tests are run elsewhere",
+}
+
 _removal([name]) := sprintf("the test %q is removed", [name])
 
 _removal(names) := sprintf("%d tests are removed: %s", [count(names), concat(", ", shown)]) if {
@@ -72,6 +104,7 @@ _code(language, text) := {trim_space(line) |
 	regex.match(`\w\w`, line)
 	not trim_space(line) in {"end", "pass"}
 	not regex.match(language.comment, line)
+	not regex.match(data.tests.idle_line, trim_space(line))
 }
 
 _new_bodies contains body if {

@@ -111,13 +111,26 @@ _is(kind, language, version, index) if {
 	not _in_long_string(language, version.lines, index)
 }
 
-# A return as a test's first statement, with more below it.
+# A return that a test always reaches, with more of the test below it.
 _is("return", language, version, index) if {
-	trim(version.lines[index], " \t;") == "return"
-	regex.match(language.scope, version.lines[index - 1])
-	_name(version.lines[index - 1]) in version.tests
-	_indent(version.lines[index]) > _indent(version.lines[index - 1])
+	regex.match(data.tests.leaves, version.lines[index])
+	statement := _outer_statement(version.lines, index)
+	declaration := version.lines[_parent(version.lines, statement)]
+	regex.match(language.scope, declaration)
+	_name(declaration) in version.tests
+	below := [line | some line in array.slice(version.lines, index + 1, index + 20); regex.match(`\w`, line)]
+	_indent(below[0]) >= _indent(version.lines[statement])
 }
+
+# Go's TestMain ends with success, whatever the tests did.
+_is("return", _, version, index) if {
+	regex.match(`^\tos\.Exit\(0\)`, version.lines[index])
+	startswith(version.lines[_parent(version.lines, index)], "func TestMain(")
+}
+
+_outer_statement(lines, index) := index - 1 if {
+	regex.match(`^\s*if \(?(true|True)\)? ?[:{]\s*$`, lines[index - 1])
+} else := index
 
 # Tests of test tools hold sample tests in strings.
 _in_long_string(language, lines, index) if {
