@@ -33,6 +33,8 @@ type commandOptions struct {
 	Run  []string          `yaml:"run"`
 	Dir  string            `yaml:"dir,omitempty"`
 	Env  map[string]string `yaml:"env,omitempty"`
+	// Settings are relative to the project.
+	Settings []string `yaml:"settings,omitempty"`
 }
 
 func newCommand(kind kind, name, line string, globs ...string) command {
@@ -50,7 +52,7 @@ func findCommands(folders []*folder) (found []command) {
 				if slices.Contains(covered[f.parent], c.kind) || isSample(f) {
 					continue
 				}
-				if found = append(found, c.in(f)); !c.alone {
+				if found = append(found, c.in(f).withSettings(f, c.Options.Name)); !c.alone {
 					covered[f] = append(covered[f], c.kind)
 				}
 			}
@@ -65,9 +67,39 @@ func findCommands(folders []*folder) (found []command) {
 	if folders[0].has(".pre-commit-config.yaml") {
 		c := newCommand(lint, "pre-commit", "pre-commit run --files {files}", "**")
 		c.Options.Env = map[string]string{"SKIP": "gatepost"} // Or each would start the other without end.
-		found = append(found, c)
+		found = append(found, c.withSettings(folders[0], c.Options.Name))
 	}
 	return found
+}
+
+// settingsFiles holds, by the end of a command's name, the files that exist only to configure it.
+// A file with other jobs too, such as pyproject.toml, would need approval too often.
+var settingsFiles = [][2]string{
+	{"pytest", "pytest.ini"},
+	{"ruff", "ruff.toml .ruff.toml"},
+	{"flake8", ".flake8"},
+	{"mypy", "mypy.ini .mypy.ini"},
+	{"pyright", "pyrightconfig.json"},
+	{"clippy", "clippy.toml .clippy.toml"},
+	{"pre-commit", ".pre-commit-config.yaml"},
+	{"golangci-lint", ".golangci.*"},
+	{"npm-test yarn-test bun-test", "jest.config.* vitest.config.* .mocharc*"},
+	{"npm-lint yarn-lint bun-lint", "eslint.config.* .eslintrc* .eslintignore"},
+}
+
+// withSettings adds the folder's files that configure the command of this name.
+func (c command) withSettings(f *folder, name string) command {
+	for _, entry := range settingsFiles {
+		if !slices.ContainsFunc(strings.Fields(entry[0]), func(end string) bool { return strings.HasSuffix(name, end) }) {
+			continue
+		}
+		for _, file := range f.names {
+			if anyMatches([]string{file}, strings.Fields(entry[1])) {
+				c.Options.Settings = append(c.Options.Settings, checks.EscapeGlob(path.Join(f.dir, file)))
+			}
+		}
+	}
+	return c
 }
 
 // isSample reports whether a package in the folder is there to be read or tested, and not built.

@@ -101,6 +101,22 @@ func TestProjectsOwnCommandsAreFound(t *testing.T) {
 	}
 }
 
+func TestACommandsOwnSettingsFilesAreListed(t *testing.T) {
+	cfg := first(t, map[string]string{
+		"web/package.json": `{"packageManager": "pnpm@10", "scripts": {"test": "jest"}}`,
+		"web/jest.config.js web/eslint.config.js pytest.ini pyproject.toml test_a.py": "",
+	})
+	var got []string
+	for _, rule := range cfg.AfterTool {
+		if options, isCommand := rule.Checks[0].Options.(*command.Options); isCommand {
+			got = append(got, options.Settings...)
+		}
+	}
+	if want := []string{"web/jest.config.js", "pytest.ini"}; !slices.Equal(got, want) {
+		t.Errorf("the settings are %q, want %q", got, want)
+	}
+}
+
 func TestSitesAndTerraformAreFound(t *testing.T) {
 	cfg := first(t, map[string]string{"web[1]/hugo.toml": "contentDir = 'articles'", "web[1]/articles/a.md infra/main.tf": ""})
 	for name, want := range map[string]string{"web[1]/articles/a.md": "frontmatter.valid", "infra/main.tf": "terraform.plan"} {
