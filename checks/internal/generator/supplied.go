@@ -25,8 +25,12 @@ var (
 // does not hold, and so perhaps headings and definitions of links.
 func (s *Site) Includes(tree *checks.Tree, p *page.Page) bool {
 	mdx := s.Kind == Docusaurus || strings.EqualFold(path.Ext(p.Name), ".mdx")
+	body := p.Source[p.BodyStart():]
+	if s.Kind == Jekyll && bytes.Contains(body, []byte("{%")) {
+		body = withoutIdleLiquid(body)
+	}
 	var fence []byte
-	for line := range bytes.Lines(p.Source[p.BodyStart():]) {
+	for line := range bytes.Lines(body) {
 		text := bytes.TrimLeft(line, " \t>")
 		marks := text[:len(text)-len(bytes.TrimLeft(text, "`~"))]
 		switch {
@@ -58,6 +62,22 @@ var (
 	includeTag = lazy.Regexp(`\{%-? *include +([\w./-]+)`)
 	structure  = lazy.Regexp(`(?m)^#|<h\d|\b(id|name)=|\{:? ?#|\]:|\{%-? *include|markdownify`)
 )
+
+var (
+	rawBlock = lazy.Regexp(`(?s)\{%-?\s*raw\s*-?%\}.*?\{%-?\s*endraw\s*-?%\}`)
+	loops    = lazy.Regexp(`(?s)\{%-?\s*for\b.*\{%-?\s*endfor\s*-?%\}`)
+	loopTag  = lazy.Regexp(`\{%-?\s*(end)?for\b.*?%\}`)
+)
+
+// withoutIdleLiquid drops the examples of Liquid, and the loops that make no heading, id or definition.
+func withoutIdleLiquid(body []byte) []byte {
+	return loops.Get().ReplaceAllFunc(rawBlock.Get().ReplaceAll(body, nil), func(loop []byte) []byte {
+		if structure.Get().Match(loop) || bytes.Contains(loop, []byte("content")) {
+			return loop
+		}
+		return loopTag.Get().ReplaceAll(loop, nil)
+	})
+}
 
 // includesPlainText reports whether a line includes one of a Jekyll site's own
 // files that has neither a heading, an id nor a definition.
@@ -97,7 +117,7 @@ type makerKey struct{ *Site }
 var pageMaker = lazy.Regexp(`gen-files|autonav|autoapi|monorepo|multirepo|mkdoxy|- simple\b|gallery|` +
 	`autolinks|ezlinks|roamlinks|` +
 	`\bFile(\.generated)?\(|jekyll-(archives|paginate|datapage|polyglot|multiple-lang|tagging)|Generator\b|pages <<|` +
-	`typedoc|openapi|redocusaurus|remote-content|createRedirects|addRoute`)
+	`typedoc|openapi|redocusaurus|remote-content|addRoute`)
 
 // MakesPages reports whether the site has a plugin that adds pages of its own.
 func (s *Site) MakesPages(tree *checks.Tree) bool {

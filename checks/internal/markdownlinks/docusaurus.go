@@ -138,7 +138,15 @@ func (c *checker) absentAddress(site *generator.Site, address string) target {
 		c.first(path.Join(site.Dir, "static", address), path.Join(site.Dir, "static", address+".html")).state == found {
 		return target{}
 	}
-	return c.doubt(site, target{state: missing, reason: "Docusaurus publishes no page at " + cmp.Or(address, "/")})
+	t := target{state: missing, reason: "Docusaurus publishes no page at " + cmp.Or(address, "/")}
+	if strings.Contains(site.Config, "createRedirects") { // It derives old addresses from those of pages.
+		for _, routes := range c.docusaurusRoutes(site) {
+			if routes.byEnd[strings.ToLower(path.Base(address))] != nil {
+				t.state = doubtful
+			}
+		}
+	}
+	return c.doubt(site, t)
 }
 
 type docusaurusKey struct{ *generator.Site }

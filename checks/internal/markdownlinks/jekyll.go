@@ -76,7 +76,8 @@ func (c *checker) inJekyll(doc *document, a address) target {
 	case c.wasRemoved(name):
 		return t
 	case themeFile.Get().MatchString(address) &&
-		(!a.namesFile() || !c.isFolder(path.Dir(name)) && strings.Contains(site.Config, "theme")):
+		(!a.namesFile() || !c.isFolder(path.Join(site.Pages, path.Dir(address))) &&
+			site.Text("theme")+site.Text("remote_theme") != ""):
 		return target{}
 	case a.namesFile(), doc.Front().Format == "" && !a.isRooted():
 		return c.doubt(site, t)

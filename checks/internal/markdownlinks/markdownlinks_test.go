@@ -34,6 +34,38 @@ func TestSites(t *testing.T) {
 	}
 }
 
+func TestLiquidThatMakesNoAnchorHidesNoDeadOne(t *testing.T) {
+	checktest.RunText(t, check, `-- _config.yml --
+description: A theme
+-- assets/images/a.png --
+-- docs/a.md --
+---
+title: A
+---
+{% raw %}{% include head.html %}{% endraw %}
+{% for name in site.names %}<b>{{ name }}</b>{% endfor %}
+
+[a](#absent) ![a](../../assets/images/b.png) <!-- want "#absent" "b.png" -->
+-- docs/b.md --
+---
+title: B
+---
+{% for name in site.names %}
+## {{ name }}
+{% endfor %}
+
+[a](#made)
+`)
+}
+
+func TestRedirectsThatAProgramMakesExcuseOnlyAPagesName(t *testing.T) {
+	checktest.RunText(t, check, `-- docusaurus.config.js --
+createRedirects: (path) => ["/old" + path]
+-- docs/a.md --
+[a](/old/a) [a](/old/b) ![a](img/a.png) <!-- want warning "/old/a" "/old/b" "a.png" -->
+`)
+}
+
 func TestWhatIsLeftToOthers(t *testing.T) {
 	result := checktest.RunText(t, check, "-- a.md --\n[a](built/index.html)\n-- hugo.md --\n[a](absent.md)\n")
 	if !slices.Equal(result.Examined, []string{"a.md"}) {
