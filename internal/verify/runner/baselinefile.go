@@ -143,7 +143,9 @@ func (r *run) markAccepted() error {
 	if len(faults) > 0 {
 		before := r.acceptedBefore()
 		for _, j := range r.jobs {
-			r.markAcceptedOf(j, faults, before)
+			if !j.managed {
+				r.markAcceptedOf(j, faults, before)
+			}
 		}
 	}
 	return nil
@@ -184,7 +186,7 @@ func (r *run) updateAccepted(old accepted) (accepted, error) {
 		counts := map[faultID]int{}
 		for _, finding := range j.outcome.Findings {
 			id := faultOf(finding.File, finding)
-			if doubted[id] = true; !isError(finding) || j.outcome.err != nil {
+			if doubted[id] = true; !isError(finding) || j.outcome.err != nil || j.managed {
 				continue
 			}
 			counts[id]++

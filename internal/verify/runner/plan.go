@@ -66,6 +66,7 @@ func (r *run) newJob(rule config.Rule, use config.CheckUse) *job {
 		absent:        !r.selected(use),
 		waiting:       r.Stage == Edit && (rule.When == config.Stop || rule.When == config.Commit),
 		fix:           rule.Fix,
+		managed:       rule.Managed,
 	}}
 	if use.Check.Restrict != nil && !trusted {
 		j.Options = use.Check.Restrict(use.Options)
