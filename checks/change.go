@@ -5,12 +5,16 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 )
 
 // Change is the difference between a baseline and the files on disk. The
 // baseline is the tree on disk with these changes undone.
 type Change struct {
 	Files []ChangedFile
+	// Outside holds the changed files of the rest of the repository, which a site
+	// may mount or a page link to. Their names start with "../".
+	Outside []ChangedFile
 	// Before returns the content that a file of the change had in the
 	// baseline, under the name it had there. It may be empty for a large
 	// file that was deleted.
@@ -66,10 +70,11 @@ func (t *Tree) Before() (*Tree, error) {
 // undo returns the overlay that turns the files on disk back into the baseline.
 func (t *Tree) undo() (map[string][]byte, error) {
 	overlay := map[string][]byte{}
-	for _, file := range t.Change.Files {
+	files := slices.Concat(t.Change.Files, t.Change.Outside)
+	for _, file := range files {
 		overlay[file.Path] = nil
 	}
-	for _, file := range t.Change.Files {
+	for _, file := range files {
 		if file.Kind == Added {
 			continue
 		}

@@ -65,12 +65,26 @@ func (c *change) addOutside(ctx context.Context, trigger Trigger) error {
 	if err != nil {
 		return err
 	}
-	for _, file := range unrenamed(all.Files) {
-		name, err := filepath.Rel(c.root, filepath.Join(top.Top(), file.Path))
-		if err == nil && !strings.HasPrefix(file.Path, c.repo.Prefix()) {
-			c.gated = append(c.gated, checks.ChangedFile{Path: filepath.ToSlash(name), Kind: file.Kind})
-		}
+	isInside := func(name string) bool { return strings.HasPrefix(name, c.repo.Prefix()) }
+	fromRoot := func(name string) string {
+		relative, _ := filepath.Rel(c.repo.Prefix(), name) // Both are relative to the top.
+		return filepath.ToSlash(relative)
 	}
+	for _, file := range all.Files {
+		switch {
+		case isInside(file.Path) && isInside(file.OldPath()):
+			continue
+		case isInside(file.Path):
+			file = checks.ChangedFile{Path: file.From, Kind: checks.Deleted}
+		case isInside(file.OldPath()):
+			file = checks.ChangedFile{Path: file.Path, Kind: checks.Added}
+		case file.Kind == checks.Renamed:
+			file.From = fromRoot(file.From)
+		}
+		file.Path = fromRoot(file.Path)
+		c.Outside = append(c.Outside, file)
+	}
+	c.gated = append(c.gated, unrenamed(c.Outside)...)
 	return nil
 }
 

@@ -12,6 +12,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/gatepost/gatepost/checks"
@@ -203,6 +204,12 @@ func (o *Outcome) check(ctx context.Context, asked runner.Request) (err error) {
 	o.Checked = asked
 	o.Result, err = runner.Run(ctx, asked)
 	o.Decisions = []event.Answered{}
+	for i, finding := range o.Findings {
+		// A check gives the whole path of a file outside the project, which no annotation could point to.
+		if name, err := filepath.Rel(asked.Env.Root, finding.File); err == nil {
+			o.Findings[i].File = filepath.ToSlash(name)
+		}
+	}
 	return err
 }
 
