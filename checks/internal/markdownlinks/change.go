@@ -84,7 +84,8 @@ func (c *checker) before() *checker {
 // reportBroken reports the links that led somewhere before the change and no
 // longer do, in the files that wanted accepts.
 func (c *checker) reportBroken(pass *checks.Pass, wanted func(name string) bool) error {
-	if !slices.ContainsFunc(pass.Change.Files, c.mayBreakLinks) {
+	isGone := func(file checks.ChangedFile) bool { return file.Kind == checks.Deleted || file.Kind == checks.Renamed }
+	if !slices.ContainsFunc(pass.Change.Files, c.mayBreakLinks) && !slices.ContainsFunc(pass.Change.Outside, isGone) {
 		return nil
 	}
 	if _, err := pass.Before(); err != nil {

@@ -176,6 +176,9 @@ var branch = lazy.Regexp(`^(\.\.|main|master|dev|develop|gh-pages|v?\d[\w.-]*)/`
 func (c *checker) outsideProject(name string) target {
 	rest, inRepository := strings.CutPrefix(name, c.repositoryTop()+"/")
 	if inRepository && !strings.HasPrefix(rest, "../") {
+		if c.tree.Overlay[name] != nil {
+			return target{state: found, file: name}
+		}
 		if _, err := os.Stat(c.tree.Abs(name)); err == nil {
 			return target{}
 		}
