@@ -12,7 +12,7 @@ import (
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/checks/internal/parser"
 	"github.com/gatepost/gatepost/internal/base/lazy"
-	"github.com/gatepost/gatepost/internal/gate/facts/recipe"
+	"github.com/gatepost/gatepost/internal/base/recipe"
 )
 
 // maxRecipeWork bounds the bytes that are expanded for one recipe.

@@ -6,8 +6,8 @@ import (
 	"path"
 	"strings"
 
+	"github.com/gatepost/gatepost/internal/base/recipe"
 	"github.com/gatepost/gatepost/internal/gate/facts/place"
-	"github.com/gatepost/gatepost/internal/gate/facts/recipe"
 	"github.com/gatepost/gatepost/internal/gate/facts/shell"
 	"github.com/gatepost/gatepost/internal/gate/facts/usage"
 )
