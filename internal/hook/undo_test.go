@@ -5,6 +5,7 @@ package hook_test
 import (
 	"fmt"
 	"io/fs"
+	"maps"
 	"math/rand/v2"
 	"os"
 	"os/exec"
@@ -12,6 +13,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 )
@@ -113,6 +115,7 @@ func TestUndoKeepsNoSecret(t *testing.T) {
 	w := newWorkspace(t)
 	token := "ghp_" + strings.Repeat("aB3", 12)
 	w.Write("old/.env", "A=private words\n", "old/notes.txt", token, "old/plain.txt", "plain")
+	w.send("SessionStart", nil) // The baseline keeps copies too.
 	w.approved("rm -r old")
 	if state := w.stored(w.stateDir(), ""); strings.Contains(state, "private words") || strings.Contains(state, token) {
 		t.Error("a secret was kept")
@@ -148,6 +151,32 @@ func TestAFullDiskLeavesNoHalfFile(t *testing.T) {
 	w.program = whole
 	w.gatepost("", "undo")
 	w.holds("work.txt", large)
+}
+
+func TestAKilledHookLeavesNoWrongCopy(t *testing.T) {
+	w := newWorkspace(t)
+	work := func(i int) string { return strings.Repeat(fmt.Sprintln("work", i), 5000) }
+	for i := range 100 {
+		w.Write(fmt.Sprint("old/", i), work(i))
+	}
+	payload := w.call("Bash", object{"command": "git clean -fd"})
+	maps.Copy(payload, object{"session_id": "killed", "cwd": w.cwd, "hook_event_name": "PreToolUse"})
+	hook := w.command(encode(payload), "hook", "--agent", "claude")
+	if err := hook.Start(); err != nil {
+		t.Fatal(err)
+	}
+	for began := time.Now(); time.Since(began) < time.Minute; time.Sleep(time.Millisecond) {
+		if copies, _ := os.ReadDir(filepath.Join(w.stateDir(), "kept")); len(copies) > 0 {
+			break
+		}
+	}
+	_ = hook.Process.Kill() // It may have ended.
+	_ = hook.Wait()
+	w.approved("git clean -fd")
+	w.gatepost("", "undo")
+	for i := range 100 {
+		w.holds(fmt.Sprint("old/", i), work(i))
+	}
 }
 
 func TestUndoWritesThroughNoNewLink(t *testing.T) {

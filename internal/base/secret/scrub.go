@@ -25,6 +25,9 @@ func inField(c byte) bool { return c > ' ' && strings.IndexByte("\"'`<>|;,()[]{}
 func (s *scanner) randomField(start, end int) {
 	field := s.text[start:end]
 	isURL := strings.Contains(field, "://") && !strings.Contains(field, "file://")
+	if host, _, hasPath := strings.Cut(field, "/"); hasPath && isTopDomain(strings.TrimPrefix(path.Ext(host), ".")) {
+		isURL = true
+	}
 	isHook := isURL && slices.ContainsFunc([]string{"hook", "trigger", "ping"}, func(word string) bool {
 		return strings.Contains(field, word+"/") || strings.Contains(field, word+"s/") ||
 			strings.Contains(field, word+"s.") || strings.Contains(field, word+".")
@@ -125,5 +128,7 @@ func isFilePath(s string) bool {
 	}
 	extension := strings.TrimPrefix(path.Ext(s), ".")
 	return len(extension) >= 2 && len(extension) <= 5 && isLower(extension[0]) && !holds(extension, isUpper) &&
-		!holds(extension, isPunctuation) && !slices.Contains([]string{"com", "net", "org", "io", "dev", "app"}, extension)
+		!holds(extension, isPunctuation) && !isTopDomain(extension)
 }
+
+func isTopDomain(s string) bool { return among(s, "com net org io dev app") }

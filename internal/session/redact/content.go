@@ -35,11 +35,9 @@ func withoutContent(command string, place Place, depth int) string {
 		return unparsed(command, place)
 	}
 	line := &line{source: command, place: place, depth: depth, variables: map[string]destination{}}
-	line.walk(file, shown)
+	line.walk(file, line.indirectOutput(file))
 	for node := range syntax.Preorder(file) {
-		if assign, ok := node.(*syntax.Assign); ok && assign.Name != nil && assign.Value != nil {
-			line.text(assign.Value, line.variables[assign.Name.Value])
-		}
+		line.assignment(node)
 	}
 	return withoutCmdletContent(line.edited(), place)
 }
@@ -57,6 +55,49 @@ type line struct {
 type edit struct {
 	start, end int
 	text       string
+}
+
+// indirectOutput returns where output may go that no redirection of its own statement
+// explains: after exec > file, and in a function whose call is redirected.
+func (l *line) indirectOutput(file *syntax.File) (out destination) {
+	indirect := []string{"exec"}
+	for node := range syntax.Preorder(file) {
+		switch node := node.(type) {
+		case *syntax.FuncDecl:
+			if node.Name != nil {
+				indirect = append(indirect, node.Name.Value)
+			}
+		case *syntax.Stmt:
+			call, ok := node.Cmd.(*syntax.CallExpr)
+			if ok && len(call.Args) > 0 && slices.Contains(indirect, call.Args[0].Lit()) {
+				out = max(out, l.output(node, shown))
+			}
+		}
+	}
+	return out
+}
+
+// assignment handles the texts that a node gives to a variable, by where that ends up.
+func (l *line) assignment(node syntax.Node) {
+	var name string
+	var values []*syntax.Word
+	switch node := node.(type) {
+	case *syntax.Assign:
+		if node.Name != nil && node.Value != nil {
+			name, values = node.Name.Value, []*syntax.Word{node.Value}
+		}
+	case *syntax.WordIter:
+		// Unquoted items are names of files and the like, which say what the loop acts on.
+		name = node.Name.Value
+		values = slices.DeleteFunc(slices.Clone(node.Items), func(item *syntax.Word) bool { return item.Lit() != "" })
+	case *syntax.CallExpr:
+		if len(node.Args) > 3 && node.Args[0].Lit() == "printf" && node.Args[1].Lit() == "-v" {
+			name, values = node.Args[2].Lit(), node.Args[3:]
+		}
+	}
+	for _, value := range values {
+		l.text(value, l.variables[name])
+	}
 }
 
 // walk visits the statements below a node, whose output goes to out.
@@ -101,9 +142,11 @@ func (l *line) statement(statement *syntax.Stmt, out destination) {
 // output returns where a statement's output goes after its redirections.
 func (l *line) output(statement *syntax.Stmt, out destination) destination {
 	for _, redirect := range statement.Redirs {
-		writes := []syntax.RedirOperator{syntax.RdrOut, syntax.AppOut, syntax.RdrClob, syntax.RdrAll, syntax.AppAll}
 		target := l.bare(redirect.Word)
-		if slices.Contains(writes, redirect.Op) && (redirect.N == nil || redirect.N.Value == "1") && target != "/dev/null" {
+		writes := slices.Contains([]syntax.RedirOperator{
+			syntax.RdrOut, syntax.AppOut, syntax.RdrClob, syntax.RdrAll, syntax.AppAll, syntax.RdrInOut,
+		}, redirect.Op) || redirect.Op == syntax.DplOut && strings.Trim(target, "0123456789-") != ""
+		if writes && (redirect.N == nil || redirect.N.Value == "1") && target != "/dev/null" {
 			out = toFile(target)
 		}
 	}
@@ -147,8 +190,8 @@ func has(words []string, wanted ...string) bool {
 // call handles the content among a command's arguments.
 func (l *line) call(call *syntax.CallExpr, out destination, redirected bool) {
 	words := l.words(call)
-	editsInPlace := has(words, "sed", "gsed", "perl") && slices.ContainsFunc(words, func(word string) bool {
-		return strings.HasPrefix(word, "--in-place") || len(word) > 1 && word[0] == '-' && word[1] != '-' &&
+	editsInPlace := has(words, "sed", "gsed", "perl", "yq") && slices.ContainsFunc(words, func(word string) bool {
+		return strings.HasPrefix(word, "--in") || len(word) > 1 && word[0] == '-' && word[1] != '-' &&
 			strings.Contains(word[:min(len(word), 4)], "i")
 	})
 	if editsInPlace || has(words, "sed", "gsed", "awk", "jq", "yq") && redirected {
@@ -168,9 +211,9 @@ func (l *line) call(call *syntax.CallExpr, out destination, redirected bool) {
 			if len(words[i]) > 3 || !strings.HasPrefix(words[i], "-") {
 				l.text(word, out)
 			}
-		case editsInPlace && i < len(words)-1 && (isQuoted || strings.HasPrefix(words[i], "s/")):
+		case editsInPlace && (i < len(words)-1 || words[i-1] == "-e") && (isQuoted || strings.HasPrefix(words[i], "s/")):
 			l.text(word, out)
-		case strings.HasPrefix(words[i], "content="):
+		case strings.HasPrefix(words[i], "content="), strings.Contains(words[i], "*** Begin Patch"):
 			l.text(word, content)
 		case isScript && isQuoted:
 			l.rewrite(word, func(text string) string { return withoutContent(text, l.place, l.depth+1) })

@@ -5,6 +5,7 @@ package redact
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -94,6 +95,8 @@ type fields struct {
 	// namesFile and namesSecretFile hold below an object that has a path, and
 	// namesSecret in one such as {key: API_KEY, value: …}.
 	namesFile, namesSecretFile, namesSecret bool
+	// inFiles holds in an object such as files: {a.md: …}.
+	inFiles bool
 }
 
 func (f fields) object(object map[string]any) map[string]any {
@@ -104,6 +107,7 @@ func (f fields) object(object map[string]any) map[string]any {
 			f.namesFile, f.namesSecretFile = true, f.namesSecretFile || secret.IsFile(value)
 		case name == "key" || strings.HasSuffix(name, "name"):
 			f.namesSecret = f.namesSecret || secret.IsName(value)
+			f.namesFile = f.namesFile || isFileName(value)
 		}
 	}
 	copied := make(map[string]any, len(object))
@@ -118,6 +122,7 @@ func (f fields) value(name string, value any) any {
 	case string:
 		return f.text(name, value)
 	case map[string]any:
+		f.inFiles = strings.HasSuffix(plainName(name), "files")
 		return f.object(value)
 	case []any:
 		copied := make([]any, len(value))
@@ -158,6 +163,8 @@ func (f fields) isContent(name, value string) bool {
 		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(name, word) })
 	}
 	switch {
+	case f.inFiles && isFileName(name):
+		return true
 	case has("sql", "query", "statement", "url", "path"):
 		return false
 	case has("content", "filetext", "newstr", "oldstr", "newtext", "oldtext", "patch", "diff", "blob", "markdown"):
@@ -167,6 +174,8 @@ func (f fields) isContent(name, value string) bool {
 	}
 	return len(value) > maxLine || strings.Contains(strings.TrimSpace(value), "\n")
 }
+
+func isFileName(s string) bool { return len(path.Ext(s)) > 1 && !strings.ContainsAny(s, " \n") }
 
 // plainName spells file_text and fileText alike.
 func plainName(name string) string {

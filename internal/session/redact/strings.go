@@ -20,10 +20,16 @@ var pathLike = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^(?:.{0,5}|[\w~$:.\\/-]*(?:[\\/][\w.-]*|\.[a-z]\w{0,7})|content|path|message|node:\w+)$`)
 })
 
+// opensForWriting matches open(name, "w") and its like, Perl's open F, ">name", and awk's print > "name".
+var opensForWriting = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)open\b[^;\n]*?['"](?:>|[wax][bt+]*\\?['"])|\bprintf?\b[^;\n]*>\s*\\?"`)
+})
+
 // withoutWrittenStrings leaves out the strings of a program that writes files, or
 // of a request that carries one.
 func withoutWrittenStrings(code string, place Place) string {
-	if !mentions(code, ".write", "writefile", "appendfile", "file_put_contents", "file=", `"content"`) {
+	if !mentions(code, ".write", "writefile", "appendfile", "file_put_contents", "file=", `"content"`) &&
+		!(mentions(code, "open", "print") && opensForWriting().MatchString(code)) {
 		return code
 	}
 	return withoutStrings(code, place)
