@@ -182,7 +182,8 @@ func runChange(ctx context.Context, req Request, c *change) (*Outcome, error) {
 			}
 		}
 	}
-	out.observe(judging.config.Mode == config.Observe && !managedObjects)
+	// Managed settings are read from the disk, so their mode may be the change's own.
+	out.observe(judging.config.Mode == config.Observe && !managedObjects && !c.touches(judging.managedPaths()))
 	out.add(validation, leave.report(verdicts, c.credentialLines))
 	out.Decisions, out.NeedsApproval = verdicts, leave.needed && leave.granted == ""
 	return out, nil

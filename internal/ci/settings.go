@@ -90,13 +90,30 @@ func (s *settings) paths() (paths []string) {
 		paths = append(paths, checks.CleanName(name))
 	}
 	files, _ := gate.PolicyFiles(s.root, s.config) // What is wrong with them is in s.err.
-	for _, name := range append(named, files...) {
+	paths = slices.Concat(paths, s.targets(append(named, files...)), s.managedPaths())
+	slices.Sort(paths)
+	return slices.Compact(paths)
+}
+
+// managedPaths returns the files of managed settings, which a job may keep in its checkout.
+func (s *settings) managedPaths() (paths []string) {
+	for _, source := range s.config.Sources {
+		file := filepath.Join(project.Resolve(filepath.Dir(source.File)), filepath.Base(source.File))
+		if name, err := filepath.Rel(s.root, file); source.Kind == config.Managed && err == nil {
+			paths = append(paths, filepath.ToSlash(name))
+		}
+	}
+	return slices.Concat(paths, s.targets(paths))
+}
+
+// targets returns where names lead, relative to the project.
+func (s *settings) targets(names []string) (paths []string) {
+	for _, name := range names {
 		if target, err := filepath.Rel(s.root, project.Resolve(config.Path(s.root, name))); err == nil {
 			paths = append(paths, filepath.ToSlash(target))
 		}
 	}
-	slices.Sort(paths)
-	return slices.Compact(paths)
+	return paths
 }
 
 // managedObjects reports whether the gate stops a file under managed settings
