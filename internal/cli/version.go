@@ -12,7 +12,11 @@ import (
 type versionCmd struct{}
 
 func (*versionCmd) Run(a *app) error {
+	name := version.Version
+	if source := version.Source(); source != "" {
+		name += ", from " + source
+	}
 	_, err := fmt.Fprintf(a.stdout, "gatepost %s (OPA %s, %s, %s/%s)\n",
-		version.Version, opa.Version, runtime.Version(), runtime.GOOS, runtime.GOARCH)
+		name, opa.Version, runtime.Version(), runtime.GOOS, runtime.GOARCH)
 	return err
 }
