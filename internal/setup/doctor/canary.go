@@ -14,7 +14,6 @@ import (
 	"github.com/gatepost/gatepost/internal/agent"
 	"github.com/gatepost/gatepost/internal/base/proc"
 	"github.com/gatepost/gatepost/internal/base/project"
-	"github.com/gatepost/gatepost/internal/config"
 	"github.com/gatepost/gatepost/internal/event"
 	"github.com/gatepost/gatepost/internal/session/trust"
 	"github.com/gatepost/gatepost/internal/setup/install"
@@ -65,11 +64,15 @@ func sendCanaries(
 	if err == nil {
 		stopped, _, err = send(ctx, client, installation, riskyCanary)
 	}
+	var observing, toEnforce string
+	if loadErr == nil {
+		observing, toEnforce = observedBy(settings.Config)
+	}
 	switch {
 	case err != nil:
 		return Finding{Level: Fail, Message: "the hook gave no answer: " + err.Error(), Fix: reinstall}
-	case loadErr == nil && settings.Config.Mode == config.Observe: // That mode still stops the risky canary.
-		return Finding{Level: Fail, Message: "the hooks only observe, so risky calls are let through", Fix: "remove mode: observe"}
+	case observing != "": // That mode still stops the risky canary.
+		return Finding{Level: Fail, Message: "the hooks only observe, so risky calls are let through", Fix: toEnforce}
 	case !stopped:
 		return Finding{Level: Fail, Message: "a risky call was let through", Fix: reinstall}
 	}

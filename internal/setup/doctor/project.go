@@ -28,14 +28,28 @@ func examineProject(ctx context.Context, root string, catalog []*checks.Check) (
 	default:
 		findings = append(findings, Finding{OK, subject, "is valid, and hooks hold none of it back", ""})
 	}
-	if settings.Config.Mode == config.Observe {
-		findings = append(findings, Finding{Warn, subject, "has mode: observe, so nothing is stopped", "remove that setting"})
+	if file, fix := observedBy(settings.Config); file != "" {
+		findings = append(findings, Finding{Warn, subject, file + " has mode: observe, so nothing is stopped", fix})
 	}
 	findings = append(findings, examinePolicy(root, settings.Config)...)
 	if dirs := site.DetectAll(root, settings.Config.Hugo); dirs != nil {
 		findings = append(findings, examineSites(ctx, root, dirs, settings))
 	}
 	return findings
+}
+
+// observedBy returns the file whose mode: observe is in force, if any, and how to end that.
+func observedBy(cfg *config.Config) (file, fix string) {
+	for _, source := range cfg.Sources {
+		if source.Mode != config.Observe || !cfg.Observing() {
+			continue
+		}
+		file, fix = source.File, "remove mode: observe from "+source.File
+		if source.Kind == config.Managed {
+			fix = "set mode: enforce in your own gatepost.yaml, or wait for the administrator to end the trial"
+		}
+	}
+	return file, fix
 }
 
 // examinePolicy lists the sources of policy that hooks use.
