@@ -3,11 +3,20 @@
 const fs = require("node:fs");
 const path = require("node:path");
 
-/** @returns {string} The path of gatepost. */
+function platformFolder() {
+  const name = `gatepost-${process.platform}-${process.arch}`;
+  try {
+    return path.dirname(require.resolve(`${name}/package.json`));
+  } catch {
+    throw new Error(`the package ${name} is not installed. It is an optional dependency, so install without ` +
+      "--omit=optional. If there is none for this platform, build gatepost from its source.");
+  }
+}
+
+/** @returns {string} The path of gatepost. It throws if this platform's package is not installed. */
 function link() {
   const suffix = process.platform === "win32" ? ".exe" : "";
-  const manifest = require.resolve(`gatepost-${process.platform}-${process.arch}/package.json`);
-  const source = path.dirname(manifest);
+  const source = platformFolder();
   const native = path.join(__dirname, "native");
   try {
     fs.mkdirSync(native, { recursive: true });
@@ -22,4 +31,10 @@ function link() {
 }
 
 module.exports = { link };
-if (require.main === module) link();
+if (require.main === module) {
+  try {
+    link();
+  } catch (error) {
+    console.warn(`gatepost: ${error.message}`); // The project's other packages are installed all the same.
+  }
+}
