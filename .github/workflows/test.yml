@@ -47,7 +47,8 @@ jobs:
         with:
           go-version-file: go.mod
       - run: brew install micromamba
-      - run: make test-go
+      # Some tests need Linux. The jobs above run them, so here they may be skipped.
+      - run: CI='' make test-go
 
   windows:
     runs-on: windows-latest
@@ -59,6 +60,9 @@ jobs:
       - uses: actions/setup-go@b7ad1dad31e06c5925ef5d2fc7ad053ef454303e # v7.0.0
         with:
           go-version-file: go.mod
-      # Some tests need a POSIX system. The other jobs run them, so here they may be skipped.
+      - name: Install the Hugo that the tests compare the embedded one with
+        run: go install "$(go list -m -f '{{.Path}}@{{.Version}}' github.com/gohugoio/hugo)"
+        shell: bash
+      # Some tests need a POSIX system, OpenTofu or conftest. The other jobs run them, so here they may be skipped.
       - run: CI='' go run ./internal/testutil/gotest -timeout 45m ./...
         shell: bash
