@@ -9,6 +9,8 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -49,6 +51,8 @@ type pullRequest struct {
 	api *githubtest.Server
 	// cache is the store of the stand-ins for the cache actions.
 	cache string
+	// env holds further arguments of act, which set the job's variables.
+	env []string
 }
 
 func open(t *testing.T, files ...string) *pullRequest {
@@ -94,7 +98,7 @@ func (p *pullRequest) act(ref, inputs string, status int, parts ...string) strin
 		"DOCKER_HOST=unix://" + filepath.Join(scratch, "no-docker"),
 	}
 	checkout := p.Clone("--depth=1", "--branch=merge")
-	return run{checkout.Dir, env}.expect(p.t, append(argv, p.standIns()...), status, parts...)
+	return run{checkout.Dir, env}.expect(p.t, slices.Concat(argv, p.env, p.standIns()), status, parts...)
 }
 
 // standIns replaces each action that action.yml uses with the one in testdata.
@@ -149,6 +153,33 @@ func TestPolicyWeakeningPullRequest(t *testing.T) {
 	head := p.Commit("my site/content/oolong.md", brokenPage)
 	p.act(releasedTag, "", 1, "::error file=my site/gatepost.yaml", "::error file=my site/content/oolong.md,line=5,",
 		"/gatepost approve "+head, "status=failed errors=2 waiting=true")
+}
+
+func TestManagedSettingsHoldWhateverTheProjectSays(t *testing.T) {
+	p := open(t, "my site/gatepost.yaml", "mode: observe\nafter_tool: []\n")
+	managed := filepath.Join(t.TempDir(), "managed.yaml")
+	const rules = "after_tool: {match: {artifact: content/**/*.md}, checks: [links.internal]}\n"
+	must(t, os.WriteFile(managed, []byte(rules), 0o644))
+	p.Commit("my site/content/oolong.md", brokenPage)
+	p.act(releasedTag, "", 0, "status=skipped")
+	p.env = []string{"--env", "GATEPOST_MANAGED=" + managed}
+	p.act(releasedTag, "", 1, "::error file=my site/content/oolong.md,line=5,", "status=failed errors=1")
+}
+
+// TestSiteIsBuiltWithTheHugoThatItPins serves a release whose hugo refuses every site.
+func TestSiteIsBuiltWithTheHugoThatItPins(t *testing.T) {
+	const (
+		name    = "hugo_extended_0.140.0_linux-" + runtime.GOARCH + ".tar.gz"
+		program = "#!/bin/sh\n[ $1 = version ] && echo 'hugo v0.140.0+extended linux/amd64' && exit\n" +
+			"echo 'Error: the pinned Hugo ran' >&2; exit 1\n"
+	)
+	release := run{t.TempDir(), os.Environ()}
+	must(t, os.WriteFile(filepath.Join(release.dir, "hugo"), []byte(program), 0o755))
+	release.expect(t, []string{"sh", "-c", "tar -czf $0 hugo && sha256sum $0 > hugo_0.140.0_checksums.txt", name}, 0)
+	p := open(t, "my site/netlify.toml", "[build.environment]\nHUGO_VERSION = '0.140.0'\n")
+	p.api.Mux.Handle("/hugo/v0.140.0/", http.StripPrefix("/hugo/v0.140.0", http.FileServer(http.Dir(release.dir))))
+	p.Commit("my site/content/oolong.md", "---\ntitle: Oolong\n---\n")
+	p.act(releasedTag, "hugo-releases: '"+p.api.URL+"/hugo'", 1, "Installed Hugo 0.140.0", "the pinned Hugo ran")
 }
 
 func TestDamagedReleaseIsNotRun(t *testing.T) {
