@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -21,6 +22,10 @@ func (r *run) findLinks() (found links) {
 			continue
 		}
 		target, inside := project.Name(root, root, project.Resolve(r.abs(name)))
+		if !inside && r.Change != nil && len(r.Change.Outside) > 0 {
+			relative, err := filepath.Rel(root, project.Resolve(r.abs(name)))
+			target, inside = filepath.ToSlash(relative), err == nil
+		}
 		if inside && target != name && target != "." {
 			found = append(found, link{name, target})
 		}
@@ -61,7 +66,7 @@ func (r *run) addLinkedNames() {
 	// A link that is itself part of the change has no earlier content to stand for.
 	stable := slices.DeleteFunc(slices.Clone(r.links), func(l link) bool { return listed(l.name) })
 	targets := map[string]string{}
-	for _, file := range r.Change.Files {
+	for _, file := range slices.Concat(r.Change.Files, r.Change.Outside) {
 		parts := []checks.ChangedFile{file}
 		if stable.linked(file.Path) == "" || stable.linked(file.OldPath()) == "" {
 			parts = withoutRenames(parts)

@@ -24,6 +24,9 @@ func (r *run) plan(ctx context.Context) (err error) {
 		r.assign(name)
 	}
 	for _, j := range r.jobs {
+		if j.affectedBy != nil && r.Change != nil && len(r.Change.Outside) > 0 {
+			j.readsAnything = true
+		}
 		r.weighSettings(j)
 		r.weighRecipe(j)
 		if err := r.widen(ctx, j); err != nil {
