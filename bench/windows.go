@@ -18,7 +18,9 @@ func (b *bench) powerShell() {
 	b.fail(err)
 	var inPowerShell []string
 	for line := range strings.Lines(string(content)) {
-		var e struct{ Args struct{ Command, Shell string } }
+		var e struct {
+			Args struct{ Command, Shell string }
+		}
 		if b.fail(json.Unmarshal([]byte(line), &e)); e.Args.Shell == "powershell" {
 			inPowerShell = append(inPowerShell, e.Args.Command)
 		}

@@ -89,7 +89,9 @@ func (p *Project) IgnoredState(s Snapshot) string {
 		switch count++; {
 		case count > maxWalked:
 			return fs.ErrInvalid
-		case err != nil, s[name].Exists():
+		case err != nil:
+			return fs.SkipDir // A program cannot read it either.
+		case s[name].Exists():
 		case entry.IsDir() && (entry.Name() == ".git" || slices.Contains(p.Skip, name)):
 			return fs.SkipDir
 		case !entry.IsDir():

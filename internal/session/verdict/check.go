@@ -169,7 +169,7 @@ func (t *tree) question(before snapshot.Snapshot, changed []string) string {
 			_ = encoder.Encode([]any{use.Check.Name, use.Options}) // Options came from YAML.
 		}
 		rule.Checks = nil
-		_ = encoder.Encode(rule)
+		fmt.Fprintf(&text, "%#v\n", rule)
 	}
 	return shortHash(text.String())
 }
