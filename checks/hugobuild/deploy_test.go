@@ -64,6 +64,11 @@ func TestRemovedCall(t *testing.T) {
 		checktest.WantError("Hugo 0.115.1, which .hvm pins"))
 }
 
+func TestRemovedKeyIsNoFaultOfASiteThatPinsItsHugo(t *testing.T) {
+	run(t, "-- content/a.md --\n---\n_build: {list: never}\n---\n-- .hvm --\nv0.115.1 # want warning `judged by`\n",
+		checktest.WantError("Hugo 0.115.1, which .hvm pins"))
+}
+
 func TestCausesThatHugoLeavesOut(t *testing.T) {
 	run(t, "-- content/a.md --\nText.\n{{< ref \"b.md\" >}} <!-- want `content/b.md is a draft` -->\n-- content/b.md --\n---\ndraft: true\n---\n")
 	run(t, `-- layouts/_shortcodes/photo.html --

@@ -400,7 +400,7 @@ func TestMarkdownThatWouldNestForEver(t *testing.T) {
 }
 
 func TestExampleSiteOfATheme(t *testing.T) {
-	checktest.RunText(t, hugobuild.Check, `-- tidy/theme.toml --
+	const theme = `-- tidy/theme.toml --
 -- tidy/layouts/_shortcodes/hello.html --
 -- tidy/layouts/all.html --
 {{ .Content }}
@@ -408,7 +408,14 @@ func TestExampleSiteOfATheme(t *testing.T) {
 theme = "tidy"
 -- tidy/exampleSite/content/a.md --
 Text {{< hello >}}.
-`, checktest.Match("**/*.md"))
+`
+	sitetest.EachHugo(t, func(t *testing.T, hugo checktest.Option) {
+		t.Helper()
+		for _, checkout := range []string{"tidy/", "worktree/"} {
+			checktest.RunText(t, hugobuild.Check, strings.ReplaceAll(theme, "tidy/", checkout),
+				checktest.Match("**/*.md"), hugo)
+		}
+	})
 }
 
 func TestModuleIsResolvedWithoutEditingGoMod(t *testing.T) {

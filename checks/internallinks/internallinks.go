@@ -59,9 +59,14 @@ func (o *Options) validate() error {
 	return nil
 }
 
-// defaults covers all Markdown, but for the templates of new pages.
+// defaults covers all Markdown, but for the templates of new pages and for what
+// lies in a site's folders without being a page, such as a theme's README.
 func defaults(project *checks.Tree) []checks.Rule {
-	return append(site.ContentRules(project), checks.Rule{Match: []string{"**/*.{md,MD,markdown,mdx}", "!**/archetypes/**"}})
+	globs := []string{"**/*.{md,MD,markdown,mdx}", "!**/archetypes/**"}
+	for _, dir := range site.Sources(nil, project) {
+		globs = append(globs, "!./"+checks.EscapeGlob(dir)+"/**")
+	}
+	return append(site.ContentRules(project), checks.Rule{Match: globs})
 }
 
 // affectedBy adds the files that are gone, since any Markdown may link to any file.

@@ -27,6 +27,7 @@ func TestLinksAreJudgedWhereTheSiteCannotBeBuilt(t *testing.T) {
 	layouts := []string{
 		`{{ (js.Build (dict "minify" true) (resources.Get "a.js")).RelPermalink }}`,
 		`{{ if .Site.IsServer }}x{{ end }}{{ $.Site.Author.name }}{{ site.LastChange }}{{ .Hugo.Version }}{{ .Site.DisqusShortname }}`,
+		`{{ partial "partials/opengraph.html" . }}{{ template "_internal/shortcodes/gone.html" . }}`,
 		`{{ range getJSON "https://api.example/" }}{{ end }}{{ template "_internal/google_analytics_async.html" . }}`,
 	}
 	for _, step := range []string{"toCSS", `css.Sass (dict "transpiler" "dartsass")`, "resources.ToCSS | resources.PostCSS", "css.TailwindCSS"} {
@@ -42,4 +43,35 @@ import "absent"
 [x](/a/) [x](/nope/) <!-- want "/nope/" -->
 `, content, checktest.Env(func(env *checks.Env) { env.Trusted, env.Quick = i%3 != 0, i%2 == 0 }))
 	}
+}
+
+func TestLinksAreJudgedInPagesWrittenAsHTML(t *testing.T) {
+	checktest.RunText(t, internallinks.Check, sitetest.Base+`-- content/a.html --
+<a href="/b/">x</a>
+<a href="/nope/">x</a> <!-- want "/nope/" -->
+-- content/b.md --
+[x](/a/)
+`, checktest.Match("content/**"))
+}
+
+func TestLinksAreJudgedWithoutTheActionsThatFail(t *testing.T) {
+	for i, layout := range []string{
+		`{{ .Title }}{{.Render}}`,
+		`{{ range $i, $p := .Site.Gone }}{{ $p }}{{ else }}{{ if gone 1 }}x{{ else if .Gone -}} y{{ end }}{{ end }}`,
+		"{{ $x := printf `%s`\n  .Gone }}<a href=\"{{ $x }}/a/\">x</a><img src=\"/img/{{ .AlsoGone }}\">",
+	} {
+		checktest.RunText(t, internallinks.Check, sitetest.Base+`-- layouts/page.html --
+{{ .Site.IsServer }}`+layout+`{{ .Content }}
+-- content/a.md --
+[x](/a/) [x](/nope/) <!-- want "/nope/" -->
+`, content, checktest.Env(func(env *checks.Env) { env.Quick = i%2 == 0 }))
+	}
+}
+
+func TestAKindOfFileThatGitIgnoresExcusesNoLink(t *testing.T) {
+	checktest.RunText(t, internallinks.Check, sitetest.Base+`-- .gitignore --
+content/**/index.html
+-- content/a.md --
+[x](/nope/) <!-- want "/nope/: nothing is published" -->
+`, content)
 }

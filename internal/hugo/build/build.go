@@ -27,6 +27,8 @@ type Spec struct {
 	// StandIns leaves style sheets and scripts unbuilt, and translates the calls
 	// that Hugo has removed, so that pages render where the site cannot be built.
 	StandIns bool
+	// LeftOut lists the actions that fail even with stand-ins, and are not run.
+	LeftOut []Action
 	// KeepHTML keeps the text of the rendered pages.
 	KeepHTML bool
 	// AfterEdit says that the build serves only narrow answers, so that it need
@@ -34,6 +36,15 @@ type Spec struct {
 	AfterEdit bool
 	// Watch keeps what [Builder.Update] needs.
 	Watch bool
+}
+
+// Action is one {{ }} of a template.
+type Action struct {
+	File string
+	// Index counts the file's actions from 0.
+	Index, Line int
+	// Cause is why it fails.
+	Cause string
 }
 
 // Kind says which pages a build has.
@@ -160,8 +171,8 @@ type Site struct {
 	DisableAliases        bool
 	// Deploy holds the flags with which the site is built for its readers.
 	Deploy layout.Flags
-	// IsExample says that the site is a theme's example, whose themesDir is two folders up.
-	IsExample bool
+	// ExampleSettings are the settings with which a theme's example site finds the theme.
+	ExampleSettings map[string]any
 	// ThemeDirs are the absolute paths of the themes and modules, and
 	// OwnThemeDirs of those that the site itself imports.
 	ThemeDirs, OwnThemeDirs []string

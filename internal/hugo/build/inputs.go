@@ -26,16 +26,21 @@ func Below(root string, skipped func(dir string) bool) []string {
 var packageUser = regexp.MustCompile(`\b(?:js\.B(?:uild|atch|abel)|css\.(?:Build|Sass|TailwindCSS)|[pP]ostCSS|` +
 	`[tT]oCSS|[bB]abel)\b`)
 
+// PackageDirs returns the folders in which the site's npm packages may be.
+func (s Spec) PackageDirs() (dirs []string) {
+	for dir := s.SiteDir(); ; dir = filepath.Dir(dir) {
+		dirs = append(dirs, filepath.Join(dir, "node_modules"))
+		if dir == s.Root || dir == filepath.Dir(dir) {
+			return dirs
+		}
+	}
+}
+
 // PackageFiles returns the folders and the code of the npm packages, if a
 // template bundles or compiles anything. Those programs do not say what they read.
 func (s *Site) PackageFiles(spec Spec) []string {
-	var dirs, names []string
-	for dir := spec.SiteDir(); ; dir = filepath.Dir(dir) {
-		dirs = append(dirs, filepath.Join(dir, "node_modules"))
-		if dir == spec.Root || dir == filepath.Dir(dir) {
-			break
-		}
-	}
+	var names []string
+	dirs := spec.PackageDirs()
 	exists := func(dir string) bool {
 		_, err := os.Stat(dir)
 		return err == nil

@@ -25,6 +25,10 @@ type Need struct {
 	MayBeMistake bool
 }
 
+// OtherVersion is the need of a site that uses what this Hugo has removed.
+var OtherVersion = Need{MayBeMistake: true, HasStandIn: true, What: "another version of Hugo",
+	Remedy: "update the site, or " + ownHugo, OtherHugo: true}
+
 // needs recognises Hugo's messages. The first that matches applies.
 var needs = []struct {
 	pattern *regexp.Regexp
@@ -51,9 +55,9 @@ var needs = []struct {
 		Need{What: "a feature that this Hugo lacks", Remedy: ownHugo, OtherHugo: true}},
 	{regexp.MustCompile(`module (".*?") not found in "(?:[^"]*/)?node_modules`),
 		Need{What: "the theme or module $1, from npm", Remedy: "run `npm install`"}},
-	{regexp.MustCompile(`"get(?:json|csv)" is not a valid cache name`),
-		Need{MayBeMistake: true, HasStandIn: true, What: "another version of Hugo",
-			Remedy: "update the site, or " + ownHugo, OtherHugo: true}},
+	{regexp.MustCompile(`"get(?:json|csv)" is not a valid cache name|` +
+		`for language ".*": failed to decode "(?:versions|roles)"`),
+		OtherVersion},
 	{missingModule,
 		Need{MayBeMistake: true, What: "the theme or module $1",
 			Remedy: "fetch it with `git submodule update --init --recursive` or `hugo mod get`"}},
@@ -68,16 +72,18 @@ var needs = []struct {
 		Need{HasStandIn: true, What: "the npm package $1", Remedy: "run `npm install`"}},
 	{regexp.MustCompile(`GetRemote.*(?:dial tcp|proxyconnect|no such host|timeout|Forbidden|Too Many Requests)`),
 		Need{What: "a remote resource that could not be fetched", Remedy: "run with a network"}},
+	{regexp.MustCompile(`access denied: "(.*?)" is not whitelisted in policy "security.allowContent"`),
+		Need{MayBeMistake: true, HasStandIn: true, What: "pages of type $1, which this Hugo refuses by default",
+			Remedy: `set security.allowContent = [".*"] in Hugo's configuration, or ` + ownHugo, OtherHugo: true}},
 	{regexp.MustCompile(`access denied: (".*?") is not whitelisted in policy (".*?")`),
 		Need{HasStandIn: true, What: "$1, which this Hugo's security policy does not allow",
 			Remedy: "add it to $2 in Hugo's configuration, or " + ownHugo, OtherHugo: true}},
 	{regexp.MustCompile(`was deprecated in Hugo|was removed in Hugo|` +
-		`function "(?:getJSON|getCSV)" not defined|no such template "_internal/|` +
+		`function "(?:getJSON|getCSV)" not defined|no such template "_internal/|partial "partials/.*" not found|` +
 		`can't evaluate field (?:Authors?|Social|IsServer|IsMultiLingual|GoogleAnalytics|DisqusShortname|` +
 		`LastChange|RSSLink|Hugo|ToCSS|PostCSS|Babel|GetJSON|GetCSV) in type (?:page\.(?:Site|Page)|` +
 		`\*?hugolib\.|interface)`),
-		Need{MayBeMistake: true, HasStandIn: true, What: "another version of Hugo",
-			Remedy: "update the site, or " + ownHugo, OtherHugo: true}},
+		OtherVersion},
 }
 
 var missingModule = regexp.MustCompile(`module (".*?") not found`)
@@ -118,6 +124,9 @@ func (p Problem) Need(spec Spec) (Need, bool) {
 var versionDependent = regexp.MustCompile(`deprecated|function ".*" not defined|` +
 	`can't evaluate field \w+ in type (?:page\.|\*?hugolib\.)`)
 
+// DependsOnVersion reports whether the problem is an error of a kind that another version of Hugo may not have.
+func (p Problem) DependsOnVersion() bool { return !p.Warning && versionDependent.MatchString(p.Text) }
+
 // wrongVersion matches Hugo's warning about module.hugoVersion.
 var wrongVersion = regexp.MustCompile(`Module ".*" is not compatible with this Hugo version: ([^;]*)`)
 
@@ -125,7 +134,7 @@ var wrongVersion = regexp.MustCompile(`Module ".*" is not compatible with this H
 // site says it is made for.
 func (s *Site) NeedOf(problem Problem, spec Spec) (Need, bool) {
 	need, found := problem.Need(spec)
-	if found || problem.Warning || !versionDependent.MatchString(problem.Text) {
+	if found || !problem.DependsOnVersion() {
 		return need, found
 	}
 	for _, warning := range s.Problems {
@@ -141,8 +150,7 @@ func (s *Site) NeedOf(problem Problem, spec Spec) (Need, bool) {
 // WantsOtherHugo reports whether another Hugo may build what this one did not.
 func (s *Site) WantsOtherHugo(spec Spec) bool {
 	for _, problem := range s.Problems {
-		if need, _ := problem.Need(spec); need.OtherHugo ||
-			!problem.Warning && versionDependent.MatchString(problem.Text) {
+		if need, _ := problem.Need(spec); need.OtherHugo || problem.DependsOnVersion() {
 			return true
 		}
 	}

@@ -63,10 +63,14 @@ func (p Problem) Places(spec Spec) []Place {
 	return places
 }
 
+// listHeading matches what comes between a faulty setting's name and its first fault.
+var listHeading = regexp.MustCompile(`\d+ error\(s\) decoding:\s*\* `)
+
 // Cause returns the message's first line without positions and without the
 // steps that led to the fault. It stays the same when lines shift.
 func (p Problem) Cause(spec Spec) string {
-	rest, _, _ := strings.Cut(p.Text, "\n")
+	rest, _, _ := strings.Cut(listHeading.ReplaceAllString(p.Text, ""), "\n")
+	rest = strings.TrimSuffix(rest, "; the current security configuration is:")
 	var kept []string
 	for rest != "" {
 		if noise := noisePattern.FindString(rest); noise != "" {

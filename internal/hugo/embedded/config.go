@@ -63,6 +63,9 @@ func (o overrides) Get(key string) any { return o.fresh().Get(key) }
 func (b *Builder) loadConfig(more map[string]any) (configs *allconfig.Configs, err error) {
 	fresh := func() config.Provider {
 		cfg := flags(b.spec)
+		if b.site.Deploy.BuildDrafts {
+			cfg.Set("buildDrafts", true)
+		}
 		if b.site.Deploy.BuildFuture {
 			cfg.Set("buildFuture", true)
 		}
@@ -97,9 +100,11 @@ func (b *Builder) loadConfig(more map[string]any) (configs *allconfig.Configs, e
 func (b *Builder) configure() (*allconfig.Configs, error) {
 	configs, err := b.loadConfig(nil)
 	if err != nil && path.Base(b.spec.Dir) == "exampleSite" {
-		// By custom, a theme's example site is built with this flag.
-		if example, exampleErr := b.loadConfig(map[string]any{"themesDir": "../.."}); exampleErr == nil {
-			configs, err, b.site.IsExample = example, nil, true
+		for _, settings := range exampleSettings(b.spec) {
+			if example, exampleErr := b.loadConfig(settings); exampleErr == nil {
+				configs, err, b.site.ExampleSettings = example, nil, settings
+				break
+			}
 		}
 	}
 	if err == nil {
@@ -115,6 +120,16 @@ func (b *Builder) configure() (*allconfig.Configs, error) {
 		b.describe(configs)
 	}
 	return nil, err
+}
+
+// exampleSettings returns the ways in which a theme's example site may find the
+// theme around it. The second serves a checkout that is not named after the theme.
+func exampleSettings(spec build.Spec) []map[string]any {
+	ways := []map[string]any{{"themesDir": "../.."}}
+	if theme := filepath.Dir(spec.SiteDir()); spec.Has(spec.Rel(filepath.Join(theme, "theme.toml"))) {
+		ways = append(ways, map[string]any{"themesDir": "../..", "theme": filepath.Base(theme)})
+	}
+	return ways
 }
 
 // restrain switches off what would write to the project, what is not allowed,
@@ -134,6 +149,9 @@ func (b *Builder) restrain(configs *allconfig.Configs) {
 		conf.Minify.MinifyOutput = (conf.Minify.MinifyOutput || b.site.Deploy.Minify) && !b.spec.AfterEdit
 		conf.PrintUnusedTemplates = false
 		conf.Segments.Config.SegmentFilter = b.selector
+		if b.spec.StandIns {
+			conf.Security.AllowContent = security.MustNewWhitelist(".*") // As in older versions.
+		}
 		if !b.spec.Trusted {
 			conf.Security.HTTP.URLs = none
 			conf.Security.Exec.Allow = none

@@ -46,8 +46,8 @@ func (b *Builder) IsComplete() bool { return b.complete }
 const (
 	// giveUpDelay is how long a build gets to end after its tenth error.
 	giveUpDelay = 300 * time.Millisecond
-	// retriedPages is how many pages are rendered again.
-	retriedPages = 256
+	// The last fewRetried pages are rendered again and, if none of them fails, the last manyRetried.
+	fewRetried, manyRetried = 8, 256
 )
 
 var errHung = errors.New("ten or more pages fail to render")
@@ -83,8 +83,12 @@ func (b *Builder) render(wanted func(segments.SegmentQuery) bool) {
 		}
 		b.log.abandon()
 		mu.Lock()
-		last := slices.Clone(queued[max(0, len(queued)-retriedPages):])
+		last := slices.Clone(queued[max(0, len(queued)-manyRetried):])
 		mu.Unlock()
+		b.site.Index = b.site.Index.WithoutRendered() // The abandoned build may still add to its own.
+		if err := b.errorsOf(last[max(0, len(last)-fewRetried):]); !errors.Is(err, errHung) {
+			return err
+		}
 		return b.errorsOf(last)
 	})
 }
@@ -109,14 +113,13 @@ func (b *Builder) startRendering() <-chan error {
 // errorsOf returns why some pages fail to render.
 func (b *Builder) errorsOf(pages []segments.SegmentQuery) error {
 	const workers = "HUGO_NUMWORKERMULTIPLIER"
-	b.site.Index = b.site.Index.WithoutRendered() // The abandoned build may still add to its own.
 	again := Open(b.spec)
 	defer again.Close()
 	if again.site.Stopped {
 		return errHung
 	}
 	defer os.Setenv(workers, os.Getenv(workers))
-	if err := os.Setenv(workers, strconv.Itoa(retriedPages)); err != nil {
+	if err := os.Setenv(workers, strconv.Itoa(len(pages))); err != nil {
 		return err
 	}
 	again.selector.wanted = func(query segments.SegmentQuery) bool { return slices.Contains(pages, query) }

@@ -1,6 +1,7 @@
 package embedded
 
 import (
+	"bytes"
 	"io"
 	"path/filepath"
 	"regexp"
@@ -10,6 +11,7 @@ import (
 	"github.com/spf13/afero"
 	"github.com/spf13/afero/mem"
 
+	"github.com/gatepost/gatepost/checks/page"
 	"github.com/gatepost/gatepost/internal/hugo/build"
 )
 
@@ -45,7 +47,8 @@ var standIns = []standIn{
 	{regexp.MustCompile(`(` + site + `)\.LastChange\b`), `${1}.Lastmod`},
 	{regexp.MustCompile(beforeCall + `(?:` + site + `|\$)?\.RSSLink\b`), `${1}""`},
 	{regexp.MustCompile(beforeCall + `\$?\.Hugo\b`), `${1}hugo`},
-	{regexp.MustCompile(`template "_internal/google_(?:analytics_async|news)\.html"`), `and ""`},
+	{regexp.MustCompile(`\b(partial(?:Cached)?\s+(?:\(printf\s+)?")partials/`), `${1}`},
+	{regexp.MustCompile(`template "_internal/(?:google_analytics_async|google_news|shortcodes/\w+)\.html"`), `and ""`},
 }
 
 var action = regexp.MustCompile(`(?s)\{\{.*?\}\}`)
@@ -71,6 +74,7 @@ func configStandIns(spec build.Spec) map[string][]byte {
 // standInFS gives Hugo a site's templates with the stand-ins in them.
 type standInFS struct {
 	*pageLimiter
+	spec         build.Spec
 	templateDirs []string
 }
 
@@ -82,7 +86,7 @@ func withStandIns(files *pageLimiter, spec build.Spec, site *build.Site) afero.F
 	for _, dir := range site.TemplateDirs {
 		dirs = append(dirs, spec.Abs(dir)+separator)
 	}
-	return &standInFS{files, dirs}
+	return &standInFS{files, spec, dirs}
 }
 
 func (s *standInFS) Open(name string) (afero.File, error) {
@@ -100,12 +104,53 @@ func (s *standInFS) Open(name string) (afero.File, error) {
 		return nil, err
 	}
 	replaced := mem.NewFileHandle(mem.CreateFile(name))
-	_, _ = replaced.Write(action.ReplaceAllFunc(text, func(action []byte) []byte { // Memory does not fail.
+	_, _ = replaced.Write(rewrite(s.spec, s.spec.Rel(name), text)) // Memory does not fail.
+	_, err = replaced.Seek(0, io.SeekStart)
+	return replaced, err
+}
+
+// rewrite returns a template with the stand-ins in it. It keeps the number of its actions and their lines.
+func rewrite(spec build.Spec, name string, text []byte) []byte {
+	index := -1
+	return action.ReplaceAllFunc(text, func(action []byte) []byte {
+		index++
+		if slices.ContainsFunc(spec.LeftOut, func(a build.Action) bool { return a.File == name && a.Index == index }) {
+			return withoutPipeline(action)
+		}
 		for _, s := range standIns {
 			action = s.pattern.ReplaceAll(action, []byte(s.replacement))
 		}
 		return action
-	}))
-	_, err = replaced.Seek(0, io.SeekStart)
-	return replaced, err
+	})
+}
+
+// pipeline splits an action into its keywords and variables, what it computes, and its end.
+var pipeline = regexp.MustCompile(`(?s)^(\{\{-?\s*(?:(?:else\s+)?(?:if|with|range|return)\b\s*)?` +
+	`(?:\$\w*(?:\s*,\s*\$\w+)?\s*:?=)?)(.*?)(\s-\}\}|\}\})$`)
+
+// withoutPipeline makes an action compute an empty map, which is false, has no
+// elements, and gives nothing for any field.
+func withoutPipeline(action []byte) []byte {
+	parts := pipeline.FindSubmatch(action)
+	lines := bytes.Repeat([]byte("\n"), bytes.Count(parts[2], []byte("\n")))
+	return slices.Concat(parts[1], []byte(" dict"), lines, parts[3])
+}
+
+// ActionAt returns the action at a place that Hugo names in a template with
+// stand-ins. Without a column, it is the one on that line which has word.
+func ActionAt(spec build.Spec, place build.Place, word string) (build.Action, bool) {
+	text := rewrite(spec, place.File, spec.Read(place.File))
+	template := page.New(place.File, text)
+	if place.Line < 1 || place.Line > template.LineAt(len(text)) {
+		return build.Action{}, false
+	}
+	line := template.Line(place.Line)
+	for index, span := range action.FindAllIndex(text, -1) {
+		isAtColumn := word == "" && span[1] > line.Start+place.Column
+		hasWord := word != "" && span[1] > line.Start && bytes.Contains(text[span[0]:span[1]], []byte(word))
+		if span[0] < line.End && (isAtColumn || hasWord) {
+			return build.Action{File: place.File, Index: index, Line: place.Line}, true
+		}
+	}
+	return build.Action{}, false
 }

@@ -35,7 +35,8 @@ func (b *Builder) noteFiles(names ...string) {
 // So Update accepts only edited and new pages that take no address away and
 // publish no bundle, and only narrow answers rely on it.
 func (b *Builder) Update(spec build.Spec) (updated, usable bool) {
-	if !b.spec.Watch || b.spec.StandIns != spec.StandIns || b.site.Fails(spec) {
+	if !b.spec.Watch || b.spec.StandIns != spec.StandIns || !slices.Equal(b.spec.LeftOut, spec.LeftOut) ||
+		b.fails() {
 		return false, true
 	}
 	files := replaced(spec)
@@ -70,6 +71,16 @@ func (b *Builder) Update(spec build.Spec) (updated, usable bool) {
 	return updated, updated
 }
 
+// fails reports whether the build has an error that an edit may mend. With
+// stand-ins, the settings of another version are none.
+func (b *Builder) fails() bool {
+	site := *b.site
+	if b.spec.StandIns {
+		site.Problems = slices.DeleteFunc(slices.Clone(site.Problems), build.Problem.IsRemovedSetting)
+	}
+	return site.Fails(b.spec)
+}
+
 // rebuild reads changed pages, and reports whether the result can be trusted.
 func (b *Builder) rebuild(events []fsnotify.Event) bool {
 	before, omitted := b.site.Pages, b.site.Omitted
@@ -98,7 +109,7 @@ func (b *Builder) rebuild(events []fsnotify.Event) bool {
 		return false // A new page may mend a ref that Hugo warned of.
 	}
 	isPublishedBundle := func(name string) bool { return build.IsIndex(name) && b.site.PagesOf(name) != nil }
-	return !b.site.Fails(b.spec) && !b.site.Lost(before) && !slices.ContainsFunc(omitted, isPublishedBundle)
+	return !b.fails() && !b.site.Lost(before) && !slices.ContainsFunc(omitted, isPublishedBundle)
 }
 
 // mayChangePages reports whether the pages must be listed anew after an event.

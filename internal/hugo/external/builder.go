@@ -172,6 +172,9 @@ func (c *command) render(ctx context.Context) error {
 	if c.spec.Kind == build.Preview {
 		args = append(args, "--buildDrafts", "--buildFuture", "--buildExpired")
 	}
+	if c.site.Deploy.BuildDrafts && c.spec.Kind == build.Live {
+		args = append(args, "--buildDrafts")
+	}
 	if c.site.Deploy.BuildFuture && c.spec.Kind == build.Live {
 		args = append(args, "--buildFuture")
 	}

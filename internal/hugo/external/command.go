@@ -66,8 +66,8 @@ func (c *command) environment() []string {
 	if c.spec.Offline {
 		env = append(env, "HUGO_SECURITY_HTTP_URLS=none", "HUGO_MODULE_PROXY=off")
 	}
-	if c.site.IsExample {
-		env = append(env, "HUGO_THEMESDIR=../..")
+	for key, value := range c.site.ExampleSettings {
+		env = append(env, fmt.Sprint("HUGO_", strings.ToUpper(key), "=", value))
 	}
 	if c.copyRoot != "" {
 		env = append(env, "HUGO_ENABLEGITINFO=false")

@@ -137,6 +137,9 @@ func (v *view) needOf(problem build.Problem) (build.Need, bool) {
 	if need, found := v.live().Site().NeedOf(problem, v.spec); found || problem.Warning {
 		return need, found
 	}
+	if problem.RemovedKey() != "" && v.pinsOtherRelease() {
+		return build.OtherVersion, true
+	}
 	match := dataName.FindStringSubmatch(problem.Text)
 	if match == nil {
 		return build.Need{}, false
@@ -194,8 +197,10 @@ func (t *tracer) generatedSource(f fault) string {
 				if _, err := fs.Stat(project, name); err == nil {
 					return ""
 				}
-				if line := t.ignoreLine(name); strings.Contains(strings.Trim(line, "/*"), "/") {
-					return strings.Trim(line, "/*")
+				// A line such as content/**/index.html names a kind of file, which says nothing about this one.
+				source := strings.Trim(t.ignoreLine(name), "/*")
+				if strings.Contains(source, "/") && !strings.ContainsAny(path.Dir(source), "*?[") {
+					return source
 				}
 			}
 		}

@@ -56,12 +56,17 @@ func (v *view) lack(problem build.Problem, need build.Need) *wire.Failure {
 // culprits returns the needs that a change can be blamed for, if the site built
 // without them before: a call that Hugo has removed, or a theme that is not there.
 func (v *view) culprits(problems []build.Problem) []checks.Finding {
-	pin, pinned := layout.PinnedVersion(v.spec.Project(), v.spec.Dir)
-	mayBeDeployable := pinned && !pin.SameRelease(v.live().Site().Version)
+	mayBeDeployable := v.pinsOtherRelease()
 	return v.findingsOf(slices.DeleteFunc(slices.Clone(problems), func(problem build.Problem) bool {
 		need, _ := v.needOf(problem)
 		return !need.MayBeMistake || need.OtherHugo && mayBeDeployable
 	}))
+}
+
+// pinsOtherRelease reports whether the site is deployed with another Hugo than the view's.
+func (v *view) pinsOtherRelease() bool {
+	pin, pinned := layout.PinnedVersion(v.spec.Project(), v.spec.Dir)
+	return pinned && !pin.SameRelease(v.live().Site().Version)
 }
 
 // wantsStandIns reports whether the site failed for want of something that has a stand-in.
@@ -87,7 +92,7 @@ func (v *view) whyNotBuilt() *wire.Failure {
 func (v *view) essential(problems []build.Problem) []build.Problem {
 	live := v.live().Site()
 	return slices.DeleteFunc(slices.Clone(problems), func(problem build.Problem) bool {
-		return v.spec.StandIns && problem.IsRemovedSetting() &&
+		return v.spec.StandIns && (problem.IsRemovedSetting() || problem.RemovedKey() != "" && v.pinsOtherRelease()) &&
 			(!live.Stopped || problem != live.Problems[len(live.Problems)-1])
 	})
 }

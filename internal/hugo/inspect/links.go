@@ -74,7 +74,7 @@ var servedByHosts = []string{"/.netlify/**", "/_vercel/**", "/cdn-cgi/**", "**/{
 func (v *view) ignored(s *scope) []string {
 	live, globs := v.live().Site(), slices.Concat(s.Ignore, servedByHosts)
 	if v.spec.StandIns {
-		globs = append(globs, "**/*.{css,js}")
+		globs = append(append(globs, "**/*.{css,js}"), unknownLinks...)
 	}
 	for _, adapter := range live.IdleAdapters {
 		globs = append(globs, path.Join("**", path.Dir(live.InContent(adapter)), "*", "**"))

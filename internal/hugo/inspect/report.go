@@ -21,8 +21,17 @@ const manyPages = 3
 // findings words each place's fault once, and leaves out what is not in scope.
 func (t *tracer) findings(all []traced) []checks.Finding {
 	all = append(all, t.witnesses(all)...)
+	pagesWith := map[output.URLNumber]int{}
+	for _, one := range all {
+		if one.origin == untraced {
+			pagesWith[one.link]++
+		}
+	}
 	groups := map[locate.Place][]traced{}
 	for _, one := range all {
+		if one.origin == untraced && pagesWith[one.link] >= manyPages {
+			one.Text = t.site.Index.URL(one.link) // It is a fault of its own, and must not hide the layout's others.
+		}
 		groups[one.Place] = append(groups[one.Place], one)
 	}
 	var findings []checks.Finding
@@ -166,7 +175,8 @@ func (t *tracer) isForReaders(one traced) bool {
 // isOtherPartOfHost reports whether a link is written with the site's own host,
 // and leads into a top folder that the site neither has, had nor nearly has.
 func (t *tracer) isOtherPartOfHost(one traced) bool {
-	if one.flaw != noFile || !strings.Contains(one.Text, "://") || !t.advisor.isForeign(one.target) {
+	if one.flaw != noFile || !strings.Contains(one.Text, "://") || output.IsRelative(one.Text) ||
+		!t.advisor.isForeign(one.target) {
 		return false
 	}
 	_, wasPage := t.formers()[one.target.Address()]

@@ -9,7 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/internal/hugo/build"
 	"github.com/gatepost/gatepost/internal/hugo/embedded"
 	"github.com/gatepost/gatepost/internal/hugo/external"
@@ -29,7 +28,9 @@ type run struct {
 	// stand-ins, once neither can build the site here.
 	embedded, own, standIn *view
 	// lacks is the answer to hugo.build that the stand-ins make up for.
-	lacks    *wire.Response
+	lacks *wire.Response
+	// resumed says that lacks was not found out by this run, but remembered.
+	resumed  bool
 	opened   []build.Builder
 	triedPin bool
 
@@ -77,13 +78,6 @@ func (r *run) close() {
 	}
 }
 
-// useStandIns makes the run answer from a build with stand-ins.
-func (r *run) useStandIns(lacks *wire.Response) {
-	spec := r.spec
-	spec.StandIns = true
-	r.lacks, r.standIn = lacks, r.embeddedView(spec)
-}
-
 // reader returns the view that reads pages' front matter.
 func (r *run) reader() *view {
 	if r.standIn != nil {
@@ -125,19 +119,9 @@ func (r *run) answer(ctx context.Context, request wire.Request) wire.Response {
 		if response.Failure != nil && response.Failure.Kind == wire.Partial {
 			lacks = wire.Response{Failure: response.Failure} // With trust, a hugo on PATH would have been tried.
 		}
-		r.useStandIns(&lacks)
-		r.session.noteLack(r.spec, r.lacks)
+		r.useStandIns(&lacks, nil)
 	}
-	response := r.standIn.answer(request)
-	if request.Question == wire.AskBuild {
-		// An error in a template may be the stand-ins' doing, but not one in a page's text.
-		response.Findings = slices.DeleteFunc(response.Findings, func(f checks.Finding) bool {
-			return f.Severity != checks.Warning && (f.Line == 0 || !r.standIn.live().Site().IsContent(f.File))
-		})
-		response.Findings = sorted(append(response.Findings, r.lacks.Findings...))
-		response.Failure, response.Culprits = r.lacks.Failure, r.lacks.Culprits
-	}
-	return response
+	return r.answerWithStandIns(request)
 }
 
 // answerAsItIs asks the embedded Hugo, unless the site names or pins another,

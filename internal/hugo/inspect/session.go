@@ -14,10 +14,8 @@ import (
 	"context"
 	"crypto/sha256"
 	"os"
-	"slices"
 	"time"
 
-	"github.com/gatepost/gatepost/checks/page"
 	"github.com/gatepost/gatepost/internal/hugo/build"
 	"github.com/gatepost/gatepost/internal/hugo/embedded"
 	"github.com/gatepost/gatepost/internal/hugo/wire"
@@ -36,9 +34,8 @@ type Session struct {
 	calendar  calendar
 	outlines  map[version]outline
 	baselines map[[sha256.Size]byte]baseline
-	// lacks is why the kept builds have stand-ins, as was found at lackedAt.
-	lacks    *wire.Response
-	lackedAt time.Time
+	// lack is why the kept builds have stand-ins, if they have.
+	lack *lack
 }
 
 // NewSession returns a session. A warm one keeps the builds behind its narrow
@@ -87,26 +84,11 @@ func (s *Session) startRun(request wire.Request) {
 	spec := build.Spec{Options: s.options, Now: request.Now, Overlay: request.Overlay, AfterEdit: request.AfterEdit}
 	s.run = newRun(s, request.Run, spec)
 	if s.warm && request.AfterEdit {
-		if s.lacks != nil && request.Now.Sub(s.lackedAt).Abs() < lackMemory &&
-			!slices.ContainsFunc(request.Change, isNoPage) {
-			s.run.useStandIns(s.lacks)
-		}
+		s.resumeStandIns(request)
 		// The kept builds still have the pages as they were before the edit.
 		s.run.reader().recallOutlines(request.Change, true)
 	}
 }
-
-// lackMemory is how long edits of pages go straight to the stand-ins, before
-// the session looks again whether what the site lacks has been installed.
-const lackMemory = time.Minute
-
-func (s *Session) noteLack(spec build.Spec, lacks *wire.Response) {
-	if spec.AfterEdit && spec.Overlay == nil {
-		s.lacks, s.lackedAt = lacks, spec.Now
-	}
-}
-
-func isNoPage(changed wire.Changed) bool { return !page.IsMarkdown(changed.Path) }
 
 func (s *Session) endRun() {
 	if s.run != nil {
@@ -143,6 +125,7 @@ func (s *Session) open(spec build.Spec) (builder build.Builder, kept bool) {
 		s.builtAt, s.calendar = spec.Now, calendar{}
 		clear(s.outlines)
 		clear(s.baselines)
+		s.lack = nil // What made this build necessary may also have met the need.
 	}
 	spec.Watch = true
 	s.kept[spec.Kind] = embedded.Open(spec)

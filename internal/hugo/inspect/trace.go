@@ -103,6 +103,9 @@ func (v *view) newTracer(s *scope, j *judge, judged []string) *tracer {
 func (t *tracer) trace(faults []fault) []traced {
 	var all []traced
 	for _, f := range faults {
+		if strings.HasPrefix(t.site.Index.URL(f.link), "#fn:") && !t.isRegular(f.on) {
+			continue // A list shows a summary without its footnotes.
+		}
 		places, origin := t.sourceOf(f)
 		for _, place := range places {
 			all = append(all, traced{f, place, origin})

@@ -75,7 +75,7 @@ func PinnedVersion(project fs.FS, dir string) (Pin, bool) {
 }
 
 // Flags are the options of the deployment's hugo command that change a result.
-type Flags struct{ Minify, BuildFuture bool }
+type Flags struct{ Minify, BuildDrafts, BuildFuture bool }
 
 // DeployFlags returns the flags with which the site in dir is built for its readers.
 func DeployFlags(project fs.FS, dir string) Flags {
@@ -101,11 +101,19 @@ func DeployFlags(project fs.FS, dir string) Flags {
 			isHost := !strings.HasPrefix(name, ".github/")
 			return Flags{
 				Minify:      slices.Contains(words, "--minify"),
-				BuildFuture: isHost && (slices.Contains(words, "--buildFuture") || slices.Contains(words, "-F")),
+				BuildDrafts: isHost && hasFlag(words, "--buildDrafts", "D"),
+				BuildFuture: isHost && hasFlag(words, "--buildFuture", "F"),
 			}
 		}
 	}
 	return Flags{}
+}
+
+// hasFlag reports whether a command has a flag, in its long form or among short ones such as -DF.
+func hasFlag(words []string, long, short string) bool {
+	return slices.ContainsFunc(words, func(word string) bool {
+		return word == long || strings.TrimRight(word, "DEF") == "-" && strings.Contains(word, short)
+	})
 }
 
 // readText returns a file without its byte order mark. One that cannot be read is empty.

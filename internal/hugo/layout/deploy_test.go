@@ -48,6 +48,7 @@ func TestDeployFlags(t *testing.T) {
 		"netlify.toml\n[build]\ncommand = 'hugo --gc --minify'\n[context.deploy-preview]\ncommand = 'hugo -F'\n": {Minify: true},
 		"netlify.toml\n[build]\ncommand = 'hugo --minify'\n[context.production]\ncommand = 'hugo -F'\n":          {BuildFuture: true},
 		".github/workflows/a.yaml\nrun: |\n  hugo \\\n    --minify \\\n    --buildFuture\n":                      {Minify: true},
+		"netlify.toml\nbuild.command = 'hugo -DF -d public'\n":                                                   {BuildDrafts: true, BuildFuture: true},
 		"vercel.json\n{\"buildCommand\": \"hugo --minify\"}":                                                     {Minify: true},
 	} {
 		eachSaving(file, func(project fstest.MapFS) {

@@ -16,7 +16,7 @@ const maxTemplateBytes = 2 << 20
 func isBreak(c byte) bool { return c <= ' ' || strings.IndexByte("\"'`()<>[]{}|,", c) >= 0 }
 
 // words yields the runs of text that may be a URL or a part of one, with their
-// offsets. A quoted name with spaces is also yielded whole.
+// offsets. A quoted name with spaces or brackets is also yielded whole.
 func words(text []byte) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
 		for start := 0; start < len(text); start++ {
@@ -27,7 +27,7 @@ func words(text []byte) iter.Seq2[int, string] {
 			if end > start && !yield(start, string(text[start:end])) {
 				return
 			}
-			if start > 0 && text[start-1] == '"' && end < len(text) && text[end] == ' ' {
+			if start > 0 && text[start-1] == '"' && end < len(text) && strings.IndexByte(" ()[]',", text[end]) >= 0 {
 				quoted, _, closed := strings.Cut(string(text[start:min(len(text), start+256)]), `"`)
 				if closed && !strings.Contains(quoted, "\n") && !yield(start, quoted) {
 					return
