@@ -334,10 +334,7 @@ func TestOwnHugo(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("the program is a shell script")
 	}
-	named := func(binary string) checktest.Option {
-		return sitetest.Binary(binary)
-	}
-	run(t, "", named("no-such-hugo"), checktest.WantError(`"no-such-hugo", was not found`))
+	run(t, "", sitetest.Binary("no-such-hugo"), checktest.WantError(`"no-such-hugo", was not found`))
 	run(t, `-- tools/hugo --
 #!/bin/sh
 case $1 in
@@ -350,7 +347,7 @@ esac
 ---
 lang: en # want "Hugo 0.150.0 no longer accepts"
 ---
-`, named("tools/hugo"))
+`, sitetest.Binary("tools/hugo"))
 }
 
 func TestHugoOnPathBuildsWhatTheEmbeddedOneCannot(t *testing.T) {

@@ -48,6 +48,11 @@ func Publishes(ctx context.Context, pass *checks.Pass) ([]string, error) {
 // mayChangePages reports whether a tree's change can alter which of a site's
 // earlier pages are published, or where. A new page or a new body cannot.
 func mayChangePages(tree *checks.Tree) bool {
+	if tree.Change != nil && slices.ContainsFunc(tree.Change.Outside, func(file checks.ChangedFile) bool {
+		return file.Kind != checks.Added && page.IsContent(file.OldPath())
+	}) {
+		return true
+	}
 	return tree.Change != nil && slices.ContainsFunc(tree.Change.Files, func(file checks.ChangedFile) bool {
 		switch {
 		case !Holds(tree, file.Path) && !Holds(tree, file.OldPath()), tree.Quick && !isTouched(tree, file):

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/checks/page"
@@ -17,6 +18,19 @@ import (
 // The quick answer and its baseline are about the files of one call, so that
 // what the run changed earlier does not slow them.
 func baseRequest(tree *checks.Tree, site Folders) wire.Request {
+	request := treeRequest(tree, site)
+	if change := cmp.Or(tree.Change, tree.Undone); change != nil && len(change.Outside) > 0 {
+		request.MapNames(func(name string) string {
+			if strings.HasPrefix(name, "../") {
+				return tree.Abs(name) // That is how a build names what lies outside the project.
+			}
+			return name
+		})
+	}
+	return request
+}
+
+func treeRequest(tree *checks.Tree, site Folders) wire.Request {
 	request := wire.Request{
 		Run: rand.Text(), Now: tree.Now, Overlay: tree.Overlay, AfterEdit: tree.Quick, SearchPath: os.Getenv("PATH"),
 	}
@@ -32,7 +46,7 @@ func baseRequest(tree *checks.Tree, site Folders) wire.Request {
 		}
 	}
 	request.Change = []wire.Changed{}
-	for _, file := range tree.Change.Files {
+	for _, file := range slices.Concat(tree.Change.Files, tree.Change.Outside) {
 		switch {
 		case !tree.Quick:
 		case !site.Holds(file.Path) && !site.Holds(file.OldPath()):

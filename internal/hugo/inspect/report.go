@@ -160,7 +160,7 @@ func (t *tracer) word(group []traced) checks.Finding {
 	if first.origin == untraced && first.Text == "" {
 		finding.Key = "computed link"
 	}
-	if filepath.IsAbs(finding.File) {
+	if filepath.IsAbs(finding.File) && !t.isMountedPage(finding.File) {
 		finding.Message += fmt.Sprintf("; the link is made by a theme or module, in %s", filepath.Base(finding.File))
 		finding.File, finding.Line, finding.Column = t.configFile(), 0, 0
 	}

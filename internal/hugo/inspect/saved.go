@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -43,6 +44,11 @@ func judgesAllLinks(request wire.Request) bool {
 	return request.Question == wire.AskLinks && !request.AfterEdit && (request.Overlay != nil || request.Change != nil)
 }
 
+// replacesOutside reports whether the overlay has a file outside the project, which a sum would read from the disk.
+func replacesOutside(request wire.Request) bool {
+	return slices.ContainsFunc(slices.Collect(maps.Keys(request.Overlay)), filepath.IsAbs)
+}
+
 // savedFile names a file after all that bears on an answer and is no input. The
 // project's path is no part of that, so worktrees and checkouts share the file.
 func savedFile(spec build.Spec, request wire.Request, kind string) string {
@@ -65,7 +71,7 @@ func savedFile(spec build.Spec, request wire.Request, kind string) string {
 
 // recallLinks returns the saved answer that holds for a baseline, if there is one.
 func (r *run) recallLinks(request wire.Request) (wire.Response, bool) {
-	if !judgesAllLinks(request) || request.Overlay == nil {
+	if !judgesAllLinks(request) || request.Overlay == nil || replacesOutside(request) {
 		return wire.Response{}, false
 	}
 	for _, kind := range []string{savedBaseline, savedPresent} {
@@ -82,7 +88,7 @@ func (r *run) recallLinks(request wire.Request) (wire.Response, bool) {
 // saveLinks saves a whole answer that has errors, unless an input changed during the build.
 func (r *run) saveLinks(request wire.Request, response wire.Response) {
 	isError := func(f checks.Finding) bool { return f.Severity != checks.Warning }
-	if !judgesAllLinks(request) || response.Failure != nil || response.Incomplete != nil ||
+	if !judgesAllLinks(request) || replacesOutside(request) || response.Failure != nil || response.Incomplete != nil ||
 		!slices.ContainsFunc(response.Findings, isError) {
 		return
 	}

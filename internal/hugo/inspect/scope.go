@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"maps"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -51,16 +52,23 @@ func (v *view) scope(request wire.Request) *scope {
 	case request.Change != nil || request.Overlay != nil:
 		s.renderAll, s.judgeAll, s.everywhere = true, true, true
 	default:
-		// Pages that have no file belong to no rule. They are judged when the
+		// Pages that have no file in the project belong to no rule. They are judged when the
 		// request is about most of the site.
 		s.renderAll, s.judgeAll = true, 2*len(request.Files) >= live.CountFiles()
 		for _, p := range live.Pages {
-			if s.judgeAll && path.Ext(p.File) == ".gotmpl" {
+			if s.judgeAll && (path.Ext(p.File) == ".gotmpl" || v.isMountedPage(p.File)) {
 				s.files[p.File] = true
 			}
 		}
 	}
 	return s
+}
+
+// isMountedPage reports whether a page is the site's own, but lies outside the project.
+func (v *view) isMountedPage(name string) bool {
+	live := v.live().Site()
+	return filepath.IsAbs(name) && live.PagesOf(name) != nil && !slices.ContainsFunc(live.ThemeDirs,
+		func(dir string) bool { return strings.HasPrefix(name, dir+string(filepath.Separator)) })
 }
 
 // addEdit widens a narrow scope by what an edit seems to have affected. Its

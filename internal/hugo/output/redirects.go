@@ -2,6 +2,7 @@ package output
 
 import (
 	"encoding/json"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -24,6 +25,8 @@ type redirect struct {
 	Force bool
 	// A rule with these applies only to some visitors, so the file still counts.
 	Conditions, Query map[string]any
+	// pattern takes the place of From in a rule of Vercel's.
+	pattern *regexp.Regexp
 }
 
 // SetRedirects reads the rules in one of the known files. A file that does
@@ -43,7 +46,7 @@ func (x *Index) SetRedirects(file string, content []byte) {
 		}
 		_ = json.Unmarshal(content, &config)
 		for _, rule := range append(config.Redirects, config.Rewrites...) {
-			rules = append(rules, redirect{From: rule.Source, To: rule.Destination})
+			rules = append(rules, vercelRule(rule.Source, rule.Destination))
 		}
 	}
 	x.mu.Lock()
@@ -90,8 +93,15 @@ func (x *Index) redirect(target Target, exists bool) (to string, found bool) {
 }
 
 // apply matches the rule against a target, with :name for one segment and
-// * or :name* for any number, and fills in the destination.
+// * for any number, and fills in the destination.
 func (r redirect) apply(target Target) (to string, matched bool) {
+	if r.pattern != nil {
+		match := r.pattern.FindStringSubmatchIndex(target.Path)
+		if match == nil {
+			return "", false
+		}
+		return string(r.pattern.ExpandString(nil, r.To, target.Path, match)), true
+	}
 	from := r.From
 	if _, rest, absolute := strings.Cut(from, "://"); absolute {
 		var host string
@@ -112,8 +122,6 @@ func (r redirect) apply(target Target) (to string, matched bool) {
 		segment, below, _ := strings.Cut(rest, "/")
 		isName := strings.HasPrefix(pattern, ":")
 		switch {
-		case splat && i == len(patterns)-1 && isName:
-			return strings.NewReplacer(pattern+"*", rest, pattern, rest).Replace(to), true
 		case splat && i == len(patterns)-1:
 			tail, matched := strings.CutPrefix(rest, pattern)
 			return strings.ReplaceAll(to, ":splat", tail), matched
