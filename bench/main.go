@@ -17,8 +17,8 @@ import (
 
 func main() {
 	log.SetFlags(0)
-	only := flag.String("only", "gate,sites,edits,links,files", "the groups to run")
-	sizes := flag.String("pages", "100,2000,20000", "the sizes of the generated sites")
+	only := flag.String("only", "gate,sites,photos,links,files", "the groups to run")
+	sizes := flag.String("pages", "200,2000,20000", "the sizes of the generated sites")
 	rounds := flag.Int("rounds", 3, "how often sites and links are timed")
 	flag.Parse()
 	if err := run(*rounds, strings.Split(*only, ","), strings.FieldsFunc(*sizes, func(r rune) bool { return r == ',' }), flag.Args()); err != nil {
@@ -43,19 +43,21 @@ func run(rounds int, groups, sizes, folders []string) error {
 		b.state()
 	}
 	if slices.Contains(groups, "sites") {
+		var pages []int
 		for _, size := range sizes {
-			pages, err := strconv.Atoi(size)
+			count, err := strconv.Atoi(size)
 			if err != nil {
 				return err
 			}
-			b.site(size+" pages", b.generateSite(pages))
+			pages = append(pages, count)
 		}
+		b.generatedSites(pages)
 		for _, folder := range folders {
 			b.site(filepath.Base(folder), b.copySite(folder))
 		}
 	}
-	if slices.Contains(groups, "edits") {
-		b.edits(2000)
+	if slices.Contains(groups, "photos") {
+		b.site("200 pages with a photo each", b.generatePhotoSite(200))
 	}
 	if slices.Contains(groups, "links") {
 		b.links()

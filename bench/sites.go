@@ -4,59 +4,131 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
+	"slices"
 	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
 )
 
 const (
-	// warmEdits is how many edits follow the first in each round.
-	warmEdits  = 4
-	brokenLink = "/no-such-page/"
-	peerName   = "hugo + lychee + markdownlint"
+	// warmEdits is how many edits of each kind follow the first in each round.
+	warmEdits = 4
+	peerName  = "hugo + lychee + markdownlint"
+	// peersChecks are the checks that do the peers' work. The default rules also look for credentials.
+	peersChecks = "hugo.build,links.internal,lint.markdown,frontmatter.valid"
 )
 
-// site times the offline content checks on one site.
-func (b *bench) site(name, dir string) {
-	pages := b.pickPages(dir, b.rounds*(warmEdits+1))
-	if b.err != nil {
-		return
-	}
-	check := process{dir: dir, argv: []string{"gatepost", "check", "--offline"}, statuses: []int{1}}
-	ci := process{dir: dir, argv: []string{"gatepost", "ci", "--offline", "--base", "HEAD"}}
+// offlineRules are the default rules for a site's pages, less the check that needs the network.
+const offlineRules = `after_tool:
+  - match: {artifact: "content/**/*.md"}
+    checks: [` + peersChecks + `, links.stable, frontmatter.date_matches_schedule]
+  - match: {artifact: "**"}
+    checks: [diff.clean]
+`
 
-	var whole, peerWhole, change, first, warm, peerEdit, stop, idleStop, build samples
-	for round := range b.rounds {
-		pick := func(edit int) string { return pages[round*(warmEdits+1)+edit] }
-		b.cleanSlate(dir)
-		whole = append(whole, b.time(check))
-		peerWhole = append(peerWhole, b.time(b.peers(dir, "content/**/*.md")...))
+// siteTimes holds all that is measured on one site.
+type siteTimes struct {
+	whole, wholeByDefault, change, first, later, added, frontMatter, afterDeletion, stop, idleStop samples
+	peerWhole, peerEdit, build                                                                     samples
+	// megabytes and peerMegabytes are the memory for the whole site.
+	megabytes, peerMegabytes int
+}
 
-		b.cleanSlate(dir)
-		b.appendTo(dir, pick(0), "\nOne more sentence.\n")
-		change = append(change, b.time(ci))
-		peerEdit = append(peerEdit, b.time(b.peers(dir, pick(0))...))
-
-		b.cleanSlate(dir)
-		first = append(first, b.timeEdit(dir, pick(0)))
-		time.Sleep(whole[round]) // An agent's pause, in which the warm process builds the site.
-		for edit := range warmEdits {
-			warm = append(warm, b.timeEdit(dir, pick(edit+1)))
+// generatedSites times sites of several sizes, and compares each with the one that has a tenth of its pages.
+func (b *bench) generatedSites(sizes []int) {
+	bySize := map[int]*siteTimes{}
+	for _, pages := range sizes {
+		large := b.site(fmt.Sprint(pages, " pages"), b.generateSite(pages))
+		bySize[pages] = large
+		small := bySize[pages/10]
+		if small == nil || b.err != nil {
+			continue
 		}
-		stop = append(stop, b.time(b.hook(dir, "Stop", "", nil)))
-		idleStop = append(idleStop, b.time(b.hook(dir, "Stop", "", nil)))
-		build = append(build, b.time(b.peers(dir, "")[0]))
-		b.time(process{dir: dir, argv: []string{"gatepost", "finish"}}) // It fails unless the stop's verdict was a pass.
+		factor := func(of func(*siteTimes) samples) float64 {
+			return float64(of(large).median()) / float64(of(small).median())
+		}
+		fmt.Printf("| %d pages against %d | | | | | later edits %.1fx, a new page %.1fx, first edit %.1fx, "+
+			"`ci` %.1fx, stop %.1fx, whole site %.1fx, its memory %.1fx |\n", pages, pages/10,
+			factor(func(t *siteTimes) samples { return t.later }),
+			factor(func(t *siteTimes) samples { return t.added }),
+			factor(func(t *siteTimes) samples { return t.first }),
+			factor(func(t *siteTimes) samples { return t.change }),
+			factor(func(t *siteTimes) samples { return t.stop }),
+			factor(func(t *siteTimes) samples { return t.whole }),
+			float64(large.megabytes)/float64(small.megabytes))
+	}
+}
+
+// site times the offline content checks on one site.
+func (b *bench) site(name, dir string) *siteTimes {
+	b.freshHome()
+	b.time(b.peers(dir, "")[0]) // Hugo keeps the images that it has processed, as it does for a person.
+	b.commit(dir)
+	t, pages := &siteTimes{}, b.pickPages(dir, 2*warmEdits+2)
+	if b.err != nil {
+		return t
+	}
+	byDefault := process{dir: dir, argv: []string{"gatepost", "check", "--offline"}, statuses: []int{1}}
+	check := byDefault
+	check.argv = slices.Concat(byDefault.argv, []string{"--only", peersChecks})
+	for range b.rounds {
+		b.cleanSlate(dir)
+		t.whole = append(t.whole, b.time(check))
+		t.peerWhole = append(t.peerWhole, b.time(b.peers(dir, "content/**/*.md")...))
+		b.cleanSlate(dir)
+		t.wholeByDefault = append(t.wholeByDefault, b.time(byDefault))
+
+		b.cleanSlate(dir)
+		b.appendTo(dir, pages[0], mendedText)
+		ci := process{dir: dir, argv: []string{"gatepost", "ci", "--offline", "--base", "HEAD"}}
+		t.change = append(t.change, b.time(ci))
+		peers := b.peers(dir, pages[0])
+		build := b.time(peers[0])
+		t.build, t.peerEdit = append(t.build, build), append(t.peerEdit, build+b.time(peers[1:]...))
+
+		b.cleanSlate(dir)
+		b.session(t, dir, pages)
 	}
 	b.cleanSlate(dir)
-	memory := fmt.Sprintf("%d MB; Hugo alone %d MB", b.memory(check, 5*time.Millisecond), b.memory(b.peers(dir, "")[0], 5*time.Millisecond))
-	b.row(name+": later edits", warm, peerName, peerEdit, "")
-	b.row(name+": first edit", first, "the same", peerEdit, "")
-	b.row(name+": `ci`, one page", change, "the same", peerEdit, "")
-	b.row(name+": whole site", whole, "the same, all files", peerWhole, memory)
-	b.row(name+": stop after an edit", stop, "hugo", build, "")
-	b.row(name+": stop, nothing changed", idleStop, "the same", build, "")
+	t.megabytes = b.memory(check, 5*time.Millisecond)
+	t.peerMegabytes = b.memory(b.peers(dir, "")[0], 5*time.Millisecond)
+	b.siteRows(name, t)
+	return t
+}
+
+// session times the hooks of an agent that edits a site.
+func (b *bench) session(t *siteTimes, dir string, pages []string) {
+	b.write(filepath.Join(dir, "gatepost.yaml"), offlineRules)
+	b.time(process{dir: dir, argv: []string{"gatepost", "trust", "--yes"}})
+	t.first = append(t.first, b.editBody(dir, pages[0]))
+	for _, page := range pages[1 : 1+warmEdits] {
+		t.later = append(t.later, b.editBody(dir, page))
+	}
+	t.stop = append(t.stop, b.time(b.hook(dir, "Stop", "", nil)))
+	t.idleStop = append(t.idleStop, b.time(b.hook(dir, "Stop", "", nil)))
+	b.time(process{dir: dir, argv: []string{"gatepost", "finish"}}) // It fails unless the stop's verdict was a pass.
+	for _, page := range pages[1 : 1+warmEdits] {
+		t.frontMatter = append(t.frontMatter, b.editFrontMatter(dir, page))
+		t.added = append(t.added, b.addPage(dir, page))
+	}
+	b.deletePage(dir, pages[1+warmEdits])
+	for _, page := range pages[2+warmEdits:] {
+		t.afterDeletion = append(t.afterDeletion, b.editBody(dir, page))
+	}
+}
+
+func (b *bench) siteRows(name string, t *siteTimes) {
+	b.row(name+": later edits", t.later, peerName, t.peerEdit, "")
+	b.row(name+": a front matter edit", t.frontMatter, "the same", t.peerEdit, "")
+	b.row(name+": a new page", t.added, "the same", t.peerEdit, "")
+	b.row(name+": first edit", t.first, "the same", t.peerEdit, "")
+	b.row(name+": `ci`, one page", t.change, "the same", t.peerEdit, "")
+	b.row(name+": whole site", t.whole, "the same, all files", t.peerWhole,
+		fmt.Sprintf("%d MB; Hugo alone %d MB", t.megabytes, t.peerMegabytes))
+	b.row(name+": whole site, all default checks", t.wholeByDefault, "the same", t.peerWhole, "")
+	b.row(name+": stop after an edit", t.stop, "hugo", t.build, "")
+	b.row(name+": stop, nothing changed", t.idleStop, "the same", t.build, "")
+	b.row(name+": edits after a deletion", t.afterDeletion, "gatepost before it", t.later, "")
 }
 
 // pickPages returns pages from all over a site. It passes over those in which a
@@ -72,7 +144,7 @@ func (b *bench) pickPages(dir string, count int) (picked []string) {
 			break
 		}
 		page := pages[try*stride%len(pages)]
-		if _, found := b.edit(dir, page); found {
+		if _, found := b.saveBroken(dir, page, b.read(dir, page)); found && !slices.Contains(picked, page) {
 			picked = append(picked, page)
 		}
 	}
@@ -95,41 +167,9 @@ func (b *bench) peers(dir, files string) []process {
 	return []process{
 		{dir: dir, argv: []string{"hugo", "--quiet", "--noBuildLock", "-d", out}},
 		{dir: dir, statuses: []int{2}, argv: []string{
-			"lychee", "--offline", "--include-fragments", "--no-progress", "--index-files", "index.html", "--root-dir", out, out,
+			"lychee", "--offline", "--include-fragments", "--no-progress", "--index-files", "index.html",
+			"--root-dir", out, out,
 		}},
 		{dir: dir, statuses: []int{1}, argv: []string{"markdownlint-cli2", files}},
 	}
-}
-
-// edit has an agent add a broken link to a page, times the hook after it, and
-// has the agent take the link out again.
-func (b *bench) edit(dir, page string) (elapsed time.Duration, found bool) {
-	const link = "\nSee [this](" + brokenLink + ").\n"
-	file := filepath.Join(dir, page)
-	input := map[string]any{"file_path": file, "old_string": "", "new_string": link}
-	b.time(b.hook(dir, "PreToolUse", "Edit", input))
-	original := b.appendTo(dir, page, link)
-	elapsed, answer := b.run(b.hook(dir, "PostToolUse", "Edit", input))
-
-	b.time(b.hook(dir, "PreToolUse", "Edit", input))
-	b.write(file, original+"\nSee this.\n")
-	b.time(b.hook(dir, "PostToolUse", "Edit", input))
-	return elapsed, strings.Contains(answer, brokenLink)
-}
-
-// timeEdit is edit for a page in which the link must be found.
-func (b *bench) timeEdit(dir, page string) time.Duration {
-	elapsed, found := b.edit(dir, page)
-	if !found {
-		b.fail(fmt.Errorf("the broken link in %s was missed", page))
-	}
-	return elapsed
-}
-
-// appendTo adds text to a page and returns what the page held.
-func (b *bench) appendTo(dir, page, text string) string {
-	content, err := os.ReadFile(filepath.Join(dir, page))
-	b.fail(err)
-	b.write(filepath.Join(dir, page), string(content)+text)
-	return string(content)
 }

@@ -199,7 +199,7 @@ func TestWhatTheMachineLacksIsAnError(t *testing.T) {
 		`needs the theme or module "x"`:                            "-- hugo.toml --\ntheme = 'x'\n",
 		"needs the program go":                                     "-- go.mod --\nmodule x\n-- hugo.toml --\ntheme = 'modules.example/x'\n",
 		"needs (its git history|the program git)":                  "-- hugo.toml --\nenableGitInfo = true\n-- content/a.md --\n",
-		"needs another version of Hugo .*9.0":                      "-- hugo.toml --\n[module.hugoVersion] # want warning `not compatible`\nmin = '9.0.0'\n-- layouts/home.html --\n{{ novel }}\n",
+		"needs another version of Hugo .*9.0":                      "-- hugo.toml --\n[module.hugoVersion] # want warning `not compatible`\nmin = '9.0.0'\n-- layouts/home.html --\n{{ novel }} <!-- want warning `judged without this part` -->\n",
 		"needs another version of Hugo; .*deprecated":              "-- hugo.toml --\nminifyOutput = true\n",
 		"needs another version of Hugo":                            "-- layouts/home.html --\n{{ getJSON \"x\" }}\n",
 	} {

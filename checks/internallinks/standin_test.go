@@ -61,7 +61,7 @@ func TestLinksAreJudgedWithoutTheActionsThatFail(t *testing.T) {
 		"{{ $x := printf `%s`\n  .Gone }}<a href=\"{{ $x }}/a/\">x</a><img src=\"/img/{{ .AlsoGone }}\">",
 	} {
 		checktest.RunText(t, internallinks.Check, sitetest.Base+`-- layouts/page.html --
-{{ .Site.IsServer }}`+layout+`{{ .Content }}
+{{ $_ := getJSON "a.json" }}`+layout+`{{ .Content }}
 -- content/a.md --
 [x](/a/) [x](/nope/) <!-- want "/nope/" -->
 `, content, checktest.Env(func(env *checks.Env) { env.Quick = i%2 == 0 }))
