@@ -78,20 +78,21 @@ spec:
 `
 )
 
-// filePolicies times policy.file. YAML is parsed by gatepost, and TOML by gatepost-hugo.
+// filePolicies times policy.file. gatepost parses YAML and TOML, and starts gatepost-hugo for a Dockerfile.
 func (b *bench) filePolicies() {
 	dir := b.folder()
 	for n := range fileCount {
 		b.write(filepath.Join(dir, "k8s", fmt.Sprintf("app-%d.yaml", n)), fmt.Sprintf(deployment, n))
 	}
 	b.write(filepath.Join(dir, "app.toml"), "[server]\nport = 8080\n")
+	b.write(filepath.Join(dir, "Dockerfile"), "FROM alpine:3\nUSER app\n")
 	b.write(filepath.Join(dir, "policy", "main.rego"), deploymentPolicy)
 	b.write(filepath.Join(dir, "gatepost.yaml"),
-		"after_tool:\n  match: {artifact: [\"k8s/*.yaml\", \"*.toml\"]}\n  checks: [policy.file]\n")
+		"after_tool:\n  match: {artifact: [\"k8s/*.yaml\", \"*.toml\", Dockerfile]}\n  checks: [policy.file]\n")
 	b.commit(dir)
 	for _, work := range [][2]string{
-		{fmt.Sprint(fileCount, " YAML files"), "k8s"}, {"one YAML file", "k8s/app-0.yaml"}, {"one TOML file",
-			"app.toml"},
+		{fmt.Sprint(fileCount, " YAML files"), "k8s"}, {"one YAML file", "k8s/app-0.yaml"},
+		{"one TOML file", "app.toml"}, {"one Dockerfile", "Dockerfile"},
 	} {
 		b.compare("policy.file, "+work[0], process{dir: dir, argv: []string{"gatepost", "check", "--strict", work[1]}},
 			"conftest", process{dir: dir, argv: []string{"conftest", "test", work[1]}})

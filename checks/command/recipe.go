@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"github.com/gatepost/gatepost/checks"
-	"github.com/gatepost/gatepost/checks/internal/parser"
 	"github.com/gatepost/gatepost/internal/base/lazy"
 	"github.com/gatepost/gatepost/internal/base/recipe"
+	"github.com/gatepost/gatepost/internal/base/text"
 )
 
 // maxRecipeWork bounds the bytes that are expanded for one recipe.
@@ -47,7 +47,7 @@ func (f *follower) read(name string) string {
 	}
 	f.Files = append(f.Files, name)
 	content, _ := f.tree.ReadFile(name)
-	return strings.ReplaceAll(string(parser.UTF8(content)), "\r\n", "\n")
+	return strings.ReplaceAll(string(text.UTF8(content)), "\r\n", "\n")
 }
 
 var shebang = lazy.Regexp(`^#!.*\b(ba|da|k|z)?sh\b`)

@@ -14,6 +14,7 @@ import (
 	"github.com/gatepost/gatepost/checks/internal/parser"
 	"github.com/gatepost/gatepost/checks/internal/regocheck"
 	"github.com/gatepost/gatepost/checks/page"
+	"github.com/gatepost/gatepost/internal/base/text"
 	"github.com/gatepost/gatepost/internal/hugo/wire"
 )
 
@@ -21,7 +22,7 @@ import (
 func applySchema(ctx context.Context, pass *checks.Pass, schema string, pages []review) error {
 	read := func(name string) ([]byte, error) {
 		content, err := pass.ReadSetting(name)
-		if content = parser.UTF8(content); err == nil && !json.Valid(content) {
+		if content = text.UTF8(content); err == nil && !json.Valid(content) {
 			if strings.HasSuffix(name, ".json") {
 				return nil, fmt.Errorf("%s is not JSON: %w", name, json.Unmarshal(content, new(any)))
 			}

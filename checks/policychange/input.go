@@ -12,8 +12,8 @@ import (
 	"strings"
 
 	"github.com/gatepost/gatepost/checks"
-	"github.com/gatepost/gatepost/checks/internal/parser"
 	"github.com/gatepost/gatepost/internal/base/parallel"
+	"github.com/gatepost/gatepost/internal/base/text"
 )
 
 // Input is a change. It is made from the contents before and after alone, so
@@ -78,8 +78,8 @@ type version struct {
 func newVersion(name string, content []byte) *version {
 	const sniffBytes = 8000 // As far as git looks.
 	v := &version{name: name, hash: checks.Hash(content)}
-	if v.binary = bytes.IndexByte(parser.UTF8(content[:min(len(content), sniffBytes)]), 0) >= 0; !v.binary {
-		v.text = strings.ToValidUTF8(strings.ReplaceAll(string(parser.UTF8(content)), "\r\n", "\n"), "\uFFFD")
+	if v.binary = bytes.IndexByte(text.UTF8(content[:min(len(content), sniffBytes)]), 0) >= 0; !v.binary {
+		v.text = strings.ToValidUTF8(strings.ReplaceAll(string(text.UTF8(content)), "\r\n", "\n"), "\uFFFD")
 	}
 	return v
 }

@@ -24,6 +24,7 @@ var Check = &checks.Check{
 	Validate:       checks.Method(func(o *Options) error { return o.source().Validate() }),
 	Policies:       checks.Method(func(o *Options) []string { return regocheck.Clean(o.Policies...) }),
 	Settings:       checks.MethodWith(func(o *Options, _ *checks.Tree) []string { return regocheck.Clean(o.Data...) }),
+	PolicyData:     checks.Method(func(o *Options) []string { return regocheck.Clean(o.Data...) }),
 	RunsOnDeletion: func(any) bool { return true },
 	NoBaseline:     true,
 	Run:            run,

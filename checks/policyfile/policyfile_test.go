@@ -50,7 +50,7 @@ port: 22 # want "port 22 is closed .k8s.ports.deny_port."
 -- b.yaml --
 name: legacy
 port: 22
-`, checktest.Match("*.yaml"), checktest.Options("{policies: rules, namespace: k8s.ports, data: lists}"))
+`, checktest.Match("*.yaml"), checktest.Options("{policies: rules, namespace: 'k8s.*', data: lists}"))
 }
 
 func TestCombinedInput(t *testing.T) {

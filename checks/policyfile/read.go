@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/pelletier/go-toml/v2"
 	"sigs.k8s.io/yaml"
 
 	"github.com/gatepost/gatepost/checks"
@@ -18,6 +19,7 @@ import (
 	"github.com/gatepost/gatepost/checks/page"
 	"github.com/gatepost/gatepost/internal/base/lazy"
 	"github.com/gatepost/gatepost/internal/base/parallel"
+	"github.com/gatepost/gatepost/internal/base/text"
 	"github.com/gatepost/gatepost/internal/hugo/wire"
 )
 
@@ -25,8 +27,10 @@ import (
 type file struct {
 	name, format, text string
 	documents          []document
-	// broken says that it does not parse.
-	broken bool
+	// broken says that it does not parse, and isList that its documents came as a list or a stream.
+	broken, isList bool
+	// isRead says that it needs no parser of the second program.
+	isRead bool
 }
 
 // document is one input of the policies.
@@ -79,18 +83,16 @@ func readFiles(ctx context.Context, pass *checks.Pass, format string) ([]*file, 
 	parallel.For(len(files), func(i int) {
 		var content []byte
 		if content, errs[i] = pass.ReadFile(files[i].name); errs[i] == nil && ctx.Err() == nil {
-			if files[i].text = string(parser.UTF8(content)); !strings.Contains(files[i].text, "\n") {
+			if files[i].text = string(text.UTF8(content)); !strings.Contains(files[i].text, "\n") {
 				files[i].text = strings.ReplaceAll(files[i].text, "\r", "\n") // Lines that end in CR alone.
 			}
-			if read := files[i].reader(); read != nil {
-				read(pass)
-			}
+			files[i].isRead = files[i].read(pass)
 		}
 	})
 	if err := cmp.Or(ctx.Err(), cmp.Or(errs...)); err != nil {
 		return nil, err
 	}
-	others := slices.DeleteFunc(slices.Clone(files), func(f *file) bool { return f.reader() != nil })
+	others := slices.DeleteFunc(slices.Clone(files), func(f *file) bool { return f.isRead })
 	request := make([]wire.File, len(others))
 	for i, f := range others {
 		request[i] = wire.File{Name: f.name, Format: f.format, Content: []byte(f.text)}
@@ -106,17 +108,38 @@ func readFiles(ctx context.Context, pass *checks.Pass, format string) ([]*file, 
 	return files, err
 }
 
-// reader returns the function that parses the file, if this program has one.
-func (f *file) reader() func(*checks.Pass) {
+// read parses the file, and reports whether this program could.
+func (f *file) read(pass *checks.Pass) bool {
 	switch f.format {
 	case "json":
-		return func(pass *checks.Pass) { f.decode(pass, []byte(f.text)) }
+		f.decode(pass, []byte(f.text))
 	case "yaml":
-		return f.readYAML
+		f.readYAML(pass)
 	case "markdown":
-		return f.readMarkdown
+		f.readMarkdown(pass)
+	case "toml":
+		return f.readTOML(pass)
+	default:
+		return false
 	}
-	return nil
+	return true
+}
+
+var dateOrTime = lazy.Regexp(`[=\[,]\s*(\d{4}-\d\d-|\d\d:\d\d)|(?m)^\s*(\d{4}-\d\d-|\d\d:\d\d)`)
+
+// readTOML leaves faults and dates to conftest's parser, which spells them differently.
+func (f *file) readTOML(pass *checks.Pass) bool {
+	const maxBytes = 64 << 10 // The time that this parser takes grows with the square of the keys.
+	var value map[string]any
+	if len(f.text) > maxBytes || dateOrTime.Get().MatchString(f.text) || toml.Unmarshal([]byte(f.text), &value) != nil {
+		return false
+	}
+	encoded, err := json.Marshal(value)
+	if err != nil || value == nil {
+		return false
+	}
+	f.decode(pass, encoded)
+	return true
 }
 
 func (f *file) refuse(pass *checks.Pass, line int, reason string) {
@@ -146,8 +169,8 @@ func (f *file) decode(pass *checks.Pass, encoded []byte) {
 // setWhole takes a file's only value. As in conftest, each item of a list at the
 // top is an input of its own.
 func (f *file) setWhole(value any) {
-	items, isList := value.([]any)
-	if !isList {
+	var items []any
+	if items, f.isList = value.([]any); !f.isList {
 		items = []any{value}
 	}
 	f.documents = make([]document, len(items))
@@ -181,6 +204,8 @@ func (f *file) readYAML(pass *checks.Pass) {
 		f.setWhole(nil)
 	case 1:
 		f.setWhole(f.documents[0].value)
+	default:
+		f.isList = true
 	}
 }
 

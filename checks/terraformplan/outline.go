@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/gatepost/gatepost/checks/internal/parser"
+	"github.com/gatepost/gatepost/internal/base/text"
 	"github.com/gatepost/gatepost/internal/hugo/wire"
 )
 
@@ -44,7 +45,7 @@ func (m *modules) sources(dir string) []wire.File {
 	for _, entry := range entries {
 		if name := path.Join(dir, entry.Name()); isSource(name) {
 			if content, err := m.tree.ReadFile(name); err == nil {
-				files = append(files, wire.File{Name: name, Content: parser.UTF8(content)})
+				files = append(files, wire.File{Name: name, Content: text.UTF8(content)})
 			}
 		}
 	}

@@ -15,7 +15,7 @@ import (
 	"github.com/open-policy-agent/opa/v1/util"
 
 	"github.com/gatepost/gatepost/checks"
-	"github.com/gatepost/gatepost/checks/internal/parser"
+	"github.com/gatepost/gatepost/internal/base/text"
 )
 
 // plan is the output of terraform show -json.
@@ -54,13 +54,13 @@ func isSavedPlan(tree *checks.Tree, name string) bool {
 		return false
 	}
 	content, _ := tree.ReadFile(name)
-	content = bytes.TrimSpace(parser.UTF8(content))
+	content = bytes.TrimSpace(text.UTF8(content))
 	return len(content) == 0 ||
 		bytes.Contains(content, []byte(`"format_version"`)) || bytes.Contains(content, []byte(`"resource_changes"`))
 }
 
 func parsePlan(content []byte) (*plan, error) {
-	content = parser.UTF8(content)
+	content = text.UTF8(content)
 	p := new(plan)
 	if json.Unmarshal(content, p) != nil || util.UnmarshalJSON(content, &p.document) != nil {
 		return nil, errors.New("it is not a plan in JSON") // The decoder's message may quote a secret.

@@ -10,9 +10,13 @@ import (
 	"maps"
 	"path"
 	"reflect"
+	"slices"
+	"strings"
 
 	"github.com/open-policy-agent/opa/v1/ast"
 	"github.com/open-policy-agent/opa/v1/util"
+
+	"github.com/gatepost/gatepost/internal/base/text"
 )
 
 // Set is a body of policy.
@@ -33,6 +37,8 @@ type Set struct {
 	Bundled map[string]bool
 	// Revisions lists the revisions that the bundles state.
 	Revisions []string
+	// Parsing, if filled in, lets the Rego call Conftest's parse_config.
+	Parsing Parsing
 
 	// parsed has the text of each module, so that a second copy of one is left out.
 	parsed map[string]bool
@@ -131,6 +137,28 @@ func (s *Set) AddData(folder string, content []byte) error {
 		return errors.New("a data file at the top of a policy folder must hold an object")
 	}
 	return mergeData(s.Data, object, "data")
+}
+
+// AddDataFiles does what conftest's --data does: each YAML or JSON file
+// below location goes into the data document, under the names of its folders.
+func (s *Set) AddDataFiles(files fs.FS, location string) error {
+	return fs.WalkDir(files, location, func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() || !slices.Contains([]string{".json", ".yaml", ".yml"}, path.Ext(name)) {
+			return err
+		}
+		if slices.Contains(s.Files, name) {
+			return nil
+		}
+		content, err := fs.ReadFile(files, name)
+		if err == nil {
+			below := strings.TrimPrefix(strings.TrimPrefix(name, location), "/")
+			err = s.AddData(path.Dir(below), text.UTF8(content))
+		}
+		if err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+		return nil
+	})
 }
 
 func mergeData(into, from map[string]any, at string) error {

@@ -38,6 +38,8 @@ type Program struct {
 	Data     Data
 	// Lenient makes a builtin that fails undefined, as in Conftest, and not an error.
 	Lenient bool
+
+	functions map[string]*topdown.Builtin
 }
 
 // Compile checks and compiles a set. Its error names the file and line at fault.
@@ -51,11 +53,16 @@ func Compile(set *Set) (*Program, error) {
 	if compiler.Compile(set.Modules); compiler.Failed() {
 		return nil, concise(compiler.Errors)
 	}
-	return &Program{Compiler: compiler, Data: DataOf(value)}, nil
+	return &Program{Compiler: compiler, Data: DataOf(value), functions: set.Parsing.functions()}, nil
 }
 
 func (s *Set) compiler() *ast.Compiler {
 	compiler := ast.NewCompiler().WithCapabilities(capabilities())
+	declared := map[string]*ast.Builtin{}
+	for name, function := range s.Parsing.functions() {
+		declared[name] = function.Decl
+	}
+	compiler.WithBuiltins(declared)
 	if s.InputSchema != nil {
 		schemas := ast.NewSchemaSet()
 		schemas.Put(ast.SchemaRootRef, s.InputSchema)
@@ -118,7 +125,7 @@ func (p *Program) Eval(ctx context.Context, query Query) (values []ast.Value, er
 	err = topdown.NewQuery(body).
 		WithCompiler(p.Compiler).WithStore(store{data: p.Data}).WithVirtualCache(query.Cache).
 		WithInput(query.Input).WithCancel(cancel).WithTime(query.Now).
-		WithStrictBuiltinErrors(!p.Lenient).WithMetrics(metrics.NoOp()).
+		WithStrictBuiltinErrors(!p.Lenient).WithMetrics(metrics.NoOp()).WithBuiltins(p.functions).
 		Iter(ctx, func(bound topdown.QueryResult) error {
 			values = append(values, bound[result].Value)
 			return nil

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -57,14 +58,20 @@ func CompileRules(set *Set, namespaces ...string) (*Rules, error) {
 		return nil, errors.New("the policies have no rule named deny, violation or warn, so they would check nothing")
 	}
 	for _, wanted := range namespaces {
-		if !slices.ContainsFunc(all, func(r namedRule) bool { return r.namespace == wanted }) {
+		if !slices.ContainsFunc(all, func(r namedRule) bool { return r.isIn(wanted) }) {
 			return nil, fmt.Errorf("package %s has no rule named deny, violation or warn, so it would check nothing; "+
 				"package %s has", wanted, all[0].namespace)
 		}
 	}
 	return &Rules{program, slices.DeleteFunc(all, func(r namedRule) bool {
-		return len(namespaces) > 0 && !slices.Contains(namespaces, r.namespace)
+		return len(namespaces) > 0 && !slices.ContainsFunc(namespaces, r.isIn)
 	})}, nil
+}
+
+// isIn takes a package's name, or a pattern such as k8s.*.
+func (r namedRule) isIn(namespace string) bool {
+	matches, _ := path.Match(namespace, r.namespace)
+	return matches || namespace == r.namespace
 }
 
 func findRules(set *Set) ([]namedRule, error) {

@@ -7,7 +7,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/open-policy-agent/opa/v1/ast"
 	"github.com/open-policy-agent/opa/v1/cover"
+	"github.com/open-policy-agent/opa/v1/rego"
 	"github.com/open-policy-agent/opa/v1/storage"
 	"github.com/open-policy-agent/opa/v1/tester"
 )
@@ -54,6 +56,16 @@ func RunTests(ctx context.Context, set *Set, options TestOptions) (tests []Test,
 	runner := tester.NewRunner().SetCompiler(set.compiler().WithEnablePrintStatements(true)).
 		SetModules(set.Modules).SetStore(options.Store).Filter(options.Filter).
 		CapturePrintOutput(true).RaiseBuiltinErrors(true).SetTimeout(testTimeout)
+	var functions []*tester.Builtin
+	for name, function := range set.Parsing.functions() {
+		functions = append(functions, &tester.Builtin{Decl: function.Decl, Func: rego.FunctionDyn(
+			&rego.Function{Name: name, Decl: function.Decl.Decl},
+			func(call rego.BuiltinContext, operands []*ast.Term) (result *ast.Term, err error) {
+				err = function.Func(call, operands, func(value *ast.Term) error { result = value; return nil })
+				return result, err
+			})})
+	}
+	runner.AddCustomBuiltins(functions)
 	if options.Cover != nil {
 		runner.SetCoverageQueryTracer(options.Cover)
 	}

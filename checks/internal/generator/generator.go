@@ -12,9 +12,9 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/gatepost/gatepost/checks"
-	"github.com/gatepost/gatepost/checks/internal/parser"
 	"github.com/gatepost/gatepost/checks/page"
 	"github.com/gatepost/gatepost/internal/base/lazy"
+	"github.com/gatepost/gatepost/internal/base/text"
 )
 
 // Kind is a way of publishing Markdown.
@@ -92,7 +92,7 @@ func Read(tree *checks.Tree, name string) string {
 		return ""
 	}
 	content, _ := tree.ReadFile(name)
-	return string(parser.UTF8(content))
+	return string(text.UTF8(content))
 }
 
 // Of returns the site that publishes a page. The nearest configuration decides.

@@ -10,9 +10,6 @@ import (
 	"fmt"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/gatepost/gatepost/checks/site"
 	"github.com/gatepost/gatepost/internal/base/proc"
 	"github.com/gatepost/gatepost/internal/base/version"
@@ -20,13 +17,6 @@ import (
 )
 
 const maxResponseBytes = 1 << 30
-
-// UTF8 returns a file's text without its byte order mark, which it heeds:
-// PowerShell's > writes UTF-16.
-func UTF8(content []byte) []byte {
-	decoded, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), content)
-	return decoded
-}
 
 // Parse reads each file with the conftest parser that it names.
 func Parse(ctx context.Context, files []wire.File) ([]wire.Parsed, error) {

@@ -6,15 +6,11 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
-	"path"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cast"
 
 	"github.com/gatepost/gatepost/checks"
-	"github.com/gatepost/gatepost/checks/internal/parser"
 	"github.com/gatepost/gatepost/internal/policy"
 )
 
@@ -24,6 +20,7 @@ type Source struct {
 	// Namespaces is empty for package main.
 	Namespaces    []string
 	AllNamespaces bool
+	Parsing       policy.Parsing
 }
 
 // Validate refuses a source that cannot be loaded, whatever the project holds.
@@ -51,7 +48,7 @@ func (s Source) Compile(tree *checks.Tree) (*policy.Rules, error) {
 	set, err := policy.Load(tree.Root, tree.SettingsFS(), s.Policies, false)
 	for _, location := range Clean(s.Data...) {
 		if err == nil {
-			err = addData(set, tree.SettingsFS(), location)
+			err = set.AddDataFiles(tree.SettingsFS(), location)
 		}
 	}
 	if err != nil {
@@ -60,32 +57,11 @@ func (s Source) Compile(tree *checks.Tree) (*policy.Rules, error) {
 	if len(set.Modules) == 0 {
 		return nil, fmt.Errorf("%s holds no Rego, so nothing would be checked", strings.Join(s.Policies, ", "))
 	}
+	set.Parsing = s.Parsing
 	if len(s.Namespaces) == 0 && !s.AllNamespaces {
 		return policy.CompileRules(set, "main")
 	}
 	return policy.CompileRules(set, s.Namespaces...)
-}
-
-// addData does what conftest's --data does: each YAML or JSON file below
-// location goes into the data document, under the names of its folders.
-func addData(set *policy.Set, files fs.FS, location string) error {
-	return fs.WalkDir(files, location, func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() || !slices.Contains([]string{".json", ".yaml", ".yml"}, path.Ext(name)) {
-			return err
-		}
-		if slices.Contains(set.Files, name) {
-			return nil
-		}
-		content, err := fs.ReadFile(files, name)
-		if err == nil {
-			below := strings.TrimPrefix(strings.TrimPrefix(name, location), "/")
-			err = set.AddData(path.Dir(below), parser.UTF8(content))
-		}
-		if err != nil {
-			return fmt.Errorf("%s: %w", name, err)
-		}
-		return nil
-	})
 }
 
 // Finding returns a violation as a finding. Its file and line are set only if

@@ -26,6 +26,9 @@ type Suite struct {
 	Locations []string
 	// Gates says that the policies are gates. They are then checked as the gate loads them.
 	Gates bool
+	// Data and Parsing are what a check gives its policies besides.
+	Data    []string
+	Parsing policy.Parsing
 }
 
 // Suites returns the gates of the person and of the project, and the policies of each check.
@@ -44,8 +47,15 @@ func Suites(root string, cfg *config.Config) (suites []Suite) {
 				_, err := os.Stat(config.Path(root, name))
 				return errors.Is(err, fs.ErrNotExist) // A check's default folder is optional.
 			})
-			if !slices.ContainsFunc(suites, func(s Suite) bool { return slices.Equal(s.Locations, locations) }) {
-				suites = append(suites, Suite{Locations: locations})
+			at := slices.IndexFunc(suites, func(s Suite) bool { return slices.Equal(s.Locations, locations) })
+			if at < 0 {
+				at, suites = len(suites), append(suites, Suite{Locations: locations})
+			}
+			if use.Check.PolicyData != nil && suites[at].Data == nil {
+				suites[at].Data = use.Check.PolicyData(use.Options)
+			}
+			if use.Check.ParseConfig != nil {
+				suites[at].Parsing = policy.Parsing{Parse: use.Check.ParseConfig, Files: os.DirFS(root)}
 			}
 		}
 	}
@@ -117,8 +127,16 @@ func Run(ctx context.Context, options Options) (*Report, error) {
 
 func (s Suite) load(root string) (*policy.Set, error) {
 	set, err := policy.Load(root, nil, s.Locations, true)
-	if err != nil || !s.Gates {
-		return set, err
+	for _, location := range s.Data {
+		if err == nil {
+			err = set.AddDataFiles(os.DirFS(root), location)
+		}
+	}
+	if err != nil {
+		return nil, err
+	} else if !s.Gates {
+		set.Parsing = s.Parsing
+		return set, nil
 	}
 	withoutTests, err := policy.Find(root, nil, s.Locations, false)
 	if err != nil {
