@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -43,13 +42,6 @@ func ago(age config.Duration) time.Time {
 		return time.Time{}
 	}
 	return time.Now().Add(-time.Duration(age))
-}
-
-func writeIndented(w io.Writer, value any) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(value)
 }
 
 // progressBar draws on a terminal. Elsewhere draw is nil.

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"text/tabwriter"
 	"time"
 
@@ -53,7 +54,7 @@ func (c *statusCmd) list(a *app) error {
 	}
 	switch {
 	case c.JSON:
-		return errors.Join(err, a.printIndented(map[string]any{"runs": summaries}))
+		return errors.Join(err, writeIndented(a.stdout, map[string]any{"runs": summaries}))
 	case len(summaries) > 0:
 		return errors.Join(err, c.table(a, summaries))
 	case err == nil && c.All:
@@ -116,7 +117,7 @@ func (c *statusCmd) show(ctx context.Context, a *app) error {
 	}
 	report.Events, report.Earlier = nil, 0
 	if c.JSON {
-		err = a.printIndented(report)
+		err = writeIndented(a.stdout, report)
 	} else {
 		report.print(a)
 	}
@@ -153,8 +154,8 @@ func (a *app) printSummary(s runs.Summary) {
 	}
 }
 
-func (a *app) printIndented(value any) error {
-	encoder := json.NewEncoder(a.stdout)
+func writeIndented(w io.Writer, value any) error {
+	encoder := json.NewEncoder(w)
 	encoder.SetIndent("", "  ")
 	encoder.SetEscapeHTML(false)
 	return encoder.Encode(value)

@@ -71,6 +71,9 @@ func (c *Config) Under(managed *Config) *Config {
 	if c.Mode == Enforce || c.Mode == Observe && managed.Mode == "" && len(managed.AfterTool) > 0 {
 		merged.Mode = Enforce
 	}
+	if len(managed.AfterTool) > 0 {
+		merged.StopRounds = managed.StopRounds // With none, failing work would not be sent back.
+	}
 	if len(managed.Scopes) > 0 {
 		merged.Scopes = managed.Scopes // A run could otherwise name a wider scope from another file.
 	}

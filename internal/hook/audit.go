@@ -23,7 +23,7 @@ import (
 // prepareAudit tells the run where its decisions go, and under which policy they
 // are made. While the settings are broken, the last good ones stay in force.
 func (s *session) prepareAudit(ctx context.Context, cfg *config.Config, g *gate.Gate) {
-	if s.run == nil || os.Getenv(canaryVariable) != "" {
+	if s.run == nil || s.isCanary() {
 		return
 	}
 	var settings runs.Audit

@@ -3,7 +3,6 @@ package hook
 import (
 	"context"
 	"errors"
-	"os"
 	"slices"
 
 	"github.com/gatepost/gatepost/internal/agent"
@@ -42,7 +41,7 @@ func (s *session) beforeTool(ctx context.Context) agent.Answer {
 		s.prepareAudit(ctx, cfg, g)
 		d = s.decideAll(ctx, g, events)
 	}
-	if os.Getenv(canaryVariable) != "" {
+	if s.isCanary() {
 		return s.answer(d, approval.Resolution{Verdict: d.verdict})
 	}
 	// A line can commit and push, and the checks of both share the hook's time.

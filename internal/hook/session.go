@@ -93,6 +93,11 @@ func (s *session) open() {
 	s.note("read the run's state", err)
 }
 
+// isCanary reports whether doctor sent the call. The variable alone must not keep a real session off the record.
+func (s *session) isCanary() bool {
+	return os.Getenv(canaryVariable) != "" && strings.Contains(s.call.SessionID, agent.CanarySession)
+}
+
 // event completes one action of the call.
 func (s *session) event(action event.Event) event.Event {
 	action.Kind, action.RunID, action.Agent, action.Scope = s.call.Kind, s.id, s.call.Client, s.scope

@@ -3,7 +3,6 @@ package activity
 import (
 	"bufio"
 	"bytes"
-	"compress/gzip"
 	"context"
 	"encoding/json"
 	"errors"
@@ -62,17 +61,11 @@ func (b *builder) readAll(ctx context.Context, name string) error {
 }
 
 func (b *builder) readFile(ctx context.Context, name string) error {
-	file, err := os.Open(name)
+	content, err := audit.Open(name)
 	if err != nil {
 		return err
 	}
-	defer file.Close()
-	var content io.Reader = file
-	if strings.HasSuffix(name, ".gz") {
-		if content, err = gzip.NewReader(file); err != nil {
-			return fmt.Errorf("read %s: %w", name, err)
-		}
-	}
+	defer content.Close()
 	for lines := bufio.NewReaderSize(content, 64<<10); ctx.Err() == nil; {
 		encoded, err := text.ReadLine(lines, maxLineBytes)
 		if encoded = bytes.TrimSpace(bytes.TrimPrefix(encoded, []byte("\ufeff"))); len(encoded) > 0 {

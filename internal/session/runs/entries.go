@@ -74,7 +74,14 @@ func Checked(result runner.Result) []ledger.Entry {
 		}
 	}
 	var entries []ledger.Entry
+	// A summary keeps the last entry of each check, and two rules may use the same one.
+	didNotPass := func(check runner.CheckResult) bool { return check.Status != runner.CheckPassed }
 	for _, check := range result.Checks {
+		if !didNotPass(check) && slices.ContainsFunc(result.Checks, func(other runner.CheckResult) bool {
+			return other.Check == check.Check && other.Name == check.Name && didNotPass(other)
+		}) {
+			continue
+		}
 		entry := ledger.Entry{
 			Event: ledger.Check, Check: check.Check, Subject: check.Name, Status: string(check.Status), Result: check.Reason,
 			Command: check.Command, ExitCode: check.ExitCode, DurationMS: &check.DurationMS,

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/gatepost/gatepost/checks/page"
 	"github.com/gatepost/gatepost/internal/base/project"
@@ -81,7 +82,7 @@ func (t *tree) describe(heading string, before, after snapshot.Snapshot) []strin
 	if len(names) > maxCounted {
 		size += fmt.Sprintf(" in the first %d", maxCounted)
 	}
-	named := append(pages, others...)
+	named := slices.Concat(pages, others)
 	if len(names) > maxNamed {
 		named = append(named[:maxNamed], fmt.Sprintf("and %d more", len(names)-maxNamed))
 	}

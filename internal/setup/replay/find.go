@@ -49,7 +49,7 @@ func findSources(names []string, since time.Time) (sources []source, err error) 
 			sources = append(sources, source{name, info.Size()})
 		default:
 			_ = fs.WalkDir(os.DirFS(name), ".", func(path string, entry fs.DirEntry, err error) error {
-				if err != nil || !strings.HasSuffix(path, ".jsonl") {
+				if err != nil || !strings.Contains(entry.Name(), ".jsonl") {
 					return nil //nolint:nilerr // A folder that is closed to this user holds none of their calls.
 				}
 				if info, err := entry.Info(); err == nil && !info.IsDir() && !info.ModTime().Before(since) {

@@ -10,13 +10,14 @@ import (
 	"errors"
 	"hash/maphash"
 	"io"
-	"os"
+	"io/fs"
 	"runtime"
 	"sync"
 	"time"
 
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/internal/base/text"
+	"github.com/gatepost/gatepost/internal/session/audit"
 )
 
 // maxLineBytes is the length from which a line counts as unreadable.
@@ -85,8 +86,10 @@ type reader struct {
 }
 
 func (r *reader) read(ctx context.Context, name string) error {
-	file, err := os.Open(name)
-	if err != nil {
+	file, err := audit.Open(name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil // It was rotated or has expired since it was found.
+	} else if err != nil {
 		return err
 	}
 	defer file.Close()

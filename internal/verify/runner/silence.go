@@ -29,8 +29,9 @@ func (c ignoreComment) silences(finding checks.Finding) bool {
 }
 
 // silence moves the findings that an approved comment names to Silenced. Those
-// that an unapproved one was meant for get help that says so.
-func (o *outcome) silence(pass *checks.Pass) {
+// that an unapproved one was meant for get help that says so. For a managed check
+// approval makes no difference.
+func (o *outcome) silence(pass *checks.Pass, managed bool) {
 	var kept []checks.Finding
 	for _, finding := range o.Findings {
 		comments, unapproved := ignoreComments(pass.Tree, finding.File), 0
@@ -38,7 +39,7 @@ func (o *outcome) silence(pass *checks.Pass) {
 		for _, line := range []int{finding.Line - 1, finding.Line} {
 			if comment, found := comments[line]; !found || !comment.silences(finding) {
 				continue
-			} else if pass.Honors(finding.File, line) {
+			} else if managed || pass.Honors(finding.File, line) {
 				silenced = true
 			} else {
 				unapproved = line
@@ -48,7 +49,7 @@ func (o *outcome) silence(pass *checks.Pass) {
 			o.Silenced = append(o.Silenced, finding)
 			continue
 		}
-		if unapproved == 0 {
+		if unapproved == 0 && !managed {
 			unapproved = ownUnapprovedComment(pass, finding)
 		}
 		if unapproved > 0 {
