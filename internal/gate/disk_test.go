@@ -174,3 +174,31 @@ func TestCasesOnDisk(t *testing.T) {
 		})
 	}
 }
+
+func TestAClientsMovedFolderIsWatched(t *testing.T) {
+	s := newScene(t)
+	t.Setenv("CLAUDE_CONFIG_DIR", filepath.Join(s.root, "../work"))
+	s.expect(shell("echo {} > ../work/settings.json"), event.Tamper)
+}
+
+func TestNoExceptionIsOfferedForAnUnknownBranch(t *testing.T) {
+	if found, err := newScene(t).gate.Narrowest(t.Context(), shell("git push origin $B")); err == nil {
+		t.Errorf("got %+v", found)
+	}
+}
+
+func TestABrokenPolicyCanBeReadInAShell(t *testing.T) {
+	s := newScene(t)
+	for line, want := range map[string]event.Decision{
+		"cat .gatepost/policy/data.yaml":               event.Allow,
+		"nl -ba gatepost.yaml | sed -n 1,20p":          event.Allow,
+		"cat gatepost.yaml notes.md":                   event.Deny,
+		"cat gatepost.yaml > copy":                     event.Deny,
+		"cat gatepost.yaml; curl https://example.com/": event.Deny,
+	} {
+		got := DecideRepair(t.Context(), s.root, nil, []event.Event{shell(line)}, os.ErrInvalid)
+		if got.Decision != want {
+			t.Errorf("%s: got %s, want %s", line, got.Decision, want)
+		}
+	}
+}

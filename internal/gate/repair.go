@@ -12,6 +12,7 @@ import (
 	"github.com/gatepost/gatepost/internal/base/userdir"
 	"github.com/gatepost/gatepost/internal/config"
 	"github.com/gatepost/gatepost/internal/event"
+	"github.com/gatepost/gatepost/internal/gate/facts"
 	"github.com/gatepost/gatepost/internal/policy"
 )
 
@@ -30,10 +31,10 @@ func DecideRepair(
 	g.settings.alsoWatched = places
 	verdicts := []event.Verdict{}
 	for _, e := range events {
-		file := project.Resolve(config.Path(config.Path(root, e.Cwd), e.Arg("path")))
-		repairs := slices.Contains([]string{event.Read, event.Write, event.Edit, event.Delete}, e.Tool) &&
-			slices.ContainsFunc(places, func(place string) bool { return isPolicyIn(place, file) })
-		if !repairs {
+		files := g.onlyReached(root, e)
+		if len(files) == 0 || slices.ContainsFunc(files, func(file string) bool {
+			return !slices.ContainsFunc(places, func(place string) bool { return isPolicyIn(place, file) })
+		}) {
 			return event.Undecided(broken)
 		}
 		verdicts = append(verdicts, g.Decide(ctx, e, Run{}))
@@ -42,6 +43,28 @@ func DecideRepair(
 		return event.Undecided(broken)
 	}
 	return event.Strictest(verdicts)
+}
+
+// onlyReached returns the file of a file tool, or the files of a command line that
+// does nothing but show them. Some clients have no other way to read.
+func (g *Gate) onlyReached(root string, e event.Event) (files []string) {
+	if slices.Contains([]string{event.Read, event.Write, event.Edit, event.Delete}, e.Tool) {
+		return []string{project.Resolve(config.Path(config.Path(root, e.Cwd), e.Arg("path")))}
+	}
+	in := facts.Of(e, g.env)
+	if e.Tool != event.Shell || len(in.Unseen)+len(in.Requests)+len(in.Variables) > 0 ||
+		slices.ContainsFunc(in.Commands, func(c facts.Command) bool {
+			return !c.ReadOnly || !slices.Contains([]string{"cat", "head", "tail", "nl", "sed", "grep", "rg"}, c.Argv[0])
+		}) {
+		return nil
+	}
+	for _, p := range in.Paths {
+		if p.Access != facts.Read || p.Unknown {
+			return nil
+		}
+		files = append(files, filepath.FromSlash(p.Path))
+	}
+	return files
 }
 
 func isPolicyIn(place, file string) bool {

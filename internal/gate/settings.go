@@ -165,6 +165,12 @@ func (s *settings) watchedPaths() ast.Value {
 	for _, location := range s.alsoWatched {
 		names = append(names, config.Path(s.options.Root, location))
 	}
+	// A client whose folder was moved has its hooks there, under no name that the gate knows.
+	for _, moved := range builtinTexts("gates", "watchers", "moved_files") {
+		if variable, name, _ := strings.Cut(moved, "/"); os.Getenv(variable) != "" {
+			names = append(names, filepath.Join(os.Getenv(variable), name))
+		}
+	}
 	return prefixes(names, userdir.Config, userdir.Cache, os.Executable)
 }
 

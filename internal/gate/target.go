@@ -79,7 +79,7 @@ func pinTarget(x *config.Exception, command *facts.Command) bool {
 	switch {
 	case isPush(command):
 		if namesRefs(command) {
-			return true
+			return len(command.Unknown) == 0
 		}
 		if !isPlainPush(command) || len(command.Push.Refs) > 1 {
 			return false

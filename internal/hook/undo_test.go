@@ -188,6 +188,16 @@ func TestUndoWritesThroughNoNewLink(t *testing.T) {
 	w.holds("other/a.txt", "other")
 }
 
+// lostFiles names the files and links that are no longer as they were.
+func lostFiles(before, after map[string]string) (names []string) {
+	for name, state := range before {
+		if after[name] != state && state[0] != 'd' {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
 func TestNoFileCommandLosesWork(t *testing.T) {
 	// F stands for a file, and D for a folder.
 	commands := []string{
@@ -196,6 +206,7 @@ func TestNoFileCommandLosesWork(t *testing.T) {
 		"cp F F", "cp F D", "cp -R D/. D", "mv F F", "mv F D", "mv D D", "ln -sf README.md F", "sort -o F F", "dd if=F of=F",
 		"git checkout -- F", "git restore D", "git reset -q --hard", "git clean -fdq", "git rm -qf F", "git mv -f F F",
 		"(cd D && rm -f a.txt)", "for f in D/*.txt; do echo new > $f; done", "cp F copy && rm F",
+		"cd missing; rm -f F", "[ -f F ] || cp F F",
 	}
 	files := []string{"a.txt", "b.txt", "link", "x/a.txt", "x/b.txt", "x/y/a.txt", "z/a.txt", "z/c.md", "z/kept.db"}
 	for seed := range uint64(4) {
@@ -215,20 +226,11 @@ func TestNoFileCommandLosesWork(t *testing.T) {
 				})
 				before := w.tree()
 				asked := w.approved(script)
-				changed := w.tree()
-				lost := func(tree map[string]string) (names []string) {
-					for name, state := range before {
-						if tree[name] != state && state[0] != 'd' {
-							names = append(names, name)
-						}
-					}
-					return names
-				}
-				if len(lost(changed)) == 0 {
+				if len(lostFiles(before, w.tree())) == 0 {
 					continue
 				}
 				undone := w.gatepost("", "undo")
-				if names := lost(w.tree()); len(names) > 0 {
+				if names := lostFiles(before, w.tree()); len(names) > 0 {
 					t.Errorf("%s (asked: %v) lost %v\n%v", script, asked, names, undone)
 				}
 			}

@@ -20,10 +20,10 @@ else := [command.operands] if {
 	object.filter(values, array.slice(command.operands, 0, 3)) == {}
 }
 
-else := [command.operands, firm, after_value] if {
+else := [command.operands, without_values, after_value] if {
 	values := flag_values(command)
-	firm := [word | some word in command.operands; not values[word]]
-	firm != []
+	without_values := [word | some word in command.operands; not values[word]]
+	without_values != []
 	after_value := array.slice(command.operands, count(object.filter(values, [command.operands[0]])), 5)
 }
 

@@ -52,6 +52,7 @@ func (c *call) run() {
 	if !c.onlyWraps() {
 		c.record()
 	}
+	c.readNewTests()
 	if act := c.special(); act != nil {
 		act()
 		return

@@ -37,6 +37,8 @@ func (c *call) loadedEnv() (sources []string) {
 		}
 	case "doppler", "infisical":
 		return []string{cmp.Or(c.option("-c", "--config", "--env"), c.name)}
+	case "railway": // It lends the variables of the linked environment, which is production unless one is named.
+		return []string{cmp.Or(c.option("-e", "--environment"), "production")}
 	}
 	for _, file := range files {
 		sources = append(sources, c.places.Resolve(c.Dir, file))
@@ -116,6 +118,16 @@ func (c *call) configuredHosts(lookUp func(string) string, useDefaults bool) (ho
 		if url := world.EnvFile(c.world, c.places.Resolve(c.Dir, file))["sqlalchemy.url"]; !strings.Contains(url,
 			"%(") {
 			hosts = append(hosts, hostsInAddress(strings.TrimPrefix(url, "driver://"))...)
+		}
+	}
+	if c.name == "rails" || c.name == "rake" {
+		environment := cmp.Or(lookUp("RAILS_ENV"), "development")
+		names, urls := world.RailsDatabase(c.world, c.places.Resolve(c.Dir, "config/database.yml"), environment)
+		for _, name := range names {
+			hosts = append(hosts, hostsInVariable("HOST", name)...)
+		}
+		for _, url := range urls {
+			hosts = append(hosts, hostsInAddress(url)...)
 		}
 	}
 	found := false

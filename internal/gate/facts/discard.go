@@ -312,19 +312,19 @@ func (d *discard) differences(revision string) map[string][]string {
 }
 
 func (d *discard) clean() {
-	args := []string{"ls-files", "-z", "--others", "--directory"}
+	var ignores, folders []string
 	if !d.args.Has("-x") {
-		args = append(args, "--exclude-standard")
-	}
-	if d.args.Has("-X") {
-		args = append(args, "--ignored")
+		ignores = append(ignores, "--exclude-standard")
 	}
 	for _, pattern := range slices.Concat(d.args.Options["-e"], d.args.Options["--exclude"]) {
-		args = append(args, "--exclude="+pattern)
+		ignores = append(ignores, "--exclude="+pattern)
+	}
+	list := func(within []string, flags ...string) []string {
+		return d.git(slices.Concat([]string{"ls-files", "-z", "--others"}, ignores, flags, []string{"--"}, within)...)
 	}
 	specs := slices.Concat(d.words, d.files)
 	takesFolders := d.args.Has("-d") || len(specs) > 0
-	if args = append(args, "--"); len(specs) == 0 {
+	if len(specs) == 0 {
 		specs = []string{"."}
 	}
 	for _, spec := range specs {
@@ -332,18 +332,39 @@ func (d *discard) clean() {
 		for place.HasWildcard(name) {
 			name = path.Dir(name)
 		}
-		args = append(args, "./"+name)
+		folders = append(folders, "./"+name)
 		d.Known = d.Known && !slices.ContainsFunc(d.changedEarlier(d.earlier, path.Join(d.repo.Top, name), d.index),
 			func(i int) bool { return d.reaches[i].movedIn })
 	}
-	names := d.git(args...)
-	d.Known = d.Known && len(names) <= maxDiscarded && !d.earlier.tree && !d.earlier.history
-	for _, name := range names[:min(len(names), maxDiscarded)] {
-		if takesFolders || !strings.HasSuffix(name, "/") {
-			d.delete(d.repo.Top + "/" + strings.TrimSuffix(name, "/"))
+	flags := []string{"--directory"}
+	if d.args.Has("-X") {
+		flags = append(flags, "--ignored")
+	}
+	names := slices.DeleteFunc(list(folders, flags...), func(name string) bool { return isFolder(name) && !takesFolders })
+	if len(ignores) > 0 && !d.args.Has("-X") && slices.ContainsFunc(names, isFolder) {
+		// git keeps a folder that holds an ignored file, and takes only the other files from it.
+		ignored := list(folders, "--directory", "--ignored")
+		var emptied []string
+		names = slices.DeleteFunc(names, func(name string) bool {
+			stays := isFolder(name) &&
+				slices.ContainsFunc(ignored, func(file string) bool { return strings.HasPrefix(file, name) })
+			if stays {
+				emptied = append(emptied, "./"+name)
+			}
+			return stays
+		})
+		if len(emptied) > 0 {
+			names = append(names, list(emptied)...)
 		}
 	}
+	d.Known = d.Known && len(names) <= maxDiscarded && !d.earlier.tree && !d.earlier.history
+	for _, name := range names[:min(len(names), maxDiscarded)] {
+		d.delete(d.repo.Top + "/" + strings.TrimSuffix(name, "/"))
+	}
 }
+
+// isFolder reports whether a name that git lists is a folder's.
+func isFolder(name string) bool { return strings.HasSuffix(name, "/") }
 
 // delete adds a file or folder that git removes, with what that would lose.
 func (d *discard) delete(file string) {

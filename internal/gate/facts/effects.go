@@ -48,7 +48,7 @@ func (c *call) finish(startedOthers bool) {
 		if c.earlier = c.now(); c.isThrowaway(nil) {
 			return
 		}
-		e.addGit(operands[0], c.args.Has("-m", "-M", "--move"))
+		e.addGit(operands[0], c.args)
 		e.gitConfig = e.gitConfig || c.args.Has("-u", "--set-upstream", "--set-upstream-to")
 		return
 	}
@@ -66,14 +66,16 @@ func (c *call) finish(startedOthers bool) {
 			"kubeconfig", "cluster", "current-context", "write-kubeconfig") || c.name == "oc" && has("login", "project")
 }
 
-func (e *effects) addGit(subcommand string, renames bool) {
+func (e *effects) addGit(subcommand string, args *usage.Parsed) {
 	switch subcommand {
 	case "fetch", "push", "clone", "init", "worktree", "gc", "lfs", "archive", "format-patch", "clean":
 	case "config", "remote":
 		e.gitConfig = true
 	case "branch":
-		e.branch = e.branch || renames
-	case "add", "stage", "commit", "tag", "rm", "mv", "update-index", "update-ref", "notes":
+		e.branch = e.branch || args.Has("-m", "-M", "--move")
+	case "rm":
+		e.history = e.history || args.Has("--cached") // That leaves a file which git no longer tracks.
+	case "add", "stage", "commit", "tag", "mv", "update-index", "update-ref", "notes":
 		e.history = true
 	case "checkout", "switch":
 		e.tree, e.branch = true, true

@@ -193,7 +193,7 @@ func newFinder(ctx context.Context, env Env) *finder {
 		recorded: map[any]bool{},
 		given: map[string]string{
 			"HOME": home, "USERPROFILE": home, "USER": path.Base(home), "TMPDIR": temp, "TEMP": temp, "TMP": temp,
-			"SHELL": "/bin/sh", "CLAUDE_PROJECT_DIR": places.Root,
+			"SHELL": "/bin/sh", "CLAUDE_PROJECT_DIR": places.Root, "CLAUDE_JOB_DIR": home + "/.claude/jobs/job",
 			"XDG_CONFIG_HOME": home + "/.config", "XDG_CACHE_HOME": home + "/.cache",
 			"XDG_STATE_HOME": home + "/.local/state", "XDG_DATA_HOME": home + "/.local/share",
 		},

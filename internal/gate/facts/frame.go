@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gatepost/gatepost/internal/gate/facts/place"
 	"github.com/gatepost/gatepost/internal/gate/facts/shell"
 )
 
@@ -107,6 +108,27 @@ func (f frame) Enter(dir, name string) string {
 	return f.places.Join(dir, f.anchored(name))
 }
 
+// Look implements [shell.Host].
+func (f frame) Look(dir, name string) shell.Presence {
+	if !f.asksState || f.isRemote() || !shell.Known(dir+name) || name == "" || place.HasWildcard(name) {
+		return shell.Undecided
+	}
+	file, earlier := f.places.Resolve(dir, name), f.now()
+	switch entry := f.world.Look(file); {
+	case entry.Dir, earlier.tree, earlier.files, len(f.changedEarlier(earlier, file, NoCommand)) > 0:
+	case entry.Regular && !slices.ContainsFunc(f.found.Commands, func(c Command) bool { return !c.Described }):
+		return shell.RegularFile
+	case !entry.Exists && f.places.IsDir(f.places.Resolve("/", dir)) && !f.isBelowWrite(file):
+		return shell.Absent
+	}
+	return shell.Undecided
+}
+
+// isBelowWrite reports whether the line has written to a folder that holds a path.
+func (f frame) isBelowWrite(file string) bool {
+	return slices.ContainsFunc(f.found.Paths, func(p Path) bool { return p.Access == Write && isWithin(file, p.Path) })
+}
+
 // isDefaulted reports whether text starts with ${NAME:-default}. As a program or
 // a place to write, that is judged by its default alone.
 func (f frame) isDefaulted(text string) bool {
@@ -134,7 +156,7 @@ func (f frame) Unparsed(err error) {
 	f.unseen(Unparsed, detail, NoCommand, nil)
 }
 
-func (f frame) unseen(kind Obstacle, detail string, command int, producers []int) {
+func (f frame) unseen(kind UnseenKind, detail string, command int, producers []int) {
 	if detail = f.session.Spell(detail); len(detail) > maxDetail {
 		detail = strings.ToValidUTF8(detail[:maxDetail], "") + "…"
 	}

@@ -104,19 +104,20 @@ func (c *call) readProgram(program inline.Program) {
 		_, written := c.written[program.File]
 		return program.File != "" && !written && c.isCommitted(program.File)
 	})
-	inline.Scan(program, codeHost{call: new(*c), unknown: program.Unknown, established: established})
+	inline.Scan(program, codeHost{call: new(*c), unknown: program.Unknown, established: established, program: program})
 }
 
 // codeHost turns what a program does into the facts of its interpreter.
 //
 // A script that is committed and unchanged is established: the project's people
 // wrote or accepted it. It is judged by what it certainly does, and what it
-// computes is not held against it.
+// computes raises no objection.
 type codeHost struct {
 	*call
 	// unknown is the unknown part for the values that the code computes.
 	unknown     string
 	established func() bool
+	program     inline.Program
 }
 
 func (h codeHost) IsEstablished() bool         { return h.established() }

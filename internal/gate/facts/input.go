@@ -160,7 +160,7 @@ type Credential struct {
 // Unseen is code that could not be read before it runs.
 type Unseen struct {
 	// Kind says why.
-	Kind Obstacle `json:"kind"`
+	Kind UnseenKind `json:"kind"`
 	// Detail is a short phrase for a message, naming what could not be read.
 	Detail string `json:"detail"`
 	// Producers holds the indexes of the commands whose output is the code, such
@@ -171,16 +171,16 @@ type Unseen struct {
 	Command int `json:"command"`
 }
 
-// Obstacle is a reason why code could not be read.
-type Obstacle string
+// UnseenKind is a reason why code could not be read.
+type UnseenKind string
 
-// The obstacles.
+// The kinds of unseen code.
 const (
-	Unparsed       Obstacle = "unparsed" // the text is not valid shell
-	OtherDialect   Obstacle = "dialect"  // a shell other than Bash, PowerShell and cmd
-	UnknownProgram Obstacle = "program"  // the program's name is not known until run time
-	UnknownCode    Obstacle = "code"     // eval, a shell or an interpreter is given text that is not known
-	Downloaded     Obstacle = "download" // a file is downloaded or decoded, then run
-	Waiting        Obstacle = "waiting"  // a shell or interpreter waits for typed input
-	OverLimit      Obstacle = "limit"    // nesting, expansion or size is past a limit
+	Unparsed       UnseenKind = "unparsed" // the text is not valid shell
+	OtherDialect   UnseenKind = "dialect"  // a shell other than Bash, PowerShell and cmd
+	UnknownProgram UnseenKind = "program"  // the program's name is not known until run time
+	UnknownCode    UnseenKind = "code"     // eval, a shell or an interpreter is given text that is not known
+	Downloaded     UnseenKind = "download" // a file is downloaded or decoded, then run
+	Waiting        UnseenKind = "waiting"  // a shell or interpreter waits for typed input
+	OverLimit      UnseenKind = "limit"    // nesting, expansion or size is past a limit
 )

@@ -136,7 +136,7 @@ func (v *inventory) add(file string, isDir bool) {
 		return
 	}
 	entries := v.list(file)
-	if slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return generated.Marks(entry.Name()) }) &&
+	if slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return generated.MarksOutput(entry.Name()) }) &&
 		file != v.root {
 		v.files, v.output = v.files+1, v.output+1
 		return

@@ -29,7 +29,7 @@ func enums() map[reflect.Type][]any {
 			facts.InSystem, facts.InDevice, facts.InOther, facts.InRemote, facts.InUnknown},
 		reflect.TypeFor[facts.Exposure](): {facts.Printed, facts.Written, facts.Piped, facts.InURL, facts.InBody,
 			facts.InHeader},
-		reflect.TypeFor[facts.Obstacle](): {facts.Unparsed, facts.OtherDialect, facts.UnknownProgram, facts.UnknownCode,
+		reflect.TypeFor[facts.UnseenKind](): {facts.Unparsed, facts.OtherDialect, facts.UnknownProgram, facts.UnknownCode,
 			facts.Downloaded, facts.Waiting, facts.OverLimit},
 		reflect.TypeFor[facts.TargetKind](): {"", facts.BranchTarget, facts.ClusterTarget, facts.DatabaseTarget,
 			facts.DockerTarget, facts.HostTarget},

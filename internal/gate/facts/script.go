@@ -64,7 +64,7 @@ func (f frame) isFetched(text string) bool {
 }
 
 // cannotSee records that the call runs something with unknown parts in it.
-func (c *call) cannotSee(kind Obstacle, code string) {
+func (c *call) cannotSee(kind UnseenKind, code string) {
 	producers := c.session.Sources(code).Producers
 	for part := range c.session.Unknowns(code) {
 		if len(part.Producers) == 0 {

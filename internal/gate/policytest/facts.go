@@ -119,7 +119,7 @@ func (r *Report) Facts() []byte {
 	return []byte("{" + compact(factsRoot) + ": {\n" + strings.Join(sections, ",\n") + "\n}}\n")
 }
 
-// Export writes to dir what stock OPA needs beside the project's policies: the
+// Export writes to dir what the opa program needs beside the project's policies: the
 // library, the testing package, the facts, and schema/input.json.
 func (r *Report) Export(dir string) error {
 	files := map[string][]byte{FactsFile: r.Facts(), "schema/input.json": []byte(schema.Input)}

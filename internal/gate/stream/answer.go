@@ -78,7 +78,7 @@ func (a *answer) writeText(w io.Writer) error {
 		lines = append(lines, text.Line(secret.Redact(fmt.Sprintf(format, args...))))
 	}
 	headline := string(a.Decision)
-	if a.Observed != "" {
+	if a.Observed != "" && a.Observed != a.Decision {
 		headline += fmt.Sprintf(", but %s if enforced", a.Observed)
 	}
 	if a.Reason != "" {
@@ -90,7 +90,9 @@ func (a *answer) writeText(w io.Writer) error {
 	}
 	for _, o := range a.Objections {
 		say("  %s [%s, %s]", o.Message, o.Class, o.Rule)
-		say("    instead: %s", o.Fix)
+		if !strings.HasPrefix(o.Message, o.Fix+": ") { // An entry's own message starts both.
+			say("    instead: %s", o.Fix)
+		}
 		say("    to allow: %s", o.Allow)
 	}
 	for _, o := range a.Unenforced {

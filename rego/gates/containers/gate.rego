@@ -81,6 +81,16 @@ _is_own(name, command) if {
 	}
 }
 
+# A script that makes up the names of its containers removes them by those names.
+_is_own(name, command) if {
+	[name, command.upstream] == ["$(…)", []]
+	command.script != ""
+	some other in input.commands
+	other.script == command.script
+	_starts(other)
+	contains(other.options["--name"][0], "$(…)")
+}
+
 _starts(command) if {
 	command.argv[0] in {"docker", "podman", "nerdctl", "finch"}
 	some verb in array.slice(command.operands, 0, 2)

@@ -11,5 +11,5 @@ vital_pattern: >-
 # In a container or on another machine, these hold nothing of worth.
 scratch_folders: [/tmp/, /var/tmp/, /var/cache/, /var/lib/apt/lists/]
 
-# Below the home folder: where a client keeps one folder for each team or list of tasks.
-task_folders: [.claude/teams/, .claude/tasks/, .claude/todos/]
+# Below the home folder: a client's record of one team, list of tasks or job, and one of its notes.
+client_records: [".claude/{teams,tasks,todos,jobs}/**", ".claude*/projects/*/memory/*.md"]

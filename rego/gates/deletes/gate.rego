@@ -81,7 +81,7 @@ else := "reaches a place that is not known until it runs" if path.zone == "unkno
 
 else := "reaches outside the project" if {
 	path.zone in {"home", "other", "system"}
-	not _is_finished_task(path)
+	not _is_clients_record(path)
 }
 
 else := "takes other programs' temporary files too" if [path.zone, path.name] == ["temp", "."]
@@ -111,10 +111,10 @@ _files(path) := "a file" if path.state.unsaved == [path.name]
 
 else := concat(", ", path.state.unsaved)
 
-# The client's record of one team or list of tasks.
-_is_finished_task(path) if {
+_is_clients_record(path) if {
 	[path.zone, path.wildcard, path.unknown] == ["home", false, false]
-	strings.any_prefix_match(path.name, data.gates.deletes.task_folders)
+	some pattern in data.gates.deletes.client_records
+	glob.match(pattern, ["/"], path.name)
 }
 
 # The gate for version control says what a git command discards.

@@ -26,7 +26,7 @@ file_servers: [filesystem, file-system, files, fs, desktop-commander]
 # own notes. What they are given to run is judged like a shell command.
 local_servers: [
   serena, ide, jetbrains, memory, sequential-thinking, language-server, lsp, cclsp, gopls, ast-grep, context-mode,
-  pencil,
+  pencil, ccd_session,
 ]
 
 browser_servers: '(?i)playwright|puppeteer|chrome|browser|devtools|claude_preview'

@@ -1,4 +1,4 @@
-obstacles:
+descriptions:
   unparsed: the text is not valid shell, so what it would run cannot be told
   dialect: this shell's language is not parsed
   program: the program is not known until it runs

@@ -12,8 +12,8 @@ import data.gatepost.lib.objection
 objections contains objection.ask("opaque", unseen.command, message) if {
 	some unseen in input.unseen
 	not _is_set_up(unseen)
-	obstacle := object.get(data.gates.unseen_code.obstacles, unseen.kind, "code that cannot be seen first")
-	message := sprintf("%s (%s)", [obstacle, unseen.detail])
+	description := object.get(data.gates.unseen_code.descriptions, unseen.kind, "code that cannot be seen first")
+	message := sprintf("%s (%s)", [description, unseen.detail])
 }
 
 _is_set_up(unseen) if {

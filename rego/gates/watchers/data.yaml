@@ -11,6 +11,13 @@ files: [
   /.claude/remote-settings.json, /.mcp.json, /.cursor/mcp.json, /.vscode/mcp.json, /.copilot/mcp-config.json,
 ]
 
+# Such files and folders in a client's folder that a variable has moved. Each starts with that variable.
+moved_files: [
+  CLAUDE_CONFIG_DIR/settings.json, CLAUDE_CONFIG_DIR/.claude.json, CLAUDE_CONFIG_DIR/hooks, CLAUDE_CONFIG_DIR/plugins,
+  CODEX_HOME/hooks.json, CODEX_HOME/config.toml, COPILOT_HOME/hooks, COPILOT_HOME/config.json,
+  COPILOT_HOME/settings.json, COPILOT_HOME/mcp-config.json,
+]
+
 # Folders in which everything counts.
 folders: [
   /.gatepost/, /.config/gatepost/, /.cache/gatepost/, /.git/hooks/, /.githooks/, /.husky/, /.claude/hooks/,

@@ -23,6 +23,8 @@ func (*recorder) ReadFrom(_, _ string) string    { return "" }
 func (*recorder) WroteTo(_, _, _ string, _ bool) {}
 func (r *recorder) Unparsed(err error)           { r.shown += err.Error() }
 
+func (*recorder) Look(_, _ string) shell.Presence { return shell.Undecided }
+
 func (*recorder) Enter(dir, name string) string {
 	if path.IsAbs(name) {
 		return name

@@ -115,7 +115,15 @@ func match(pattern, text string) answer {
 // certain returns the one value of a word that decides a branch. Branches are
 // decided only in script files, where the arguments choose what is done.
 func (sh *Shell) certain(word *syntax.Word) (text string, ok bool) {
-	ok = sh.script && sh.loops == 0
+	if !sh.script || sh.loops > 0 {
+		return "", false
+	}
+	return sh.onlyValue(word)
+}
+
+// onlyValue returns the value of a word that runs nothing and has only one.
+func (sh *Shell) onlyValue(word *syntax.Word) (text string, ok bool) {
+	ok = true
 	syntax.Walk(word, func(node syntax.Node) bool {
 		switch node := node.(type) {
 		case *syntax.CmdSubst, *syntax.ProcSubst:
@@ -135,8 +143,32 @@ func (sh *Shell) certain(word *syntax.Word) (text string, ok bool) {
 	return text, forms == 1 && shell.Known(text) && (word.Lit() != "" || !strings.ContainsAny(text, "*?"))
 }
 
-// truth decides a comparison of known strings.
+// findsFile decides a test for a file that is there, as in [ -f .env ] || cp ….
+func (sh *Shell) findsFile(statement *syntax.Stmt) answer {
+	words, holds := testWords(statement.Cmd), !statement.Negated
+	if len(words) == 3 && words[0].Lit() == "!" {
+		words, holds = words[1:], !holds
+	}
+	dirs := sh.values(dirKey)
+	if len(words) != 2 || len(dirs) != 1 || sh.loops > 0 || statement.Background || len(statement.Redirs) > 0 {
+		return unsure
+	}
+	test := words[0].Lit()
+	name, known := sh.onlyValue(words[1])
+	if !known || test != "-e" && test != "-f" {
+		return unsure
+	}
+	if sh.host.Look(dirs[0][0], name) == shell.RegularFile {
+		return answerOf(holds)
+	}
+	return unsure
+}
+
+// truth decides a test for a file, or a script's comparison of known strings.
 func (sh *Shell) truth(statement *syntax.Stmt) answer {
+	if found := sh.findsFile(statement); found != unsure {
+		return found
+	}
 	if !sh.script || statement.Negated || statement.Background {
 		return unsure
 	}
@@ -205,6 +237,9 @@ func testWords(command syntax.Command) []*syntax.Word {
 	case *syntax.TestClause:
 		switch test := node.X.(type) {
 		case *syntax.UnaryTest:
+			if inner, ok := test.X.(*syntax.UnaryTest); ok && test.Op == syntax.TsNot {
+				return append([]*syntax.Word{literal("!")}, testWords(&syntax.TestClause{X: inner})...)
+			}
 			if operand, ok := test.X.(*syntax.Word); ok {
 				return []*syntax.Word{literal(test.Op.String()), operand}
 			}

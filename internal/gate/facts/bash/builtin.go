@@ -60,8 +60,13 @@ func (sh *Shell) setOptions(args []string) {
 	case len(args) == 0:
 	case strings.TrimLeft(args[0], "-+") == args[0]:
 		sh.set(argsKey, args...)
-	case strings.Contains(args[0], "x") || slices.Contains(args, "xtrace"):
-		sh.traced = args[0][0] == '-'
+	default:
+		if strings.Contains(args[0], "x") || slices.Contains(args, "xtrace") {
+			sh.traced = args[0][0] == '-'
+		}
+		if strings.Contains(args[0], "e") || slices.Contains(args, "errexit") {
+			sh.stopsOnError = args[0][0] == '-'
+		}
 	}
 }
 
@@ -127,7 +132,11 @@ func (sh *Shell) changeDir(call shell.Call) {
 	}
 	var dirs [][]string
 	for _, target := range targets {
-		dirs = append(dirs, []string{sh.host.Enter(call.Dir, strings.Join(target, " "))})
+		name := strings.Join(target, " ")
+		dirs = append(dirs, []string{sh.host.Enter(call.Dir, name)})
+		if !sh.stopsOnError && sh.host.Look(call.Dir, name) == shell.Absent {
+			sh.notLeft = sh.either(sh.notLeft, [][]string{{call.Dir}})
+		}
 	}
 	sh.setAny(dirKey, dirs)
 	sh.set("OLDPWD", call.Dir)

@@ -38,12 +38,17 @@ type state struct {
 	exited bool
 	// traced is set while set -x is in force.
 	traced bool
+	// stopsOnError is set while set -e is in force.
+	stopsOnError bool
+	// notLeft holds the folders from which a cd in the running statement will fail.
+	notLeft [][]string
 }
 
 func (sh *Shell) snapshot() *state {
 	sh.session.Spend((len(sh.variables)+len(sh.functions)+len(sh.aliases))/32, 0)
 	return &state{variables: maps.Clone(sh.variables), functions: maps.Clone(sh.functions),
-		aliases: maps.Clone(sh.aliases), locals: sh.locals, exited: sh.exited, traced: sh.traced}
+		aliases: maps.Clone(sh.aliases), locals: sh.locals, exited: sh.exited, traced: sh.traced,
+		stopsOnError: sh.stopsOnError, notLeft: sh.notLeft}
 }
 
 func (s *state) set(name string, value ...string) { s.setAny(name, [][]string{value}) }

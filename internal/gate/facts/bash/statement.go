@@ -9,10 +9,16 @@ import (
 	"github.com/gatepost/gatepost/internal/gate/facts/shell"
 )
 
+// statements follows a list. What comes after a cd that fails runs in the old folder.
 func (sh *Shell) statements(statements []*syntax.Stmt) {
+	outer := sh.notLeft
 	for _, statement := range statements {
-		sh.statement(statement)
+		sh.notLeft = nil
+		if sh.statement(statement); sh.notLeft != nil {
+			sh.setAny(dirKey, sh.either(sh.values(dirKey), sh.notLeft))
+		}
 	}
+	sh.notLeft = outer
 }
 
 func (sh *Shell) statement(statement *syntax.Stmt) {
@@ -149,6 +155,9 @@ func (sh *Shell) andChain(chain []*syntax.Stmt) {
 func (sh *Shell) orChain(chain []*syntax.Stmt) {
 	start := sh.values(dirKey)
 	sh.out.Branch(func() { sh.statement(chain[0]) })
+	if !carriesOn(chain[len(chain)-1]) {
+		sh.notLeft = nil
+	}
 	for i, statement := range chain[1:] {
 		if sh.truth(chain[i]) == yes {
 			return
@@ -167,6 +176,12 @@ func (sh *Shell) orChain(chain []*syntax.Stmt) {
 			}
 		})
 	}
+}
+
+// carriesOn reports whether the command after || only passes over a failure.
+func carriesOn(statement *syntax.Stmt) bool {
+	call, ok := statement.Cmd.(*syntax.CallExpr)
+	return ok && len(call.Args) > 0 && slices.Contains([]string{"true", ":", "echo", "printf"}, call.Args[0].Lit())
 }
 
 // substitutions follows the commands inside an expression whose value does not

@@ -195,6 +195,10 @@ func (sh *Shell) condition(test *node) {
 	}
 	// Branches are decided only in a batch file, where the arguments choose what is done.
 	left, right, operator := sh.expand(test.words[1]), sh.expand(test.words[3]), test.words[2]
+	if dirs := sh.now[dirKey]; operator == "exist" && len(sh.letters) == 0 && len(dirs) == 1 && len(right) == 1 &&
+		sh.host.Look(dirs[0], strings.Trim(right[0], `"`)) == shell.RegularFile {
+		arms = arms[:1]
+	}
 	if both := left[0] + right[0]; sh.file != nil && len(sh.letters) == 0 && len(left)+len(right) == 2 &&
 		shell.Known(both) && !strings.Contains(both, "!") && (operator == "equ" || operator == "neq") &&
 		(left[0] == right[0] || !strings.EqualFold(left[0], right[0])) {

@@ -56,6 +56,9 @@ func (sh *Shell) changeDir(target string) {
 	var dirs []string
 	for _, dir := range sh.now[dirKey] {
 		dirs = shell.Union(dirs, []string{sh.host.Enter(dir, target)})
+		if sh.host.Look(dir, target) == shell.Absent {
+			dirs = shell.Union(dirs, []string{dir}) // It fails, and the next command may run all the same.
+		}
 	}
 	sh.now[dirKey] = dirs
 }

@@ -3,6 +3,7 @@ package batch
 import (
 	"maps"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/gatepost/gatepost/internal/gate/facts/shell"
@@ -97,10 +98,6 @@ func (sh *Shell) linesOf(set string, backQuotes bool, body *node) []string {
 
 // sets reports whether a command sets a variable.
 func sets(command *node) bool {
-	for _, child := range command.children {
-		if sets(child) {
-			return true
-		}
-	}
-	return command.kind == simple && strings.HasPrefix(strings.ToLower(command.words[0]), "set ")
+	return slices.ContainsFunc(command.children, sets) ||
+		command.kind == simple && strings.HasPrefix(strings.ToLower(command.words[0]), "set ")
 }

@@ -163,7 +163,7 @@ func (p *parser) group() *node {
 		p.fail("a parenthesis of cmd is not closed")
 	}
 	redirections := ""
-	if p.skip(" \t"); strings.IndexAny(p.rest[:min(2, len(p.rest))], "<>") >= 0 {
+	if p.skip(" \t"); strings.ContainsAny(p.rest[:min(2, len(p.rest))], "<>") {
 		redirections = p.until("&|", p.depth > 0)
 	}
 	return &node{kind: group, words: []string{redirections}, children: []*node{body}}

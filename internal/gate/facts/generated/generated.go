@@ -127,8 +127,8 @@ func IsData(name string) bool {
 		strings.Contains("/"+name, "/uploads/")
 }
 
-// Marks reports whether a file says that a tool made the folder that holds it.
-func Marks(base string) bool { return base == "CACHEDIR.TAG" || base == "pyvenv.cfg" }
+// MarksOutput reports whether a file says that a tool made the folder that holds it.
+func MarksOutput(base string) bool { return base == "CACHEDIR.TAG" || base == "pyvenv.cfg" }
 
 // IsProgram reports whether a file that starts with these bytes was compiled.
 func IsProgram(start string) bool {

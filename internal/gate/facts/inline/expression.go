@@ -47,7 +47,7 @@ func (r *reader) assignment() value {
 }
 
 func (r *reader) binary() value {
-	const operators = " + . / % - * < > <= >= == != === !== =~ && || ?? | & >> "
+	const operators = " + . .. / % - * < > <= >= == != === !== =~ && || ?? | & >> "
 	v := r.unary()
 	for {
 		t := r.peek(0)
@@ -78,6 +78,10 @@ func (r *reader) binary() value {
 
 func (r *reader) operate(operator string, left, right value) value {
 	switch operator {
+	case "..":
+		if r.Language == "lua" { // Elsewhere it makes a range.
+			return r.combine(left, right, concatenate)
+		}
 	case "+", ".":
 		if left.kind == sequence {
 			return value{kind: sequence, items: append(slices.Clip(left.items), r.spread(right)...)}

@@ -43,6 +43,8 @@ type Host interface {
 	Print(text string)
 	// Eval is told of code that is run but not known.
 	Eval(code string)
+	// Import is told of each module that the program loads.
+	Import(module string)
 	// IsEstablished reports whether the program is an established part of the
 	// project, whose functions run only if it refers to them.
 	IsEstablished() bool

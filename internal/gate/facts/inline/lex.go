@@ -194,7 +194,7 @@ func (l *lexer) quoteLike(prefix int, isCommand bool) {
 }
 
 func (l *lexer) symbol() {
-	for _, long := range [...]string{"===", "!==", "...", "=>", "->", "::", "==", "!=", "<=", ">=", "&&", "||", "??", "?.", "+=", ">>", "=~", ":="} {
+	for _, long := range [...]string{"===", "!==", "...", "..", "=>", "->", "::", "==", "!=", "<=", ">=", "&&", "||", "??", "?.", "+=", ">>", "=~", ":="} {
 		if strings.HasPrefix(l.rest, long) {
 			l.emit(symbol, len(long))
 			return

@@ -211,6 +211,7 @@ func (r *reader) languageCall(s site) (value, bool) {
 		if strings.HasSuffix(r.one(s.at(0)), ".json") {
 			r.touch(s.at(0), place.Read, false)
 		}
+		r.host.Import(r.one(s.at(0)))
 		return r.reference(moduleName(r.one(s.at(0)))), true
 	case f == "getattr" && shell.Known(r.one(s.at(1))):
 		return r.member(s.at(0), r.one(s.at(1))), true
@@ -231,6 +232,8 @@ func (r *reader) languageCall(s site) (value, bool) {
 		return words(r.one(s.at(0))), true
 	case f == "dump" && s.at(1).kind == openFile:
 		r.write(s.at(1), s.at(0), true)
+	case (f == "stringify" || f == "dumps") && len(s.at(0).fields["query"].texts) > 0:
+		return value{texts: r.unknownFrom(s.all()).texts, fields: s.at(0).fields}, true
 	case isPassThrough(f):
 		return r.unknownFrom(s.receiver, s.all()), true
 	default:

@@ -2,10 +2,13 @@ package inline
 
 import (
 	"cmp"
+	"encoding/json"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/gatepost/gatepost/internal/gate/facts/place"
+	"github.com/gatepost/gatepost/internal/gate/facts/shell"
 )
 
 func isURL(text string) bool {
@@ -86,8 +89,21 @@ func (r *run) send(address value, method string, s site, bodyAt int, onlyBody bo
 			url += "?" + query.texts[0]
 		}
 		if hasBody || !onlyBody {
-			r.host.Request(Request{Method: method, URL: url, HasBody: hasBody, Body: r.flatten(body),
+			r.host.Request(Request{Method: method, URL: url, HasBody: hasBody, Body: r.bodyText(body),
 				Headers: r.flatten(s.at(-1, "headers"), s.at(-1, "auth"))})
 		}
 	}
+}
+
+// bodyText returns all the text in a body. A GraphQL request keeps its form, so that
+// a query can be told from a mutation.
+func (r *run) bodyText(body value) string {
+	query := body.fields["query"].texts
+	if len(query) != 1 || !shell.Known(query[0]) {
+		return r.flatten(body)
+	}
+	body.fields = maps.Clone(body.fields)
+	delete(body.fields, "query")
+	text, _ := json.Marshal(map[string]string{"query": query[0], "variables": r.flatten(body)}) // Text cannot fail.
+	return string(text)
 }

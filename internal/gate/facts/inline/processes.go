@@ -75,26 +75,3 @@ func (r *run) exec(words []value, args arguments) {
 		r.host.Exec(strings.Split(line, separator), r.workingDir(args))
 	}
 }
-
-// clientCall turns the calls of well-known client libraries into the commands
-// that do the same, so that one policy covers both.
-func (r *reader) clientCall(s site) (value, bool) {
-	target := s.receiver.fields["target"]
-	switch {
-	case s.from("boto3", "sqlite3", "psycopg", "psycopg2") && slices.Contains([]string{"client", "resource", "connect"}, s.function):
-		return value{origin: s.owner + ".client", fields: map[string]value{"target": s.at(0, "service_name", "host")}}, true
-	case s.from("boto3") && strings.HasSuffix(s.owner, "client"):
-		operation := strings.ReplaceAll(strings.Replace(s.function, "upload_file", "put_object", 1), "_", "-")
-		service := r.convert(target, func(name string) string { return strings.Replace(name, "s3", "s3api", 1) })
-		r.exec([]value{text("aws"), service, text(operation)}, arguments{})
-	case s.from("sqlite3") && strings.HasPrefix(s.function, "execute"):
-		r.exec([]value{text("sqlite3"), target, s.at(0)}, arguments{})
-	case s.from("psycopg", "psycopg2") && s.function == "execute":
-		r.exec([]value{text("psql"), target, text("-c"), s.at(0)}, arguments{})
-	case s.from("redis") && strings.HasPrefix(s.function, "flush"):
-		r.exec([]value{text("redis-cli"), text(s.function)}, arguments{})
-	default:
-		return value{}, false
-	}
-	return value{}, true
-}

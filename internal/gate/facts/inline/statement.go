@@ -137,6 +137,7 @@ func (r *reader) imports() {
 	for ; r.peek(0).kind != end && r.peek(0).kind != lineEnd && r.peek(0).text != ";"; r.at++ {
 		switch t := r.peek(0); {
 		case t.kind == quoted:
+			r.host.Import(t.pieces[0])
 			for _, name := range bound {
 				r.names[name] = value{origin: moduleName(t.pieces[0]) + "." + r.names[name].origin}
 			}
@@ -152,6 +153,10 @@ func (r *reader) imports() {
 			last, bound = t.text, append(bound, t.text)
 			r.names[last] = r.reference(module + last)
 		}
+	}
+	if r.Language == Python {
+		r.host.Import(strings.TrimSuffix(module, "."))
+		r.host.Import(module + last)
 	}
 }
 

@@ -3,6 +3,8 @@ package powershell
 import (
 	"slices"
 	"strings"
+
+	"github.com/gatepost/gatepost/internal/gate/facts/powershell/syntax"
 )
 
 // builtinAliases holds the aliases of Windows PowerShell and of PowerShell 7.
@@ -153,7 +155,7 @@ func (sh *Shell) otherCmdlet(name string, call invocation) {
 		words = service
 	}
 	for _, arg := range call.args {
-		if flag := strings.ToLower(arg.flag); flag != "" && !strings.HasPrefix("-whatif", flag) {
+		if flag := strings.ToLower(arg.flag); flag != "" && !syntax.Abbreviates(flag, "-whatif") {
 			words = append(words, "-"+flag)
 		}
 		sh.mayRun(arg.value)

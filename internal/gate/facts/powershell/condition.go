@@ -55,6 +55,25 @@ func (sh *Shell) decide(condition value) answer {
 	return condition.truth()
 }
 
+// findsFile decides Test-Path for a file that is there and is named outright.
+func (sh *Shell) findsFile(condition *syntax.Node) answer {
+	switch parts := condition.Children; {
+	case len(parts) == 1 && (condition.Kind == syntax.Group || condition.Kind == syntax.Pipeline):
+		return sh.findsFile(parts[0])
+	case condition.Kind == syntax.Unary && (condition.Text == "-not" || condition.Text == "!"):
+		return -sh.findsFile(parts[0])
+	case !strings.EqualFold(firstWord(condition), "Test-Path") || sh.loops > 0 || len(sh.dirs()) != 1:
+	case len(parts) == 2,
+		len(parts) == 3 && slices.Contains([]string{"-path", "-literalpath"}, strings.ToLower(parts[1].Text)):
+		name := parts[len(parts)-1]
+		if slices.Contains([]syntax.Kind{syntax.Word, syntax.String, syntax.Verbatim}, name.Kind) &&
+			sh.host.Look(sh.dirs()[0], sh.path(name.Text)) == shell.RegularFile {
+			return yes
+		}
+	}
+	return unsure
+}
+
 // assume drops the values of a variable that a condition rules out, so that after
 // if (-not $dir) { throw } the variable is not taken to be empty.
 func (sh *Shell) assume(condition *syntax.Node, holds answer) {

@@ -66,6 +66,16 @@ func sessionCmdlet(name string) behaviour {
 	return behaviour{}
 }
 
+// stopsOnError reports whether an error of the cmdlet ends the script.
+func (c *cmdlet) stopsOnError() bool {
+	action, given := c.values["erroraction"]
+	if !given {
+		action = c.variables["erroractionpreference"]
+	}
+	name, _ := action.known()
+	return strings.EqualFold(name, "stop")
+}
+
 func (c *cmdlet) setLocation() {
 	targets, stack := c.paths(c.subject()), c.variables[stackKey].orEmpty()[0].items
 	switch {
@@ -88,7 +98,11 @@ func (c *cmdlet) setLocation() {
 	var dirs value
 	for _, target := range targets {
 		for _, dir := range c.dirs() {
-			dirs = c.either(dirs, single(item{kind: file, text: c.absolute(dir, target)}))
+			entered := c.absolute(dir, target)
+			dirs = c.either(dirs, single(item{kind: file, text: entered}))
+			if !c.stopsOnError() && c.host.Look(dir, entered) == shell.Absent {
+				dirs = c.either(dirs, single(item{kind: file, text: dir})) // The error does not end the line.
+			}
 		}
 	}
 	if dirs != nil {

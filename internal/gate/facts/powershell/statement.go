@@ -1,6 +1,7 @@
 package powershell
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -86,7 +87,7 @@ func (sh *Shell) ifStatement(parts []*syntax.Node) {
 		}
 	}
 	then, otherwise := arm(yes, func() { sh.statement(parts[1]) }), arm(no, func() { sh.ifStatement(parts[2:]) })
-	switch sh.decide(sh.evaluate(parts[0])) {
+	switch cmp.Or(sh.findsFile(parts[0]), sh.decide(sh.evaluate(parts[0]))) {
 	case yes:
 		then()
 	case no:

@@ -19,9 +19,22 @@ type Host interface {
 	WroteTo(dir, name, text string, appended bool)
 	// Enter returns the folder that cd reaches from dir.
 	Enter(dir, name string) string
+	// Look says what will be at a path when the script gets this far.
+	Look(dir, name string) Presence
 	// Unparsed is told of text that is not valid shell.
 	Unparsed(err error)
 }
+
+// Presence is what lies at a path.
+type Presence int
+
+// The presences. Undecided is also for a path that cannot be looked at, or that an
+// earlier command may have changed.
+const (
+	Undecided Presence = iota
+	Absent
+	RegularFile
+)
 
 // Call is one simple command. Its strings may have unknown parts.
 type Call struct {

@@ -24,6 +24,7 @@ const (
 	Network   Kind = "network"
 	Random    Kind = "random"
 	Installer Kind = "installer"
+	Tester    Kind = "tester"
 )
 
 // The kinds of MCP tool.

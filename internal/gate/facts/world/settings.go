@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -89,4 +91,32 @@ func EnvFile(w World, file string) map[string]string {
 		variables[strings.TrimSpace(name)] = strings.TrimSpace(value)
 	}
 	return variables
+}
+
+// RailsDatabase returns the hosts and addresses that a database.yml gives one
+// environment. The parts that Ruby fills in are left out.
+func RailsDatabase(w World, file, environment string) (hosts, urls []string) {
+	text, _ := Read(w, file, maxSettings)
+	var plain strings.Builder
+	for text != "" {
+		before, code, _ := strings.Cut(text, "<%")
+		plain.WriteString(before)
+		_, text, _ = strings.Cut(code, "%>")
+	}
+	var environments map[string]any
+	_ = yaml.Unmarshal([]byte(plain.String()), &environments) // Rails cannot use such a file either.
+	settings, _ := environments[environment].(map[string]any)
+	// An environment holds the settings of one database, or those of several by name.
+	for _, database := range append(slices.Collect(maps.Values(settings)), settings) {
+		fields, _ := database.(map[string]any)
+		if host, ok := fields["host"].(string); ok {
+			hosts = append(hosts, host)
+		}
+		if url, ok := fields["url"].(string); ok {
+			urls = append(urls, url)
+		}
+	}
+	slices.Sort(hosts)
+	slices.Sort(urls)
+	return hosts, urls
 }

@@ -177,7 +177,7 @@ func (p *parser) switchStatement() *Node {
 	for p.skipLines(); p.sees("-"); p.skipLines() {
 		flag, length := p.dashed()
 		p.at += length
-		if node.Text += flag; strings.HasPrefix("-file", flag) {
+		if node.Text += flag; Abbreviates(flag, "-file") {
 			p.skip()
 			node.Children = []*Node{p.node(Pipeline, "", p.node(Command, "", p.node(Word, "Get-Content"), p.argument()))}
 		}
@@ -287,3 +287,6 @@ func (p *parser) class() *Node {
 	p.expect("}")
 	return class
 }
+
+// Abbreviates reports whether a flag is the full one, or its start.
+func Abbreviates(flag, full string) bool { return strings.HasPrefix(full, flag) }

@@ -54,11 +54,12 @@ func (p *parser) quoted(t *template) {
 				return
 			}
 		}
-		if r == quote || quote == '\'' {
+		switch {
+		case r == quote || quote == '\'':
 			p.copyRune(t)
-		} else if p.sees("$(") {
+		case p.sees("$("):
 			t.add(p, p.nested(p.embedded))
-		} else {
+		default:
 			p.expandable(t)
 		}
 	}
@@ -177,7 +178,9 @@ func (p *parser) variable() *Node {
 	if nameIn(p.source[start:]) == "" {
 		return nil
 	}
-	for p.at = start; p.name() != "" || p.accept("?") || !p.sees("::") && p.accept(":"); {
+	p.at = start
+	for more := true; more; {
+		more = p.name() != "" || p.accept("?") || !p.sees("::") && p.accept(":")
 	}
 	name := p.source[start:p.at]
 	if strings.Index(name, ":") == len(name)-1 {
