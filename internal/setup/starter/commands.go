@@ -44,7 +44,9 @@ func newCommand(kind kind, name, line string, globs ...string) command {
 // findCommands returns the tests, linters and type checks that the project has set up.
 // A command at the top of a workspace stands for the same kind in its packages.
 func findCommands(folders []*folder) (found []command) {
-	for _, find := range []func(*folder) []command{goCommands, nodeCommands, pythonCommands, cargoCommands} {
+	for _, find := range []func(*folder) []command{
+		goCommands, nodeCommands, pythonCommands, cargoCommands, javaCommands, rubyCommands,
+	} {
 		covered := map[*folder][]kind{}
 		for _, f := range folders {
 			covered[f] = slices.Clone(covered[f.parent])
@@ -81,6 +83,8 @@ var settingsFiles = [][2]string{
 	{"mypy", "mypy.ini .mypy.ini"},
 	{"pyright", "pyrightconfig.json"},
 	{"clippy", "clippy.toml .clippy.toml"},
+	{"rspec", ".rspec"},
+	{"rubocop", ".rubocop*.yml"},
 	{"pre-commit", ".pre-commit-config.yaml"},
 	{"golangci-lint", ".golangci.*"},
 	{"npm-test yarn-test bun-test", "jest.config.* vitest.config.* .mocharc*"},

@@ -124,6 +124,44 @@ func cargoCommands(f *folder) (found []command) {
 	return found
 }
 
+func javaCommands(f *folder) []command {
+	program := func(wrapper, installed string) string {
+		if f.has(wrapper) {
+			return "./" + wrapper
+		}
+		return installed
+	}
+	const sources = "**/*.{java,kt,scala,groovy}"
+	switch {
+	case !f.holds("*.java", "*.kt") && !slices.ContainsFunc(f.children, func(c *folder) bool {
+		return path.Base(c.dir) == "src" || c.has("pom.xml", "build.gradle*") // Packages may lie too deep to be seen.
+	}):
+	case f.has("pom.xml"):
+		return []command{newCommand(test, "maven-test", program("mvnw", "mvn")+" --batch-mode --quiet test",
+			sources, "pom.xml")}
+	case f.has("build.gradle*", "settings.gradle*"):
+		return []command{newCommand(test, "gradle-test", program("gradlew", "gradle")+" test", sources)}
+	}
+	return nil
+}
+
+func rubyCommands(f *folder) (found []command) {
+	if !f.has("Gemfile") {
+		return nil
+	}
+	switch {
+	case f.holds("*_spec.rb"):
+		found = append(found, newCommand(test, "rspec", "bundle exec rspec", "**/*.rb"))
+	case f.has("Rakefile") && f.holds("*_test.rb", "test_*.rb"):
+		found = append(found, newCommand(test, "rake-test", "bundle exec rake test", "**/*.rb"))
+	}
+	if f.has(".rubocop.yml") {
+		found = append(found, newCommand(lint, "rubocop",
+			"bundle exec rubocop --format emacs --force-exclusion {files}", "**/*.rb"))
+	}
+	return found
+}
+
 func makeCommands(f *folder) (found []command) {
 	makefile := f.text("Makefile", "makefile", "GNUmakefile")
 	for _, wanted := range []struct {

@@ -87,6 +87,10 @@ func TestProjectsOwnCommandsAreFound(t *testing.T) {
 		{map[string]string{"pyproject.toml test/packages/one/test_a.py": ""}, "a.py", ""},
 		{map[string]string{"manage.py app/tests.py": ""}, "app/a.py", "python3 manage.py test"},
 		{map[string]string{"Cargo.toml core/Cargo.toml": ""}, "core/src/lib.rs", "cargo test --workspace"},
+		{map[string]string{"pom.xml mvnw a/pom.xml a/src/A.java": ""}, "a/src/A.java", "./mvnw --batch-mode --quiet test"},
+		{map[string]string{"build.gradle.kts src/a/b/c/d/e/f/A.kt": ""}, "src/A.kt", "gradle test"},
+		{map[string]string{"Gemfile Rakefile test/test_a.rb": ""}, "a.rb", "bundle exec rake test"},
+		{map[string]string{"Gemfile _config.yml": ""}, "a.rb", ""},
 		{map[string]string{"Makefile": "lint := x\nunit-test:\ncheck: all\r\n"}, "a.c", "make check"},
 		{map[string]string{".pre-commit-config.yaml": ""}, "a.txt", "pre-commit run --files {files}"},
 	} {
