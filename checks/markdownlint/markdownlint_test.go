@@ -184,3 +184,8 @@ func TestCommentsCountOnceApproved(t *testing.T) {
 	checktest.RunText(t, Check, "-- a.md --\n"+strings.Replace(source, "()", "() <!-- want `MD042` -->", 1),
 		checktest.Env(func(env *checks.Env) { env.Unapproved = map[string][]int{"a.md": {1}} }))
 }
+
+func TestAFirstHeadingReplacesTheTitleInMkDocs(t *testing.T) {
+	checktest.RunText(t, Check, "-- mkdocs.yml --\nsite_name: a\n-- docs/a.md --\n---\ntitle: A\n---\n"+
+		"# A\n\n# B <!-- want warning `MD025` -->\n")
+}

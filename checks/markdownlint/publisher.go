@@ -23,6 +23,12 @@ func publisherOf(tree *checks.Tree, p *page.Page) publisher {
 	return publisher{tree, generator.Of(tree, p), false}
 }
 
+// printsTitle reports whether the front matter's title is likely to stand above the text. MkDocs
+// and Docusaurus let a first heading take its place, and Jekyll leaves that to the layout.
+func (p publisher) printsTitle() bool {
+	return p.site.Kind == generator.Other || p.site.Kind == generator.GitHub
+}
+
 // mayGetAnchors reports whether a generator may give the page anchors that its text does not show.
 func (d *document) mayGetAnchors() bool {
 	return d.inHugo || len(d.Shortcodes()) > 0 || d.site.Includes(d.tree, d.Page)

@@ -113,7 +113,7 @@ func singleTitle(l *linter) {
 	switch {
 	case len(top) == 0:
 		return
-	case l.hasTitle():
+	case l.hasTitle() && (!l.harmOnly || l.printsTitle()):
 	case l.firstBlock() == top[0]:
 		title, top = "the page's first heading", top[1:]
 	default:
