@@ -115,8 +115,9 @@ func (f frame) Look(dir, name string) shell.Presence {
 	}
 	file, earlier := f.places.Resolve(dir, name), f.now()
 	switch entry := f.world.Look(file); {
-	case entry.Dir, earlier.tree, earlier.files, len(f.changedEarlier(earlier, file, NoCommand)) > 0:
-	case entry.Regular && !slices.ContainsFunc(f.found.Commands, func(c Command) bool { return !c.Described }):
+	case entry.Dir, len(f.changedEarlier(earlier, file, NoCommand)) > 0:
+	case entry.Regular && !earlier.files &&
+		!slices.ContainsFunc(f.found.Commands, func(c Command) bool { return !c.Described }):
 		return shell.RegularFile
 	case !entry.Exists && f.places.IsDir(f.places.Resolve("/", dir)) && !f.isBelowWrite(file):
 		return shell.Absent

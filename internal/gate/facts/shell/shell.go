@@ -29,10 +29,12 @@ type Host interface {
 type Presence int
 
 // The presences. Undecided is also for a path that cannot be looked at, or that an
-// earlier command may have changed.
+// earlier command is seen to change.
 const (
 	Undecided Presence = iota
+	// Absent does not rule out that an unknown program makes the path.
 	Absent
+	// RegularFile is certain.
 	RegularFile
 )
 
