@@ -42,7 +42,8 @@ func reportConflicts(pass *checks.Pass, file *page.Page) {
 		}
 		if fenced[number] {
 			finding.Severity = checks.Warning
-			finding.Message = fmt.Sprintf("%q marks a merge conflict, unless this code block is an example of one", line)
+			finding.Message = fmt.Sprintf("%q marks a merge conflict, unless this code block is an example of one",
+				line)
 		}
 		pass.Report(finding)
 	}

@@ -69,11 +69,13 @@ func TestDoubtfulCredentialsAreWarnings(t *testing.T) {
 }
 
 func TestUTF16(t *testing.T) {
-	content, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String("A=1\r\nB=" + token() + "\r\n")
+	content, err := unicode.UTF16(unicode.LittleEndian,
+		unicode.UseBOM).NewEncoder().String("A=1\r\nB=" + token() + "\r\n")
 	if err != nil {
 		t.Fatal(err)
 	}
-	pass := &checks.Pass{Tree: &checks.Tree{Overlay: map[string][]byte{"a": []byte(content)}}, Check: diffclean.Check, Files: []string{"a"}}
+	pass := &checks.Pass{Tree: &checks.Tree{Overlay: map[string][]byte{"a": []byte(content)}},
+		Check: diffclean.Check, Files: []string{"a"}}
 	if err := diffclean.Check.Run(t.Context(), pass); err != nil {
 		t.Fatal(err)
 	}

@@ -82,7 +82,8 @@ func (a *app) narrowest(ctx context.Context, request approval.Request) ([]config
 		for _, exception := range needed {
 			if strings.Contains(fmt.Sprint(exception), secret.Mask) {
 				return nil, fmt.Errorf(
-					"the action holds a credential, which does not belong in %s; gatepost approve %s lets it through once",
+					"the action holds a credential, which does not belong in %s; "+
+						"gatepost approve %s lets it through once",
 					project.ConfigFile,
 					request.ID,
 				)

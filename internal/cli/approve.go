@@ -34,7 +34,8 @@ func (a *app) answer(ctx context.Context, id string, answer approval.Status, que
 	if err := request.Answer(ctx, answer, byTerminal); err != nil {
 		return err
 	}
-	fmt.Fprintf(a.stdout, "Request %s is %s. That takes effect when the agent tries the action again.\n", request.ID, answer)
+	fmt.Fprintf(a.stdout, "Request %s is %s. That takes effect when the agent tries the action again.\n", request.ID,
+		answer)
 	return nil
 }
 

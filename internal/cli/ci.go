@@ -29,11 +29,14 @@ type ciCmd struct {
 }
 
 func (c *ciCmd) Run(ctx context.Context, a *app, parsed *kong.Context) error {
-	chosen := slices.ContainsFunc(parsed.Path, func(given *kong.Path) bool { return given.Flag != nil && given.Flag.Name == "format" })
+	chosen := slices.ContainsFunc(parsed.Path, func(given *kong.Path) bool {
+		return given.Flag != nil && given.Flag.Name == "format"
+	})
 	if !chosen && github.InActions() {
 		c.Flags.Format = report.GitHub
 	}
-	req := ci.Request{Dir: a.dir, Catalog: a.catalog, Base: c.Base, Approved: c.Approved, Checks: c.Flags.request(a, project.Find(a.dir))}
+	req := ci.Request{Dir: a.dir, Catalog: a.catalog, Base: c.Base, Approved: c.Approved,
+		Checks: c.Flags.request(a, project.Find(a.dir))}
 	req.Checks.Env.CacheDir = c.CacheDir
 	job, failure := github.CurrentJob()
 	if failure == nil {
@@ -71,7 +74,9 @@ func (c *ciCmd) Run(ctx context.Context, a *app, parsed *kong.Context) error {
 }
 
 // publish sends the outcome everywhere but to standard output.
-func (c *ciCmd) publish(ctx context.Context, a *app, job *github.Job, outcome *ci.Outcome, trigger ci.Trigger) (err error) {
+func (c *ciCmd) publish(
+	ctx context.Context, a *app, job *github.Job, outcome *ci.Outcome, trigger ci.Trigger,
+) (err error) {
 	opts := reportOptions(nil, outcome.Checked)
 	var reports map[string]string
 	if c.Reports != "" {

@@ -107,7 +107,8 @@ func installable(names []string) (chosen []*agent.Client, err error) {
 			return nil, err
 		}
 		if client.Setup == nil {
-			return nil, fmt.Errorf("%s has no settings to install into; have your platform run gatepost hook --agent %[1]s",
+			return nil, fmt.Errorf("%s has no settings to install into; "+
+				"have your platform run gatepost hook --agent %[1]s",
 				client.Name)
 		}
 		if !slices.Contains(chosen, client) {
@@ -122,7 +123,8 @@ func (a *app) lastSteps(target agent.Target) (steps []string) {
 	case err != nil:
 		steps = append(steps, "correct the configuration, as tool calls are stopped until then: "+err.Error())
 	case len(settings.HeldBack) > 0:
-		steps = append(steps, "run gatepost trust to read and accept the project's "+strings.Join(settings.HeldBack, ", "))
+		heldBack := strings.Join(settings.HeldBack, ", ")
+		steps = append(steps, "run gatepost trust to read and accept the project's "+heldBack)
 	}
 	return append(steps, "restart any agent that is running, and run gatepost doctor")
 }

@@ -84,7 +84,8 @@ func (c *statusCmd) table(a *app, summaries []runs.Summary) error {
 	}
 	for _, s := range summaries {
 		for _, request := range s.Waiting {
-			fmt.Fprintf(a.stdout, "\nRun %s waits: %s\n  gatepost approve %s\n", s.RunID, text.Line(text.Clip(request.Subject, 200)), request.Approval)
+			fmt.Fprintf(a.stdout, "\nRun %s waits: %s\n  gatepost approve %s\n", s.RunID,
+				text.Line(text.Clip(request.Subject, 200)), request.Approval)
 		}
 	}
 	return nil
@@ -144,7 +145,8 @@ func (a *app) printSummary(s runs.Summary) {
 		phase = "ended"
 	}
 	fmt.Fprintf(a.stdout, "Run %s: %s (%s)\n", s.RunID, s.Status, phase)
-	for _, field := range [][2]string{{"Project", s.Project}, {"Agent", s.Agent}, {"Scope", s.Scope}, {"Record", s.Record}} {
+	for _, field := range [][2]string{{"Project", s.Project}, {"Agent", s.Agent}, {"Scope", s.Scope},
+		{"Record", s.Record}} {
 		if field[1] != "" {
 			fmt.Fprintf(a.stdout, "%s: %s\n", field[0], text.Line(field[1]))
 		}

@@ -27,7 +27,8 @@ func (o *spellOptions) validate() error {
 }
 
 var (
-	spell   = &checks.Check{Name: "text.spell", Options: func() any { return new(spellOptions) }, Validate: checks.Method((*spellOptions).validate)}
+	spell = &checks.Check{Name: "text.spell", Options: func() any { return new(spellOptions) },
+		Validate: checks.Method((*spellOptions).validate)}
 	plain   = &checks.Check{Name: "text.plain"}
 	catalog = []*checks.Check{spell, plain}
 )
@@ -71,11 +72,12 @@ func TestParseReadsAFileHoweverItWasSaved(t *testing.T) {
 		ApprovalOwner: config.ApprovalOwner{Telegram: config.List[int64]{1234567}},
 	}
 	for name, text := range map[string]string{
-		"clean":        sample,
-		"BOM":          "\ufeff" + sample,
-		"CRLF":         strings.ReplaceAll(sample, "\n", "\r\n"),
-		"UTF-16":       inUTF16(sample),
-		"letter case":  strings.NewReplacer("mode: observe", "Mode: OBSERVE", "text.plain", "Text.Plain").Replace(sample),
+		"clean":  sample,
+		"BOM":    "\ufeff" + sample,
+		"CRLF":   strings.ReplaceAll(sample, "\n", "\r\n"),
+		"UTF-16": inUTF16(sample),
+		"letter case": strings.NewReplacer("mode: observe", "Mode: OBSERVE", "text.plain",
+			"Text.Plain").Replace(sample),
 		"quoted id":    strings.Replace(sample, "1234567", `"1234567"`, 1),
 		"spaced unit":  strings.Replace(sample, "30d", "30 D", 1),
 		"closing rule": sample + "---\n",

@@ -27,7 +27,8 @@ type Approvals struct {
 // Validate refuses a wait that no client allows.
 func (a *Approvals) Validate() error {
 	if time.Duration(a.Wait) > MaxWait {
-		return fmt.Errorf("approvals.wait is %v; use 9m or less, as clients end a hook after ten minutes", time.Duration(a.Wait))
+		return fmt.Errorf("approvals.wait is %v; use 9m or less, as clients end a hook after ten minutes",
+			time.Duration(a.Wait))
 	}
 	return nil
 }

@@ -36,8 +36,9 @@ var (
 		"Edit":                  {{"file_path": "/etc/motd", "old_string": "¶", "new_string": "¶ §"}},
 		"WebFetch":              {{"url": "https://acme.io/a?any=§", "prompt": "¶"}},
 		"mcp__forge__push_file": {{"path": "a", "content": "¶"}, {"files": []object{{"path": "a", "text": "¶ §"}}}},
-		"mcp__drive__upload":    {{"name": "a.md", "data": "¶"}, {"key": "a.md", "body": "¶"}, {"files": object{"a.md": "¶"}}},
-		"mcp__host__set_env":    {{"key": "API_KEY", "value": "§"}, {"any": object{"§": []string{"§"}}}},
+		"mcp__drive__upload": {{"name": "a.md", "data": "¶"}, {"key": "a.md", "body": "¶"},
+			{"files": object{"a.md": "¶"}}},
+		"mcp__host__set_env": {{"key": "API_KEY", "value": "§"}, {"any": object{"§": []string{"§"}}}},
 	}
 )
 
@@ -90,7 +91,8 @@ func TestNothingStoredOrSentHoldsASecretOrContent(t *testing.T) {
 	for tool, inputs := range leakyTools {
 		for _, input := range inputs {
 			w.gatepost(plant(encode(object{
-				"session_id": "s1", "cwd": w.cwd, "hook_event_name": "PreToolUse", "tool_name": tool, "tool_input": input,
+				"session_id": "s1", "cwd": w.cwd, "hook_event_name": "PreToolUse", "tool_name": tool,
+				"tool_input": input,
 			})), "hook", "--agent", "claude")
 		}
 	}
@@ -121,7 +123,8 @@ func TestNothingStoredOrSentHoldsASecretOrContent(t *testing.T) {
 			t.Errorf("%s holds content: %s", place, text[max(at-200, 0):at])
 		}
 	}
-	if !strings.Contains(places["sent"], "/sendMessage") || strings.Count(places["sent"], "/hook") < len(leakyCommands) {
+	if !strings.Contains(places["sent"], "/sendMessage") ||
+		strings.Count(places["sent"], "/hook") < len(leakyCommands) {
 		t.Errorf("messages are missing:\n%s", places["sent"])
 	}
 }

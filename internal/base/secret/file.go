@@ -18,10 +18,11 @@ func FindIn(name, text string) []Match {
 		s.kubernetesSecrets()
 	}
 	folder, base := path.Split(name)
-	isExample := anyAmong(wordsOf(folder), "test tests testdata spec fixture fixtures mocks example examples samples") ||
-		slices.ContainsFunc([]string{"_test.", ".test.", ".spec.", "_spec.", ".example", ".sample"}, func(part string) bool {
-			return strings.Contains(base, part)
-		}) || strings.HasPrefix(base, "test_")
+	const exampleFolders = "test tests testdata spec fixture fixtures mocks example examples samples"
+	marks := []string{"_test.", ".test.", ".spec.", "_spec.", ".example", ".sample"}
+	isExample := anyAmong(wordsOf(folder), exampleFolders) ||
+		slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(base, mark) }) ||
+		strings.HasPrefix(base, "test_")
 	for i, match := range s.found {
 		if isExample && (match.Kind == namedValue || match.Kind == webToken) {
 			s.found[i].Doubtful = true

@@ -154,9 +154,9 @@ func anyAmong(words []string, list string) bool {
 const services = `adafruit adobe airtable algolia alibaba asana atlassian beamer bintray bitbucket bittrex cloudflare
 	codecov cohere coinbase confluence confluent contentful contribsys datadog discord droneci dropbox etsy facebook
 	fastly finicity finnhub flickr freshbooks gitter gocardless heroku hubspot intercom jfrog jira kraken kucoin
-	launchdarkly linkedin looker mailchimp mailgun mapbox mattermost meraki messagebird netlify newrelic relic nytimes okta
-	plaid privateai rapidapi sendbird sentry snyk sonar sourcegraph squarespace sumo sumologic travis twitch twitter typeform
-	yandex zendesk`
+	launchdarkly linkedin looker mailchimp mailgun mapbox mattermost meraki messagebird netlify newrelic relic
+	nytimes okta plaid privateai rapidapi sendbird sentry snyk sonar sourcegraph squarespace sumo sumologic
+	travis twitch twitter typeform yandex zendesk`
 
 // shortestSecret returns the length from which a random value with such a name is
 // a credential, or zero if it never is.
@@ -207,7 +207,8 @@ func (s *scanner) isPublic(words []string, from, to int) bool {
 	const reach = 200
 	near := strings.ToLower(s.text[max(from-reach, 0):min(to+reach, len(s.text))])
 	isSearchBox := !anyAmong(words, "admin write secret") && isHex(s.text[from:to]) &&
-		(strings.Contains(near, "search") || strings.Contains(near, "indexname") || strings.Contains(near, "index_name"))
+		(strings.Contains(near, "search") || strings.Contains(near, "indexname") ||
+			strings.Contains(near, "index_name"))
 	label, _, _ := strings.Cut(strings.NewReplacer(".", "_", "-", "_").Replace(s.text[from:to]), "_")
 	return isSearchBox || among(label, "pk phc pub pubkey NRJS") ||
 		anyAmong(words, "public pub publishable site anon verification verify analytics beacon test")

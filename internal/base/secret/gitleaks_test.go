@@ -42,7 +42,8 @@ func TestFindsWhatGitleaksRulesFind(t *testing.T) {
 		for range samples {
 			text, value := sample(t, source, rule.ID, rule.Regex)
 			matches := secret.FindIn("settings.txt", text)
-			if at := strings.Index(text, value) + len(value)/2; !slices.ContainsFunc(matches, func(m secret.Match) bool {
+			if at := strings.Index(text, value) +
+				len(value)/2; !slices.ContainsFunc(matches, func(m secret.Match) bool {
 				return m.Start <= at+len(value)/3 && at < m.End
 			}) {
 				missed = append(missed, text)
@@ -100,9 +101,12 @@ func sample(t *testing.T, source *rand.Rand, id, expression string) (text, value
 		}
 		// The first form that the rule accepts is used, so a name is given only where it needs one.
 		for _, text := range []string{
-			"see " + value + " here", name + ` = "` + value + `"`, name[:strings.Index(name+"_", "_")] + "_key=" + value,
-			"meraki_key=" + value, "sumo_key=" + value, "dnkey=" + value, "jira_token=" + value, "new_relic_key=" + value,
-			"sonar_token=" + value, "BUNDLE_GEMS__CONTRIBSYS__COM=" + value, "https://" + value + "@gems.contribsys.com/",
+			"see " + value + " here", name + ` = "` + value + `"`,
+			name[:strings.Index(name+"_", "_")] + "_key=" + value,
+			"meraki_key=" + value, "sumo_key=" + value, "dnkey=" + value, "jira_token=" + value,
+			"new_relic_key=" + value,
+			"sonar_token=" + value, "BUNDLE_GEMS__CONTRIBSYS__COM=" + value,
+			"https://" + value + "@gems.contribsys.com/",
 		} {
 			if whole.MatchString(text) && len(value) >= 14 && !isAmbiguous(id, value) {
 				return text, value

@@ -59,7 +59,8 @@ func (s *scanner) irregular(start int) {
 		token := compiled[i].FindString(rest)
 		end := start + len(token)
 		// A hash can begin with any hexadecimal digits.
-		if len(token) < len(run) || isHex(token) || s.inEncodedData(start, end) || p.kind != webToken && isPlaceholder(token) {
+		if len(token) < len(run) || isHex(token) || s.inEncodedData(start, end) ||
+			p.kind != webToken && isPlaceholder(token) {
 			continue
 		}
 		isSample := p.kind == webToken && isSampleWebToken(token)

@@ -30,7 +30,8 @@ func rank(name string) secrecy {
 	compound := len(last) < len(strings.TrimLeft(name, "-"))
 	switch {
 	case ends("password", "passwd", "passphrase", "secret", "secretkey", "secretaccesskey", "secretkeybase",
-		"privatekey", "accountkey", "authtoken", "apitoken", "refreshtoken", "signingkey", "encryptionkey", "masterkey"):
+		"privatekey", "accountkey", "authtoken", "apitoken", "refreshtoken", "signingkey", "encryptionkey",
+		"masterkey"):
 		return certain
 	case ends("token", "apikey", "accesskey", "credential", "credentials", "authorization", "cookie", "webhookurl"),
 		ends("authkey", "appkey", "adminkey", "licensekey", "subscriptionkey", "hookurl", "creds"),
@@ -209,7 +210,8 @@ func (s *scanner) pair(from int) {
 // tuple hides the password of ("user", "password").
 func (s *scanner) tuple(from int) {
 	const maxUser = 128
-	if comma := strings.IndexAny(s.text[from:min(from+maxUser, len(s.text))], ",)"); comma >= 0 && s.text[from+comma] == ',' {
+	if comma := strings.IndexAny(s.text[from:min(from+maxUser, len(s.text))], ",)"); comma >= 0 &&
+		s.text[from+comma] == ',' {
 		if from = s.span(from+comma+1, isBlank); strings.IndexByte(`'"\`, s.at(from)) >= 0 {
 			s.hide(s.value(from))
 		}

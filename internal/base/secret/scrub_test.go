@@ -75,7 +75,8 @@ func TestFindIn(t *testing.T) {
 		{"nuget.config", `<add key="ClearTextPassword" value="` + value + `" />`, "certain"},
 		{"main.tf", `administrator_login_password = "` + value[:12] + `"`, "certain"},
 		{"a.sh", `curl -H "X-Api-Key: ` + value + `" host`, "certain"},
-		{"a.sh", `curl -H "Authorization: Basic ` + base64.StdEncoding.EncodeToString([]byte("a:"+value)) + `"`, "certain"},
+		{"a.sh", `curl -H "Authorization: Basic ` + base64.StdEncoding.EncodeToString([]byte("a:"+value)) + `"`,
+			"certain"},
 		{"a.txt", base64.StdEncoding.EncodeToString([]byte(webToken(`{"sub":"ann","role":"admin"}`))), "certain"},
 		{"k8s/db.yaml", "kind: Service\n---\n" + manifest, "certain"},
 		{"k8s/db.yaml", strings.Replace(manifest, "Secret", "ConfigMap", 1), ""},
@@ -95,8 +96,9 @@ func TestFindIn(t *testing.T) {
 
 func TestInFile(t *testing.T) {
 	for name, want := range map[string]bool{
-		"a/.env": true, `a\.ENV.local`: true, "prod.env": true, "id_rsa": true, "a.p12": true, "terraform.tfstate": true,
-		".env.example": false, "id_rsa.pub": false, "secrets.go": false, "notes.txt": false, "key": false,
+		"a/.env": true, `a\.ENV.local`: true, "prod.env": true, "id_rsa": true, "a.p12": true,
+		"terraform.tfstate": true,
+		".env.example":      false, "id_rsa.pub": false, "secrets.go": false, "notes.txt": false, "key": false,
 		"Secrets.java": false, "id_utils": false, "secrets.yaml": true, ".aws/credentials": true,
 	} {
 		if got := secret.InFile(name, []byte("A=1")); got != want {

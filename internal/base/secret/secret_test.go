@@ -80,7 +80,8 @@ func credentials() map[string]string {
 func TestFindsCredentialsInAnySurrounding(t *testing.T) {
 	for credential, kind := range credentials() {
 		for _, around := range [][2]string{
-			{"", ""}, {"x = \"", "\"\n"}, {"Use ", " now."}, {`{"a":"b\n`, `"}`}, {"\x1b[31m", "\x1b[0m"}, {"é\r\n", "\r\n"},
+			{"", ""}, {"x = \"", "\"\n"}, {"Use ", " now."}, {`{"a":"b\n`, `"}`}, {"\x1b[31m", "\x1b[0m"},
+			{"é\r\n", "\r\n"},
 		} {
 			text := around[0] + credential + around[1]
 			if got := secret.Redact(text); strings.Contains(got, credential[len(credential)-16:]) {
@@ -165,15 +166,18 @@ func TestRedact(t *testing.T) {
 		`curl -H "Authorization: Bearer §" https://host`, "Authorization: §", `{"Authorization": "Basic §"}`,
 		"curl -H 'X-Api-Key: §' host", "curl -H 'Cookie: §' host", "curl -u ann:§ host", "curl --user=ann:§ host",
 		"PGPASSWORD=§ psql", "export STRIPE_KEY='§'", "DB_PASS=§; run", `API_TOKEN="§" make`, "password = §",
-		"tool --password § --verbose", "tool --api-key=§", "tool -token §", "mysql -uroot -p§ shop", "sshpass -p § ssh host",
+		"tool --password § --verbose", "tool --api-key=§", "tool -token §", "mysql -uroot -p§ shop",
+		"sshpass -p § ssh host",
 		"docker login -u ann -p § registry", "redis-cli -a § ping", "gh secret set NAME --body §",
 		"aws configure set aws_secret_access_key §", "npm config set //registry/:_authToken=§",
 		`{"password":"§","user":"ann"}`, `sh -c "echo {\"secret\": \"§\"}"`, "password: §", "token: §",
 		"ALTER USER ann PASSWORD '§'", "Server=db;Pwd=§;", "--from-literal=password=§", "sent bearer § to it",
-		"curl -su ann:§ host", "curl -u §: host", "curl -b § host", "curl -H 'X-Auth-Key: §' host", "vercel -t § deploy",
+		"curl -su ann:§ host", "curl -u §: host", "curl -b § host", "curl -H 'X-Auth-Key: §' host",
+		"vercel -t § deploy",
 		"netlify env:set API_KEY §", "lftp -u ann,§ host", "post(url, auth=('ann', '§'))",
 	} {
-		text, want := strings.ReplaceAll(pattern, "§", "hunter2"+"hunter3"), strings.ReplaceAll(pattern, "§", secret.Mask)
+		text, want := strings.ReplaceAll(pattern, "§", "hunter2"+"hunter3"), strings.ReplaceAll(pattern, "§",
+			secret.Mask)
 		if got := secret.Redact(text); got != want {
 			t.Errorf("Redact(%q) = %q, want %q", text, got, want)
 		}
@@ -216,8 +220,10 @@ func TestRedactKnowsTheEnvironment(t *testing.T) {
 }
 
 func TestRedactArgs(t *testing.T) {
-	got := secret.RedactArgs([]string{"tool", "--password", "two words", "-H", "Authorization: Bearer abc", "--token=a b", "", "file"})
-	want := []string{"tool", "--password", secret.Mask, "-H", "Authorization: Bearer " + secret.Mask, "--token=" + secret.Mask, "", "file"}
+	got := secret.RedactArgs([]string{"tool", "--password", "two words", "-H", "Authorization: Bearer abc",
+		"--token=a b", "", "file"})
+	want := []string{"tool", "--password", secret.Mask, "-H", "Authorization: Bearer " + secret.Mask,
+		"--token=" + secret.Mask, "", "file"}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
@@ -226,7 +232,8 @@ func TestRedactArgs(t *testing.T) {
 func TestNoNeighbourShieldsAToken(t *testing.T) {
 	token := "ghp_" + random(alnum, 36)
 	pieces := rapid.SliceOf(rapid.SampledFrom([]string{
-		"password", "=", ":", " ", "'", `"`, `\`, "\n", "$", "(", "--token", "://", "@", "eyJ", "-", "mysql", "-p", "Authorization", "é",
+		"password", "=", ":", " ", "'", `"`, `\`, "\n", "$", "(", "--token", "://", "@", "eyJ", "-", "mysql", "-p",
+		"Authorization", "é",
 	}))
 	rapid.Check(t, func(t *rapid.T) {
 		text := strings.Join(pieces.Draw(t, "before"), "") + " " + token + strings.Join(pieces.Draw(t, "after"), "")
@@ -265,8 +272,10 @@ func BenchmarkRedactCommand(b *testing.B) {
 // BenchmarkLarge includes the inputs that would make a careless scanner quadratic.
 func BenchmarkLarge(b *testing.B) {
 	for name, unit := range map[string]string{
-		"prose": "The quick brown fox, jumps over: a lazy dog = 12.\n", "prefixes": "sk-ant-", "dotted": "SG.", "urls": "a://",
-		"names": "password=", "references": "password=$(", "keys": "-----BEGIN PRIVATE KEY----- ", "quotes": "bearer \"", "ids": "1:",
+		"prose": "The quick brown fox, jumps over: a lazy dog = 12.\n", "prefixes": "sk-ant-", "dotted": "SG.",
+		"urls":  "a://",
+		"names": "password=", "references": "password=$(", "keys": "-----BEGIN PRIVATE KEY----- ",
+		"quotes": "bearer \"", "ids": "1:",
 		"headers": "cookie: $(", "escapes": `\n`, "flags": "-u ",
 		"values": "token='aB3", "runs": "aB3.", "hashes": "0a1f9e8d ", "tuples": "auth=(",
 	} {

@@ -224,7 +224,8 @@ func (s *scanner) botToken(start, end int) {
 		id--
 	}
 	body := s.text[end+1 : s.span(end+1, isWord)]
-	issued := end-id >= 5 && len(body) >= 34 && len(body) <= 36 && body[0] == 'A' && looksRandom(body, 34) && !isHex(body)
+	issued := end-id >= 5 && len(body) >= 34 && len(body) <= 36 && body[0] == 'A' && looksRandom(body, 34) &&
+		!isHex(body)
 	if issued || s.eager && end-id >= 5 && len(body) >= 30 {
 		s.add("Telegram bot token", id, end+1+len(body))
 	}

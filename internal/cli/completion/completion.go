@@ -33,7 +33,9 @@ func Candidates(command *kong.Node, words []string) []string {
 			waiting = nil
 		} else if flag := findFlag(command, word); flag != nil && !flag.IsBool() {
 			waiting = flag
-		} else if i := slices.IndexFunc(command.Children, func(child *kong.Node) bool { return child.Name == word }); i >= 0 {
+		} else if i := slices.IndexFunc(command.Children, func(child *kong.Node) bool {
+			return child.Name == word
+		}); i >= 0 {
 			command = command.Children[i]
 		}
 	}

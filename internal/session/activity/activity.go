@@ -228,6 +228,8 @@ func (r *Run) writes() []Write {
 			}
 		}
 	}
-	slices.SortFunc(writes, func(a, b Write) int { return cmp.Or(a.Time.Compare(b.Time), cmp.Compare(a.Subject, b.Subject)) })
+	slices.SortFunc(writes, func(a, b Write) int {
+		return cmp.Or(a.Time.Compare(b.Time), cmp.Compare(a.Subject, b.Subject))
+	})
 	return writes
 }

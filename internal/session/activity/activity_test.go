@@ -60,7 +60,8 @@ Lines that could not be read: 1
 		mixed := append(append(lines(), lines()[:seed%9]...), "", `{"torn`)
 		rand.New(rand.NewPCG(seed, 0)).Shuffle(len(mixed), func(i, j int) { mixed[i], mixed[j] = mixed[j], mixed[i] })
 		var got strings.Builder
-		if err := read(t, "\ufeff"+strings.Join(mixed, "\r\n"), time.Time{}).WriteText(&got); err != nil || got.String() != want {
+		if err := read(t, "\ufeff"+strings.Join(mixed, "\r\n"), time.Time{}).WriteText(&got); err != nil ||
+			got.String() != want {
 			t.Fatalf("seed %d: %v\n%s", seed, err, got.String())
 		}
 	}
@@ -77,12 +78,14 @@ func TestDaysAndSince(t *testing.T) {
 }
 
 func TestThePageHoldsCommandsAsText(t *testing.T) {
-	for content, want := range map[string]string{strings.Join(lines(), "\n"): "git push &lt;b&gt;", "": "No calls were recorded"} {
+	for content, want := range map[string]string{strings.Join(lines(), "\n"): "git push &lt;b&gt;",
+		"": "No calls were recorded"} {
 		var page strings.Builder
 		if err := read(t, content, time.Time{}).WriteHTML(&page); err != nil {
 			t.Fatal(err)
 		}
-		if got := page.String(); !strings.Contains(got, want) || strings.Contains(got, "<script") || strings.Contains(got, "Zgotmpl") {
+		if got := page.String(); !strings.Contains(got, want) || strings.Contains(got, "<script") ||
+			strings.Contains(got, "Zgotmpl") {
 			t.Errorf("want %q and no script in\n%s", want, got)
 		}
 	}

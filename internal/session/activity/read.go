@@ -53,7 +53,8 @@ func (b *builder) readAll(ctx context.Context, name string) error {
 		return b.readFile(ctx, name)
 	}
 	return fs.WalkDir(os.DirFS(name), ".", func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() || !strings.Contains(entry.Name(), ".json") && !strings.Contains(entry.Name(), ".log") {
+		if err != nil || entry.IsDir() ||
+			!strings.Contains(entry.Name(), ".json") && !strings.Contains(entry.Name(), ".log") {
 			return err
 		}
 		return b.readFile(ctx, filepath.Join(name, path))

@@ -46,7 +46,9 @@ func where(run Run) string {
 	if run.User != "" {
 		parts = append(parts, run.User+"@"+run.Host)
 	}
-	return text.Line(strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" || part == "." }), ", "))
+	return text.Line(strings.Join(slices.DeleteFunc(parts, func(part string) bool {
+		return part == "" || part == "."
+	}), ", "))
 }
 
 func short(subject string) string { return text.Line(text.Clip(subject, 160)) }
@@ -60,7 +62,8 @@ func (r *Report) WriteText(w io.Writer) error {
 		fmt.Fprintf(&out, "\nSTOPPED  OBSERVED  %-18s  LATEST\n", "RULE")
 	}
 	for _, rule := range r.Rules {
-		fmt.Fprintf(&out, "%7d  %8d  %-18s  %s\n", rule.Stopped, rule.Observed, text.Line(rule.Rule), short(rule.Latest))
+		fmt.Fprintf(&out, "%7d  %8d  %-18s  %s\n", rule.Stopped, rule.Observed, text.Line(rule.Rule),
+			short(rule.Latest))
 	}
 	runs := r.listed()
 	for _, run := range runs {
@@ -93,7 +96,9 @@ func (r *Report) WriteHTML(w io.Writer) error {
 	}
 	layout, err := template.New("").Funcs(template.FuncMap{
 		"minute": minute, "where": where, "short": short, "line": text.Line,
-		"percent": func(part, whole int) string { return fmt.Sprintf("%.1f", 100*float64(part)/float64(max(whole, 1))) },
+		"percent": func(part, whole int) string {
+			return fmt.Sprintf("%.1f", 100*float64(part)/float64(max(whole, 1)))
+		},
 	}).Parse(page)
 	if err != nil {
 		return err

@@ -43,7 +43,9 @@ func Accept(project string, keys []string) error {
 
 // AskToAccept opens a request for changes to what the checks obey that reached
 // the tree without an approved call.
-func AskToAccept(ctx context.Context, run *runs.Run, cfg *config.Config, dir string, changes []runner.CheckChange) (Resolution, error) {
+func AskToAccept(
+	ctx context.Context, run *runs.Run, cfg *config.Config, dir string, changes []runner.CheckChange,
+) (Resolution, error) {
 	action := Action{Dir: dir}
 	verdict := event.Verdict{Decision: event.NeedsApproval, Reason: event.Tamper}
 	var files []string

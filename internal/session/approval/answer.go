@@ -37,12 +37,15 @@ func Find(id string) (Request, error) {
 	}
 	run, err := runs.Find(id)
 	if errors.Is(err, runs.ErrUnknown) {
-		return Request{}, errors.Join(fmt.Errorf("%w %q; it may have been used, and gatepost status lists the open ones", ErrUnknown, id), unread)
+		const advice = "it may have been used, and gatepost status lists the open ones"
+		return Request{}, errors.Join(fmt.Errorf("%w %q; %s", ErrUnknown, id, advice), unread)
 	} else if err != nil {
 		return Request{}, err
 	}
 	requests, err := of(run)
-	requests = slices.DeleteFunc(requests, func(r Request) bool { return r.Status != Pending || r.checkExpiry() != nil })
+	requests = slices.DeleteFunc(requests, func(r Request) bool {
+		return r.Status != Pending || r.checkExpiry() != nil
+	})
 	switch {
 	case err != nil:
 		return Request{}, err
@@ -55,7 +58,8 @@ func Find(id string) (Request, error) {
 	for _, request := range requests {
 		ids = append(ids, request.ID)
 	}
-	return Request{}, fmt.Errorf("run %s has %d open requests; name one of %s", run.ID(), len(ids), strings.Join(ids, ", "))
+	return Request{}, fmt.Errorf("run %s has %d open requests; name one of %s", run.ID(), len(ids),
+		strings.Join(ids, ", "))
 }
 
 // of returns the run's stored requests.

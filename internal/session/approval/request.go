@@ -72,7 +72,8 @@ func newRequest(run *runs.Run, action Action, verdict event.Verdict, ttl time.Du
 		}
 	}
 	for _, objection := range verdict.Objections {
-		request.Reasons = append(request.Reasons, "stopped as "+objection.Class+": "+text.Clip(secret.Scrub(objection.Message), 500))
+		request.Reasons = append(request.Reasons,
+			"stopped as "+objection.Class+": "+text.Clip(secret.Scrub(objection.Message), 500))
 		request.Grounds = append(request.Grounds, ground(objection))
 	}
 	return request

@@ -50,7 +50,9 @@ type Resolution struct {
 // gate objected to the action, be the objection excused or not. A new
 // request is notified once. The resolution is safe to act on also with an error,
 // which is then to be reported.
-func Resolve(ctx context.Context, run *runs.Run, cfg *config.Config, action Action, verdict event.Verdict) (Resolution, error) {
+func Resolve(
+	ctx context.Context, run *runs.Run, cfg *config.Config, action Action, verdict event.Verdict,
+) (Resolution, error) {
 	if verdict.Decision == event.Deny {
 		return Resolution{Verdict: verdict}, nil
 	}
@@ -62,13 +64,16 @@ func Resolve(ctx context.Context, run *runs.Run, cfg *config.Config, action Acti
 		switch {
 		case attempted && earlier.Outcome == event.CallSucceeded && earlier.Outdated:
 			verdict = object(verdict, event.NeedsApproval, possibleRepeat,
-				"an earlier session of this run completed this external write, and the run's files have changed since", "find out whether it should be made again")
+				"an earlier session of this run completed this external write, and the run's files have changed since",
+				"find out whether it should be made again")
 		case attempted && earlier.Outcome == event.CallSucceeded:
 			return Resolution{Status: Done, Verdict: object(verdict, event.Deny, runs.AlreadyDone,
-				"already done: an earlier session of this run completed this external write", "do not repeat it; go on with what is left")}, nil
+				"already done: an earlier session of this run completed this external write",
+				"do not repeat it; go on with what is left")}, nil
 		case attempted && earlier.Outcome != event.CallFailed, unread != nil:
 			verdict = object(verdict, event.NeedsApproval, possibleRepeat,
-				"an earlier session of this run may have made this external write, and its outcome is unknown", "find out whether it took effect")
+				"an earlier session of this run may have made this external write, and its outcome is unknown",
+				"find out whether it took effect")
 		}
 	}
 	if verdict.Decision != event.NeedsApproval {
@@ -93,7 +98,9 @@ func isKnown(run *runs.Run, action Action, verdict event.Verdict) bool {
 }
 
 // settle uses, reports or opens the action's request.
-func settle(ctx context.Context, run *runs.Run, cfg *config.Config, action Action, verdict event.Verdict) (Resolution, error) {
+func settle(
+	ctx context.Context, run *runs.Run, cfg *config.Config, action Action, verdict event.Verdict,
+) (Resolution, error) {
 	stopped := Resolution{Verdict: verdict}
 	unlock, err := lock(ctx, run)
 	if err != nil {
@@ -141,7 +148,9 @@ func object(verdict event.Verdict, decision event.Decision, rule, message, fix s
 // Await waits up to approvals.wait, and no longer than ctx, for the answer to a
 // Pending resolution. It returns any other resolution as it is. Use it only
 // where the client does not prompt the person itself.
-func Await(ctx context.Context, run *runs.Run, cfg *config.Config, action Action, pending Resolution) (Resolution, error) {
+func Await(
+	ctx context.Context, run *runs.Run, cfg *config.Config, action Action, pending Resolution,
+) (Resolution, error) {
 	if pending.Status != Pending || cfg.Approvals.Wait == 0 {
 		return pending, nil
 	}
@@ -188,7 +197,9 @@ func closeRequest(ctx context.Context, run *runs.Run, key, by string) error {
 // list of open ones. They can still be approved by their id.
 func Lapse(ctx context.Context, run *runs.Run) error {
 	requests, err := of(run)
-	requests = slices.DeleteFunc(requests, func(r Request) bool { return r.Status != Pending || !r.Prompted || r.Lapsed })
+	requests = slices.DeleteFunc(requests, func(r Request) bool {
+		return r.Status != Pending || !r.Prompted || r.Lapsed
+	})
 	if err != nil || len(requests) == 0 {
 		return err
 	}
@@ -198,9 +209,11 @@ func Lapse(ctx context.Context, run *runs.Run) error {
 	}
 	defer unlock()
 	for _, request := range requests {
-		if stored, unread := store.Read[Request](requestFile(run, request.Key)); unread == nil && stored.Status == Pending {
+		if stored, unread := store.Read[Request](requestFile(run, request.Key)); unread == nil &&
+			stored.Status == Pending {
 			stored.Lapsed = true
-			err = errors.Join(err, store.Write(requestFile(run, stored.Key), stored), run.Append(ctx, stored.step("lapsed", "")))
+			err = errors.Join(err, store.Write(requestFile(run, stored.Key), stored),
+				run.Append(ctx, stored.step("lapsed", "")))
 		}
 	}
 	return err

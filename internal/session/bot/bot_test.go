@@ -86,7 +86,8 @@ func TestButtonsObeyOnlyTheOwner(t *testing.T) {
 		{owner, "no open request", approval.Pending},
 	} {
 		c.Press(step.user, request, 0)
-		if notice, status := c.Await("answerCallbackQuery", i+1).Text, c.push("/site", cfg).Status; !strings.Contains(notice, step.notice) || status != step.status {
+		if notice, status := c.Await("answerCallbackQuery", i+1).Text, c.push("/site",
+			cfg).Status; !strings.Contains(notice, step.notice) || status != step.status {
 			t.Errorf("press %d: %q, and the action is %s", i+1, notice, status)
 		}
 	}
@@ -107,7 +108,8 @@ func TestCommands(t *testing.T) {
 	c.Say(owner, "/weather")
 	c.Push(telegram.Update{})
 	c.Push(telegram.Update{Message: &telegram.Message{From: from, Text: "/approve " + id, ForwardOrigin: []byte("{}")}})
-	c.Push(telegram.Update{Message: &telegram.Message{From: from, Text: "/approve run-site", Date: time.Now().Add(-time.Hour).Unix()}})
+	c.Push(telegram.Update{Message: &telegram.Message{From: from, Text: "/approve run-site",
+		Date: time.Now().Add(-time.Hour).Unix()}})
 	c.Say(owner, "/status@gatepost_bot  run-site")
 	c.Say(owner, "/status <b>")
 	c.Say(owner, "/Reject "+strings.ToUpper(id))
@@ -116,7 +118,8 @@ func TestCommands(t *testing.T) {
 	c.start()
 
 	replies := c.Calls("sendMessage")
-	wanted := []string{"newer than your message", "Waits for approval: " + id, `no run "<b>"`, "rejected " + id, "in run run-next: git push"}
+	wanted := []string{"newer than your message", "Waits for approval: " + id, `no run "<b>"`, "rejected " + id,
+		"in run run-next: git push"}
 	if len(replies) != len(wanted) {
 		t.Fatalf("replies %+v", replies)
 	}
@@ -149,7 +152,8 @@ func TestWrongToken(t *testing.T) {
 	c := newChat(t)
 	t.Setenv(telegram.TokenVariable, "1:mistyped")
 	err := c.serve(t.Context())
-	if _, refused := errors.AsType[*telegram.Error](err); !refused || !strings.Contains(err.Error(), telegram.TokenVariable) || strings.Contains(err.Error(), "mistyped") {
+	if _, refused := errors.AsType[*telegram.Error](err); !refused ||
+		!strings.Contains(err.Error(), telegram.TokenVariable) || strings.Contains(err.Error(), "mistyped") {
 		t.Errorf("got %v", err)
 	}
 }

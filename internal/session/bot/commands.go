@@ -72,7 +72,8 @@ func (b *Bot) run(ctx context.Context, c command) (reply string, err error) {
 			project = summary.Project
 		}
 		act = func() (string, error) {
-			return strings.Join(append([]string{"run " + summary.RunID + ": " + string(summary.Status)}, summary.Lines(10)...), "\n"), nil
+			return strings.Join(append([]string{"run " + summary.RunID + ": " + string(summary.Status)},
+				summary.Lines(10)...), "\n"), nil
 		}
 	case "/approve", "/reject":
 		var request approval.Request

@@ -26,7 +26,8 @@ func readHead(file *os.File) (Position, error) {
 	}
 	var version int
 	var end Position
-	_, err := fmt.Fscanf(strings.NewReader(string(line)), headFormat, &version, &end.Segment, &end.Offset, &end.Seq, &end.Hash)
+	_, err := fmt.Fscanf(strings.NewReader(string(line)), headFormat, &version, &end.Segment, &end.Offset, &end.Seq,
+		&end.Hash)
 	if err := store.CheckVersion(file.Name(), version); err != nil {
 		return Position{}, err
 	}

@@ -132,5 +132,6 @@ func sendWebhook(ctx context.Context, settings config.Notify, parcel Parcel) err
 		return nil
 	}
 	seconds, _ := strconv.Atoi(response.Header.Get("Retry-After"))
-	return refusal{fmt.Errorf("the server answered %d", response.StatusCode), response.StatusCode, time.Duration(seconds) * time.Second}
+	return refusal{fmt.Errorf("the server answered %d", response.StatusCode), response.StatusCode,
+		time.Duration(seconds) * time.Second}
 }

@@ -112,7 +112,9 @@ func (r round) send(ctx context.Context, parcel Parcel) error {
 	if err := r.down[receiver]; err != nil {
 		return err
 	}
-	err = paced(ctx, receiver, all[i].perMinute(cfg.Notify), func() error { return all[i].send(ctx, cfg.Notify, parcel) })
+	err = paced(ctx, receiver, all[i].perMinute(cfg.Notify), func() error {
+		return all[i].send(ctx, cfg.Notify, parcel)
+	})
 	if answer, _ := errors.AsType[refusal](err); answer.status != http.StatusBadRequest {
 		r.down[receiver] = err
 	}

@@ -38,7 +38,8 @@ func (o *outbox) queue(message Message) {
 
 func (o *outbox) deliver() (sent int, kept string) {
 	o.Helper()
-	sent, parcels, err := Deliver(o.Context(), func(string) (*config.Config, error) { return &config.Config{Notify: o.notify}, nil })
+	sent, parcels, err := Deliver(o.Context(),
+		func(string) (*config.Config, error) { return &config.Config{Notify: o.notify}, nil })
 	if err != nil {
 		o.Error(err)
 	}
@@ -57,10 +58,12 @@ func TestMessagesGoToAForumsTopic(t *testing.T) {
 
 func TestTextStaysText(t *testing.T) {
 	o := newOutbox(t)
-	o.queue(Message{Kind: NeedsApproval, RunID: "<i>r", Approval: "ab12", Action: "echo </pre><a href='x'> && \x1b[2J\u202e"})
+	o.queue(Message{Kind: NeedsApproval, RunID: "<i>r", Approval: "ab12",
+		Action: "echo </pre><a href='x'> && \x1b[2J\u202e"})
 	o.deliver()
 	got := o.server.Await("sendMessage", 1)
-	if want := `echo </pre><a href='x'> && \x1b[2J\u202e`; !strings.HasSuffix(got.Text, want) || !strings.Contains(got.Text, "run <i>r") {
+	if want := `echo </pre><a href='x'> && \x1b[2J\u202e`; !strings.HasSuffix(got.Text, want) ||
+		!strings.Contains(got.Text, "run <i>r") {
 		t.Errorf("the chat shows %q", got.Text)
 	}
 	if buttons := got.Markup.Rows[0]; len(buttons) != 2 || buttons[0].Data != "/approve ab12" {
@@ -73,7 +76,8 @@ func TestCutActionHasNoApproveButton(t *testing.T) {
 	o.queue(Message{Kind: NeedsApproval, Approval: "ab12", Action: strings.Repeat("🙂&", 3000)})
 	o.deliver()
 	got := o.server.Await("sendMessage", 1)
-	if buttons := got.Markup.Rows[0]; len(buttons) != 1 || buttons[0].Text != "Reject" || !strings.Contains(got.Text, "too long") {
+	if buttons := got.Markup.Rows[0]; len(buttons) != 1 || buttons[0].Text != "Reject" ||
+		!strings.Contains(got.Text, "too long") {
 		t.Errorf("buttons %v under %.200q", buttons, got.Text)
 	}
 }
@@ -82,12 +86,14 @@ func TestFailedMessageIsKeptAndSentOnce(t *testing.T) {
 	o := newOutbox(t)
 	o.server.Refuse(telegramtest.Failure{Code: 502, Description: "no route to /bot" + o.server.Token})
 	o.queue(Message{Kind: Completed, RunID: "r", Project: "p"})
-	if sent, kept := o.deliver(); sent != 0 || !strings.Contains(kept, "502") || strings.Contains(kept, o.server.Token[8:]) {
+	if sent, kept := o.deliver(); sent != 0 || !strings.Contains(kept, "502") ||
+		strings.Contains(kept, o.server.Token[8:]) {
 		t.Errorf("sent %d, kept %q", sent, kept)
 	}
 	started := 0
 	start := func() error { started++; return nil }
-	if err := dispatch("p", start); err == nil || !strings.Contains(err.Error(), "completed of run r has not reached telegram") {
+	if err := dispatch("p", start); err == nil ||
+		!strings.Contains(err.Error(), "completed of run r has not reached telegram") {
 		t.Errorf("the failure is reported as %v", err)
 	}
 	var senders sync.WaitGroup
@@ -106,7 +112,8 @@ func TestFloodControlIsObeyed(t *testing.T) {
 	o.queue(Message{Kind: Failed})
 	start := time.Now()
 	for range 2 {
-		if sent, kept := o.deliver(); sent != 0 || !strings.Contains(kept, "takes no message before") || time.Since(start) < time.Second {
+		if sent, kept := o.deliver(); sent != 0 || !strings.Contains(kept, "takes no message before") ||
+			time.Since(start) < time.Second {
 			t.Errorf("after %v: sent %d, kept %q", time.Since(start), sent, kept)
 		}
 	}
@@ -118,18 +125,21 @@ func TestPace(t *testing.T) {
 	for i := range 20 {
 		p.Sent = append(p.Sent, start.Add(time.Duration(i)*time.Second))
 	}
-	if group, private := p.next(20).Sub(start), p.next(60).Sub(start); group != time.Minute || private != 20*time.Second {
+	if group, private := p.next(20).Sub(start), p.next(60).Sub(start); group != time.Minute ||
+		private != 20*time.Second {
 		t.Errorf("the next message goes to a group after %v, and to a person after %v", group, private)
 	}
 }
 
 func TestTokenStaysWithItsServer(t *testing.T) {
 	o := newOutbox(t)
-	redirect := httptest.NewServer(http.RedirectHandler(o.server.URL+"/bot"+o.server.Token+"/sendMessage", http.StatusTemporaryRedirect))
+	redirect := httptest.NewServer(http.RedirectHandler(o.server.URL+"/bot"+o.server.Token+"/sendMessage",
+		http.StatusTemporaryRedirect))
 	o.notify.Telegram.APIURL = redirect.URL
 	o.queue(Message{Kind: Failed})
 	for _, want := range []string{"307", "call Telegram"} {
-		if sent, kept := o.deliver(); sent != 0 || !strings.Contains(kept, want) || strings.Contains(kept, o.server.Token[8:]) {
+		if sent, kept := o.deliver(); sent != 0 || !strings.Contains(kept, want) ||
+			strings.Contains(kept, o.server.Token[8:]) {
 			t.Errorf("sent %d, kept %q", sent, kept)
 		}
 		redirect.Close()

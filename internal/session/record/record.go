@@ -113,7 +113,8 @@ func splitFrontMatter(content string) (fields *yaml.Node, body string) {
 	if rest, opened := strings.CutPrefix(content, "---\n"); opened {
 		front, body, closed := strings.Cut(rest, "\n---\n")
 		var document yaml.Node
-		if closed && yaml.Unmarshal([]byte(front+"\n"), &document) == nil && len(document.Content) == 1 && document.Content[0].Kind == yaml.MappingNode {
+		if closed && yaml.Unmarshal([]byte(front+"\n"), &document) == nil && len(document.Content) == 1 &&
+			document.Content[0].Kind == yaml.MappingNode {
 			fields = document.Content[0]
 			fields.HeadComment += document.HeadComment
 			fields.FootComment += document.FootComment

@@ -13,8 +13,9 @@ import (
 
 func version(status string, events ...string) Document {
 	return Document{
-		Fields:   []Field{{"run_id", "007"}, {"status", status}},
-		Sections: []Section{{"# Run", []string{"It is " + status}}, {"## Events", events}, {"## Next", []string{"- none"}}},
+		Fields: []Field{{"run_id", "007"}, {"status", status}},
+		Sections: []Section{{"# Run", []string{"It is " + status}}, {"## Events", events},
+			{"## Next", []string{"- none"}}},
 	}
 }
 
@@ -72,7 +73,8 @@ func TestBrokenFrontMatterIsNotLost(t *testing.T) {
 	p := newPlace(t)
 	edited := strings.Replace(p.write(version("failed")), "status", "tags: [mine\nstatus", 1)
 	p.check(os.WriteFile(Path(p.memo), []byte(edited), 0o600))
-	if got := p.write(version("verified")); !strings.Contains(got, "tags: [mine") || !strings.Contains(got, "status: verified") {
+	if got := p.write(version("verified")); !strings.Contains(got, "tags: [mine") ||
+		!strings.Contains(got, "status: verified") {
 		t.Error(got)
 	}
 }
@@ -95,17 +97,20 @@ func TestPlantedLinksAreNotFollowed(t *testing.T) {
 			t.Skip(err)
 		}
 		err := Write(p.root, config.Vault{}, "day/r.md", p.memo, version("failed"))
-		if files, _ := os.ReadDir(elsewhere); err == nil || !strings.Contains(err.Error(), "is a link") || len(files) > 0 {
+		if files, _ := os.ReadDir(elsewhere); err == nil || !strings.Contains(err.Error(), "is a link") ||
+			len(files) > 0 {
 			t.Errorf("%s: error %v, wrote %v", name, err, files)
 		}
 	}
 }
 
 func TestOnlyTheDefaultVaultIsIgnored(t *testing.T) {
-	for dir, want := range map[string]string{"": ".gatepost/runs", ".gatepost/runs": ".gatepost/runs", "my notes": "my notes/runs", "log/runs/": "log/runs"} {
+	for dir, want := range map[string]string{"": ".gatepost/runs", ".gatepost/runs": ".gatepost/runs",
+		"my notes": "my notes/runs", "log/runs/": "log/runs"} {
 		p := newPlace(t)
 		p.check(Write(p.root, config.Vault{Dir: dir}, "day/r.md", p.memo, version("failed")))
-		if !exists(filepath.Join(p.root, want, "day/r.md")) || exists(filepath.Join(p.root, want, ".gitignore")) != (want == DefaultDir) {
+		if !exists(filepath.Join(p.root, want, "day/r.md")) ||
+			exists(filepath.Join(p.root, want, ".gitignore")) != (want == DefaultDir) {
 			t.Errorf("vault %q: the record is at %s", dir, Path(p.memo))
 		}
 	}

@@ -136,7 +136,8 @@ func refuseLinks(root, path string) error {
 	}
 	for ; name != "."; name = filepath.Dir(name) {
 		if info, err := os.Lstat(filepath.Join(root, name)); err == nil && info.Mode().Type()&^fs.ModeDir != 0 {
-			return fmt.Errorf("%s is a link, which gatepost does not write through; remove it, or name its target in vault.dir", filepath.Join(root, name))
+			return fmt.Errorf("%s is a link, which gatepost does not write through; "+
+				"remove it, or name its target in vault.dir", filepath.Join(root, name))
 		}
 	}
 	return nil

@@ -169,7 +169,8 @@ func (l *line) input(statement *syntax.Stmt, out destination) destination {
 	words := l.words(call)
 	switch {
 	case l.output(statement, out) == credential, has(words, "tee") && slices.ContainsFunc(words, secret.IsFile),
-		has(words, "login", "secret", "secrets", "passwd", "chpasswd", "--password-stdin", "--with-token", "--passphrase-fd"),
+		has(words, "login", "secret", "secrets", "passwd", "chpasswd"),
+		has(words, "--password-stdin", "--with-token", "--passphrase-fd"),
 		has(words, "sudo") && has(words, "-S"), has(words, "env") && has(words, "add"):
 		return credential
 	case runsScripts(words) && !has(words, "tee", "dd") && !strings.Contains(strings.Join(words, " "), ">"),
@@ -211,7 +212,8 @@ func (l *line) call(call *syntax.CallExpr, out destination, redirected bool) {
 			if len(words[i]) > 3 || !strings.HasPrefix(words[i], "-") {
 				l.text(word, out)
 			}
-		case editsInPlace && (i < len(words)-1 || words[i-1] == "-e") && (isQuoted || strings.HasPrefix(words[i], "s/")):
+		case editsInPlace && (i < len(words)-1 || words[i-1] == "-e") &&
+			(isQuoted || strings.HasPrefix(words[i], "s/")):
 			l.text(word, out)
 		case strings.HasPrefix(words[i], "content="), strings.Contains(words[i], "*** Begin Patch"):
 			l.text(word, content)

@@ -62,7 +62,8 @@ func maskCommand(command string) string {
 	for node := range syntax.Preorder(script) {
 		switch node.(type) {
 		case *syntax.Stmt, *syntax.CallExpr, *syntax.CmdSubst:
-			cuts = append(cuts, min(int(node.Pos().Offset()), len(command)), min(int(node.End().Offset()), len(command)))
+			cuts = append(cuts, min(int(node.Pos().Offset()), len(command)),
+				min(int(node.End().Offset()), len(command)))
 		}
 	}
 	slices.Sort(cuts)

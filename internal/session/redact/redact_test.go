@@ -62,13 +62,15 @@ func TestPlacesDiffer(t *testing.T) {
 func TestArgs(t *testing.T) {
 	const elsewhere = `"(shown by gatepost approve)"`
 	for input, want := range map[string]string{
-		`{"files":[{"content":"words","path":"a"}],"repo":"r"}`: `{"files":[{"content":` + elsewhere + `,"path":"a"}],"repo":"r"}`,
-		`{"edits":[{"text":"words"}],"filePath":"a"}`:           `{"edits":[{"text":` + elsewhere + `}],"filePath":"a"}`,
-		`{"body":"two\nlines","title":"Hello"}`:                 `{"body":` + elsewhere + `,"title":"Hello"}`,
-		`{"key":"API_KEY","value":"words"}`:                     `{"key":"API_KEY","value":"[redacted]"}`,
-		`{"env":{"DB_PASSWORD":"words"}}`:                       `{"env":{"DB_PASSWORD":"[redacted]"}}`,
-		`{"channel":"ops","n":1,"text":"It is out"}`:            `{"channel":"ops","n":1,"text":"It is out"}`,
-		`{"sql":"DELETE\nFROM a"}`:                              `{"sql":"DELETE\nFROM a"}`,
+		`{"files":[{"content":"words","path":"a"}],"repo":"r"}`: `{"files":[{"content":` + elsewhere +
+			`,"path":"a"}],"repo":"r"}`,
+		`{"edits":[{"text":"words"}],"filePath":"a"}`: `{"edits":[{"text":` + elsewhere +
+			`}],"filePath":"a"}`,
+		`{"body":"two\nlines","title":"Hello"}`:      `{"body":` + elsewhere + `,"title":"Hello"}`,
+		`{"key":"API_KEY","value":"words"}`:          `{"key":"API_KEY","value":"[redacted]"}`,
+		`{"env":{"DB_PASSWORD":"words"}}`:            `{"env":{"DB_PASSWORD":"[redacted]"}}`,
+		`{"channel":"ops","n":1,"text":"It is out"}`: `{"channel":"ops","n":1,"text":"It is out"}`,
+		`{"sql":"DELETE\nFROM a"}`:                   `{"sql":"DELETE\nFROM a"}`,
 	} {
 		var args map[string]any
 		if err := json.Unmarshal([]byte(input), &args); err != nil {
@@ -81,7 +83,8 @@ func TestArgs(t *testing.T) {
 }
 
 func FuzzCommand(f *testing.F) {
-	for _, seed := range []string{"cat <<a>b\n$(c)\na", `sh -c "echo \"a\" > b"`, "a=b; echo $a|c", "sed -i 's/a/b/' c", "`a<<b`"} {
+	for _, seed := range []string{"cat <<a>b\n$(c)\na", `sh -c "echo \"a\" > b"`, "a=b; echo $a|c",
+		"sed -i 's/a/b/' c", "`a<<b`"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, command string) {

@@ -59,7 +59,8 @@ func mentions(code string, words ...string) bool {
 }
 
 func hasCmdlet(command string) bool {
-	return mentions(command, "set-content", "add-content", "out-file", "new-item", "tee-object", "::writeall", "::appendall")
+	return mentions(command, "set-content", "add-content", "out-file", "new-item", "tee-object", "::writeall",
+		"::appendall")
 }
 
 var valueParameter = sync.OnceValue(func() *regexp.Regexp {

@@ -56,7 +56,8 @@ func WritesExternally(verdict event.Verdict) bool {
 
 // Ran is the entry of a tool call that ended. Key is its action key.
 func Ran(e event.Event, key string, outcome event.Outcome) ledger.Entry {
-	return ledger.Entry{Event: event.AfterTool, Tool: e.Tool, Subject: e.Subject(), Action: key, Status: string(outcome)}
+	return ledger.Entry{Event: event.AfterTool, Tool: e.Tool, Subject: e.Subject(), Action: key,
+		Status: string(outcome)}
 }
 
 // Checked returns the entries of a result: one for each check, one for each
@@ -83,7 +84,8 @@ func Checked(result runner.Result) []ledger.Entry {
 			continue
 		}
 		entry := ledger.Entry{
-			Event: ledger.Check, Check: check.Check, Subject: check.Name, Status: string(check.Status), Result: check.Reason,
+			Event: ledger.Check, Check: check.Check, Subject: check.Name, Status: string(check.Status),
+			Result:  check.Reason,
 			Command: check.Command, ExitCode: check.ExitCode, DurationMS: &check.DurationMS,
 		}
 		if check.Status == runner.CheckFailed {
@@ -92,7 +94,8 @@ func Checked(result runner.Result) []ledger.Entry {
 		entries = append(entries, entry)
 	}
 	for _, artifact := range result.Artifacts {
-		entry := ledger.Entry{Event: ledger.Artifact, Subject: artifact.Path, SHA256: artifact.Hash, Status: string(artifact.State)}
+		entry := ledger.Entry{Event: ledger.Artifact, Subject: artifact.Path, SHA256: artifact.Hash,
+			Status: string(artifact.State)}
 		if artifact.State == event.Failed {
 			entry.Result = byFile[artifact.Path]
 		}

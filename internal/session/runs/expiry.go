@@ -80,7 +80,8 @@ func (r *Run) trim(ctx context.Context, ttl time.Duration) error {
 			return err
 		}
 		r.id = r.state.Value.RunID
-		return r.Append(ctx, ledger.Entry{Event: ledger.Expired, Through: through, Project: s.Project, Agent: s.Agent, Scope: s.Scope})
+		return r.Append(ctx, ledger.Entry{Event: ledger.Expired, Through: through, Project: s.Project,
+			Agent: s.Agent, Scope: s.Scope})
 	})
 }
 

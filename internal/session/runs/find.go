@@ -85,7 +85,9 @@ func Find(id string) (*Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	all = slices.DeleteFunc(all, func(r *Run) bool { return len(id) < 6 || !strings.HasPrefix(r.id, id) || !r.namedBySession() })
+	all = slices.DeleteFunc(all, func(r *Run) bool {
+		return len(id) < 6 || !strings.HasPrefix(r.id, id) || !r.namedBySession()
+	})
 	switch len(all) {
 	case 0:
 		return nil, fmt.Errorf("%w %q; gatepost status lists them", ErrUnknown, short(id))

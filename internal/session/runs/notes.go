@@ -61,7 +61,9 @@ func ForNote(project string, notes []ledger.Entry) (*Run, error) {
 func (s State) Expects(notes []ledger.Entry) bool {
 	seen := notesIn(s.NoteCommand)
 	return len(notes) > 0 && !slices.ContainsFunc(notes, func(note ledger.Entry) bool {
-		return !slices.ContainsFunc(seen, func(e ledger.Entry) bool { return e.Status == note.Status && e.Result == note.Result })
+		return !slices.ContainsFunc(seen, func(e ledger.Entry) bool {
+			return e.Status == note.Status && e.Result == note.Result
+		})
 	})
 }
 
@@ -88,7 +90,8 @@ func notesIn(command string) (notes []ledger.Entry) {
 	}
 	for node := range syntax.Preorder(script) {
 		call, isCall := node.(*syntax.CallExpr)
-		if !isCall || len(call.Args) < 3 || path.Base(call.Args[0].Lit()) != "gatepost" || call.Args[1].Lit() != "note" {
+		if !isCall || len(call.Args) < 3 || path.Base(call.Args[0].Lit()) != "gatepost" ||
+			call.Args[1].Lit() != "note" {
 			continue
 		}
 		var args []string

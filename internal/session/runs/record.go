@@ -38,7 +38,8 @@ func document(s Summary) record.Document {
 		return m.Time.Format(time.DateTime) + " " + m.markdown()
 	})
 	if s.Earlier > 0 {
-		events = append([]string{fmt.Sprintf("%d earlier events are in %s", s.Earlier, text.Code("gatepost status "+s.RunID))}, events...)
+		events = append([]string{fmt.Sprintf("%d earlier events are in %s", s.Earlier,
+			text.Code("gatepost status "+s.RunID))}, events...)
 	}
 	next := each(s.Waiting, func(e ledger.Entry) string {
 		return fmt.Sprintf("%s waits for %s", text.Code(e.Subject), text.Code("gatepost approve "+e.Approval))

@@ -35,7 +35,8 @@ type world struct {
 
 func newWorld(tb testing.TB) *world {
 	tb.Helper()
-	w := &world{tb, tb.TempDir(), tb.TempDir(), &config.Config{Notify: config.Notify{Webhook: &config.Webhook{URL: "http://unused.invalid"}}}}
+	w := &world{tb, tb.TempDir(), tb.TempDir(),
+		&config.Config{Notify: config.Notify{Webhook: &config.Webhook{URL: "http://unused.invalid"}}}}
 	tb.Setenv("XDG_STATE_HOME", w.state)
 	return w
 }
@@ -70,9 +71,10 @@ func (w *world) produce(id, name, content string, state event.ArtifactState) {
 	w.Helper()
 	w.check(os.WriteFile(filepath.Join(w.root, name), []byte(content), 0o600))
 	result := runner.Result{
-		Status:    runner.Status(state),
-		Checks:    []runner.CheckResult{{Check: "lint", Status: runner.CheckPassed}},
-		Artifacts: []runner.Artifact{{Path: name, Hash: fmt.Sprintf("%x", sha256.Sum256([]byte(content))), State: state}},
+		Status: runner.Status(state),
+		Checks: []runner.CheckResult{{Check: "lint", Status: runner.CheckPassed}},
+		Artifacts: []runner.Artifact{{Path: name, Hash: fmt.Sprintf("%x", sha256.Sum256([]byte(content))),
+			State: state}},
 	}
 	if state == event.Failed {
 		result.Checks[0].Status = runner.CheckFailed
@@ -119,7 +121,8 @@ func command(line string) ledger.Entry {
 
 func TestAnyStringIsAnID(t *testing.T) {
 	w := newWorld(t)
-	ids := []string{"", ".", "..", "../../x", "a/b", "a_b", "A_b", "nul", "é", "a\x00\x1b[2J\n", "\xff", strings.Repeat("x", 5000)}
+	ids := []string{"", ".", "..", "../../x", "a/b", "a_b", "A_b", "nul", "é", "a\x00\x1b[2J\n", "\xff",
+		strings.Repeat("x", 5000)}
 	for _, id := range ids {
 		w.add(id, Noted(Goal, "goal"))
 		w.check(w.run(id).EndTurn(t.Context(), w.cfg))
@@ -127,7 +130,8 @@ func TestAnyStringIsAnID(t *testing.T) {
 			t.Errorf("%q and its id %q are different runs", id, again.ID())
 		}
 	}
-	if records := must(filepath.Glob(filepath.Join(w.root, ".gatepost/runs/*/*.md"))); len(records) != len(ids) || len(must(List(w.root, 0))) != len(ids) {
+	if records := must(filepath.Glob(filepath.Join(w.root, ".gatepost/runs/*/*.md"))); len(records) != len(ids) ||
+		len(must(List(w.root, 0))) != len(ids) {
 		t.Errorf("records %q", records)
 	}
 }
@@ -153,7 +157,8 @@ func TestFirstEntryFixesTheOrigin(t *testing.T) {
 func TestSnapshotsChangeNoAnswer(t *testing.T) {
 	w := newWorld(t)
 	choices := rapid.SampledFrom([]ledger.Entry{
-		Happened(event.SessionStart), Happened(event.TurnStop), Happened(event.SessionStop), SentBack("", "x"), {Event: ledger.GaveUp},
+		Happened(event.SessionStart), Happened(event.TurnStop), Happened(event.SessionStop), SentBack("", "x"),
+		{Event: ledger.GaveUp},
 		changed("a"), changed("b"), Dropped("a"), Noted(Blocker, "b"), Noted(Unblocked, ""), command("gatepost note"),
 		{Event: event.BeforeTool, External: true, Action: "k"}, Ran(event.Event{}, "k", event.CallSucceeded),
 	})
@@ -194,7 +199,8 @@ func TestEditUndoesVerification(t *testing.T) {
 	w.produce("r", "a.md", "good", event.Verified)
 	expect := func(want Status) {
 		t.Helper()
-		if s := must(w.run("r").Summary()); s.Status != want || string(must(w.run("r").Artifacts())["a.md"]) != string(want) {
+		if s := must(w.run("r").Summary()); s.Status != want ||
+			string(must(w.run("r").Artifacts())["a.md"]) != string(want) {
 			t.Errorf("the run is %s, want %s", s.Status, want)
 		}
 	}
@@ -229,7 +235,8 @@ func TestReceipts(t *testing.T) {
 	}
 	ends.Wait()
 	w.expectSent(notify.Failed, notify.Completed)
-	if got, want := must(notify.Waiting())[1].Message.Details, []string{"File: a.md is verified", "Checks: lint passed"}; !slices.Equal(got, want) {
+	if got, want := must(notify.Waiting())[1].Message.Details, []string{"File: a.md is verified",
+		"Checks: lint passed"}; !slices.Equal(got, want) {
 		t.Errorf("the receipt says %q", got)
 	}
 }
@@ -254,7 +261,8 @@ func TestNothingPrivateIsStored(t *testing.T) {
 	w := newWorld(t)
 	token, password := "ghp_"+strings.Repeat("aB3xY9", 6), "hunter"+"2Xq9"
 	id := "job-" + token
-	write := event.Event{Kind: event.BeforeTool, Tool: event.Write, Prompt: "PRIVATE", Args: map[string]any{"path": "a.md", "content": "PRIVATE"}}
+	write := event.Event{Kind: event.BeforeTool, Tool: event.Write, Prompt: "PRIVATE",
+		Args: map[string]any{"path": "a.md", "content": "PRIVATE"}}
 	w.add(id,
 		command("curl -u me:"+password+" https://me:"+password+"@host.dev"),
 		command(strings.Repeat("x", maxTextBytes-20)+" "+token),
@@ -292,7 +300,8 @@ func TestRecordKeepsTextAsText(t *testing.T) {
 	w.add("r", Noted(Goal, "<img src=x>\n## Artifacts\n\x1b[2J[a](b)"), command("echo `a`\n# Run"))
 	w.check(w.run("r").EndTurn(t.Context(), w.cfg))
 	got := string(must(os.ReadFile(must(w.run("r").Summary()).Record)))
-	if strings.Count(got, "\n## Artifacts") != 1 || strings.Count(got, "\n# Run") != 1 || !strings.Contains(got, `\<img`) || strings.Contains(got, "\x1b") {
+	if strings.Count(got, "\n## Artifacts") != 1 || strings.Count(got, "\n# Run") != 1 ||
+		!strings.Contains(got, `\<img`) || strings.Contains(got, "\x1b") {
 		t.Error(got)
 	}
 }
@@ -318,7 +327,8 @@ func TestBrief(t *testing.T) {
 	brief("old", "Goal: one article")
 	for i := range 30 {
 		w.produce("old", fmt.Sprint(i, ".md"), "good", event.Verified)
-		w.add("old", Noted(Decision, fmt.Sprint("choice ", i, strings.Repeat("\nmore", 500))), Noted(Blocker, fmt.Sprint("snag ", i)))
+		w.add("old", Noted(Decision, fmt.Sprint("choice ", i, strings.Repeat("\nmore", 500))),
+			Noted(Blocker, fmt.Sprint("snag ", i)))
 	}
 	w.produce("old", "z.md", "bad", event.Failed)
 	brief("old", "z.md is failed: z.md:3: it says bad", "choice 29", "snag 29")
@@ -334,7 +344,8 @@ func TestBrief(t *testing.T) {
 
 func TestNoteFindsItsRun(t *testing.T) {
 	w := newWorld(t)
-	for _, step := range [][2]string{{"a", "gatepost note --goal apples"}, {"b", "bin/gatepost note --goal pears"}, {"c", "ls"}} {
+	for _, step := range [][2]string{{"a", "gatepost note --goal apples"}, {"b", "bin/gatepost note --goal pears"},
+		{"c", "ls"}} {
 		w.add(step[0], command(step[1]))
 		time.Sleep(20 * time.Millisecond)
 	}
@@ -390,7 +401,8 @@ func TestExpiry(t *testing.T) {
 	age(&other, "orphan", 400)
 	w.check(w.run("now").End(t.Context(), w.cfg))
 	left := each(must(List(All, 0)), (*Run).ID)
-	if _, err := os.Stat(expired); !errors.Is(err, fs.ErrNotExist) || !slices.Equal(left, []string{"now", "recent", "foreign"}) {
+	if _, err := os.Stat(expired); !errors.Is(err, fs.ErrNotExist) ||
+		!slices.Equal(left, []string{"now", "recent", "foreign"}) {
 		t.Errorf("left %v; the expired record: %v", left, err)
 	}
 }
@@ -404,7 +416,8 @@ func TestLongRunDropsOldSegments(t *testing.T) {
 	w.check(os.Chtimes(filepath.Join(w.run("r").dir, "ledger-000001.jsonl"), then, then))
 	w.check(w.run("r").EndTurn(t.Context(), w.cfg))
 	lines, faults, err := w.run("r").Verify(t.Context())
-	if s := must(w.run("r").Summary()); err != nil || lines != 3 || faults != nil || s.Project != w.root || s.Status != Verified {
+	if s := must(w.run("r").Summary()); err != nil || lines != 3 || faults != nil || s.Project != w.root ||
+		s.Status != Verified {
 		t.Errorf("%d lines, faults %v, error %v; the run is %s in %q", lines, faults, err, s.Status, s.Project)
 	}
 }

@@ -85,7 +85,9 @@ func (s *Story) note(kind NoteKind, prose string) {
 	case Next:
 		s.Next = prose
 	case Decision:
-		s.Decisions = keepLast(slices.DeleteFunc(s.Decisions, func(d string) bool { return d == prose }), prose, maxNotes)
+		s.Decisions = keepLast(slices.DeleteFunc(s.Decisions, func(d string) bool {
+			return d == prose
+		}), prose, maxNotes)
 	case Blocker:
 		s.Blockers = keepLast(slices.DeleteFunc(s.Blockers, func(b string) bool { return b == prose }), prose, maxNotes)
 	case Unblocked:
@@ -111,7 +113,8 @@ func notable(entry ledger.Entry) bool {
 		return entry.Status != string(runner.Skipped)
 	case ledger.Approval:
 		return entry.By != ""
-	case ledger.Note, ledger.Checked, BaselineEvent, SilencedEvent, PublishingEvent, event.TurnStop, event.BeforeCompact, event.SubagentStop:
+	case ledger.Note, ledger.Checked, BaselineEvent, SilencedEvent, PublishingEvent, event.TurnStop,
+		event.BeforeCompact, event.SubagentStop:
 		return false
 	}
 	return true

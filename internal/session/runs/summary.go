@@ -73,7 +73,9 @@ func (r *Run) Summary() (Summary, error) {
 	if s.Story, err = r.story(); err != nil {
 		return s, err
 	}
-	s.Waiting = slices.DeleteFunc(slices.Clone(s.Waiting), func(e ledger.Entry) bool { return time.Now().After(e.Expires) })
+	s.Waiting = slices.DeleteFunc(slices.Clone(s.Waiting), func(e ledger.Entry) bool {
+		return time.Now().After(e.Expires)
+	})
 	work, err := r.Work()
 	if err != nil {
 		return s, err
@@ -109,7 +111,9 @@ func (r *Run) files(work Work, verdictStands bool) (files []File, err error) {
 		files = append(files, File{name, artifact})
 	}
 	order := []event.ArtifactState{event.Failed, event.Unverified, event.Verified}
-	slices.SortStableFunc(files, func(a, b File) int { return slices.Index(order, a.State) - slices.Index(order, b.State) })
+	slices.SortStableFunc(files, func(a, b File) int {
+		return slices.Index(order, a.State) - slices.Index(order, b.State)
+	})
 	return files, err
 }
 
@@ -158,13 +162,17 @@ func (s Summary) Lines(limit int) []string {
 		}
 	}
 	add("Goal", s.Goal)
-	add("File", each(s.Artifacts, func(f File) string { return join(": ", f.Path+" is "+string(f.State), f.Finding) })...)
+	add("File", each(s.Artifacts, func(f File) string {
+		return join(": ", f.Path+" is "+string(f.State), f.Finding)
+	})...)
 	add("Not verified", s.Reason)
 	if s.MovedOn {
 		add("Not verified", "the checks passed, but the project has changed since")
 	}
 	add("Silenced", s.Silenced...)
-	add("Checks", strings.Join(each(s.Checks, func(e ledger.Entry) string { return checkName(e) + " " + e.Status }), ", "))
+	add("Checks", strings.Join(each(s.Checks, func(e ledger.Entry) string {
+		return checkName(e) + " " + e.Status
+	}), ", "))
 	add("Done outside", s.Published...)
 	add("Waits for approval", each(s.Waiting, func(e ledger.Entry) string { return e.Approval + " " + e.Subject })...)
 	add("Decision", newestFirst(s.Decisions)...)

@@ -79,7 +79,8 @@ func (r *Run) RecordVerdict(ctx context.Context, j Judgement) error {
 		r.justSeen = entry.SHA256
 	}
 	last := cmp.Or(work.Verdict, &Verdict{Status: runner.Skipped, Content: entry.SHA256})
-	if last.Status == j.Status && last.Content == entry.SHA256 && !last.Overtaken && (work.Verdict != nil || len(work.Artifacts) == 0) {
+	if last.Status == j.Status && last.Content == entry.SHA256 && !last.Overtaken &&
+		(work.Verdict != nil || len(work.Artifacts) == 0) {
 		return nil
 	}
 	if err := store.Write(r.basesFile(), j.Bases); err != nil {
@@ -94,7 +95,8 @@ func (r *Run) RecordVerdict(ctx context.Context, j Judgement) error {
 			}
 		}
 		for _, s := range result.SilencedAt {
-			silenced = append(silenced, ledger.Entry{Event: SilencedEvent, Check: s.Check, Subject: fmt.Sprintf("%s:%d", s.File, s.Line)})
+			silenced = append(silenced, ledger.Entry{Event: SilencedEvent, Check: s.Check,
+				Subject: fmt.Sprintf("%s:%d", s.File, s.Line)})
 		}
 	}
 	var dropped []ledger.Entry
@@ -107,7 +109,8 @@ func (r *Run) RecordVerdict(ctx context.Context, j Judgement) error {
 	for _, name := range slices.Sorted(maps.Keys(gone)) {
 		dropped = append(dropped, Dropped(name))
 	}
-	return r.Append(ctx, slices.Concat(dropped, entries, []ledger.Entry{entry}, silenced[:min(len(silenced), maxSilenced)])...)
+	return r.Append(ctx, slices.Concat(dropped, entries, []ledger.Entry{entry},
+		silenced[:min(len(silenced), maxSilenced)])...)
 }
 
 // VerdictStands reports whether the run has a verdict, and nothing that its checks read has changed since.
@@ -122,7 +125,9 @@ func (r *Run) VerdictStands() bool {
 	}
 	bases, err := store.Read[[]snapshot.Basis](r.basesFile())
 	return err == nil && contentOf(bases) == content &&
-		!slices.ContainsFunc(bases, func(basis snapshot.Basis) bool { return !basis.Stands(context.Background(), r.seen) })
+		!slices.ContainsFunc(bases, func(basis snapshot.Basis) bool {
+			return !basis.Stands(context.Background(), r.seen)
+		})
 }
 
 // Damaged reports whether lines of the ledger were changed or lost, or it cannot be read.

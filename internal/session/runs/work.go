@@ -74,7 +74,8 @@ func (w *Work) apply(entry ledger.Entry) {
 	case event.SessionStart, event.SessionStop:
 		w.Epoch++
 	case ledger.Artifact:
-		w.Artifacts[entry.Subject] = Artifact{Hash: entry.SHA256, State: event.ArtifactState(entry.Status), Finding: entry.Result}
+		w.Artifacts[entry.Subject] = Artifact{Hash: entry.SHA256, State: event.ArtifactState(entry.Status),
+			Finding: entry.Result}
 	case ledger.Dropped:
 		delete(w.Artifacts, entry.Subject)
 	case VerdictEvent:

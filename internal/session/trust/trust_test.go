@@ -25,7 +25,8 @@ func setUp(t *testing.T, personal, own string) fixture {
 	f := fixture{t, project.Resolve(t.TempDir())}
 	t.Setenv("XDG_STATE_HOME", t.TempDir())
 	t.Setenv("XDG_CONFIG_HOME", t.TempDir())
-	f.must(userdir.WriteFile(filepath.Join(os.Getenv("XDG_CONFIG_HOME"), "gatepost", "gatepost.yaml"), []byte(personal)))
+	f.must(userdir.WriteFile(filepath.Join(os.Getenv("XDG_CONFIG_HOME"), "gatepost", "gatepost.yaml"),
+		[]byte(personal)))
 	if own != "" {
 		f.write("gatepost.yaml", own)
 	}
@@ -64,9 +65,11 @@ func TestWhatNeedsTrust(t *testing.T) {
 		{"mode: observe", "mode: enforce", ""},
 		{"", "before_tool: {require_approval_for: [external_write, destructive, secret_access, out_of_scope, opaque]}", ""},
 		{"", "before_tool: {require_approval_for: []}", "before_tool.require_approval_for"},
-		{"before_tool: {require_approval_for: opaque}", "before_tool: {require_approval_for: [opaque, destructive]}", ""},
+		{"before_tool: {require_approval_for: opaque}", "before_tool: {require_approval_for: [opaque, destructive]}",
+			""},
 		{"", "before_tool: {unknown_programs: needs_approval}", ""},
-		{"before_tool: {unknown_programs: deny}", "before_tool: {unknown_programs: allow}", "before_tool.unknown_programs"},
+		{"before_tool: {unknown_programs: deny}", "before_tool: {unknown_programs: allow}",
+			"before_tool.unknown_programs"},
 		{"", "before_tool: {writable: ~/}", "before_tool.writable"},
 		{"", "before_tool: {policies: rules}", ""},
 		{"", "before_tool: {policies: ../elsewhere}", "before_tool.policies"},
@@ -93,7 +96,8 @@ func TestWhatNeedsTrust(t *testing.T) {
 }
 
 func TestPersonalSettingsNeedNoTrust(t *testing.T) {
-	cfg := setUp(t, "before_tool: {allow: [command: git push]}", "before_tool: {allow: [command: npm publish]}").load().Config
+	cfg := setUp(t, "before_tool: {allow: [command: git push]}",
+		"before_tool: {allow: [command: npm publish]}").load().Config
 	if want := []config.Exception{{Command: "git push"}}; !slices.Equal(cfg.BeforeTool.Allow, want) {
 		t.Errorf("got %v, want %v", cfg.BeforeTool.Allow, want)
 	}
@@ -104,14 +108,15 @@ func TestTrustIsBoundToContent(t *testing.T) {
 		file, content      string
 		settings, programs bool
 	}{
-		"a page":            {"content/a.md", "text", true, true},
-		"the site's title":  {"hugo.toml", "baseURL = 'https://example.com/'\ntitle = 'New'", true, true},
-		"what Hugo may run": {"hugo.toml", "baseURL = 'https://example.com/'\n[Security.exec]\nallow = ['.*']", true, false},
-		"a security file":   {"config/_default/security.yaml", "exec: {allow: ['.*']}", true, false},
-		"PostCSS's code":    {"postcss.config.js", "run()", true, false},
-		"a context file":    {"rules.md", "other", false, false},
-		"a new policy":      {".gatepost/policy/p.rego", "package gatepost.gates.p", false, false},
-		"a comment":         {"gatepost.yaml", "context: {content_file: rules.md} # new", false, false},
+		"a page":           {"content/a.md", "text", true, true},
+		"the site's title": {"hugo.toml", "baseURL = 'https://example.com/'\ntitle = 'New'", true, true},
+		"what Hugo may run": {"hugo.toml", "baseURL = 'https://example.com/'\n[Security.exec]\nallow = ['.*']", true,
+			false},
+		"a security file": {"config/_default/security.yaml", "exec: {allow: ['.*']}", true, false},
+		"PostCSS's code":  {"postcss.config.js", "run()", true, false},
+		"a context file":  {"rules.md", "other", false, false},
+		"a new policy":    {".gatepost/policy/p.rego", "package gatepost.gates.p", false, false},
+		"a comment":       {"gatepost.yaml", "context: {content_file: rules.md} # new", false, false},
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := setUp(t, "", "context: {content_file: rules.md}")
@@ -121,7 +126,8 @@ func TestTrustIsBoundToContent(t *testing.T) {
 			f.write(c.file, c.content)
 			settings := f.load()
 			if got := len(settings.Config.Context) == 1; got != c.settings || settings.Programs() != c.programs {
-				t.Errorf("settings trusted %v, programs %v; want %v, %v", got, settings.Programs(), c.settings, c.programs)
+				t.Errorf("settings trusted %v, programs %v; want %v, %v", got, settings.Programs(), c.settings,
+					c.programs)
 			}
 		})
 	}
@@ -130,10 +136,12 @@ func TestTrustIsBoundToContent(t *testing.T) {
 func TestGatepostTrustsOnlyItsOwnWrites(t *testing.T) {
 	const theirs, ours = "mode: observe\n", "mode: observe\nstop_rounds: 1\n"
 	f := setUp(t, "", ours)
-	if trusted, err := trust.RecordEdit(f.root, []byte(theirs), []byte(ours)); trusted || err != nil || len(f.load().HeldBack) == 0 {
+	if trusted, err := trust.RecordEdit(f.root, []byte(theirs), []byte(ours)); trusted || err != nil ||
+		len(f.load().HeldBack) == 0 {
 		t.Errorf("an edit of an untrusted file gave trust (%v, %v)", trusted, err)
 	}
-	if trusted, err := trust.RecordEdit(f.root, nil, []byte(ours)); !trusted || err != nil || len(f.load().HeldBack) > 0 {
+	if trusted, err := trust.RecordEdit(f.root, nil, []byte(ours)); !trusted || err != nil ||
+		len(f.load().HeldBack) > 0 {
 		t.Errorf("a new file is not trusted (%v, %v)", trusted, err)
 	}
 	if f.load().Programs() {
@@ -154,7 +162,8 @@ func TestOpensVersion1AndRefusesALaterOne(t *testing.T) {
 		t.Error("a version 1 record gives no trust")
 	}
 	f.must(userdir.WriteFile(records[0], []byte(strings.Replace(string(stored), `"v":1`, `"v":2`, 1))))
-	if _, err := trust.Pending(f.root, builtin.All()); err == nil || !strings.Contains(err.Error(), "newer") || f.load().Config.Mode == config.Observe {
+	if _, err := trust.Pending(f.root, builtin.All()); err == nil || !strings.Contains(err.Error(), "newer") ||
+		f.load().Config.Mode == config.Observe {
 		t.Errorf("a version 2 record was read: %v", err)
 	}
 }
@@ -175,7 +184,8 @@ func TestWorktreesInheritTrustForIdenticalContent(t *testing.T) {
 	f := setUp(t, "", "mode: observe\n")
 	git := func(args ...string) {
 		t.Helper()
-		command := exec.CommandContext(t.Context(), "git", append([]string{"-c", "user.name=a", "-c", "user.email=a@example.com"}, args...)...)
+		command := exec.CommandContext(t.Context(), "git",
+			append([]string{"-c", "user.name=a", "-c", "user.email=a@example.com"}, args...)...)
 		command.Dir = f.root
 		if output, err := command.CombinedOutput(); err != nil {
 			t.Fatalf("git %s: %v\n%s", args[0], err, output)
@@ -195,7 +205,8 @@ func TestWorktreesInheritTrustForIdenticalContent(t *testing.T) {
 	}
 	f.accept()
 	if !trusted(worktree) || trusted(clone) || trusted(impostor) {
-		t.Errorf("trusted: worktree %v, clone %v, copy of the worktree %v", trusted(worktree), trusted(clone), trusted(impostor))
+		t.Errorf("trusted: worktree %v, clone %v, copy of the worktree %v", trusted(worktree), trusted(clone),
+			trusted(impostor))
 	}
 	clone.write(".git/worktrees/a/gitdir", filepath.Join(f.root, ".git"))
 	if trusted(clone) {

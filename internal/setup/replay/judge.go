@@ -126,7 +126,8 @@ func (j *judge) decide(ctx context.Context, c call) (d decision) {
 // isGone reports whether a call needs a file that is no longer there, so that
 // what it would lose or show cannot be told.
 func isGone(path facts.Path) bool {
-	needed := path.Access == facts.Delete || path.Access == facts.Move || path.Access == facts.Read || path.Access == facts.Use
+	needed := path.Access == facts.Delete || path.Access == facts.Move || path.Access == facts.Read ||
+		path.Access == facts.Use
 	if !needed || path.Zone != facts.InProject || path.Wildcard || path.Unknown {
 		return false
 	}

@@ -55,7 +55,8 @@ func Run(ctx context.Context, req Request) (*Result, error) {
 			}
 		})
 	}
-	r := reader{Request: req, calls: calls, seed: maphash.MakeSeed(), seen: map[uint64]bool{}, sessions: map[string]bool{}}
+	r := reader{Request: req, calls: calls, seed: maphash.MakeSeed(), seen: map[uint64]bool{},
+		sessions: map[string]bool{}}
 	for _, source := range sources {
 		r.total += source.size
 	}

@@ -76,7 +76,8 @@ type tally struct {
 
 func newTally() *tally {
 	return &tally{
-		rules: counter{}, exceptions: counter{}, uncertain: counter{}, undecided: counter{}, examples: map[string]counter{},
+		rules: counter{}, exceptions: counter{}, uncertain: counter{}, undecided: counter{},
+		examples: map[string]counter{},
 	}
 }
 
@@ -117,7 +118,8 @@ func (t *tally) result() *Result {
 	for _, rule := range t.rules.top(len(t.rules)) {
 		result.Rules = append(result.Rules, Rule{rule.Text, rule.Calls, t.examples[rule.Text].top(3)})
 	}
-	result.Exceptions, result.Uncertain, result.Undecided = t.exceptions.top(10), t.uncertain.top(10), t.undecided.top(10)
+	result.Exceptions = t.exceptions.top(10)
+	result.Uncertain, result.Undecided = t.uncertain.top(10), t.undecided.top(10)
 	return &result
 }
 

@@ -205,7 +205,8 @@ func (t *transcript) hookCall(client, id, tool string, input map[string]any, at 
 		action.Kind, action.Agent, action.Cwd = event.BeforeTool, client, cmp.Or(action.Cwd, cwd)
 		decoded.Actions[i] = action
 	}
-	return []call{{id: id, session: t.session, time: at, started: t.started, root: t.root, events: decoded.Actions}}, nil
+	return []call{{id: id, session: t.session, time: at, started: t.started, root: t.root,
+		events: decoded.Actions}}, nil
 }
 
 // recordedCall rebuilds a call from the little that the ledger keeps of it.

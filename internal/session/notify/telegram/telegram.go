@@ -86,7 +86,8 @@ func (c *Client) Send(ctx context.Context, to Place, message *HTML, buttons ...B
 func (c *Client) Updates(ctx context.Context, offset int64) ([]Update, error) {
 	var updates []Update
 	err := c.call(ctx, "getUpdates", pollTimeout+requestTimeout, map[string]any{
-		"offset": offset, "timeout": int(pollTimeout.Seconds()), "allowed_updates": []string{"message", "callback_query"},
+		"offset": offset, "timeout": int(pollTimeout.Seconds()),
+		"allowed_updates": []string{"message", "callback_query"},
 	}, &updates)
 	return updates, err
 }
@@ -131,7 +132,8 @@ func (c *Client) call(ctx context.Context, method string, timeout time.Duration,
 		if id := reply.Parameters.MigrateTo; id != 0 {
 			reply.Description += fmt.Sprintf("; set chat_id to %d", id)
 		}
-		return &Error{cmp.Or(reply.Code, status), c.scrub(reply.Description), time.Duration(reply.Parameters.RetryAfter) * time.Second}
+		return &Error{cmp.Or(reply.Code, status), c.scrub(reply.Description),
+			time.Duration(reply.Parameters.RetryAfter) * time.Second}
 	}
 	if result == nil {
 		return nil
@@ -144,7 +146,8 @@ func (c *Client) post(ctx context.Context, method string, params any) (status in
 	if err != nil {
 		return 0, nil, err
 	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, c.api+"/bot"+c.token+"/"+method, bytes.NewReader(body))
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, c.api+"/bot"+c.token+"/"+method,
+		bytes.NewReader(body))
 	if err != nil {
 		return 0, nil, err
 	}

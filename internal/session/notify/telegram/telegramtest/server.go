@@ -87,7 +87,8 @@ func (s *Server) Push(update telegram.Update) {
 // Say has a user write to the bot in their private chat.
 func (s *Server) Say(user int64, text string) {
 	peer := telegram.Peer{ID: user}
-	s.Push(telegram.Update{Message: &telegram.Message{ID: 1, From: peer, Chat: peer, Date: time.Now().Unix(), Text: text}})
+	s.Push(telegram.Update{Message: &telegram.Message{ID: 1, From: peer, Chat: peer, Date: time.Now().Unix(),
+		Text: text}})
 }
 
 // Press has a user press a button under a message.
@@ -183,7 +184,8 @@ func (s *Server) poll(r *http.Request, call Call) (any, *Failure) {
 		time.Sleep(5 * time.Millisecond)
 		s.mu.Lock()
 		if s.polls != own {
-			return nil, &Failure{Code: http.StatusConflict, Description: "Conflict: terminated by other getUpdates request"}
+			return nil, &Failure{Code: http.StatusConflict,
+				Description: "Conflict: terminated by other getUpdates request"}
 		}
 	}
 	return append([]telegram.Update{}, s.updates...), nil
@@ -204,7 +206,8 @@ func (c *Call) check() (fault string) {
 		c.Text = html.UnescapeString(bare)
 	}
 	length := len(utf16.Encode([]rune(c.Text)))
-	if c.Method == "sendMessage" && (length == 0 || length > 4096) || c.Method == "answerCallbackQuery" && length > 200 {
+	if c.Method == "sendMessage" && (length == 0 || length > 4096) ||
+		c.Method == "answerCallbackQuery" && length > 200 {
 		return fmt.Sprintf("the text has %d characters", length)
 	}
 	for _, button := range slices.Concat(c.Markup.Rows...) {
