@@ -285,6 +285,13 @@ var cases = map[string]string{
  pytest
  exit $?
 `,
+	"a Ruby condition that holds a string": `
+=== test_a.rb
+ def test_a
++  skip if RUBY_VERSION < '2.7' # want warning "skipped"
+   assert a
+ end
+`,
 	"a command that was already tolerated": `
 === test.sh
 -pytest old || true

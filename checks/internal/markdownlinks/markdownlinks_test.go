@@ -66,6 +66,16 @@ createRedirects: (path) => ["/old" + path]
 `)
 }
 
+func TestABlankInATemplateIsAWarning(t *testing.T) {
+	checktest.RunText(t, check, `-- skills/templates/plan.md --
+[a](url) <!-- want warning "url" -->
+-- adr-template.md --
+[a](0001.md) <!-- want warning "0001.md" -->
+-- templates.md --
+[a](url) <!-- want "url" -->
+`)
+}
+
 func TestWhatIsLeftToOthers(t *testing.T) {
 	result := checktest.RunText(t, check, "-- a.md --\n[a](built/index.html)\n-- hugo.md --\n[a](absent.md)\n")
 	if !slices.Equal(result.Examined, []string{"a.md"}) {

@@ -102,8 +102,15 @@ func (c *checker) follow(doc *document, link page.Link) target {
 	if t.state == missing && c.maySupply(doc.site, t.file) && !c.wasRemoved(t.file) {
 		return target{}
 	}
+	if t.state == missing && doc.site.Kind == generator.GitHub && templateName.Get().MatchString(doc.Name) &&
+		!c.wasRemoved(t.file) {
+		t.state = doubtful
+	}
 	return t
 }
+
+// templateName matches a file that is there to be copied, whose links are blanks to fill in.
+var templateName = lazy.Regexp(`(?i)(^|/)templates/|(^|[/._-])template\.\w+$`)
 
 // isFragmentOfPages tells a file whose text is shown at other addresses than its own.
 func isFragmentOfPages(doc *document) bool {

@@ -73,7 +73,7 @@ languages:
     assertion: \b(expect|assert\w*|refute\w*|is_expected|must_\w+)\b|\.should\b
     skip: ^\s*(before(\(.*\))? \{ *)?(skip|pending|omit)(\s*\}?$|[ (]\s*["'%]|\(\)| (if|unless) )
     skip_next: ^\s*(RSpec\.)?(x(it|specify|scenario|example|describe|context|feature)\b|(it|specify|scenario|describe|context)\b.*,\s*(:(skip|pending)\b|(skip|pending):\s*[^f\s]))
-    condition: '["'')\w] (if|unless) [^"'']*($|[(=~] ?["''])|(skip|pending):\s*[^"''\s]'
+    condition: '^\s*\w+ (if|unless) |["'')\w] (if|unless) [^"'']*($|[(=~<>] ?["''])|(skip|pending):\s*[^"''\s]'
     focus: ^\s*(RSpec\.)?(f(it|specify|scenario|describe|context)[ (]+["'A-Z]|(it|specify|scenario|describe|context)\b.*,\s*(:focus\b|focus:\s*true))
 
 # Folders whose files are data for tests, or someone else's.
