@@ -12,6 +12,7 @@ import (
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/checks/internal/generator"
 	"github.com/gatepost/gatepost/checks/page"
+	"github.com/gatepost/gatepost/internal/base/lazy"
 	"github.com/gatepost/gatepost/internal/base/suggest"
 )
 
@@ -96,8 +97,15 @@ func (c *checker) newName(f fault) (name string, certain bool) {
 	return name, certain
 }
 
+// linkTag matches what stands around the path in Jekyll's {% link PATH %}.
+var linkTag = lazy.Regexp(`^((?:\{\{[^{}]*\}\})*/?\{%-?\s*link\s+/?)[^\s{}]+(\s*-?%\})(?:$|[#?])`)
+
 // linkTo writes the path to a file in the style of a link.
 func (*checker) linkTo(f fault, name string) string {
+	if tag := linkTag.Get().FindStringSubmatch(f.link.URL); tag != nil {
+		rest, _ := generator.Within(f.doc.site.Pages, name)
+		return tag[1] + rest + tag[2]
+	}
 	relative, _ := filepath.Rel(path.Dir(f.doc.Name), name) // Both are relative to the project.
 	written := filepath.ToSlash(relative)
 	if rest, inSite := generator.Within(f.doc.site.Pages, name); strings.HasPrefix(f.link.URL, "/") && inSite {
@@ -118,7 +126,8 @@ func (c *checker) fix(f fault, written string) *checks.Fix {
 	start := f.link.Pos.Offset
 	// MkDocs turns a path into an address only in Markdown's own links.
 	rewritten := f.doc.site.Kind == generator.GitHub || f.link.Kind != page.HTML && (address{path: old}).namesFile()
-	if t := c.follow(f.doc, mended); t.state != found && t.anchor == "" || !rewritten || strings.Contains(old, "{") ||
+	rewritten = rewritten && !strings.Contains(old, "{") || linkTag.Get().MatchString(old)
+	if t := c.follow(f.doc, mended); t.state != found && t.anchor == "" || !rewritten ||
 		!strings.HasPrefix(f.doc.Text(page.Span{Start: start, End: f.link.End}), old) {
 		return nil
 	}

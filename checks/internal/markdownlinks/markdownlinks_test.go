@@ -113,6 +113,25 @@ func TestARenameReportsTheLinksThatItBreaksWithTheirFixes(t *testing.T) {
 	}
 }
 
+func TestARenameMendsJekyllsLinkTag(t *testing.T) {
+	result := checktest.RunChange(t, check, "-- before/a.md --\n# Part\n-- docs/b.md --\n# Part\n"+
+		unchanged("_config.yml", "title: T\n")+
+		unchanged("docs/c.md", "[a]({% link a.md %}#part) <!-- want `renamed` -->\n"))
+	want := checks.Edit{
+		File:  "docs/c.md",
+		Start: len("[a]("),
+		End:   len("[a]({% link a.md %}"),
+		Text:  "{% link docs/b.md %}",
+	}
+	fix := result.Findings[0].Fix
+	if fix == nil {
+		t.Fatal("there is no fix")
+	}
+	if want.Hash = fix.Edits[0].Hash; fix.Edits[0] != want {
+		t.Errorf("the edit is %+v, want %+v", fix.Edits[0], want)
+	}
+}
+
 func TestARewordedHeadingReportsTheLinksToIt(t *testing.T) {
 	checktest.RunChange(t, check, "-- before/a.md --\n# Install\n-- a.md --\n# Getting started\n"+
 		unchanged("b.md",
