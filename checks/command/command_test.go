@@ -22,7 +22,11 @@ func script(t *testing.T, archive string, options ...checktest.Option) checktest
 // findings runs a script and returns the findings, which may be about no file.
 func findings(t *testing.T, body string) []checks.Finding {
 	t.Helper()
-	pass := &checks.Pass{Tree: &checks.Tree{Env: checks.Env{Root: t.TempDir()}}, Check: Check, Options: &Options{Run: []string{"sh", "-c", body}}}
+	pass := &checks.Pass{
+		Tree:    &checks.Tree{Env: checks.Env{Root: t.TempDir()}},
+		Check:   Check,
+		Options: &Options{Run: []string{"sh", "-c", body}},
+	}
 	if err := run(t.Context(), pass); err != nil {
 		t.Fatal(err)
 	}
@@ -47,7 +51,8 @@ exit 3
 -- pkg/deep.txt --
 # want "^fifth\n    more .sh.$"
 `)
-	if result.ExitCode != 3 || result.Findings[0].Column != 5 || !slices.Equal(result.Command, []string{"sh", "tool", "{files}"}) {
+	if result.ExitCode != 3 || result.Findings[0].Column != 5 ||
+		!slices.Equal(result.Command, []string{"sh", "tool", "{files}"}) {
 		t.Errorf("outcome: %+v", result.Outcome)
 	}
 }
@@ -64,14 +69,21 @@ echo "a.txt:1: logged"; echo "a.txt:2: warning: odd"; echo '{"runs": 3}'
 
 func TestAFailureAlwaysLeavesAnError(t *testing.T) {
 	script(t, "-- tool --\nexit 1\n-- a.txt --\n# want `sh exited with status 1 and printed nothing`")
-	script(t, "-- tool --\necho 'a.txt:1: note: odd'; exit 1\n-- a.txt --\n# want warning `^odd` `status 1\\na.txt:1: note`")
-	script(t, "-- tool --\necho 'a.txt:1: one'; echo 'lost.c:1: two'; exit 1\n-- a.txt --\n# want `^one` `lost.c:1: two`")
+	script(
+		t,
+		"-- tool --\necho 'a.txt:1: note: odd'; exit 1\n-- a.txt --\n# want warning `^odd` `status 1\\na.txt:1: note`",
+	)
+	script(
+		t,
+		"-- tool --\necho 'a.txt:1: one'; echo 'lost.c:1: two'; exit 1\n-- a.txt --\n# want `^one` `lost.c:1: two`",
+	)
 	script(t, "-- tool --\necho '{\"findings\": []}'; echo why >&2; exit 2\n-- a.txt --\n# want `status 2\\nwhy`")
 }
 
 func TestOutputIsBounded(t *testing.T) {
 	message := findings(t, "seq 5000; exit 1")[0].Message
-	if lines := strings.Count(message, "\n"); lines != maxExcerptLines+1 || !strings.Contains(message, "\n1\n") || !strings.HasSuffix(message, "\n5000") {
+	if lines := strings.Count(message, "\n"); lines != maxExcerptLines+1 || !strings.Contains(message, "\n1\n") ||
+		!strings.HasSuffix(message, "\n5000") {
 		t.Errorf("message: %q", message)
 	}
 	if all := findings(t, "touch a; seq 50100 | sed 's/.*/a:&: bad/'; exit 1"); len(all) != maxFindings+1 {
@@ -80,7 +92,10 @@ func TestOutputIsBounded(t *testing.T) {
 }
 
 func TestAKeyInTheOutputIsRedactedBeforeItIsCut(t *testing.T) {
-	body := "echo -----BEGIN PRIVATE" + " KEY-----; for i in $(seq 50); do echo " + strings.Repeat("aB3c", 16) + "; done; echo -----END; exit 1"
+	body := "echo -----BEGIN PRIVATE" + " KEY-----; for i in $(seq 50); do echo " + strings.Repeat(
+		"aB3c",
+		16,
+	) + "; done; echo -----END; exit 1"
 	if message := findings(t, body)[0].Message; strings.Contains(message, "aB3c") {
 		t.Errorf("message: %q", message)
 	}
@@ -116,7 +131,11 @@ echo '{"status": "incomplete", "reason": "no dictionary", "findings": [
 
 func TestSARIF(t *testing.T) {
 	at := func(uri string, line int) string {
-		return fmt.Sprintf(`"locations": [{"physicalLocation": {"artifactLocation": {"uri": "%s"}, "region": {"startLine": %d}}}]`, uri, line)
+		return fmt.Sprintf(
+			`"locations": [{"physicalLocation": {"artifactLocation": {"uri": "%s"}, "region": {"startLine": %d}}}]`,
+			uri,
+			line,
+		)
 	}
 	script(t, `
 -- tool --
@@ -147,7 +166,12 @@ printf -- '-x.txt:1: '; printf '<%s>' "$@" "$COLOUR" "$GATEPOST_NOW"; exit 1
 }
 
 func TestAProgramThatCannotFinishBreaksTheCheck(t *testing.T) {
-	script(t, "-- a.txt --\n", checktest.Options("run: no-such-program"), checktest.WantError("no-such-program is not on PATH; install it"))
+	script(
+		t,
+		"-- a.txt --\n",
+		checktest.Options("run: no-such-program"),
+		checktest.WantError("no-such-program is not on PATH; install it"),
+	)
 	script(t, "-- tool --\nkill -9 $$\n-- a.txt --\n", checktest.WantError("killed"))
 }
 

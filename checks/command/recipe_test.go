@@ -54,7 +54,11 @@ func TestRecipeChangesOnlyWithWhatIsRun(t *testing.T) {
 			tree.Overlay[test.file] = []byte(text)
 			return (&Options{Run: strings.Fields(test.run)}).recipe(tree)
 		}
-		before, after := recipeWith(project[test.file]), recipeWith(strings.Replace(project[test.file], test.old, test.now, 1))
+		before, after := recipeWith(
+			project[test.file],
+		), recipeWith(
+			strings.Replace(project[test.file], test.old, test.now, 1),
+		)
 		if changed := !slices.Equal(before.Steps, after.Steps); changed != test.changes ||
 			changed && !slices.Contains(after.Files, test.file) {
 			t.Errorf("%+v:\n%q\nbecame\n%q", test, before, after)

@@ -42,7 +42,10 @@ func TestNamedFiles(t *testing.T) {
 			t.Errorf("%s names %q, want %q", line, got, want)
 		}
 	}
-	if got := (&Options{Run: []string{"sh", "../t.sh"}, Dir: "a/b"}).namedFiles(""); !slices.Equal(got, []string{"a/t.sh"}) {
+	if got := (&Options{Run: []string{"sh", "../t.sh"}, Dir: "a/b"}).namedFiles(""); !slices.Equal(
+		got,
+		[]string{"a/t.sh"},
+	) {
 		t.Errorf("from another folder: %q", got)
 	}
 }

@@ -35,7 +35,8 @@ func (p Parsing) functions() map[string]*topdown.Builtin {
 					value, err = ast.InterfaceToValue(result)
 				}
 				if err != nil {
-					return &topdown.Error{Code: topdown.BuiltinErr, Location: call.Location, Message: name + ": " + err.Error()}
+					message := name + ": " + err.Error()
+					return &topdown.Error{Code: topdown.BuiltinErr, Location: call.Location, Message: message}
 				}
 				return yield(ast.NewTerm(value))
 			},

@@ -94,7 +94,8 @@ var settingsFiles = [][2]string{
 // withSettings adds the folder's files that configure the command of this name.
 func (c command) withSettings(f *folder, name string) command {
 	for _, entry := range settingsFiles {
-		if !slices.ContainsFunc(strings.Fields(entry[0]), func(end string) bool { return strings.HasSuffix(name, end) }) {
+		endsName := func(end string) bool { return strings.HasSuffix(name, end) }
+		if !slices.ContainsFunc(strings.Fields(entry[0]), endsName) {
 			continue
 		}
 		for _, file := range f.names {
@@ -108,8 +109,9 @@ func (c command) withSettings(f *folder, name string) command {
 
 // isSample reports whether a package in the folder is there to be read or tested, and not built.
 func isSample(f *folder) bool {
-	samples := []string{"example", "examples", "samples", "template", "templates", "test", "tests", "bench", "benchmarks"}
-	return slices.ContainsFunc(strings.Split(f.dir, "/"), func(name string) bool { return slices.Contains(samples, name) })
+	samples := strings.Fields("example examples samples template templates test tests bench benchmarks")
+	isSampleName := func(name string) bool { return slices.Contains(samples, name) }
+	return slices.ContainsFunc(strings.Split(f.dir, "/"), isSampleName)
 }
 
 // in returns the command for a folder, under a name that tells it from those of other folders.

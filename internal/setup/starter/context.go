@@ -19,7 +19,10 @@ func AddContext(content []byte, entries []config.Context, catalog []*checks.Chec
 		return nil, err
 	}
 	entries = slices.DeleteFunc(slices.Clone(entries), func(entry config.Context) bool {
-		return slices.ContainsFunc(current.Context, func(had config.Context) bool { return reflect.DeepEqual(had, entry) })
+		return slices.ContainsFunc(
+			current.Context,
+			func(had config.Context) bool { return reflect.DeepEqual(had, entry) },
+		)
 	})
 	if len(entries) == 0 {
 		return content, nil

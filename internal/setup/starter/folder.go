@@ -88,7 +88,8 @@ func (f *folder) text(patterns ...string) (joined string) {
 		if !anyMatches([]string{name}, patterns) {
 			continue
 		}
-		if info, err := fs.Stat(f.files, file); err == nil && info.Mode().IsRegular() && info.Size() <= maxManifestBytes {
+		if info, err := fs.Stat(f.files, file); err == nil && info.Mode().IsRegular() &&
+			info.Size() <= maxManifestBytes {
 			content, _ := fs.ReadFile(f.files, file)
 			joined += "\n" + strings.TrimPrefix(string(content), "\uFEFF")
 		}

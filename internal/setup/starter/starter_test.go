@@ -122,7 +122,10 @@ func TestACommandsOwnSettingsFilesAreListed(t *testing.T) {
 }
 
 func TestSitesAndTerraformAreFound(t *testing.T) {
-	cfg := first(t, map[string]string{"web[1]/hugo.toml": "contentDir = 'articles'", "web[1]/articles/a.md infra/main.tf": ""})
+	cfg := first(
+		t,
+		map[string]string{"web[1]/hugo.toml": "contentDir = 'articles'", "web[1]/articles/a.md infra/main.tf": ""},
+	)
 	for name, want := range map[string]string{"web[1]/articles/a.md": "frontmatter.valid", "infra/main.tf": "terraform.plan"} {
 		if _, got := checksOf(cfg, name); !slices.Contains(got, want) {
 			t.Errorf("%s is checked by %q, without %s", name, got, want)
@@ -132,7 +135,11 @@ func TestSitesAndTerraformAreFound(t *testing.T) {
 
 func TestAddContext(t *testing.T) {
 	mine := config.Context{Content: "mine"}
-	added := config.Context{Mode: config.Prepend, Content: "one: 1\n  # two\n", Condition: config.Condition{AgentName: []string{"no"}}}
+	added := config.Context{
+		Mode:      config.Prepend,
+		Content:   "one: 1\n  # two\n",
+		Condition: config.Condition{AgentName: []string{"no"}},
+	}
 	for before, want := range map[string]config.List[config.Context]{
 		"# kept":                             {added},
 		"\uFEFFmode: enforce # kept\r\n":     {added},
@@ -152,7 +159,8 @@ func TestAddContext(t *testing.T) {
 		if err != nil || !cmp.Equal(parsed.Context, want) || !strings.Contains(string(after), "# kept") {
 			t.Errorf("%q became %q, %v", before, after, err)
 		}
-		if again, err := starter.AddContext(after, []config.Context{added}, builtin.All()); err != nil || string(again) != string(after) {
+		if again, err := starter.AddContext(after, []config.Context{added}, builtin.All()); err != nil ||
+			string(again) != string(after) {
 			t.Errorf("%q: a second import gave %q, %v", before, again, err)
 		}
 	}
