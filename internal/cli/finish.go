@@ -74,14 +74,18 @@ func (c *finishCmd) Run(ctx context.Context, a *app) error {
 	return nil
 }
 
-// find returns the job's run. An earlier run must not pass for that of a client which never started.
+// find returns the job's run. With --expect, neither an earlier run nor another project's passes for it.
 func (c *finishCmd) find(root string) (*runs.Run, error) {
 	run, err := runs.Named(root, c.RunID)
-	if err != nil || c.RunID != "" || len(c.Expect) == 0 {
+	if err != nil || len(c.Expect) == 0 {
 		return run, err
 	}
-	if time.Since(run.LastActive()) > jobIdle {
-		return nil, runs.ErrUnknown
+	if c.RunID == "" && time.Since(run.LastActive()) > jobIdle {
+		return nil, fmt.Errorf("%w that was active in the last %v minutes", runs.ErrUnknown, jobIdle.Minutes())
+	}
+	_, noSettings := os.Stat(filepath.Join(root, project.ConfigFile))
+	if state, err := run.State(); err == nil && state.Project != root && noSettings == nil {
+		return nil, fmt.Errorf("%w %q here: the id belongs to %s", runs.ErrUnknown, c.RunID, state.Project)
 	}
 	return run, nil
 }
@@ -105,13 +109,13 @@ func (a *app) reportHeldBack(root string) (lapsed bool) {
 
 // neverBegan announces a job whose client died before its first hook, or has none.
 func (c *finishCmd) neverBegan(ctx context.Context, a *app, root string, unknown error) error {
-	const why = "The run never began: no hook of its client was called."
+	why := text.Line(fmt.Sprintf("The run never began (%v).", unknown))
 	a.reportHeldBack(root)
 	cfg, err := a.receivers(root)
 	if err == nil {
 		err = notify.Queue(cfg.Notify, notify.Message{
 			Kind: notify.Failed, RunID: cmp.Or(c.RunID, "(none)"), Project: root,
-			Details: []string{why, "Nothing was produced."},
+			Details: []string{why},
 		})
 	}
 	if a.deliver(ctx, root); err != nil || len(c.Expect) == 0 {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
@@ -161,6 +162,18 @@ func TestSilenceNeverStandsForAFailure(t *testing.T) {
 			c.night(j)
 			j.finishes(1, c.messages, c.want...)
 		})
+	}
+}
+
+func TestAnotherProjectsRunDoesNotPassForTheJobs(t *testing.T) {
+	j := newJob(t)
+	j.writePost("Fine")
+	j.end()
+	other := filepath.Join(j.home, "other")
+	j.sh("git clone -q . " + other)
+	finished := j.gatepost("", "-C", other, "finish", "--expect", "docs/*.md")
+	if j.says(finished, "the id belongs to"); finished.status != 1 {
+		t.Errorf("got %v", finished)
 	}
 }
 
