@@ -221,3 +221,21 @@ func TestWorktreesInheritTrustForIdenticalContent(t *testing.T) {
 		t.Error("revoking a worktree's trust must end it there, and only there")
 	}
 }
+
+func TestOnlyTheAcceptedReceiversOutlastAChange(t *testing.T) {
+	const accepted = "approval_owner: {telegram: [7]}\nnotify: {telegram: {chat_id: 1}}\n"
+	f := setUp(t, "", accepted)
+	if settings := f.load(); settings.Lapsed || settings.Config.Notify.Telegram != nil {
+		t.Errorf("a project that was never trusted has %+v", settings.Config.Notify)
+	}
+	f.accept()
+	f.write("gatepost.yaml", "approval_owner: {telegram: [8]}\nnotify: {telegram: {chat_id: 2}}\n")
+	lapsed := f.load().Config
+	f.write("gatepost.yaml", "notify: [")
+	for _, cfg := range []*config.Config{lapsed, trust.Receivers(f.root, builtin.All())} {
+		chat, owners := cfg.Notify.Telegram, cfg.ApprovalOwner.Telegram
+		if chat == nil || chat.ChatID != 1 || len(owners) != 1 || owners[0] != 7 || cfg.Notify.Warning == "" {
+			t.Errorf("got %+v, chat %+v and owners %v", cfg.Notify, chat, owners)
+		}
+	}
+}
