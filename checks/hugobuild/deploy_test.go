@@ -69,6 +69,14 @@ func TestRemovedKeyIsNoFaultOfASiteThatPinsItsHugo(t *testing.T) {
 		checktest.WantError("Hugo 0.115.1, which .hvm pins"))
 }
 
+func TestSecurityDefaultsAreThoseOfThePinnedRelease(t *testing.T) {
+	const page, pin = "-- content/a.html --\nText.\n", "-- .hvm --\nv0.161.1 # want warning `judged by`\n"
+	run(t, page+pin)
+	run(t, page, checktest.WantError("needs pages of type text/html"))
+	run(t, page+pin+"-- hugo.toml --\nsecurity.allowContent = ['markdown']\n", checktest.WantError("text/html"))
+	run(t, pipeline("css.TailwindCSS")+pin, checktest.WantError("needs Tailwind CSS"))
+}
+
 func TestCausesThatHugoLeavesOut(t *testing.T) {
 	run(t, "-- content/a.md --\nText.\n{{< ref \"b.md\" >}} <!-- want `content/b.md is a draft` -->\n-- content/b.md --\n---\ndraft: true\n---\n")
 	run(t, `-- layouts/_shortcodes/photo.html --

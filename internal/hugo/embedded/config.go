@@ -15,6 +15,7 @@ import (
 	"github.com/gohugoio/hugo/config/security"
 
 	"github.com/gatepost/gatepost/internal/hugo/build"
+	"github.com/gatepost/gatepost/internal/hugo/layout"
 	"github.com/gatepost/gatepost/internal/hugo/output"
 	"github.com/gatepost/gatepost/internal/hugo/wire"
 )
@@ -143,15 +144,14 @@ func (b *Builder) restrain(configs *allconfig.Configs) {
 	for _, conf := range configs.LanguageConfigMap {
 		all = append(all, conf)
 	}
+	pin, _ := layout.PinnedVersion(b.spec.Project(), b.spec.Dir)
 	for _, conf := range all {
 		conf.Build.BuildStats.Enable = false
 		conf.Build.NoJSConfigInAssets = true
 		conf.Minify.MinifyOutput = (conf.Minify.MinifyOutput || b.site.Deploy.Minify) && !b.spec.AfterEdit
 		conf.PrintUnusedTemplates = false
 		conf.Segments.Config.SegmentFilter = b.selector
-		if b.spec.StandIns {
-			conf.Security.AllowContent = security.MustNewWhitelist(".*") // As in older versions.
-		}
+		b.useDefaultsOfPin(&conf.Security, pin)
 		if !b.spec.Trusted {
 			conf.Security.HTTP.URLs = none
 			conf.Security.Exec.Allow = none
@@ -161,6 +161,18 @@ func (b *Builder) restrain(configs *allconfig.Configs) {
 					"trust` to allow it"
 			}
 		}
+	}
+}
+
+// useDefaultsOfPin gives a site the security policy of the release that it pins, where it has
+// not set its own. With stand-ins, every site may have pages written as HTML.
+func (b *Builder) useDefaultsOfPin(policy *security.Config, pin layout.Pin) {
+	usual := security.DefaultConfig
+	if b.spec.StandIns || pin.IsBefore(162) && policy.AllowContent.String() == usual.AllowContent.String() {
+		policy.AllowContent = security.MustNewWhitelist(".*")
+	}
+	if pin.IsBefore(165) && policy.Exec.Allow.String() == usual.Exec.Allow.String() {
+		policy.Exec.Allow = security.MustNewWhitelist("^((dart-)?sass(-embedded)?|go|git|node|postcss|tailwindcss)$")
 	}
 }
 

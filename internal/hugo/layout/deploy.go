@@ -2,6 +2,7 @@ package layout
 
 import (
 	"bytes"
+	"fmt"
 	"io/fs"
 	"path"
 	"regexp"
@@ -23,6 +24,13 @@ type Pin struct {
 // SameRelease reports whether a version differs from the pinned one at most in its last number.
 func (p Pin) SameRelease(version string) bool {
 	return strings.HasPrefix(version+".", p.Version[:strings.LastIndex(p.Version, ".")+1])
+}
+
+// IsBefore reports whether a version is pinned whose middle number is less than release.
+func (p Pin) IsBefore(release int) bool {
+	var pinned int
+	_, err := fmt.Sscanf(p.Version, "0.%d", &pinned)
+	return err == nil && pinned < release
 }
 
 // pinPattern matches the ways in which hosts, version managers, npm packages and workflows name a version.

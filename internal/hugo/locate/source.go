@@ -27,6 +27,9 @@ type written struct {
 	kind writtenKind
 	// label is the text of an inline link.
 	label string
+	// hints are the names of which a hook may make a link: the last word of the
+	// URL, as in (wiki:tea), and the link's text, as in [tea](g).
+	hints [2]string
 }
 
 type writtenKind int
@@ -72,11 +75,12 @@ func (s *source) add(kind writtenKind, pos page.Pos, text string) {
 	if text == "" {
 		return
 	}
-	w := written{placeAt(s.Page, pos, text), split(text), kind, s.labelBefore(pos.Offset)}
-	s.written = append(s.written, w)
+	w := written{Place: placeAt(s.Page, pos, text), parts: split(text), kind: kind, label: s.labelBefore(pos.Offset)}
 	if kind == inLink {
 		s.exact[w.whole] = append(s.exact[w.whole], w.Place)
+		w.hints = [2]string{split(w.whole[strings.LastIndexAny(w.whole, ":=@!$~")+1:]).stem, split(w.label).stem}
 	}
+	s.written = append(s.written, w)
 }
 
 // labelBefore returns the text of the inline link whose URL starts at an offset.
@@ -194,12 +198,10 @@ func (l *Locator) likeness(w written, link parts) Likeness {
 	return likeness
 }
 
-// isRewritten reports whether a hook may have made a link out of the last word
-// of a URL, as in (wiki:tea), or out of the link's text, as in [tea](g).
+// isRewritten reports whether a hook may have made a link out of one of the hints.
 func isRewritten(w written, link parts) bool {
 	name := cmp.Or(link.fragment, link.stem)
-	lastWord := w.whole[strings.LastIndexAny(w.whole, ":=@!$~")+1:]
-	return name != "" && !w.absolute && (split(lastWord).stem == name || split(w.label).stem == name)
+	return name != "" && !w.absolute && slices.Contains(w.hints[:], name)
 }
 
 // hasSiblings reports whether the folder that a link leads into is a page. A
