@@ -79,6 +79,9 @@ type Check struct {
 	// Recipe returns what the check's program runs from files that are otherwise free to
 	// change, such as a package's test script. A change to that needs approval too.
 	Recipe func(options any, tree *Tree) Recipe
+	// Lost returns what the check found by itself before the tree's change and finds
+	// no more, such as a site without its configuration. That needs approval too.
+	Lost func(tree *Tree) []Loss
 	// Comments returns the comments in a file that switch parts of the check off,
 	// other than gatepost:ignore. The check obeys one only if [Tree.Honors] it.
 	Comments func(name string, content []byte) []Comment
@@ -107,6 +110,14 @@ type Recipe struct {
 	Steps []string
 	// Files are those that were looked in, whether or not they exist.
 	Files []string
+}
+
+// Loss is something that a change takes out of a check's sight.
+type Loss struct {
+	// File is the changed file that is to blame.
+	File string
+	// What names it for people, such as "the Hugo site in docs".
+	What string
 }
 
 // Comment is a comment that switches something off.

@@ -16,6 +16,7 @@ var Check = &checks.Check{
 	Defaults:   site.BuildRules,
 	AffectedBy: site.AffectedBy,
 	Folders:    site.Sources,
+	Lost:       site.Lost,
 	Publishes:  site.Publishes,
 	Run:        run,
 }

@@ -27,6 +27,7 @@ var Check = &checks.Check{
 	Defaults:   defaults,
 	AffectedBy: affectedBy,
 	Folders:    site.Sources,
+	Lost:       site.Lost,
 	Run:        run,
 }
 

@@ -13,17 +13,10 @@ import (
 
 // Detect returns the first of [DetectAll].
 func Detect(root string, settings Config) (dir string, ok bool) {
-	return first(DetectAll(root, settings))
-}
-
-// DetectFS returns the first of [DetectAllFS].
-func DetectFS(files fs.FS) (dir string, ok bool) { return first(DetectAllFS(files)) }
-
-func first(dirs []string) (dir string, ok bool) {
-	if len(dirs) == 0 {
-		return "", false
+	if dirs := DetectAll(root, settings); len(dirs) > 0 {
+		return dirs[0], true
 	}
-	return dirs[0], true
+	return "", false
 }
 
 // DetectAll returns the folders of the project's Hugo sites, relative to root

@@ -11,7 +11,6 @@ package ci
 import (
 	"context"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -155,7 +154,6 @@ func runChange(ctx context.Context, req Request, c *change) (*Outcome, error) {
 		return nil, err
 	}
 	managedObjects := judging.managedObjects(verdicts)
-	verdicts = append(verdicts, c.lostSite(judging, req.Dir)...)
 	objectToCheckChanges(verdicts, runner.CheckChanges(req.forRunner(c.root, judging, c.Change)))
 	leave := seekApproval(ctx, req, c.head, judging.config, verdicts)
 
@@ -192,7 +190,7 @@ func runChange(ctx context.Context, req Request, c *change) (*Outcome, error) {
 // forRunner returns what is asked of the runner under some settings.
 func (req Request) forRunner(root string, s *settings, change *checks.Change) runner.Request {
 	if s.config.Hugo.Dir == "" {
-		s.config.Hugo.Dir = findSite(os.DirFS(root), root, req.Dir)
+		s.config.Hugo.Dir = onlySite(root, req.Dir)
 	}
 	asked := req.Checks
 	asked.Env.Root, asked.Env.Settings, asked.Config, asked.Change = root, s.files, s.config, change

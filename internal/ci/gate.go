@@ -19,9 +19,6 @@ import (
 	"github.com/gatepost/gatepost/internal/gate"
 )
 
-// decisionTimeout bounds the policies' work on one file.
-const decisionTimeout = 30 * time.Second
-
 // decide puts each changed file to the base's gate. Of the files outside the
 // project, only those that govern it are listed.
 func decide(
@@ -65,55 +62,24 @@ func eventOf(file checks.ChangedFile) event.Event {
 	return event.Event{Kind: event.BeforeTool, Agent: "ci", Tool: tool, Args: map[string]any{"path": file.Path}}
 }
 
+// ask judges a link, a submodule and a file over the size limit by name alone.
 func ask(ctx context.Context, judge *gate.Gate, c *change, file checks.ChangedFile, now time.Time) event.Verdict {
-	e := eventOf(file)
-	e.Cwd = c.root
-	e.Args["path"] = filepath.Join(c.root, file.Path) // A relative name could start with ~ or $.
-	if e.Tool == event.Write {
-		content, err := c.content(file)
+	change := gate.Change{Path: filepath.Join(c.root, file.Path), Deleted: file.Kind == checks.Deleted}
+	if !change.Deleted {
+		info, err := os.Lstat(change.Path)
+		if err == nil && info.Mode().IsRegular() && info.Size() <= checks.MaxFileBytes {
+			change.After, err = os.ReadFile(change.Path)
+		}
 		if err != nil {
 			return event.Undecided(err)
 		}
-		e.Args["content"] = content
 	}
-	ctx, cancel := context.WithTimeout(ctx, decisionTimeout)
-	defer cancel()
-	return judge.Decide(ctx, e, gate.Run{Now: now, Before: func(string) []byte {
-		content, _ := c.Before(cmp.Or(file.From, file.Path)) // A new file held nothing.
-		return content
-	}})
-}
-
-// content returns a file's text, less the credentials that it held before. A
-// link, a submodule and a file over the size limit are judged by name alone.
-func (c *change) content(file checks.ChangedFile) (string, error) {
-	name := filepath.Join(c.root, file.Path)
-	info, err := os.Lstat(name)
-	if err != nil || !info.Mode().IsRegular() || info.Size() > checks.MaxFileBytes {
-		return "", err
+	if file.Kind != checks.Added {
+		change.Before, _ = c.Before(file.OldPath()) // Without it, all of the content is new.
 	}
-	content, err := os.ReadFile(name)
-	text := string(content)
-	found := secret.Find(text)
-	if len(found) == 0 {
-		return text, err
-	}
-	earlier, _ := c.Before(cmp.Or(file.From, file.Path)) // Without it, every credential counts.
-	before, old := string(earlier), map[string]bool{}
-	for _, match := range secret.Find(before) {
-		old[before[match.Start:match.End]] = true
-	}
-	var kept strings.Builder
-	end := 0
-	for _, match := range found {
-		if old[text[match.Start:match.End]] {
-			kept.WriteString(text[end:match.Start] + secret.Mask)
-			end = match.End
-		} else if c.credentialLines[file.Path] == 0 {
-			c.credentialLines[file.Path] = 1 + strings.Count(text[:match.Start], "\n")
-		}
-	}
-	return kept.String() + text[end:], err
+	verdict, line := judge.DecideChange(ctx, change, now)
+	c.credentialLines[file.Path] = line
+	return verdict
 }
 
 // ranGatepost reports whether a file defined a pipeline that ran gatepost. The
@@ -134,13 +100,8 @@ func requireApproval(verdict *event.Verdict, message string) {
 	verdict.Objections = append(verdict.Objections, event.Objection{
 		Rule: "ci-settings", Class: event.Tamper, Decision: event.NeedsApproval, Message: message,
 	})
-	verdict.Decision, verdict.Reason = event.Stricter(
-		verdict.Decision,
-		event.NeedsApproval,
-	), cmp.Or(
-		verdict.Reason,
-		event.Tamper,
-	)
+	verdict.Decision = event.Stricter(verdict.Decision, event.NeedsApproval)
+	verdict.Reason = cmp.Or(verdict.Reason, event.Tamper)
 }
 
 // redacted hides credentials, which a project's own policy may quote.

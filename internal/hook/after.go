@@ -46,7 +46,7 @@ func (s *session) afterTool(ctx context.Context) (agent.Answer, error) {
 	call.Started = cmp.Or(state.Started, s.state.Started, time.Now().Add(-unseenCall))
 	call.Publishes = state.Open != nil && state.Open.Publishes
 	work.Enter(ctx, append(places(call, inputs), s.cwd), false)
-	reports, err := work.AfterCall(ctx, *call, state.ChangesChecks, func() {
+	reports, err := work.AfterCall(ctx, *call, state.Consent, func() {
 		state := s.lockCall(ctx, callPatience, s.call.Actions)
 		state.Open = nil
 		state.release()
@@ -69,7 +69,7 @@ func (s *session) conclude(ctx context.Context, events []event.Event, call *verd
 	if len(state.After) == 0 {
 		state.Started = state.saved
 	} else if !repeated {
-		state.After, state.ChangesChecks = nil, false
+		state.After, state.Consent = nil, verdict.Consent{}
 	}
 	state.After, state.Files = append(state.After, s.source), files
 	if !repeated && s.run != nil {

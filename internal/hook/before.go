@@ -3,6 +3,7 @@ package hook
 import (
 	"context"
 	"errors"
+	"path/filepath"
 	"slices"
 
 	"github.com/gatepost/gatepost/internal/agent"
@@ -13,6 +14,7 @@ import (
 	"github.com/gatepost/gatepost/internal/session/approval"
 	"github.com/gatepost/gatepost/internal/session/ledger"
 	"github.com/gatepost/gatepost/internal/session/runs"
+	"github.com/gatepost/gatepost/internal/session/verdict"
 )
 
 // decision is the answer to a tool call, before approvals have their say.
@@ -28,6 +30,22 @@ type decision struct {
 	split bool
 	// preview, if set, says what an external write would let out.
 	preview func(context.Context) []string
+}
+
+// consent returns what the person agrees to if the call is let through.
+func (d *decision) consent() (consent verdict.Consent) {
+	if len(d.verdict.Objections) == 0 {
+		return consent
+	}
+	for _, input := range d.inputs {
+		for _, path := range input.Paths {
+			if path.Access.Changes() && !path.Unknown {
+				consent.Paths = append(consent.Paths, filepath.FromSlash(path.Path))
+			}
+		}
+	}
+	consent.Checks = slices.ContainsFunc(d.verdict.Objections, func(o event.Objection) bool { return o.Class == event.Tamper })
+	return consent
 }
 
 // beforeTool decides a tool call, or the client's request for permission to make one.
@@ -127,7 +145,7 @@ func (s *session) settle(ctx context.Context, cfg *config.Config, events []event
 		return resolution
 	}
 	state.Notes = s.expectNotes(d)
-	state.ChangesChecks = slices.ContainsFunc(d.verdict.Objections, func(o event.Objection) bool { return o.Class == event.Tamper })
+	state.Consent = d.consent()
 	if state.Open = s.effects(events, d.inputs); state.Open != nil {
 		state.Open.Publishes = runs.WritesExternally(d.verdict.WouldBe()) &&
 			!slices.ContainsFunc(d.verdict.Excused, isExceptedWrite)

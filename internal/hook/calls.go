@@ -49,8 +49,8 @@ type callState struct {
 	// Open is set from the moment that a call which may change files is let through
 	// until its changes are on record.
 	Open *verdict.Call `json:"open,omitempty"`
-	// ChangesChecks says that the person was asked because it changes what watches the agent.
-	ChangesChecks bool `json:"changes_checks,omitempty"`
+	// Consent is what the person was asked about. It counts once the call has run.
+	Consent verdict.Consent `json:"consent,omitzero"`
 	// Notes is what the run remembers once the call has run.
 	Notes []facts.Note `json:"notes,omitempty"`
 	// Started is when the call was let through, by the file system's clock.

@@ -64,7 +64,9 @@ func (l *line) readCommands(in *facts.Input, writes map[int]event.Objection) {
 			l.otherWrites, l.dir = true, c.Cwd
 		case stages:
 			steps = append(steps, step)
-		case c.ReadOnly, startsScript, c.Host != "":
+		case newBranch(c) != "":
+			steps = append(steps, verdict.Step{Branch: newBranch(c)})
+		case c.ReadOnly, startsScript, c.Host != "", onlyFetches(c):
 		default:
 			foreseen = c.Script != "" && allowedScripts[c.Script] && !slices.ContainsFunc(in.Commands, func(c facts.Command) bool { return gitVerb(c) == "push" })
 		}

@@ -47,6 +47,22 @@ func stagingStep(c facts.Command) (step verdict.Step, ok bool) {
 	return step, true
 }
 
+// newBranch returns the branch that a command makes at the present commit and switches to.
+func newBranch(c facts.Command) string {
+	words := slices.DeleteFunc(slices.Clone(c.Argv), func(word string) bool { return word == "-q" || word == "--quiet" })
+	if gitVerb(c) == "" || len(words) != 4 || len(c.Unknown) > 0 || hasGitPathVariable(c.Env) ||
+		!slices.Contains([]string{"switch -c", "switch --create", "checkout -b"}, words[1]+" "+words[2]) {
+		return ""
+	}
+	return words[3]
+}
+
+// onlyFetches reports whether a command is a git fetch that moves no branch of this clone.
+func onlyFetches(c facts.Command) bool {
+	return gitVerb(c) == "fetch" && c.Argv[1] == "fetch" && len(c.Unknown) == 0 &&
+		!slices.ContainsFunc(c.Argv, func(word string) bool { return strings.ContainsAny(word, ":=") })
+}
+
 func hasGitPathVariable(env map[string]string) bool {
 	return env["GIT_DIR"] != "" || env["GIT_INDEX_FILE"] != "" || env["GIT_WORK_TREE"] != ""
 }

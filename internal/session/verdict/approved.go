@@ -11,22 +11,38 @@ import (
 // approved reports whether a person has accepted a change to what the checks obey.
 func (t *tree) approved(key string) bool { return approval.Accepted(t.settings.Root, key) }
 
-// accept notes that the person, in letting a call through, approved what it changed about the checks.
-func (t *tree) accept(before, now snapshot.Snapshot, names []string) {
+// Consent is what the person agreed to in letting a call through.
+type Consent struct {
+	// Paths are the absolute paths of the files that it would change by name.
+	Paths []string `json:"paths,omitempty"`
+	// Checks says that it would change what watches the agent.
+	Checks bool `json:"checks,omitempty"`
+}
+
+// accept notes the approval of what a call made of the files that it touched.
+func (t *tree) accept(consent Consent, before, now snapshot.Snapshot, touched []string) {
 	var keys []string
-	for _, change := range runner.CheckChanges(t.request(runner.Edit, before, now, names)) {
-		keys = append(keys, change.Key)
+	named := t.namesOf(consent.Paths)
+	for _, name := range touched {
+		if consent.Checks || snapshot.Below(name, named) {
+			keys = append(keys, contentKey(name, now[name]))
+		}
 	}
-	for _, name := range names {
-		if name == project.ConfigFile {
-			keys = append(keys, configKey(now))
+	if consent.Checks {
+		for _, change := range runner.CheckChanges(t.request(runner.Edit, before, now, touched)) {
+			keys = append(keys, change.Key)
 		}
 	}
 	t.run.Problem("note the approval", approval.Accept(t.settings.Root, keys))
 }
 
+// contentKey stands for one content of a file, or for its absence.
+func contentKey(name string, file snapshot.File) string {
+	return shortHash(name + "\x00" + file.Version())
+}
+
 func configKey(now snapshot.Snapshot) string {
-	return shortHash(project.ConfigFile + now[project.ConfigFile].ID)
+	return contentKey(project.ConfigFile, now[project.ConfigFile])
 }
 
 // requireKnownConfig keeps a result from passing under a gatepost.yaml that has

@@ -149,7 +149,10 @@ func (t *tree) checkPush(ctx context.Context, push Push) (Report, error) {
 			continue
 		}
 		t.update(ctx, func(p *progress) { p.noteOwn(before, c.files) })
-		if report, err = t.checkCommits(ctx, c, now); err != nil || !report.Passed() {
+		if report, err = t.checkCommits(ctx, c, now); err == nil && report.Passed() {
+			err = t.gateCommits(ctx, c, before, &report.Result)
+		}
+		if err != nil || !report.Passed() {
 			return report, err
 		}
 		sendsNothing = sendsNothing && !c.remoteKnown
@@ -197,7 +200,15 @@ type commits struct {
 func (t *tree) commitsOf(ctx context.Context, push Push, ref Ref, now snapshot.Snapshot) (c commits, err error) {
 	repo := t.Repo()
 	branch, _ := repo.Line(ctx, "symbolic-ref", "--quiet", "HEAD") // There is none while HEAD is detached.
+	if len(push.Before) > 0 && push.Before[0].Branch != "" {
+		branch = "refs/heads/" + push.Before[0].Branch
+	}
 	current := slices.Contains([]string{"HEAD", "@", branch, strings.TrimPrefix(branch, "refs/heads/")}, ref.Source)
+	if current {
+		ref.Source = "HEAD" // A branch that the line makes does not exist yet.
+	} else if slices.ContainsFunc(push.Before, func(step Step) bool { return step.Branch != "" }) {
+		return c, ErrUnforeseeable
+	}
 	if c.commit, err = repo.Commit(ctx, ref.Source); err != nil && !errors.Is(err, git.ErrNoCommit) {
 		return c, err
 	}

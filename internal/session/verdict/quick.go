@@ -20,9 +20,8 @@ import (
 
 // AfterCall checks the files that a call seems to have changed, and returns what the
 // agent has not heard yet. It may guess, so it can fail a file but never verify one.
-// Approved says that the person allowed the call to change what the checks obey.
 // Noted is called once the files are on record as the call's work.
-func (r *Run) AfterCall(ctx context.Context, call Call, approved bool, noted func()) (reports []Report, err error) {
+func (r *Run) AfterCall(ctx context.Context, call Call, consent Consent, noted func()) (reports []Report, err error) {
 	type change struct {
 		*tree
 		before, now snapshot.Snapshot
@@ -43,9 +42,7 @@ func (r *Run) AfterCall(ctx context.Context, call Call, approved bool, noted fun
 		if err != nil {
 			return nil, fmt.Errorf("find the files that the call changed: %w", err)
 		}
-		if approved {
-			t.accept(c.before, c.now, c.touched)
-		}
+		t.accept(consent, c.before, c.now, c.touched)
 		if c.touched = slices.DeleteFunc(c.touched, func(name string) bool { return !t.rules.Covers(name) }); len(c.touched) > 0 {
 			changes = append(changes, c)
 		}

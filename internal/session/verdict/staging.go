@@ -14,8 +14,10 @@ import (
 	"github.com/gatepost/gatepost/internal/session/snapshot"
 )
 
-// Step is a git add or a git commit.
+// Step is a git add, a git commit, or the switch to a new branch at the present commit.
 type Step struct {
+	// Branch names the new branch.
+	Branch string
 	// Paths are absolute, and may hold git's wildcards.
 	Paths []string
 	// All stages every file, or with Paths the ones that match.
@@ -36,7 +38,8 @@ func (t *tree) afterSteps(ctx context.Context, steps []Step, head, disk snapshot
 		return nil, err
 	}
 	inSubmodule := func(name string) bool { return index[name].Repo != "" || disk[name].Repo != "" }
-	if t.hasCommitHook(ctx) || slices.ContainsFunc(snapshot.Differing(index, disk), inSubmodule) {
+	branchesLate := slices.ContainsFunc(steps[1:], func(step Step) bool { return step.Branch != "" })
+	if branchesLate || t.hasHook(ctx, steps) || slices.ContainsFunc(snapshot.Differing(index, disk), inSubmodule) {
 		return nil, ErrUnforeseeable
 	}
 	for _, step := range steps {
@@ -72,8 +75,8 @@ func (t *tree) pathspec(step Step) func(name string) bool {
 	return func(name string) bool { return pattern.MatchString(filepath.ToSlash(t.Abs(name))) }
 }
 
-// hasCommitHook reports whether git starts a program at a commit that could change its content.
-func (t *tree) hasCommitHook(ctx context.Context) bool {
+// hasHook reports whether the steps have git start a program that could change what is committed.
+func (t *tree) hasHook(ctx context.Context, steps []Step) bool {
 	repo := t.Repo()
 	_, common := repo.Dirs()
 	dir := filepath.Join(common, "hooks")
@@ -84,7 +87,11 @@ func (t *tree) hasCommitHook(ctx context.Context) bool {
 			dir = filepath.Join(repo.Top(), dir)
 		}
 	}
-	return slices.ContainsFunc([]string{"pre-commit", "post-commit"}, func(hook string) bool {
+	hooks := []string{"pre-commit", "post-commit"}
+	if steps[0].Branch != "" {
+		hooks = append(hooks, "post-checkout")
+	}
+	return slices.ContainsFunc(hooks, func(hook string) bool {
 		_, err := os.Stat(filepath.Join(dir, hook))
 		return err == nil
 	})

@@ -35,9 +35,7 @@ func Feedback(result runner.Result, maxBytes int) string {
 			unfinished = append(unfinished, indented(explanation(check)))
 		}
 	}
-	for _, change := range result.Unapproved {
-		warnings = slices.Insert(warnings, 0, unapprovedLine(change))
-	}
+	warnings = append(unapprovedLines(result), warnings...)
 	var fixes []string
 	for _, fixed := range result.Fixed {
 		fixes = append(fixes, fixLine(fixed))

@@ -140,10 +140,14 @@ func fixLine(fixed runner.Fixed) string {
 	return text.Line(fixed.File + ": fixed: " + fixed.Text + " [" + fixed.Check + "]")
 }
 
-// unapprovedLine says which change to the checks had no effect.
-func unapprovedLine(change runner.CheckChange) string {
-	place := Position(checks.Finding{File: change.File, Line: change.Line})
-	return text.Line(place + ": not approved by a person, so it has no effect: " + change.Text)
+// unapprovedLines say which changes to the checks had no effect. A loss is among the findings.
+func unapprovedLines(result runner.Result) (lines []string) {
+	for _, change := range result.Unapproved {
+		if place := Position(checks.Finding{File: change.File, Line: change.Line}); !change.IsLoss {
+			lines = append(lines, text.Line(place+": not approved by a person, so it has no effect: "+change.Text))
+		}
+	}
+	return lines
 }
 
 func count(n int, noun string) string {

@@ -65,8 +65,8 @@ func writeText(w io.Writer, result runner.Result, opts Options) {
 		fmt.Fprintln(w, opts.paint(faint, count(older, "older fault")+" not shown; --format json lists all"))
 	}
 	writeNotes(w, result, opts)
-	for _, change := range result.Unapproved {
-		printLine(w, unapprovedLine(change))
+	for _, line := range unapprovedLines(result) {
+		printLine(w, line)
 	}
 	for _, check := range result.Checks {
 		if check.Reason != "" {

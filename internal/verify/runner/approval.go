@@ -44,7 +44,7 @@ func (r *run) withholdUnapproved() error {
 		r.Env.Unapproved = map[string][]int{}
 		for _, change := range r.checkChanges() {
 			switch approved, isComment := r.Approved(change.Key), change.Line > 0; {
-			case change.ofRecipe:
+			case change.ofRecipe, change.IsLoss:
 				if !approved {
 					r.unapproved.add(change)
 				}

@@ -23,6 +23,9 @@ type CheckChange struct {
 	Text string `json:"text"`
 	// Line is that of a comment. It is 0 for a settings file.
 	Line int `json:"line,omitempty"`
+	// IsLoss says that the change takes something out of the checks' sight. That
+	// cannot be undone for them, so it is an error until it is approved.
+	IsLoss bool `json:"-"`
 
 	// ofRecipe says that the change is to what a program runs, and not to the whole file.
 	ofRecipe bool
@@ -53,6 +56,7 @@ func (r *run) checkChanges() (changes []CheckChange) {
 			}
 		}
 	}
+	changes = append(changes, r.losses()...)
 	slices.SortFunc(changes, compareChanges)
 	return slices.Compact(changes)
 }

@@ -58,6 +58,7 @@ func (r *run) summarize(hashes map[string]string) Result {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Check, b.Check))
 	})
 	result.Silenced, result.Unapproved = len(result.SilencedAt), r.unapproved.list()
+	result.failForLosses()
 	result.Artifacts, result.Expires = r.artifacts(hashes), r.inputs.expires
 	if !r.PrintOnly {
 		result.Inputs = r.inputPaths()
