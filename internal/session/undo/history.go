@@ -3,6 +3,7 @@ package undo
 import (
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -74,6 +75,9 @@ func onDisk(earlier File) File {
 
 func within(path, folder string) bool {
 	const separator = string(filepath.Separator)
+	if runtime.GOOS == "windows" {
+		path, folder = strings.ToLower(path), strings.ToLower(folder)
+	}
 	return path == folder || strings.HasPrefix(path, strings.TrimSuffix(folder, separator)+separator)
 }
 

@@ -58,7 +58,7 @@ func (r *run) member(v value, name string) value {
 	case v.kind == environment && name == strings.ToUpper(name):
 		return r.variable(text(name))
 	case v.kind == pathLike && name == "parent":
-		return r.convert(v, func(file string) string { return file + "/.." })
+		return r.convert(v, folderOf)
 	case v.kind == pathLike && name == "parents":
 		parents := value{kind: sequence}
 		for range 6 {
@@ -280,7 +280,7 @@ func (r *reader) pathCall(s site) (value, bool) {
 	case slices.Contains([]string{"expanduser", "expand_path", "expandvars", "abspath", "realpath", "normpath", "absolute", "mkdtemp"}, f):
 		return r.convert(v, r.expandHome), true
 	case f == "dirname":
-		return r.convert(v, func(file string) string { return file + "/.." }), true
+		return r.convert(v, folderOf), true
 	case f == "with_suffix" || f == "with_name":
 		return r.convert(v, func(file string) string { return path.Dir(file) + "/" + r.Unknown }), true
 	case f == "glob" && r.Language == Python && s.receiver.kind != pathLike && s.owner != "" && !s.from("glob"):
@@ -304,6 +304,15 @@ func (r *reader) pathCall(s site) (value, bool) {
 		v.kind = pathLike
 	}
 	return v, true
+}
+
+// folderOf returns the folder that holds a file. That of an unknown name is as
+// unknown, and does not lead above the folder to which it is joined.
+func folderOf(file string) string {
+	if shell.StartsUnknown(file) && !strings.Contains(file, "/") {
+		return file
+	}
+	return file + "/.."
 }
 
 func (r *run) joinAll(parts []value, join func(a, b string) string) value {
