@@ -166,6 +166,8 @@ func (b *Builder) guard(work func() error) {
 			b.site.Stop(fmt.Errorf("%s%v", build.Crash, cause))
 		}
 	}()
+	usePlainLexers()
+	colourCode.Store(b.spec.KeepHTML)
 	htime.Clock = clocks.Fixed(b.spec.Now)
 	if b.logger != nil {
 		loggers.SetGlobalLogger(b.logger)

@@ -67,8 +67,15 @@ func (b *Builder) Update(spec build.Spec) (updated, usable bool) {
 	if len(events) == 0 {
 		return true, true
 	}
-	updated = b.rebuild(events)
+	updated = !b.isSlowToUpdate() && b.rebuild(events)
 	return updated, updated
+}
+
+// isSlowToUpdate reports whether reading the site anew is the quicker way. Hugo
+// compares a change with what each rendered page has used, and a list has used many.
+func (b *Builder) isSlowToUpdate() bool {
+	const fewPages = 500
+	return b.complete && len(b.site.Pages) > fewPages
 }
 
 // fails reports whether the build has an error that an edit may mend. With

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/gatepost/gatepost/internal/hugo/build"
+	"github.com/gatepost/gatepost/internal/hugo/embedded"
 )
 
 // calendar holds the times at which omitted pages appear or expire.
@@ -40,8 +41,9 @@ func (s *Session) omittedTimes(live *build.Site, spec build.Spec) []time.Time {
 	if sum := [sha256.Size]byte(hash.Sum(nil)); sum != s.calendar.sum {
 		s.calendar = calendar{sum: sum}
 		spec.Kind = build.Preview
-		preview, kept := s.open(spec)
-		if !kept {
+		preview := s.keep(spec)
+		if preview == nil {
+			preview = embedded.Open(spec)
 			defer preview.Close()
 		}
 		for _, name := range live.Omitted {

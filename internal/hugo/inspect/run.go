@@ -48,14 +48,17 @@ func newRun(session *Session, id string, spec build.Spec) *run {
 }
 
 func (r *run) embeddedView(spec build.Spec) *view {
-	open := func(spec build.Spec) build.Builder {
-		builder, kept := r.session.open(spec)
-		if !kept {
-			r.opened = append(r.opened, builder)
+	v := &view{spec: spec, session: r.session, isEmbedded: true, builds: builds{}}
+	v.open = func(spec build.Spec) build.Builder {
+		if !v.isApart {
+			if kept := r.session.keep(spec); kept != nil {
+				return kept
+			}
 		}
-		return builder
+		r.opened = append(r.opened, embedded.Open(spec))
+		return r.opened[len(r.opened)-1]
 	}
-	return &view{spec: spec, session: r.session, isEmbedded: true, builds: builds{}, open: open}
+	return v
 }
 
 func (r *run) ownView(ctx context.Context, program string) *view {

@@ -48,7 +48,9 @@ func (v *view) scope(request wire.Request) *scope {
 	switch live := v.live().Site(); {
 	case request.AfterEdit && (live.Stopped || live.HasStubs() || request.Question == wire.AskExternal):
 	case request.AfterEdit:
-		v.addEdit(s)
+		if v.addEdit(s); s.renderAll {
+			v.leaveKept()
+		}
 	case request.Change != nil || request.Overlay != nil:
 		s.renderAll, s.judgeAll, s.everywhere = true, true, true
 	default:
@@ -83,9 +85,6 @@ func (v *view) addEdit(s *scope) {
 		return
 	}
 	v.addChange(s)
-	if s.everywhere {
-		v.renew()
-	}
 	s.judgeAll = s.everywhere || len(s.lostIDs) > 0
 	s.renderAll = s.judgeAll
 }

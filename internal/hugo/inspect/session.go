@@ -97,6 +97,9 @@ func (s *Session) endRun() {
 	}
 }
 
+// Rest releases what only the last run needed.
+func (s *Session) Rest() { s.endRun() }
+
 // Close releases the session's builds.
 func (s *Session) Close() {
 	s.endRun()
@@ -111,14 +114,11 @@ func (s *Session) forget(kind build.Kind) {
 	}
 }
 
-// open returns a builder for spec, and whether the session keeps it. Only a
-// build of the files on disk takes the place of a kept one.
-func (s *Session) open(spec build.Spec) (builder build.Builder, kept bool) {
-	if builder := s.update(spec); builder != nil {
-		return builder, true
-	}
-	if !s.warm || !spec.AfterEdit || spec.Overlay != nil {
-		return embedded.Open(spec), false
+// keep returns the session's own builder for spec, or nil if it keeps none for
+// that. Only a build of the files on disk takes the place of a kept one.
+func (s *Session) keep(spec build.Spec) build.Builder {
+	if builder := s.update(spec); builder != nil || !s.warm || !spec.AfterEdit || spec.Overlay != nil {
+		return builder
 	}
 	s.forget(spec.Kind)
 	if spec.Kind == build.Live {
@@ -129,7 +129,7 @@ func (s *Session) open(spec build.Spec) (builder build.Builder, kept bool) {
 	}
 	spec.Watch = true
 	s.kept[spec.Kind] = embedded.Open(spec)
-	return s.kept[spec.Kind], true
+	return s.kept[spec.Kind]
 }
 
 // update returns the kept builder if it can be brought to spec.
@@ -154,11 +154,11 @@ func (s *Session) update(spec build.Spec) build.Builder {
 	return builder
 }
 
-// Prepare reads the site and renders one page, so that the first edit finds
-// the templates compiled and the style sheets built.
+// Prepare has a warm session read the site and render one page,
+// so that the first edit finds the templates compiled and the style sheets built.
 func (s *Session) Prepare(now time.Time) {
 	spec := build.Spec{Options: s.options, Now: now, AfterEdit: true}
-	live, _ := s.open(spec)
+	live := s.keep(spec)
 	s.omittedTimes(live.Site(), spec)
 	for _, page := range live.Site().Pages {
 		if page.Kind == "page" && len(page.Outputs) > 0 {

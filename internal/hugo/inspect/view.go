@@ -2,6 +2,7 @@ package inspect
 
 import (
 	"fmt"
+	"maps"
 
 	"github.com/gatepost/gatepost/internal/hugo/build"
 	"github.com/gatepost/gatepost/internal/hugo/wire"
@@ -16,6 +17,8 @@ type view struct {
 	open       func(build.Spec) build.Builder
 	isEmbedded bool
 	builds     builds
+	// isApart says that the view no longer uses the session's builds.
+	isApart bool
 
 	// past is the site before the change, and added lists the change's new pages by their traits.
 	past  *build.Site
@@ -38,15 +41,12 @@ func (v *view) build(kind build.Kind) build.Builder {
 	return v.builds[kind]
 }
 
-// renew replaces the builds that have been updated by new ones. An update can
-// leave lists and their pagers stale, which matters when all pages are judged.
-func (v *view) renew() {
-	for kind, kept := range v.session.kept {
-		if v.isEmbedded && len(kept.Site().Updated) > 0 {
-			v.session.forget(kind)
-			delete(v.builds, kind)
-		}
-	}
+// leaveKept makes the view use builds of its own in place of the session's. An
+// update can leave lists and pagers stale, which matters when all pages are
+// judged, and a build in which all is rendered is slow to update.
+func (v *view) leaveKept() {
+	v.isApart = true
+	maps.DeleteFunc(v.builds, func(kind build.Kind, b build.Builder) bool { return b == v.session.kept[kind] })
 }
 
 func (v *view) answer(request wire.Request) wire.Response {

@@ -82,10 +82,12 @@ func await(answered <-chan wire.Response, left <-chan struct{}, out io.Writer) (
 // allows by itself. Hugo makes a lot, and collecting it early takes a quarter of the time.
 const garbageAllowance = 192 << 20
 
+// allowGarbage returns what the collector counts as memory in use. It is never touched, so it takes none.
+func allowGarbage() []byte { return make([]byte, garbageAllowance) }
+
 // Once serves the one client that started this process.
 func Once(ctx context.Context, options wire.Options, in io.Reader, out io.Writer) error {
-	// The collector counts this as memory in use. It is never touched, so it takes none.
-	defer runtime.KeepAlive(make([]byte, garbageAllowance))
+	defer runtime.KeepAlive(allowGarbage())
 	w := &worker{session: inspect.NewSession(options, false)}
 	return w.serve(ctx, in, out)
 }

@@ -6,6 +6,8 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -21,6 +23,8 @@ import (
 const (
 	// idleLimit is how long a warm process waits for a client.
 	idleLimit = 20 * time.Minute
+	// restDelay is how long it waits before it gives its garbage back to the system.
+	restDelay = 10 * time.Second
 	// watchInterval is how often it looks whether it is still wanted.
 	watchInterval = time.Second
 	// maxProcesses is how many warm processes a user has at most.
@@ -60,6 +64,7 @@ func Warm(ctx context.Context, options wire.Options, socket string, prepare bool
 		}
 	}()
 
+	defer runtime.KeepAlive(allowGarbage())
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	h := &host{worker: worker{session: inspect.NewSession(options, true)}, socket: socket, stop: stop}
@@ -135,14 +140,24 @@ func (h *host) accept(ctx context.Context, listener net.Listener) {
 func (h *host) watch(ctx context.Context, isWanted func() bool) {
 	ticker := time.NewTicker(watchInterval)
 	defer ticker.Stop()
-	for {
+	for restedAfter := int64(0); ; {
 		select {
 		case <-ctx.Done():
 			return
 		case <-ticker.C:
 		}
-		if !isWanted() || h.clients.Load() == 0 && time.Since(time.Unix(h.lastUsed.Load(), 0)) > idleLimit {
+		lastUsed := h.lastUsed.Load()
+		isIdleFor := func(d time.Duration) bool {
+			return h.clients.Load() == 0 && time.Since(time.Unix(lastUsed, 0)) > d
+		}
+		if !isWanted() || isIdleFor(idleLimit) {
 			return
+		}
+		if restedAfter != lastUsed && isIdleFor(restDelay) && h.mu.TryLock() {
+			restedAfter = lastUsed
+			h.session.Rest()
+			h.mu.Unlock()
+			debug.FreeOSMemory()
 		}
 	}
 }
