@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -82,7 +83,8 @@ func run(ctx context.Context, pass *checks.Pass) error {
 	ignore := checks.OptionsOf[Options](pass).Ignore
 	inSite := func(name string) bool { return site.Holds(pass.Tree, name) }
 	err := markdownlinks.Report(ctx, pass, ignore, func(name string) bool {
-		return inSite(name) || strings.Contains("/"+name, "/archetypes/")
+		// Only a page that a site mounts from outside the project has an absolute name.
+		return inSite(name) || filepath.IsAbs(name) || strings.Contains("/"+name, "/archetypes/")
 	})
 	if err != nil || pass.Quick && !slices.ContainsFunc(slices.Concat(pass.Touched, pass.Files), inSite) {
 		return err
