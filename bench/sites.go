@@ -28,8 +28,10 @@ const offlineRules = `after_tool:
 
 // siteTimes holds all that is measured on one site.
 type siteTimes struct {
-	whole, wholeByDefault, change, first, later, added, frontMatter, afterDeletion, stop, idleStop samples
-	peerWhole, peerEdit, build                                                                     samples
+	whole, wholeByDefault, change                   samples
+	first, later, added, frontMatter, afterDeletion samples
+	firstStop, stop, idleStop                       samples
+	peerWhole, peerEdit, build                      samples
 	// megabytes and peerMegabytes are the memory for the whole site.
 	megabytes, peerMegabytes int
 }
@@ -101,6 +103,7 @@ func (b *bench) session(t *siteTimes, dir string, pages []string) {
 	b.write(filepath.Join(dir, "gatepost.yaml"), offlineRules)
 	b.time(process{dir: dir, argv: []string{"gatepost", "trust", "--yes"}})
 	t.first = append(t.first, b.editBody(dir, pages[0]))
+	t.firstStop = append(t.firstStop, b.time(b.hook(dir, "Stop", "", nil)))
 	for _, page := range pages[1 : 1+warmEdits] {
 		t.later = append(t.later, b.editBody(dir, page))
 	}
@@ -126,7 +129,8 @@ func (b *bench) siteRows(name string, t *siteTimes) {
 	b.row(name+": whole site", t.whole, "the same, all files", t.peerWhole,
 		fmt.Sprintf("%d MB; Hugo alone %d MB", t.megabytes, t.peerMegabytes))
 	b.row(name+": whole site, all default checks", t.wholeByDefault, "the same", t.peerWhole, "")
-	b.row(name+": stop after an edit", t.stop, "hugo", t.build, "")
+	b.row(name+": first stop", t.firstStop, "hugo", t.build, "")
+	b.row(name+": later stop after edits", t.stop, "the same", t.build, "")
 	b.row(name+": stop, nothing changed", t.idleStop, "the same", t.build, "")
 	b.row(name+": edits after a deletion", t.afterDeletion, "gatepost before it", t.later, "")
 }

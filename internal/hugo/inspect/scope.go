@@ -2,6 +2,7 @@ package inspect
 
 import (
 	"bytes"
+	"cmp"
 	"maps"
 	"path"
 	"path/filepath"
@@ -158,25 +159,34 @@ func (v *view) render(s *scope) {
 	}
 }
 
-// maxListEntries is the length of the longest list that is rendered after an
-// edit. A longer one costs as much as a good part of the site.
-const maxListEntries = 50
+// maxListEntries is how many entries the lists that are rendered after an edit
+// may have together. A list that shows summaries renders each of its entries.
+const maxListEntries = 24
 
 // liveOutputs returns the outputs of the scope's published files and of the
-// short lists that their front matter may have changed.
+// shortest lists that their front matter may have changed.
 func (v *view) liveOutputs(s *scope) []*build.Output {
 	var pages []*build.Page
 	for _, name := range slices.Sorted(maps.Keys(s.files)) {
 		for _, p := range v.live().Site().PagesOf(name) {
 			pages = append(pages, p)
-			for _, list := range p.Lists {
-				if s.listed[name] && list.Entries <= maxListEntries {
-					pages = append(pages, list)
-				}
+			if s.listed[name] {
+				pages = append(pages, shortestLists(p)...)
 			}
 		}
 	}
 	return slices.DeleteFunc(build.OutputsOf(pages), (*build.Output).IsPlainFeed)
+}
+
+func shortestLists(p *build.Page) (lists []*build.Page) {
+	entries := 0
+	shorter := func(a, b *build.Page) int { return cmp.Or(a.Entries-b.Entries, strings.Compare(a.ID, b.ID)) }
+	for _, list := range slices.SortedFunc(slices.Values(p.Lists), shorter) {
+		if entries += list.Entries; entries <= maxListEntries {
+			lists = append(lists, list)
+		}
+	}
+	return lists
 }
 
 // previewOutputs returns the outputs of the scope's drafts and scheduled pages.

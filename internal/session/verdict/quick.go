@@ -125,7 +125,9 @@ func (t *tree) answer(ctx context.Context, before, now snapshot.Snapshot, touche
 	// What came and went within the run is in no change, but the run's other files may rest on it.
 	again := slices.DeleteFunc(slices.Clone(touched), func(name string) bool { return state(name) == "" })
 	for _, file := range request.Change.Files {
-		if undone || state(file.Path) == event.Failed || holds(touched, file.From) || t.mentions(file.Path, again) {
+		// To judge a deletion or a move again would render whole sites after every edit. The stop does that.
+		mayBeMended := (undone || state(file.Path) == event.Failed) && file.Kind != checks.Deleted && file.From == ""
+		if mayBeMended || holds(touched, file.From) || t.mentions(file.Path, again) {
 			request.Paths = append(request.Paths, file.Path)
 		}
 	}
