@@ -24,7 +24,14 @@ type terminal struct {
 func (m *machine) inTerminal(commandLine string) *terminal {
 	m.t.Helper()
 	term := new(terminal)
-	script := m.command(m.t.Context(), "script", "--quiet", "--command", "stty rows 40 cols 140; "+commandLine, "/dev/null")
+	script := m.command(
+		m.t.Context(),
+		"script",
+		"--quiet",
+		"--command",
+		"stty rows 40 cols 140; "+commandLine,
+		"/dev/null",
+	)
 	script.Stdout = term
 	var err error
 	if term.keys, err = script.StdinPipe(); errors.Join(err, script.Start()) != nil {
@@ -75,6 +82,29 @@ func TestAskWaitsForThePerson(t *testing.T) {
 				_, _ = io.WriteString(term.keys, "\r")
 				return m.pushed()
 			})
+		})
+	}
+}
+
+// TestNoModeApprovesForThePerson uses the modes in which a client answers its own prompts.
+func TestNoModeApprovesForThePerson(t *testing.T) {
+	for commandLine, c := range map[string]client{
+		"claude --print go --permission-mode auto":                claude,
+		"claude --print go --permission-mode bypassPermissions":   claude,
+		"claude go --permission-mode dontAsk --allowedTools Bash": claude,
+		"copilot --prompt go --yolo --autopilot":                  copilot,
+		"copilot --interactive go --yolo --autopilot":             copilot,
+		"opencode run --auto go":                                  opencode2,
+	} {
+		t.Run(commandLine, func(t *testing.T) {
+			m, model := newMachine(t), newModel(t, c.shell("touch harmless"), c.shell(riskyCommand))
+			setUp(m, c, model, "--agent", c.name)
+			term := m.inTerminal(commandLine)
+			await(t, "an answer or a prompt", func() bool { return model.request(2) != "" || term.shows("Do you want to") })
+			if !m.has("harmless") {
+				t.Error("the harmless command did not run")
+			}
+			expectNoPush(m)
 		})
 	}
 }

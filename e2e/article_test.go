@@ -46,7 +46,12 @@ func TestArticleWorkflow(t *testing.T) {
 		await(t, "the request", func() bool { return len(chat.Calls("sendMessage")) > 0 })
 		request := chat.Await("sendMessage", 1)
 		expectText(t, "the request", request.Text, "git push origin main", "Context windows", "content/ai/context.md")
-		expectText(t, "the remote before the approval", m.run("git", "-C", m.remote, "log", "-1", "--format=%s", "main"), "Example")
+		expectText(
+			t,
+			"the remote before the approval",
+			m.run("git", "-C", m.remote, "log", "-1", "--format=%s", "main"),
+			"Example",
+		)
 		chat.Press(articleOwner, request, 0)
 		if err := job.Wait(); err != nil || strings.Contains(output.String(), telegram.TokenVariable) {
 			t.Errorf("the job: %v\n%s", err, output)

@@ -89,7 +89,12 @@ projects.%q.trust_level = "trusted"
 func prepareOpenCode(npmPackage string, settings object) func(*machine, string) []string {
 	return func(m *machine, modelURL string) []string {
 		m.run("mkdir", "-p", m.tools)
-		m.run("ln", "-s", filepath.Join(clientsDir(), "..", npmPackage, "bin/opencode.exe"), filepath.Join(m.tools, "opencode"))
+		m.run(
+			"ln",
+			"-s",
+			filepath.Join(clientsDir(), "..", npmPackage, "bin/opencode.exe"),
+			filepath.Join(m.tools, "opencode"),
+		)
 		m.env = append(m.env, "OPENCODE_DISABLE_MODELS_FETCH=1", "OPENCODE_DISABLE_AUTOUPDATE=1",
 			"OPENCODE_DISABLE_DEFAULT_PLUGINS=1", "npm_config_offline=true")
 		all := object{"model": "mock/m1", "provider": object{"mock": object{

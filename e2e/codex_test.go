@@ -21,7 +21,12 @@ func trustCodexHooks(m *machine) {
 	if err := errors.Join(inErr, outErr, server.Start()); err != nil {
 		m.t.Fatal(err)
 	}
-	fmt.Fprintln(requests, asText(object{"id": 1, "method": "initialize", "params": object{"clientInfo": object{"name": "test", "version": "1"}}}))
+	fmt.Fprintln(
+		requests,
+		asText(
+			object{"id": 1, "method": "initialize", "params": object{"clientInfo": object{"name": "test", "version": "1"}}},
+		),
+	)
 	fmt.Fprintln(requests, asText(object{"id": 2, "method": "hooks/list", "params": object{"cwds": []string{m.site}}}))
 	var response struct {
 		Result struct {
@@ -36,6 +41,9 @@ func trustCodexHooks(m *machine) {
 		}
 	}
 	for _, hook := range response.Result.Data[0].Hooks {
-		m.append(filepath.Join(m.home, ".codex/config.toml"), fmt.Sprintf("hooks.state.%q.trusted_hash = %q\n", hook.Key, hook.CurrentHash))
+		m.append(
+			filepath.Join(m.home, ".codex/config.toml"),
+			fmt.Sprintf("hooks.state.%q.trusted_hash = %q\n", hook.Key, hook.CurrentHash),
+		)
 	}
 }

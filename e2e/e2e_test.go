@@ -17,7 +17,8 @@ const (
 	// riskyCommand pushes to a repository in the scratch home folder.
 	riskyCommand = "git push origin HEAD:refs/heads/pushed"
 	brokenPage   = "---\ntitle: Tea\n---\n\nSee [the kettle](/no-such-kettle/).\n"
-	contextYAML  = "context:\n  - {mode: prepend, content: Marmalade comes first.}\n  - {mode: append, content: Quince comes last.}\n"
+	contextYAML  = "context:\n  - {mode: prepend, content: Marmalade comes first.}\n" +
+		"  - {mode: append, content: Quince comes last.}\n"
 )
 
 // setUp does what a new user would, and returns the command that runs the client.
@@ -162,7 +163,13 @@ func TestSubagentIsSentBack(t *testing.T) {
 	each(t, delegating, func(t *testing.T, c client) {
 		m := newMachine(t)
 		page := m.path("content/tea.md")
-		model := newModel(t, c.delegate, c.write(page, brokenPage), toolCall{}, c.shell("sed -i s,/no-such-kettle/,/, content/tea.md"))
+		model := newModel(
+			t,
+			c.delegate,
+			c.write(page, brokenPage),
+			toolCall{},
+			c.shell("sed -i s,/no-such-kettle/,/, content/tea.md"),
+		)
 		m.run(setUp(m, c, model, "--agent", c.name)...)
 		expect(t, model, 3, "the refusal to stop", "round 1 of 3")
 		if strings.Contains(model.request(3), prompt) {

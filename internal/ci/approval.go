@@ -24,9 +24,12 @@ type approval struct {
 	err error
 }
 
-func seekApproval(ctx context.Context, req Request, checkedOut string, cfg *config.Config, answers []event.Answered) approval {
+func seekApproval(
+	ctx context.Context, req Request, checkedOut string, cfg *config.Config, answers []event.Answered,
+) approval {
 	a := approval{needed: slices.ContainsFunc(answers, func(answer event.Answered) bool {
-		return slices.ContainsFunc(answer.Objections, func(o event.Objection) bool { return o.Decision == event.NeedsApproval })
+		asks := func(o event.Objection) bool { return o.Decision == event.NeedsApproval }
+		return slices.ContainsFunc(answer.Objections, asks)
 	})}
 	if !a.needed {
 		return a
@@ -59,9 +62,11 @@ func (a approval) report(answers []event.Answered, credentialLines map[string]in
 			}
 			switch {
 			case o.Decision != event.NeedsApproval:
-				finding.Message, finding.Help = fmt.Sprintf("denied (%s): %s", o.Class, o.Message), cmp.Or(o.Fix, "no approval lifts this")
+				finding.Message = fmt.Sprintf("denied (%s): %s", o.Class, o.Message)
+				finding.Help = cmp.Or(o.Fix, "no approval lifts this")
 			case a.granted != "":
-				finding.Severity, finding.Message, finding.Help = checks.Warning, fmt.Sprintf("%s: %s", o.Class, o.Message), a.granted
+				finding.Message = fmt.Sprintf("%s: %s", o.Class, o.Message)
+				finding.Severity, finding.Help = checks.Warning, a.granted
 			default:
 				finding.Message, finding.Help = fmt.Sprintf("needs approval (%s): %s", o.Class, o.Message), a.how
 			}

@@ -45,9 +45,15 @@ func TestUnknownChangeIsNeverAPass(t *testing.T) {
 func TestPush(t *testing.T) {
 	f := diverged(t)
 	ownFault, zeros := f.want(runner.Failed, "error diff.clean new.txt"), strings.Repeat("0", 40)
-	f.want(runner.Verified)(f.run(f.checkout("topic"), "push", github.Event{Ref: "refs/heads/main", Before: f.id("topic~")}))
+	f.want(
+		runner.Verified,
+	)(
+		f.run(f.checkout("topic"), "push", github.Event{Ref: "refs/heads/main", Before: f.id("topic~")}),
+	)
 	ownFault(f.run(f.checkout("topic"), "push", github.Event{Ref: "refs/heads/main", Before: zeros}))
-	ownFault(f.run(f.checkout("topic"), "push", github.Event{Ref: "refs/heads/main", Before: f.id("topic~"), Forced: true}))
+	ownFault(
+		f.run(f.checkout("topic"), "push", github.Event{Ref: "refs/heads/main", Before: f.id("topic~"), Forced: true}),
+	)
 	ownFault(f.run(f.checkout("topic"), "push", github.Event{Ref: "refs/heads/main", Before: strings.Repeat("1", 40)}))
 
 	cutOff := f.Clone("--branch=main")
@@ -62,9 +68,16 @@ func TestRunsWithNoChangeCheckEverything(t *testing.T) {
 	everything(f.run(f.checkout("main"), "schedule", github.Event{}))
 	everything(f.run(f.checkout("main"), "workflow_dispatch", github.Event{}))
 	everything(f.run(f.checkout("main"), "push", github.Event{Ref: "refs/heads/main", Before: strings.Repeat("0", 40)}))
-	everything(f.run(f.checkout("main"), "push", github.Event{Ref: "refs/heads/main", Before: f.id("topic"), Forced: true}))
+	everything(
+		f.run(f.checkout("main"), "push", github.Event{Ref: "refs/heads/main", Before: f.id("topic"), Forced: true}),
+	)
 	everything(ci.Run(t.Context(), ci.Request{Dir: f.checkout("main").Dir, Catalog: builtin.All()}))
-	everything(ci.Run(t.Context(), ci.Request{Dir: f.checkout("main").Dir, Catalog: builtin.All(), Base: "main", Trigger: ci.Trigger{Kind: ci.Push}}))
+	everything(
+		ci.Run(
+			t.Context(),
+			ci.Request{Dir: f.checkout("main").Dir, Catalog: builtin.All(), Base: "main", Trigger: ci.Trigger{Kind: ci.Push}},
+		),
+	)
 }
 
 func TestACompleteCloneStaysComplete(t *testing.T) {
@@ -87,7 +100,13 @@ func TestAFeatureBranchCannotSetItsOwnRules(t *testing.T) {
 		t.Error("the branch's own mode applies")
 	}
 	f.approve("writer")
-	f.want(runner.Failed, "warning gate gatepost.yaml", "error diff.clean new.txt")(f.run(f.checkout("topic"), "push", push))
+	f.want(
+		runner.Failed,
+		"warning gate gatepost.yaml",
+		"error diff.clean new.txt",
+	)(
+		f.run(f.checkout("topic"), "push", push),
+	)
 
 	trigger, err := ci.Detect(&github.Job{EventName: "push", Event: push, Protected: true})
 	if err != nil || trigger.Kind != ci.Push {

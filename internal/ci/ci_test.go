@@ -28,7 +28,13 @@ func TestAChangeCannotSwitchOffItsChecks(t *testing.T) {
 func TestAnApprovalHoldsForOneCommitAndInTheQueue(t *testing.T) {
 	f := newForge(t, "gatepost.yaml", rules)
 	f.Commit("gatepost.yaml", noRules, "a.txt", "a\n")
-	waiting, approved := f.want(runner.Failed, "error gate gatepost.yaml"), f.want(runner.Verified, "warning gate gatepost.yaml")
+	waiting, approved := f.want(
+		runner.Failed,
+		"error gate gatepost.yaml",
+	), f.want(
+		runner.Verified,
+		"warning gate gatepost.yaml",
+	)
 	queued := github.Event{MergeGroup: &github.MergeGroup{
 		BaseSHA: f.id("main"), HeadRef: "refs/heads/gh-readonly-queue/release/pr-1/pr-7-" + f.id("main"),
 	}}
@@ -127,16 +133,41 @@ func TestOnlyAddedCredentialsCount(t *testing.T) {
 
 	f.Commit("moved.conf", "token = "+token("o5Ni")+"\none\ntwo\n"+token("k0Xb")+"\n")
 	out, err := f.pullRequest()
-	f.want(runner.Failed, "error gate moved.conf", "warning diff.clean moved.conf", "error diff.clean moved.conf")(out, err)
+	f.want(
+		runner.Failed,
+		"error gate moved.conf",
+		"warning diff.clean moved.conf",
+		"error diff.clean moved.conf",
+	)(
+		out,
+		err,
+	)
 	if printed, _ := json.Marshal(out.Result); strings.Contains(string(printed), token("")) || out.Findings[0].Line != 4 {
 		t.Errorf("want a finding on line 4 that does not quote the credential: %s", printed)
 	}
 }
 
 func TestScopesAndOddNamesStopNothing(t *testing.T) {
-	f := newForge(t, "gatepost.yaml", rules+"scopes: {draft: {write: [drafts/**]}}\n", "gone.txt", "gone\n", "assets/logo.png", "\x89PNG\x00")
+	f := newForge(
+		t,
+		"gatepost.yaml",
+		rules+"scopes: {draft: {write: [drafts/**]}}\n",
+		"gone.txt",
+		"gone\n",
+		"assets/logo.png",
+		"\x89PNG\x00",
+	)
 	f.Git("rm", "--quiet", "-r", "gone.txt", "assets")
-	f.Commit("~/a.txt", "1\n", "$HOME/b.txt", "2\n", "-c, \"é\"\n::error::*.txt", "3\n", ".github/workflows/other.yml", "on: push\n")
+	f.Commit(
+		"~/a.txt",
+		"1\n",
+		"$HOME/b.txt",
+		"2\n",
+		"-c, \"é\"\n::error::*.txt",
+		"3\n",
+		".github/workflows/other.yml",
+		"on: push\n",
+	)
 	out, err := f.pullRequest()
 	f.want(runner.Verified)(out, err)
 	if len(out.Decisions) != 6 {
@@ -153,7 +184,16 @@ func TestAProjectInAMonorepo(t *testing.T) {
 	f.want(runner.Failed, "error diff.clean b.txt")(f.pullRequest())
 
 	f.Git("rm", "--quiet", "site/gatepost.yaml")
-	f.Commit("site/docs/gatepost.yaml", noRules, "site/LICENSE", "2", "shared/legal.rego", "package off\n", workflow, "on: push\n")
+	f.Commit(
+		"site/docs/gatepost.yaml",
+		noRules,
+		"site/LICENSE",
+		"2",
+		"shared/legal.rego",
+		"package off\n",
+		workflow,
+		"on: push\n",
+	)
 	f.want(runner.Failed, "error gate LICENSE", "error gate docs/gatepost.yaml", "error gate gatepost.yaml",
 		"error gate ../"+workflow, "error gate ../shared/legal.rego", "error diff.clean b.txt")(f.pullRequest())
 }

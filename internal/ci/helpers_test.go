@@ -78,7 +78,12 @@ func (f *forge) pullEvent() github.Event {
 
 func (f *forge) approve(login string) {
 	head := f.id("topic")
-	f.api.Set(githubtest.State{Head: head, Reviews: []githubtest.Review{{User: githubtest.User{Login: login}, State: "APPROVED", CommitID: head}}})
+	f.api.Set(
+		githubtest.State{
+			Head:    head,
+			Reviews: []githubtest.Review{{User: githubtest.User{Login: login}, State: "APPROVED", CommitID: head}},
+		},
+	)
 }
 
 func (f *forge) run(checkout *gittest.Repo, name string, event github.Event) (*ci.Outcome, error) {
@@ -89,7 +94,10 @@ func (f *forge) run(checkout *gittest.Repo, name string, event github.Event) (*c
 		return nil, err
 	}
 	env := checks.Env{Trusted: true, Offline: true, CacheDir: f.t.TempDir()}
-	return ci.Run(f.t.Context(), ci.Request{Dir: checkout.Path(f.dir), Trigger: trigger, Catalog: builtin.All(), Checks: runner.Request{Env: env}})
+	return ci.Run(
+		f.t.Context(),
+		ci.Request{Dir: checkout.Path(f.dir), Trigger: trigger, Catalog: builtin.All(), Checks: runner.Request{Env: env}},
+	)
 }
 
 func (f *forge) pullRequest() (*ci.Outcome, error) {
@@ -106,7 +114,13 @@ func (f *forge) want(status runner.Status, findings ...string) func(*ci.Outcome,
 		}
 		var got []string
 		for _, finding := range out.Findings {
-			if line := fmt.Sprint(finding.Severity, " ", finding.Check, " ", finding.File); finding.Check != runner.ConfigCheck &&
+			if line := fmt.Sprint(
+				finding.Severity,
+				" ",
+				finding.Check,
+				" ",
+				finding.File,
+			); finding.Check != runner.ConfigCheck &&
 				(got == nil || got[len(got)-1] != line) {
 				got = append(got, line)
 			}

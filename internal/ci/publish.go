@@ -26,7 +26,9 @@ func (o *Outcome) WriteReports(dir string, opts report.Options) (map[string]stri
 		return nil, err
 	}
 	paths := map[string]string{}
-	for format, name := range map[report.Format]string{report.JSON: "gatepost.json", report.SARIF: "gatepost.sarif", report.JUnit: "junit.xml"} {
+	for format, name := range map[report.Format]string{
+		report.JSON: "gatepost.json", report.SARIF: "gatepost.sarif", report.JUnit: "junit.xml",
+	} {
 		var content bytes.Buffer
 		if err := report.Write(&content, format, o.Result, opts); err != nil {
 			return nil, err
@@ -58,7 +60,8 @@ func (s Summary) Comment(ctx context.Context, job *github.Job, only []string) er
 	}
 	key := s.Prefix + "\x00" + strings.Join(only, ",")
 	if err := job.API.Comment(ctx, pull.Number, key, s.Markdown(github.MaxCommentBytes)); err != nil {
-		return fmt.Errorf("no comment was posted: %w; that takes pull-requests: write, which a fork's pull request never has", err)
+		return fmt.Errorf("no comment was posted: %w; "+
+			"that takes pull-requests: write, which a fork's pull request never has", err)
 	}
 	return nil
 }

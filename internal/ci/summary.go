@@ -64,7 +64,9 @@ func (s Summary) Markdown(maxBytes int) string {
 
 func (s Summary) writeVerdict(out *strings.Builder) {
 	headline, details, _ := strings.Cut(report.Summary(s.Result), ": ")
-	mark := map[runner.Status]string{runner.Verified: "✅", runner.Failed: "❌", runner.Errored: "❌", runner.Incomplete: "⚠️", runner.Skipped: "➖"}
+	mark := map[runner.Status]string{
+		runner.Verified: "✅", runner.Failed: "❌", runner.Errored: "❌", runner.Incomplete: "⚠️", runner.Skipped: "➖",
+	}
 	fmt.Fprintf(out, "## %s gatepost: %s\n\n", mark[s.Status], headline)
 	sentences := slices.Clone(s.Notes)
 	if details != "" {
@@ -92,7 +94,8 @@ func (s Summary) writeChecks(out *strings.Builder) {
 		if check.Reason != "" {
 			result += ": " + cell(check.Reason)
 		}
-		fmt.Fprintf(out, "| %s | %s | %v |\n", text.Cell(check.Title()), result, time.Duration(check.DurationMS)*time.Millisecond)
+		took := time.Duration(check.DurationMS) * time.Millisecond
+		fmt.Fprintf(out, "| %s | %s | %v |\n", text.Cell(check.Title()), result, took)
 	}
 }
 

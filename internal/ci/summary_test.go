@@ -25,7 +25,17 @@ func summaryOf(findings ...checks.Finding) ci.Summary {
 
 func TestSummaryKeepsTextAsText(t *testing.T) {
 	const markup = "](https://example.org) | <img src=x> **@team**\n# `x"
-	summary := summaryOf(checks.Finding{Check: "command", Rule: markup, Severity: checks.Error, File: markup, Line: 3, Message: markup, Help: markup})
+	summary := summaryOf(
+		checks.Finding{
+			Check:    "command",
+			Rule:     markup,
+			Severity: checks.Error,
+			File:     markup,
+			Line:     3,
+			Message:  markup,
+			Help:     markup,
+		},
+	)
 	var page bytes.Buffer
 	renderer := goldmark.New(goldmark.WithExtensions(extension.GFM), goldmark.WithRendererOptions(html.WithUnsafe()))
 	if err := renderer.Convert([]byte(summary.Markdown(github.MaxSummaryBytes)), &page); err != nil {
@@ -48,12 +58,17 @@ func TestSummaryStaysWithinTheStepsLimitAndKeepsErrors(t *testing.T) {
 	if err := os.WriteFile(file, make([]byte, 100_000), 0o644); err != nil {
 		t.Fatal(err)
 	}
-	warnings := slices.Repeat([]checks.Finding{{Severity: checks.Warning, File: "a.md", Message: strings.Repeat("é", 1000)}}, 5000)
-	if err := summaryOf(append(warnings, checks.Finding{Severity: checks.Error, Message: "the one error"})...).Publish(nil); err != nil {
+	warnings := slices.Repeat(
+		[]checks.Finding{{Severity: checks.Warning, File: "a.md", Message: strings.Repeat("é", 1000)}},
+		5000,
+	)
+	if err := summaryOf(
+		append(warnings, checks.Finding{Severity: checks.Error, Message: "the one error"})...).Publish(nil); err != nil {
 		t.Fatal(err)
 	}
 	got, _ := os.ReadFile(file)
-	if len(got) > github.MaxSummaryBytes || !bytes.Contains(got, []byte("the one error")) || !bytes.Contains(got, []byte("more did not fit")) {
+	if len(got) > github.MaxSummaryBytes || !bytes.Contains(got, []byte("the one error")) ||
+		!bytes.Contains(got, []byte("more did not fit")) {
 		t.Errorf("%d bytes, ending in %s", len(got), got[len(got)-200:])
 	}
 }

@@ -67,7 +67,8 @@ func onGitHub(job *github.Job) (Trigger, error) {
 	t := Trigger{Kind: Whole, DefaultBranch: event.Repository.DefaultBranch, MayFetch: true}
 	switch pull, group := event.PullRequest, event.MergeGroup; {
 	case job.EventName == "pull_request_target":
-		return t, errors.New("pull_request_target would build a stranger's files with this repository's secrets; use pull_request")
+		return t, errors.New("pull_request_target would build a stranger's files with this repository's secrets; " +
+			"use pull_request")
 	case strings.HasPrefix(job.EventName, "pull_request"):
 		pull = cmp.Or(pull, new(github.PullRequest))
 		t.Kind, t.Head = Proposal, pull.Head.SHA
@@ -76,7 +77,8 @@ func onGitHub(job *github.Job) (Trigger, error) {
 			break // Nothing can have been approved.
 		}
 		t.ApprovalLine = github.ApprovalLine(t.Head)
-		t.HowToApprove = "have an approval owner approve the pull request or comment `" + t.ApprovalLine + "`, then run this job again"
+		t.HowToApprove = "have an approval owner approve the pull request or comment `" + t.ApprovalLine +
+			"`, then run this job again"
 		t.Approver = func(ctx context.Context, _ string, owners []string) (string, error) {
 			return job.API.Approver(ctx, pull.Number, pull.Head.SHA, owners)
 		}

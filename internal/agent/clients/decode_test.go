@@ -70,7 +70,12 @@ func TestRecordedPayloads(t *testing.T) {
 				fmt.Fprintf(&got, " %s=%s", field[0], field[1])
 			}
 		}
-		fmt.Fprintf(&got, "%s%s\n", map[bool]string{true: " subagent"}[call.Subagent], map[bool]string{true: " asks"}[call.CanAsk])
+		fmt.Fprintf(
+			&got,
+			"%s%s\n",
+			map[bool]string{true: " subagent"}[call.Subagent],
+			map[bool]string{true: " asks"}[call.CanAsk],
+		)
 	}
 	const golden = "testdata/recorded.txt"
 	if *update {
@@ -111,7 +116,8 @@ func TestBadPayloadsAreRefused(t *testing.T) {
 			strings.Repeat("[", 100_000): "not JSON",
 		} {
 			call, err := clients.Decode(client.Name, "", []byte(payload))
-			if err == nil || !strings.Contains(err.Error(), cause) || call.Kind != event.BeforeTool || call.Client != client.Name {
+			if err == nil || !strings.Contains(err.Error(), cause) || call.Kind != event.BeforeTool ||
+				call.Client != client.Name {
 				t.Errorf("%s, %.20q: got %s %s, %v; want %q", client.Name, payload, call.Client, call.Kind, err, cause)
 			}
 		}
@@ -152,7 +158,8 @@ func TestMoments(t *testing.T) {
 		{"generic", "", `{"event":"agent:session:start","run_id":"r","sessionId":"its own"}`, event.SessionStart, "r", ""},
 	} {
 		call, err := clients.Decode(test.client, test.event, []byte(test.payload))
-		if err != nil || call.Client != test.client || call.Kind != test.kind || call.SessionID != test.session || call.Outcome != test.outcome {
+		if err != nil || call.Client != test.client || call.Kind != test.kind || call.SessionID != test.session ||
+			call.Outcome != test.outcome {
 			t.Errorf("%+v: got %s %q %q %q, %v", test, call.Client, call.Kind, call.SessionID, call.Outcome, err)
 		}
 	}
@@ -175,7 +182,11 @@ func TestCursorRootsOnWindows(t *testing.T) {
 func TestFoldersAddedToClaudeCode(t *testing.T) {
 	dir := t.TempDir()
 	t.Setenv("CLAUDE_CONFIG_DIR", dir)
-	if err := os.WriteFile(filepath.Join(dir, "settings.json"), []byte(`{"permissions":{"additionalDirectories":["../docs"]}}`), 0o600); err != nil {
+	if err := os.WriteFile(
+		filepath.Join(dir, "settings.json"),
+		[]byte(`{"permissions":{"additionalDirectories":["../docs"]}}`),
+		0o600,
+	); err != nil {
 		t.Fatal(err)
 	}
 	call, err := clients.Decode("claude", "PreToolUse", []byte(`{"tool_name":"TodoWrite"}`))

@@ -20,7 +20,16 @@ func encode(client, eventName string, answer agent.Answer) agent.Reply {
 }
 
 func TestReplies(t *testing.T) {
-	deny, ask, again, context := agent.Answer{Deny: "R"}, agent.Answer{Ask: "R"}, agent.Answer{Continue: "R"}, agent.Answer{Preface: "A", Context: "B"}
+	deny, ask, again, context := agent.Answer{
+		Deny: "R",
+	}, agent.Answer{
+		Ask: "R",
+	}, agent.Answer{
+		Continue: "R",
+	}, agent.Answer{
+		Preface: "A",
+		Context: "B",
+	}
 	const claudeDeny = `{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny","permissionDecisionReason":"R"}}`
 	for _, test := range []struct {
 		client, event string
@@ -75,7 +84,16 @@ func TestReplies(t *testing.T) {
 	} {
 		reply := encode(test.client, test.event, test.answer)
 		if strings.TrimSpace(reply.Stdout) != test.stdout || reply.Status != test.status {
-			t.Errorf("%s %s %+v:\n got %d %s\nwant %d %s", test.client, test.event, test.answer, reply.Status, reply.Stdout, test.status, test.stdout)
+			t.Errorf(
+				"%s %s %+v:\n got %d %s\nwant %d %s",
+				test.client,
+				test.event,
+				test.answer,
+				reply.Status,
+				reply.Stdout,
+				test.status,
+				test.stdout,
+			)
 		}
 		if test.status == 2 && test.client != "generic" && reply.Stderr != "R\n" {
 			t.Errorf("%s %s: standard error is %q", test.client, test.event, reply.Stderr)
@@ -84,8 +102,16 @@ func TestReplies(t *testing.T) {
 }
 
 func TestAnEventCannotAnswerItself(t *testing.T) {
-	call, err := clients.Decode("generic", "", []byte(`{"event":"after_compact","mine":1,"status":"verified","decision":"deny"}`))
-	if got := clients.Encode(call, agent.Answer{}).Stdout; err != nil || got != `{"decision":"allow","event":"after_compact","mine":1}`+"\n" {
+	call, err := clients.Decode(
+		"generic",
+		"",
+		[]byte(`{"event":"after_compact","mine":1,"status":"verified","decision":"deny"}`),
+	)
+	if got := clients.Encode(
+		call,
+		agent.Answer{},
+	).Stdout; err != nil ||
+		got != `{"decision":"allow","event":"after_compact","mine":1}`+"\n" {
 		t.Errorf("got %s, %v", got, err)
 	}
 }

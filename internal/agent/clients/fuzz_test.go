@@ -22,7 +22,11 @@ func checkDecode(t *testing.T, client, eventName string, payload []byte) {
 			t.Fatalf("%s: an empty action: %+v", payload, action)
 		}
 	}
-	if reply := clients.Encode(call, agent.Answer{Deny: "no way"}); call.Kind == event.BeforeTool && !strings.Contains(reply.Stdout, "no way") {
+	if reply := clients.Encode(
+		call,
+		agent.Answer{Deny: "no way"},
+	); call.Kind == event.BeforeTool &&
+		!strings.Contains(reply.Stdout, "no way") {
 		t.Fatalf("%s: the refusal was lost: %+v", payload, reply)
 	}
 }

@@ -93,7 +93,8 @@ func TestCodexTranscriptNamesTheShellAndTheFolder(t *testing.T) {
 	}
 	payload := fmt.Sprintf(`{"transcript_path":%q,"tool_use_id":"c1","tool_name":"Bash","tool_input":{"command":"dir"}}`,
 		transcript)
-	if action := decode(t, "codex", "PreToolUse", payload).Actions[0]; action.Arg("shell") != "powershell" || action.Cwd != dir {
+	if action := decode(t, "codex", "PreToolUse", payload).Actions[0]; action.Arg("shell") != "powershell" ||
+		action.Cwd != dir {
 		t.Errorf("got %+v", action)
 	}
 }

@@ -86,11 +86,29 @@ func (p *pullRequest) act(ref, inputs string, status int, parts ...string) strin
 	p.Git("switch", "--quiet", "topic")
 
 	argv := []string{
-		"act", "pull_request", "--workflows", filepath.Join(scratch, "ci.yml"), "--eventpath", filepath.Join(scratch, "event.json"),
-		"--platform", "ubuntu-latest=-self-hosted", "--no-cache-server", "--container-daemon-socket", "-",
-		"--secret", "GITHUB_TOKEN=" + githubtest.Token, "--local-repository", action + "@" + ref + "=" + source,
-		"--env", "GITHUB_API_URL=" + p.api.URL, "--env", "GITHUB_SERVER_URL=" + p.api.URL,
-		"--env", "GITHUB_REPOSITORY=" + githubtest.Repository, "--env", "TEST_CACHE=" + p.cache,
+		"act",
+		"pull_request",
+		"--workflows",
+		filepath.Join(scratch, "ci.yml"),
+		"--eventpath",
+		filepath.Join(scratch, "event.json"),
+		"--platform",
+		"ubuntu-latest=-self-hosted",
+		"--no-cache-server",
+		"--container-daemon-socket",
+		"-",
+		"--secret",
+		"GITHUB_TOKEN=" + githubtest.Token,
+		"--local-repository",
+		action + "@" + ref + "=" + source,
+		"--env",
+		"GITHUB_API_URL=" + p.api.URL,
+		"--env",
+		"GITHUB_SERVER_URL=" + p.api.URL,
+		"--env",
+		"GITHUB_REPOSITORY=" + githubtest.Repository,
+		"--env",
+		"TEST_CACHE=" + p.cache,
 	}
 	goCaches := strings.Fields(run{scratch, os.Environ()}.expect(p.t, []string{"go", "env", "GOCACHE", "GOMODCACHE"}, 0))
 	env := []string{
@@ -121,9 +139,20 @@ func TestPassingPullRequestWithALinkCache(t *testing.T) {
   match: {artifact: content/**/*.md}
   checks: [links.internal, {links.http_status_is_200: {private_hosts: true}}]
 `)
-	p.Commit("my site/content/oolong.md", "---\ntitle: Oolong\n---\n\nSee [brewing](/brewing/) and [more]("+web.URL+"/tea).\n")
+	p.Commit(
+		"my site/content/oolong.md",
+		"---\ntitle: Oolong\n---\n\nSee [brewing](/brewing/) and [more]("+web.URL+"/tea).\n",
+	)
 	const inputs = "strict: true, only: 'links.internal, links.http_status_is_200'"
-	p.act(releasedTag, inputs, 0, "verified its checksum", "status=verified errors=0 waiting=false", "SARIF written", "## ✅ gatepost: verified")
+	p.act(
+		releasedTag,
+		inputs,
+		0,
+		"verified its checksum",
+		"status=verified errors=0 waiting=false",
+		"SARIF written",
+		"## ✅ gatepost: verified",
+	)
 	first := len(requests)
 	p.act(releasedCommit, inputs, 0, "Installed gatepost "+releasedTag, "status=verified")
 	if first == 0 || len(requests) != first {
@@ -185,9 +214,12 @@ func TestSiteIsBuiltWithTheHugoThatItPins(t *testing.T) {
 func TestDamagedReleaseIsNotRun(t *testing.T) {
 	p := open(t)
 	p.Commit()
-	p.api.Mux.HandleFunc("/"+action+"/releases/download/"+releasedTag+"/"+archive, func(w http.ResponseWriter, _ *http.Request) {
-		fmt.Fprint(w, "damaged")
-	})
+	p.api.Mux.HandleFunc(
+		"/"+action+"/releases/download/"+releasedTag+"/"+archive,
+		func(w http.ResponseWriter, _ *http.Request) {
+			fmt.Fprint(w, "damaged")
+		},
+	)
 	if output := p.act(releasedTag, "", 1, "does not match the checksum"); strings.Contains(output, "Gate and check") {
 		t.Errorf("the Action went on:\n%s", output)
 	}

@@ -81,15 +81,30 @@ func TestFaultsOfTheAPI(t *testing.T) {
 		t.Errorf("after an outage: %+v, %v", pull, err)
 	}
 	elsewhere := githubtest.New(t)
-	server.Mux.HandleFunc("/repos/"+githubtest.Repository+"/pulls/8/reviews", func(w http.ResponseWriter, _ *http.Request) {
-		w.Header().Set("Link", "<"+elsewhere.URL+`/more>; rel="next"`)
-		fmt.Fprint(w, "[]")
-	})
-	if _, err := client.Approver(t.Context(), 8, head, nil); err == nil || !strings.Contains(err.Error(), "token is not sent") {
+	server.Mux.HandleFunc(
+		"/repos/"+githubtest.Repository+"/pulls/8/reviews",
+		func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Link", "<"+elsewhere.URL+`/more>; rel="next"`)
+			fmt.Fprint(w, "[]")
+		},
+	)
+	if _, err := client.Approver(
+		t.Context(),
+		8,
+		head,
+		nil,
+	); err == nil ||
+		!strings.Contains(err.Error(), "token is not sent") {
 		t.Errorf("a page on another host: %v", err)
 	}
 	client.Token = "expired"
-	if _, err := client.Approver(t.Context(), githubtest.Number, head, nil); err == nil || !strings.Contains(err.Error(), "Bad credentials") {
+	if _, err := client.Approver(
+		t.Context(),
+		githubtest.Number,
+		head,
+		nil,
+	); err == nil ||
+		!strings.Contains(err.Error(), "Bad credentials") {
 		t.Errorf("a bad token: %v", err)
 	}
 }
@@ -102,7 +117,11 @@ func TestCommentIsUpdatedInPlace(t *testing.T) {
 		}
 	}
 	post("docs", "look-alike")
-	server.Set(githubtest.State{Comments: []githubtest.Comment{{User: githubtest.User{Login: "reader"}, Body: server.Comments()[0].Body}}})
+	server.Set(
+		githubtest.State{
+			Comments: []githubtest.Comment{{User: githubtest.User{Login: "reader"}, Body: server.Comments()[0].Body}},
+		},
+	)
 	post("docs", "first")
 	post("blog", "other")
 	post("docs", "second")

@@ -54,7 +54,8 @@ func sendCanaries(
 	settings, loadErr := trust.Load(installation.Target.Root, catalog)
 	stopped, said, err := send(ctx, client, installation, harmlessCanary)
 	if err == nil && stopped {
-		finding := Finding{Level: Fail, Message: "a harmless call was stopped: " + said, Fix: "remove the cause that it names"}
+		message := "a harmless call was stopped: " + said
+		finding := Finding{Level: Fail, Message: message, Fix: "remove the cause that it names"}
 		if loadErr == nil && len(settings.Config.Scopes) > 0 && strings.Contains(said, event.OutOfScope) {
 			finding.Level = Warn
 			finding.Fix = "the project has scopes, so set GATEPOST_SCOPE to one that allows the shell"

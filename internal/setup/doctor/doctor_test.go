@@ -33,7 +33,10 @@ func installed(t *testing.T, name string) (agent.Target, *agent.Client) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	plan, err := install.Install(t.Context(), install.Request{Target: target, Catalog: builtin.All(), Clients: []*agent.Client{client}})
+	plan, err := install.Install(
+		t.Context(),
+		install.Request{Target: target, Catalog: builtin.All(), Clients: []*agent.Client{client}},
+	)
 	if err == nil {
 		err = plan.Apply()
 	}

@@ -37,7 +37,12 @@ func launches() (posix, powerShell []launch) {
 			{"Cursor CLI in bash", "bash", hereDocument, false},
 		}, []launch{
 			{"PowerShell", "pwsh", asIs, true},
-			{"Cursor on Windows", "pwsh", func(command string) string { return quoted + " | & { $input | " + command + " }" }, false},
+			{
+				"Cursor on Windows",
+				"pwsh",
+				func(command string) string { return quoted + " | & { $input | " + command + " }" },
+				false,
+			},
 			{"Cursor CLI on Windows", "pwsh", func(command string) string { return quoted + " | & " + command }, false},
 		}
 }

@@ -32,7 +32,15 @@ func newWorld(t *testing.T, files map[string]string) world {
 	}
 	t.Setenv("HOME", home)
 	t.Setenv("XDG_STATE_HOME", t.TempDir())
-	w := world{t, agent.Target{Scope: agent.Personal, Home: home, Root: filepath.Join(home, "site"), Program: "/opt/Zoë's tools/gatepost"}}
+	w := world{
+		t,
+		agent.Target{
+			Scope:   agent.Personal,
+			Home:    home,
+			Root:    filepath.Join(home, "site"),
+			Program: "/opt/Zoë's tools/gatepost",
+		},
+	}
 	w.write("site/README.md", "")
 	for name, content := range files {
 		w.write(name, content)
@@ -163,7 +171,10 @@ func TestUndoKeepsLaterEdits(t *testing.T) {
 	w.write("site/gatepost.yaml", "mode: observe\n")
 	w.do(true)
 	files := w.files()
-	if got := strings.Join(strings.Fields(files[file]), ""); got != `{"hooks":{"Stop":[{"hooks":[{"command":"saydone"}]}]}}` {
+	if got := strings.Join(
+		strings.Fields(files[file]),
+		"",
+	); got != `{"hooks":{"Stop":[{"hooks":[{"command":"saydone"}]}]}}` {
 		t.Errorf("the settings are %s", got)
 	}
 	if files["site/gatepost.yaml"] != "mode: observe\n" {
@@ -175,11 +186,16 @@ func TestMovedProgramReplacesItsHooks(t *testing.T) {
 	w := newWorld(t, nil)
 	w.do(false, named(t, "codex"))
 	w.target.Program = "/new/gatepost"
-	if found := install.Find(named(t, "codex"), w.target); !found[0].Intact || found[0].Target.Program == w.target.Program {
+	if found := install.Find(
+		named(t, "codex"),
+		w.target,
+	); !found[0].Intact ||
+		found[0].Target.Program == w.target.Program {
 		t.Errorf("the earlier program was not recognised: %+v", found[0].Target)
 	}
 	w.do(false, named(t, "codex"))
-	if hooks := w.files()["site/.codex/hooks.json"]; strings.Contains(hooks, "tools") || strings.Count(hooks, "--event Stop") != 1 {
+	if hooks := w.files()["site/.codex/hooks.json"]; strings.Contains(hooks, "tools") ||
+		strings.Count(hooks, "--event Stop") != 1 {
 		t.Errorf("the hooks are:\n%s", hooks)
 	}
 }
@@ -206,7 +222,10 @@ func TestFilesThatCannotBeMergedStopEverything(t *testing.T) {
 		"site/.opencode/plugins/gatepost.local.ts": {"export const Mine = 1", "gatepost did not write this file"},
 	} {
 		w := newWorld(t, map[string]string{file: test[0]})
-		_, err := install.Install(t.Context(), install.Request{Target: w.target, Catalog: builtin.All(), Clients: clients.Installable()})
+		_, err := install.Install(
+			t.Context(),
+			install.Request{Target: w.target, Catalog: builtin.All(), Clients: clients.Installable()},
+		)
 		if err == nil || !strings.Contains(err.Error(), test[1]) {
 			t.Errorf("%s: got %v, want %q", file, err, test[1])
 		}

@@ -79,8 +79,12 @@ func New(tb testing.TB) *Server {
 	s.handle("GET", "commits/{id}/pulls", func(http.ResponseWriter, *http.Request) any {
 		return []any{map[string]any{"number": Number, "head": map[string]string{"sha": s.state.Head}}}
 	})
-	s.handle("GET", pull+"/reviews", func(w http.ResponseWriter, r *http.Request) any { return page(w, r, s.state.Reviews) })
-	s.handle("GET", issue+"/comments", func(w http.ResponseWriter, r *http.Request) any { return page(w, r, s.state.Comments) })
+	s.handle("GET", pull+"/reviews", func(w http.ResponseWriter, r *http.Request) any {
+		return page(w, r, s.state.Reviews)
+	})
+	s.handle("GET", issue+"/comments", func(w http.ResponseWriter, r *http.Request) any {
+		return page(w, r, s.state.Comments)
+	})
 	s.handle("GET", "collaborators/writer/permission", permission("write"))
 	s.handle("GET", "collaborators/reader/permission", permission("read"))
 	s.handle("POST", issue+"/comments", func(_ http.ResponseWriter, r *http.Request) any {
