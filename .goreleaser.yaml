@@ -33,7 +33,10 @@ nfpms:
     description: Checks what AI agents do and write in a repository
     maintainer: The gatepost authors
     license: Apache-2.0
+    section: devel
     recommends: [git]
+    contents:
+      - {src: LICENSE, dst: /usr/share/doc/gatepost/copyright}
 
 # go run ./packaging makes the npm packages and the Homebrew formula from what this leaves in dist.
 checksum:

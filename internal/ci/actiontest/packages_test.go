@@ -30,11 +30,13 @@ func TestNPMPackage(t *testing.T) {
 	inSource.expect(t, []string{"cat", filepath.Join(dist, "gatepost.rb")}, 0, archive+"\"\n    sha256 \""+sum)
 
 	packages, _ := filepath.Glob(filepath.Join(dist, "npm", "*"))
+	inSource.expect(t, append([]string{"npm", "pack", "--pack-destination", dist}, packages...), 0)
+	tarballs, _ := filepath.Glob(filepath.Join(dist, "*.tgz"))
 	project := t.TempDir()
 	developer := run{project, append(os.Environ(), "HOME="+t.TempDir(), "CLAUDE_PROJECT_DIR="+project)}
 	must(t, os.WriteFile(filepath.Join(project, "package.json"), []byte("{}"), 0o644))
-	install := []string{"npm", "install", "--save-dev", "--offline", "--ignore-scripts", "--install-links"}
-	developer.expect(t, append(install, packages...), 0)
+	install := []string{"npm", "install", "--save-dev", "--offline", "--ignore-scripts"}
+	developer.expect(t, append(install, tarballs...), 0)
 	developer.expect(t, []string{"npx", "--offline", "gatepost", "init", "--shared", "--agent", "claude,opencode"}, 0)
 	native := filepath.Join(project, "node_modules", "gatepost", "native")
 	doesTheMainJob(t, native, "SNAPSHOT")
@@ -45,6 +47,16 @@ func TestNPMPackage(t *testing.T) {
 	developer.expect(t, append(doctor, "--agent", "claude"), 0, "a harmless call passed and a risky one was stopped")
 	must(t, os.Remove(filepath.Join(filepath.Dir(native), "bin", "gatepost")))
 	developer.expect(t, append(doctor, "--agent", "claude"), 0, "a harmless call passed and a risky one was stopped")
+}
+
+func TestNPMPackageWithoutItsPlatformSaysSo(t *testing.T) {
+	project := t.TempDir()
+	for name, to := range map[string]string{"gatepost": "bin/gatepost", "link.js": "link.js"} {
+		run{project, nil}.expect(t, []string{"install", "-D", filepath.Join(source, "packaging", "npm", name), to}, 0)
+	}
+	developer := run{project, os.Environ()}
+	developer.expect(t, []string{"node", "link.js"}, 0, "is not installed")
+	developer.expect(t, []string{"node", "bin/gatepost", "version"}, 2, "is not installed")
 }
 
 func TestCloudScript(t *testing.T) {
