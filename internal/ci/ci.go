@@ -155,11 +155,11 @@ func runChange(ctx context.Context, req Request, c *change) (*Outcome, error) {
 	}
 	managedObjects := judging.managedObjects(verdicts)
 	objectToCheckChanges(verdicts, runner.CheckChanges(req.forRunner(c.root, judging, c.Change)))
-	leave := seekApproval(ctx, req, c.head, judging.config, verdicts)
+	signOff := seekApproval(ctx, req, c.head, judging.config, verdicts)
 
 	if judging.absent && !proposed.absent || judging.err != nil {
 		rules := "The base has no usable settings, so the defaults apply until the change's own are approved."
-		if leave.granted != "" && proposed.err == nil {
+		if signOff.granted != "" && proposed.err == nil {
 			judging, rules = proposed, "The base has no usable settings, so the change's own apply."
 		}
 		out.Notes = append(out.Notes, rules)
@@ -168,13 +168,13 @@ func runChange(ctx context.Context, req Request, c *change) (*Outcome, error) {
 	if changesSettings {
 		validation = validate(ctx, c.root, proposed)
 	}
-	req.Checks.Approved = func(string) bool { return leave.granted != "" }
+	req.Checks.Approved = func(string) bool { return signOff.granted != "" }
 	if err := out.check(ctx, req.forRunner(c.root, judging, c.Change)); err != nil {
 		return nil, err
 	}
 	// A settings file that only another one names comes to light as the checks run.
-	if objectToCheckChanges(verdicts, out.Unapproved) && !leave.needed {
-		if leave = seekApproval(ctx, req, c.head, judging.config, verdicts); leave.granted != "" {
+	if objectToCheckChanges(verdicts, out.Unapproved) && !signOff.needed {
+		if signOff = seekApproval(ctx, req, c.head, judging.config, verdicts); signOff.granted != "" {
 			if err := out.check(ctx, out.Checked); err != nil {
 				return nil, err
 			}
@@ -182,8 +182,8 @@ func runChange(ctx context.Context, req Request, c *change) (*Outcome, error) {
 	}
 	// Managed settings are read from the disk, so their mode may be the change's own.
 	out.observe(judging.config.Mode == config.Observe && !managedObjects && !c.touches(judging.managedPaths()))
-	out.add(validation, leave.report(verdicts, c.credentialLines))
-	out.Decisions, out.NeedsApproval = verdicts, leave.needed && leave.granted == ""
+	out.add(validation, signOff.report(verdicts, c.credentialLines))
+	out.Decisions, out.NeedsApproval = verdicts, signOff.needed && signOff.granted == ""
 	return out, nil
 }
 
