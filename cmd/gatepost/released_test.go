@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 	"testing/fstest"
+	"time"
 
 	"github.com/rogpeppe/go-internal/txtar"
 
@@ -21,12 +22,12 @@ import (
 
 // releasedHome unpacks what the first release stored, and returns its project
 // and a function that runs a shell command there.
-func releasedHome(t *testing.T) (site string, run func(command, input string) (string, int)) {
+func releasedHome(t *testing.T, name string) (site string, run func(command, input string) (string, int)) {
 	t.Helper()
 	if runtime.GOOS == "windows" {
 		t.Skip("the files were stored on a POSIX system")
 	}
-	archive, err := txtar.ParseFile("testdata/released.txtar")
+	archive, err := txtar.ParseFile(filepath.Join("testdata", name))
 	bin, buildErr := testbin.Build("...")
 	if err != nil || buildErr != nil {
 		t.Fatal(err, buildErr)
@@ -34,12 +35,19 @@ func releasedHome(t *testing.T) (site string, run func(command, input string) (s
 	home := project.Resolve(t.TempDir())
 	site = filepath.Join(home, "site")
 	hash := fmt.Sprintf("%x", sha256.Sum256([]byte(site)))
-	moved, files := strings.NewReplacer("/home/dev", home, "LONGHASH", hash, "SHORTHASH", hash[:16]), fstest.MapFS{}
+	// Requests expire, so the run that waits is moved to the present.
+	in := func(d time.Duration) string { return time.Now().UTC().Add(d).Format("2006-01-02T15:04") }
+	moved := strings.NewReplacer("/home/dev", home, "LONGHASH", hash, "SHORTHASH", hash[:16],
+		"2027-01-03T02:06", in(-time.Minute), "2027-01-03T14:06", in(12*time.Hour))
+	files := fstest.MapFS{}
 	for _, file := range archive.Files {
 		files[moved.Replace(file.Name)] = &fstest.MapFile{Data: []byte(moved.Replace(string(file.Data)))}
 	}
-	const dir = ".local/state/gatepost/runs/released-d29eae1372c39624/"
-	files[dir+"ledger-000001.jsonl"].Data, files[dir+"head"].Data = reseal(files[dir+"ledger-000001.jsonl"].Data)
+	for name, file := range files {
+		if dir, isLedger := strings.CutSuffix(name, "ledger-000001.jsonl"); isLedger {
+			file.Data, files[dir+"head"].Data = reseal(file.Data)
+		}
+	}
 	if err := os.CopyFS(home, files); err != nil {
 		t.Fatal(err)
 	}
@@ -66,7 +74,7 @@ func reseal(stored []byte) (ledger, head []byte) {
 }
 
 func TestReleasedStateOpensWhole(t *testing.T) {
-	_, run := releasedHome(t)
+	_, run := releasedHome(t, "released.txtar")
 	for command, want := range map[string]string{
 		"gatepost log verify":           "runs: 1, lines: 13",
 		"gatepost status":               "released  verified",
@@ -79,8 +87,21 @@ func TestReleasedStateOpensWhole(t *testing.T) {
 	}
 }
 
+func TestReleasedRequestsOpen(t *testing.T) {
+	_, run := releasedHome(t, "released_waiting.txtar")
+	for command, want := range map[string]string{
+		"gatepost log verify": "runs: 1, lines: 16",
+		"gatepost status":     "Run r1 waits: kubectl delete pod x\n  gatepost approve 3dfe978b",
+		"gatepost report":     "Calls: 3. Stopped: 2.",
+	} {
+		if output, _ := run(command, ""); !strings.Contains(output, want) {
+			t.Errorf("%s lacks %q:\n%s", command, want, output)
+		}
+	}
+}
+
 func TestReleasedHooksStillGate(t *testing.T) {
-	site, run := releasedHome(t)
+	site, run := releasedHome(t, "released.txtar")
 	for name, test := range map[string]struct{ file, event string }{
 		"claude":  {".claude/settings.json", "PreToolUse"},
 		"codex":   {".codex/hooks.json", "PreToolUse"},
