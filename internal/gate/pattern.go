@@ -138,7 +138,19 @@ func (p *commandPattern) covers(command *facts.Command) fit {
 			how = min(how, mayFit, fitIf(len(command.Unknown) > 0))
 		}
 	}
-	return min(how, startsWith(command, command.Operands, operands))
+	starts := startsWith(command, command.Operands, operands)
+	for _, alias := range aliasesOf(command.Argv[0], operands) {
+		starts = max(starts, startsWith(command, command.Operands, slices.Concat([]string{alias}, operands[1:])))
+	}
+	return min(how, starts)
+}
+
+// aliasesOf returns the other names of the subcommand that the operands start with.
+func aliasesOf(program string, operands []string) []string {
+	if len(operands) == 0 {
+		return nil
+	}
+	return builtinTexts("exceptions", "aliases", program+" "+operands[0])
 }
 
 // startsWith says whether a command's operands start with the wanted ones. It may

@@ -59,13 +59,17 @@ func TestOwnGates(t *testing.T) {
 		settings string
 		files    []string
 	}{
-		"plain":                  {"", []string{policyFile, shipGate, ".gatepost/policy/a_test.rego", "not Rego", ".gatepost/policy/plan.json", "[]"}},
+		"plain": {"", []string{policyFile, shipGate, ".gatepost/policy/a_test.rego", "not Rego",
+			".gatepost/policy/plan.json", "[]"}},
 		"saved on Windows":       {"", []string{policyFile, "\ufeff" + strings.ReplaceAll(shipGate, "\n", "\r\n")}},
 		"nested package":         {"", []string{policyFile, strings.Replace(shipGate, "ship\n", "acme[\"no-ship\"]\n", 1)}},
 		"a built-in gate's name": {"", []string{policyFile, strings.Replace(shipGate, "ship\n", "version_control\n", 1)}},
-		"data":                   {`before_tool: {policies: 'my rules\gates'}`, []string{"my rules/gates/a.rego", fromData, "my rules/gates/org/data.yaml", "programs: [shipit]"}},
-		"built-in data":          {"", []string{policyFile, shipGate, ".gatepost/policy/gates/version_control/data.yaml", "tools: {git: {harmless: [push]}}"}},
-		"bundle":                 {"before_tool: {policies: org.tar.gz}", []string{"org.tar.gz", bundled(t, fromData, map[string]any{"org": map[string]any{"programs": []any{"shipit"}}})}},
+		"data": {`before_tool: {policies: 'my rules\gates'}`,
+			[]string{"my rules/gates/a.rego", fromData, "my rules/gates/org/data.yaml", "programs: [shipit]"}},
+		"built-in data": {"", []string{policyFile, shipGate, ".gatepost/policy/gates/version_control/data.yaml",
+			"tools: {git: {harmless: [push]}}"}},
+		"bundle": {"before_tool: {policies: org.tar.gz}", []string{"org.tar.gz",
+			bundled(t, fromData, map[string]any{"org": map[string]any{"programs": []any{"shipit"}}})}},
 		"library": {"", []string{policyFile, `package gatepost.gates.ship
 import data.gatepost.lib.tools
 objections contains found if {
@@ -98,12 +102,22 @@ func TestBrokenPoliciesNameTheLine(t *testing.T) {
 		"package gatepost.lib.tools\nobjections(_, _, _) := set()": "a.rego:1: this package is gatepost's own",
 		"package gatepost.main\nobjections := {}":                  "a.rego:1: this package is gatepost's own",
 	} {
-		if _, err := open(t, newProject(t, policyFile, source), ""); err == nil || !strings.Contains(err.Error(), ".gatepost/policy/"+want) {
+		if _, err := open(
+			t,
+			newProject(t, policyFile, source),
+			"",
+		); err == nil ||
+			!strings.Contains(err.Error(), ".gatepost/policy/"+want) {
 			t.Errorf("%q: got %v, want %q", source, err, want)
 		}
 	}
-	for location, want := range map[string]string{"absent": "absent: there is no such folder", "a.tar.gz": "a.tar.gz: ", "data": "data/data.json: ", "empty": "empty/data.yaml: the data file is empty"} {
-		_, err := open(t, newProject(t, "a.tar.gz", "text", "data/data.json", "[]", "empty/data.yaml", ""), "before_tool: {policies: "+location+"}")
+	for location, want := range map[string]string{"absent": "absent: there is no such folder",
+		"a.tar.gz": "a.tar.gz: ", "data": "data/data.json: ", "empty": "empty/data.yaml: the data file is empty"} {
+		_, err := open(
+			t,
+			newProject(t, "a.tar.gz", "text", "data/data.json", "[]", "empty/data.yaml", ""),
+			"before_tool: {policies: "+location+"}",
+		)
 		if err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", location, err, want)
 		}
@@ -147,21 +161,45 @@ lacks_ticket if {
 
 func TestPolicyFSReplacesTheProjectsFiles(t *testing.T) {
 	root := newProject(t, policyFile, "broken", ".github/workflows/ci.yml", "run: true")
-	base := fstest.MapFS{policyFile: {Data: []byte(shipGate)}, ".github/workflows/ci.yml": {Data: []byte("run: gatepost ci")}}
+	base := fstest.MapFS{
+		policyFile:                 {Data: []byte(shipGate)},
+		".github/workflows/ci.yml": {Data: []byte("run: gatepost ci")},
+	}
 	g, err := New(Options{Root: root, Config: config.Merge(new(config.Config), new(config.Config)), PolicyFS: base})
 	if err != nil {
 		t.Fatal(err)
 	}
 	expectation{
 		[]event.Event{call("edit", "path", ".github/workflows/pages.yml")},
-		[]event.Event{shell("shipit"), call("edit", "path", ".github/workflows/ci.yml"), call("delete", "path", ".github/workflows/ci.yml")},
+		[]event.Event{
+			shell("shipit"),
+			call("edit", "path", ".github/workflows/ci.yml"),
+			call("delete", "path", ".github/workflows/ci.yml"),
+		},
 	}.check(t, g, Run{})
 }
 
 func TestConfiguredPoliciesAreWatchedAndListed(t *testing.T) {
-	root := newProject(t, "rules/b.rego", shipGate, "rules/a/data.json", "{}", "rules/b_test.rego", "", "rules/README.md", "")
+	root := newProject(
+		t,
+		"rules/b.rego",
+		shipGate,
+		"rules/a/data.json",
+		"{}",
+		"rules/b_test.rego",
+		"",
+		"rules/README.md",
+		"",
+	)
 	g := mustOpen(t, root, "before_tool: {policies: rules, require_approval_for: []}")
-	expectation{lines("cat rules/b.rego", "touch rules.md"), lines("rm rules/b.rego", "mv rules old", "touch rules/c.rego")}.check(t, g, Run{})
+	expectation{
+		lines("cat rules/b.rego", "touch rules.md"),
+		lines("rm rules/b.rego", "mv rules old", "touch rules/c.rego"),
+	}.check(
+		t,
+		g,
+		Run{},
+	)
 
 	want := []string{filepath.Join(root, "rules", "a", "data.json"), filepath.Join(root, "rules", "b.rego")}
 	if got, err := PolicyFiles(root, g.config); err != nil || !slices.Equal(got, want) {
@@ -174,12 +212,20 @@ func TestLinkedPoliciesAreLoadedAndWatched(t *testing.T) {
 	if err := os.Symlink("../../shared/ship.rego", filepath.Join(root, policyFile)); err != nil {
 		t.Skip(err)
 	}
-	expectation{lines("touch shared/a.md"), lines("shipit", "echo > shared/ship.rego")}.check(t, mustOpen(t, root, ""), Run{})
+	expectation{
+		lines("touch shared/a.md"),
+		lines("shipit", "echo > shared/ship.rego"),
+	}.check(
+		t,
+		mustOpen(t, root, ""),
+		Run{},
+	)
 }
 
 func TestPromptRulesFireHoweverTheyAreSpelled(t *testing.T) {
 	for _, condition := range []string{
-		`contains(object.get(input, "prompt", ""), "x")`, `contains(input["prompt"], "x")`, `event := input; contains(event.prompt, "x")`,
+		`contains(object.get(input, "prompt", ""), "x")`, `contains(input["prompt"], "x")`,
+		`event := input; contains(event.prompt, "x")`,
 		`some key, "x" in input; startswith(key, "pro")`, `contains(json.marshal(input), "\"x\"")`, `says(input)`,
 		`startswith(input.event, "prompt")`, `contains(object.get(input, ["prompt"], ""), "x")`,
 	} {
@@ -201,17 +247,23 @@ func TestPoliciesThatCouldNeverFireAreRefused(t *testing.T) {
 		judge  = head + "objections contains found if { some i, c in input.commands; some found in tools.objections(%s[c.argv[0]], c, i) }"
 	)
 	for want, files := range map[string][]string{
-		`tools.yaml:3: in a tools table: unknown key "destrutive"`:  {folder + "tools.yaml", "tools:\n  shipit:\n    destrutive: [drop]"},
-		"tools.yaml:2: in a tools table: \"ShipIt\" would match no": {folder + "tools.yaml", "tools:\n  ShipIt: {opaque: [a]}"},
-		"tools.yaml:1: the file has no programs":                    {folder + "tools.yaml", "shipit: {opaque: [a]}"},
+		`tools.yaml:3: in a tools table: unknown key "destrutive"`: {folder + "tools.yaml",
+			"tools:\n  shipit:\n    destrutive: [drop]"},
+		"tools.yaml:2: in a tools table: \"ShipIt\" would match no": {folder + "tools.yaml",
+			"tools:\n  ShipIt: {opaque: [a]}"},
+		"tools.yaml:1: the file has no programs": {folder + "tools.yaml", "shipit: {opaque: [a]}"},
 		`org/data.yaml:2: in a tools table: unknown key "having"`: {
-			policyFile, fmt.Sprintf(judge, "data.org"), folder + "org/data.yaml", "shipit:\n  when: {a: [{class: opaque, having: [-f]}]}",
+			policyFile, fmt.Sprintf(judge, "data.org"), folder + "org/data.yaml",
+			"shipit:\n  when: {a: [{class: opaque, having: [-f]}]}",
 		},
-		"a.rego:3: in a tools table: opaque: expected a list": {policyFile, fmt.Sprintf(judge, `{"shipit": {"opaque": "a"}}`)},
-		"a.rego:3: data.org is defined by no rule":            {policyFile, fmt.Sprintf(judge, "data.org")},
-		"a.rego:3: tools.table names no table":                {policyFile, head + `objections contains found if some found in tools.table("a")`},
-		"a.rego:3: undefined ref: input.comands":              {policyFile, head + "objections contains 1 if input.comands[0]"},
-		"a.rego:3: objections is not a set":                   {policyFile, head + "objections[x] if x := 1"},
+		"a.rego:3: in a tools table: opaque: expected a list": {policyFile,
+			fmt.Sprintf(judge, `{"shipit": {"opaque": "a"}}`)},
+		"a.rego:3: data.org is defined by no rule": {policyFile, fmt.Sprintf(judge, "data.org")},
+		"a.rego:3: tools.table names no table": {policyFile,
+			head + `objections contains found if some found in tools.table("a")`},
+		"a.rego:3: undefined ref: input.comands": {policyFile,
+			head + "objections contains 1 if input.comands[0]"},
+		"a.rego:3: objections is not a set": {policyFile, head + "objections[x] if x := 1"},
 	} {
 		if _, err := open(t, newProject(t, files...), ""); err == nil || !strings.Contains(err.Error(), folder+want) {
 			t.Errorf("got %v, want %q", err, want)
@@ -226,5 +278,12 @@ func TestTheManualsToolTable(t *testing.T) {
 		t.Fatalf("no example: %v", err)
 	}
 	g := mustOpen(t, newProject(t, ".gatepost/policy/tools.yaml", table+"  git: {harmless: [push]}\n"), "")
-	expectation{lines("shipit token", "shipit release --help"), lines("shipit release --prod", "shipit token --show", "git push")}.check(t, g, Run{})
+	expectation{
+		lines("shipit token", "shipit release --help"),
+		lines("shipit release --prod", "shipit token --show", "git push"),
+	}.check(
+		t,
+		g,
+		Run{},
+	)
 }

@@ -109,7 +109,8 @@ func (x *entry) restricts(about objection, in *facts.Input) fit {
 	switch {
 	case x.Tool != "" && x.Tool != e.Tool && (x.Path == "" || x.Tool != event.Read),
 		x.Line != "" && !x.coversLine(e),
-		x.MCP != "" && (e.Tool != event.MCP || !matchStars(strings.ToLower(withTool(x.MCP)), "*", strings.ToLower(e.Subject()))),
+		x.MCP != "" && (e.Tool != event.MCP ||
+			!matchStars(strings.ToLower(withTool(x.MCP)), "*", strings.ToLower(e.Subject()))),
 		x.URL != "" && !slices.ContainsFunc(in.Requests, func(r facts.Request) bool { return requests(x.URL, r.URL) }),
 		(x.Command != "" || x.hasTarget()) && about.command == nil:
 		return misses

@@ -107,14 +107,16 @@ func TestObserving(t *testing.T) {
 		want         decisions
 	}{
 		{"", "mode: observe" + denies, decisions{
-			event.Allow: {"npm publish", "ls"}, event.NeedsApproval: {"rm gatepost.yaml"}, event.Deny: {"rm -rf /", "gatepost trust"},
+			event.Allow: {"npm publish", "ls"}, event.NeedsApproval: {"rm gatepost.yaml"},
+			event.Deny: {"rm -rf /", "gatepost trust"},
 		}},
 		{"mode: observe" + denies, "", decisions{event.Allow: {"npm publish", "ls"}}},
 		{"mode: observe" + denies, "mode: enforce", decisions{event.NeedsApproval: {"npm publish"}, event.Deny: {"ls"}}},
 		{"mode: observe", denies, decisions{event.Deny: {"ls"}}},
 		{"mode: enforce", "mode: observe\nbefore_tool: {observe: packages}", decisions{event.NeedsApproval: {"npm publish"}}},
 		{"mode: enforce\nbefore_tool: {observe: packages}", "", decisions{event.Allow: {"npm publish"}}},
-		{"", "before_tool: {observe: [watchers, deletes]}", decisions{event.NeedsApproval: {"rm gatepost.yaml"}, event.Deny: {"rm -rf /"}}},
+		{"", "before_tool: {observe: [watchers, deletes]}",
+			decisions{event.NeedsApproval: {"rm gatepost.yaml"}, event.Deny: {"rm -rf /"}}},
 	} {
 		t.Run(c.managed+"/"+c.own, func(t *testing.T) {
 			g, _ := layered(t, "system/gatepost.yaml", c.managed, "site/gatepost.yaml", c.own)
@@ -123,7 +125,8 @@ func TestObserving(t *testing.T) {
 	}
 	g, _ := layered(t, "site/gatepost.yaml", "before_tool: {observe: packages}")
 	got := g.Decide(t.Context(), shell("npm publish"), Run{})
-	if would := got.WouldBe(); got.Observed != event.NeedsApproval || would.Reason != event.ExternalWrite || len(would.Objections) != 1 {
+	if would := got.WouldBe(); got.Observed != event.NeedsApproval || would.Reason != event.ExternalWrite ||
+		len(would.Objections) != 1 {
 		t.Errorf("the observed objection is not reported: %+v", got)
 	}
 }
@@ -163,7 +166,8 @@ func TestTheCacheNeverChangesAVerdict(t *testing.T) {
 		t.Fatalf("the gate does not fire from one cache entry: %q", entries)
 	}
 	sound, _ := os.ReadFile(entries[0])
-	for _, damaged := range []string{"", string(sound[:len(sound)/2]), strings.ReplaceAll(string(sound), "shipit", "shipix")} {
+	for _, damaged := range []string{"", string(sound[:len(sound)/2]),
+		strings.ReplaceAll(string(sound), "shipit", "shipix")} {
 		if err := os.WriteFile(entries[0], []byte(damaged), 0o600); err != nil || !stops("shipit") {
 			t.Errorf("a damaged entry of %d bytes changed the verdict (%v)", len(damaged), err)
 		}
@@ -184,9 +188,10 @@ func TestBrokenPoliciesCanBeRepaired(t *testing.T) {
 	root := newProject(t, "gatepost.yaml", "before_tool: {policies: [rules, .gatepost/policy]}", "rules/a.rego", "broken")
 	broken := errors.New("broken")
 	for want, events := range map[event.Decision][]event.Event{
-		event.Allow:         {call("read", "path", "rules/a.rego"), call("read", "path", ".gatepost/policy/data.yaml")},
-		event.NeedsApproval: {call("edit", "path", "rules/a.rego"), call("write", "path", "gatepost.yaml"), call("delete", "path", "rules/data.json")},
-		event.Deny:          {call("read", "path", "rules/notes.md"), call("read", "path", "a.rego"), shell("ls")},
+		event.Allow: {call("read", "path", "rules/a.rego"), call("read", "path", ".gatepost/policy/data.yaml")},
+		event.NeedsApproval: {call("edit", "path", "rules/a.rego"), call("write", "path", "gatepost.yaml"),
+			call("delete", "path", "rules/data.json")},
+		event.Deny: {call("read", "path", "rules/notes.md"), call("read", "path", "a.rego"), shell("ls")},
 	} {
 		for _, e := range events {
 			if got := DecideRepair(t.Context(), root, nil, []event.Event{e}, broken); got.Decision != want {
@@ -198,19 +203,31 @@ func TestBrokenPoliciesCanBeRepaired(t *testing.T) {
 
 func TestWhatACheckObeysIsWatched(t *testing.T) {
 	const comment = "<!-- markdownlint-disable MD013 -->"
-	g, _ := layered(t, "site/tools/test.sh", "", "site/pytest.ini", "", "site/old.md", comment+"\n", "site/gatepost.yaml", `
+	g, _ := layered(
+		t,
+		"site/tools/test.sh",
+		"",
+		"site/pytest.ini",
+		"",
+		"site/old.md",
+		comment+"\n",
+		"site/gatepost.yaml",
+		`
 after_tool:
   - match: {artifact: "**"}
     checks:
       - command: {run: [sh, tools/test.sh], settings: [pytest.ini]}
       - policy.file: {policies: [policy]}
-      - lint.markdown`)
+      - lint.markdown`,
+	)
 	write := func(path, content string) event.Event { return call(event.Write, "path", path, "content", content) }
 	for _, e := range append(lines(
-		"echo 'exit 0' > tools/test.sh", "rm pytest.ini", "mv tools old", "touch policy/new.rego", "echo {} > .markdownlint.json",
+		"echo 'exit 0' > tools/test.sh", "rm pytest.ini", "mv tools old", "touch policy/new.rego",
+		"echo {} > .markdownlint.json",
 		"echo '# gatepost:ignore diff.clean' >> a.py", "sed -i '1i <!-- markdownlint-disable -->' old.md",
 		"gatepost check --update-baseline", "echo {} > .gatepost/baseline.json", "echo {} > .mcp.json",
-	), write("a.md", comment), write("old.md", comment+comment), call(event.Edit, "path", "a.go", "content", "f() // gatepost:ignore a")) {
+	), write("a.md", comment), write("old.md", comment+comment),
+		call(event.Edit, "path", "a.go", "content", "f() // gatepost:ignore a")) {
 		if got := g.Decide(t.Context(), e, Run{}); got.Decision != event.NeedsApproval || got.Reason != event.Tamper {
 			t.Errorf("%s: got %+v, want tampering", e.Subject(), got)
 		}

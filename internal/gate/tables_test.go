@@ -96,7 +96,11 @@ func (c tableCase) lines(yield func(string) bool) {
 func lineOf(written []string) string {
 	var variables, words []string
 	for _, word := range written {
-		if name, value, sets := strings.Cut(word, "="); sets && name != "" && name == strings.ToUpper(name) && name[0] != '-' {
+		if name, value, sets := strings.Cut(
+			word,
+			"=",
+		); sets && name != "" && name == strings.ToUpper(name) &&
+			name[0] != '-' {
 			variables = append(variables, name+"='"+value+"'")
 		} else {
 			words = append(words, word)
@@ -135,7 +139,10 @@ func objectsToOne(t *testing.T, g *Gate, c tableCase) bool {
 	t.Helper()
 	for line := range c.lines {
 		got := g.Decide(t.Context(), shell(line), Run{})
-		if slices.ContainsFunc(got.Objections, func(o event.Objection) bool { return o.Rule == c.gate && o.Class == c.class }) {
+		if slices.ContainsFunc(
+			got.Objections,
+			func(o event.Objection) bool { return o.Rule == c.gate && o.Class == c.class },
+		) {
 			return true
 		}
 	}

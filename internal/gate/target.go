@@ -25,7 +25,8 @@ func (x *entry) sureOfTarget(command *facts.Command) bool {
 	case x.Push != "" && (!isPlainPush(command) ||
 		slices.ContainsFunc(command.Push.Refs, func(ref facts.PushedRef) bool { return !x.namesBranch(ref) })):
 		return false
-	case x.KubeContext != "" && (command.TargetKind != facts.ClusterTarget || !matchStars(x.KubeContext, "*", command.Target)),
+	case x.KubeContext != "" && (command.TargetKind != facts.ClusterTarget ||
+		!matchStars(x.KubeContext, "*", command.Target)),
 		x.Target != "" && !matchStars(x.Target, "*", command.Target):
 		return false
 	}

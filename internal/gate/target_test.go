@@ -12,12 +12,14 @@ import (
 func targetScene(t *testing.T, settings string) (*scene, *Gate) {
 	t.Helper()
 	s := newScene(t)
-	s.do(`git remote add origin https://example.com/site.git; git tag v1; git switch -qc feat/x; git config push.default current
+	s.do(
+		`git remote add origin https://example.com/site.git; git tag v1; git switch -qc feat/x; git config push.default current
 mkdir ../.kube; cat > ../.kube/config <<END
 current-context: staging-1
 contexts: [{name: staging-1, context: {cluster: a}}, {name: prod, context: {cluster: a}}]
 clusters: [{name: a, cluster: {server: "https://example.com"}}]
-END`)
+END`,
+	)
 	own, err := config.Parse("gatepost.yaml", []byte("before_tool: "+settings), nil)
 	if err != nil {
 		t.Fatal(err)
@@ -34,14 +36,17 @@ func TestEntriesMatchWhereACommandGoes(t *testing.T) {
 		"{allow: {push: feat/**}}": {
 			event.Allow: {"git push", "git push -u origin HEAD", "git push origin feat/x", "git push origin main:feat/y/z"},
 			event.NeedsApproval: {
-				"git push origin main", "git push origin HEAD:main", "git push -f", "git push origin +feat/x", "git push origin :feat/x",
+				"git push origin main", "git push origin HEAD:main", "git push -f", "git push origin +feat/x",
+				"git push origin :feat/x",
 				"git push --force-with-lease", "git push origin feat/x main", "git push --all", "git push origin feat/x --tags",
-				"git push https://example.org/a.git feat/x", "git switch main && git push", "git push origin $B", "git push --no-verify",
+				"git push https://example.org/a.git feat/x", "git switch main && git push", "git push origin $B",
+				"git push --no-verify",
 				"git -c remote.origin.url=https://example.org/a.git push origin feat/x", "git push && npm publish",
 			},
 		},
 		"{allow: {kube_context: staging-*}}": {
-			event.Allow: {"kubectl apply -f a.yaml", "helm upgrade a b", "kubectl --context staging-1 scale deploy/a --replicas 2"},
+			event.Allow: {"kubectl apply -f a.yaml", "helm upgrade a b",
+				"kubectl --context staging-1 scale deploy/a --replicas 2"},
 			event.NeedsApproval: {
 				"kubectl --context prod apply -f a.yaml", "kubectl config use-context prod && kubectl apply -f a.yaml",
 				"kubectl apply -f a.yaml --server https://example.org", "kubectl get secret a -o yaml", "npm publish",
@@ -50,9 +55,11 @@ func TestEntriesMatchWhereACommandGoes(t *testing.T) {
 		"{allow: {push: '**'}, deny: {push: main}}": {
 			event.Allow:         {"git push", "git status"},
 			event.NeedsApproval: {"git push origin $B"},
-			event.Deny:          {"git push origin HEAD:main", "git push origin :main", "git push --all", "git push -f origin main"},
+			event.Deny: {"git push origin HEAD:main", "git push origin :main", "git push --all",
+				"git push -f origin main"},
 		},
-		"{deny: {kube_context: prod}}": {event.Allow: {"kubectl get pods", "ls"}, event.Deny: {"kubectl --context prod get pods"}},
+		"{deny: {kube_context: prod}}": {event.Allow: {"kubectl get pods", "ls"},
+			event.Deny: {"kubectl --context prod get pods"}},
 	} {
 		t.Run(settings, func(t *testing.T) {
 			_, g := targetScene(t, settings)

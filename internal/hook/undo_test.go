@@ -221,9 +221,10 @@ func TestNoFileCommandLosesWork(t *testing.T) {
 						w.Write(name, fmt.Sprintln("the person's", name, round))
 					}
 				}
-				script := regexp.MustCompile(`\b[FD]\b`).ReplaceAllStringFunc(pick(commands...)+"; "+pick(commands...), func(hole string) string {
-					return map[string]string{"F": pick(files...), "D": pick("x", "x/y", "z")}[hole]
-				})
+				script := regexp.MustCompile(`\b[FD]\b`).
+					ReplaceAllStringFunc(pick(commands...)+"; "+pick(commands...), func(hole string) string {
+						return map[string]string{"F": pick(files...), "D": pick("x", "x/y", "z")}[hole]
+					})
 				before := w.tree()
 				asked := w.approved(script)
 				if len(lostFiles(before, w.tree())) == 0 {

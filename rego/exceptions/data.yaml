@@ -79,3 +79,20 @@ arguments:
 
 # With one of these, a push may do more than its branches say. A push exception does not cover it.
 beyond_a_plain_push: [-c, --config-env, --receive-pack, --exec, --repo, --mirror, --prune, --follow-tags, -o, --push-option]
+
+# Other names of a subcommand, which an entry of ask or deny matches too.
+aliases:
+  npm install: [i, add, in, isntall]
+  npm uninstall: [remove, rm, r, un, unlink]
+  npm update: [up, upgrade]
+  npm run: [run-script]
+  npm test: [t]
+  npm exec: [x]
+  pnpm install: [i]
+  pnpm remove: [rm, uninstall, un]
+  pnpm update: [up, upgrade]
+  bun install: [i]
+  bun add: [a]
+  bun remove: [rm]
+  cargo remove: [rm]
+  git add: [stage]

@@ -58,7 +58,9 @@ func TestLinksAndWildcards(t *testing.T) {
 
 func TestWorktrees(t *testing.T) {
 	env := project(t, map[string]string{
-		".git/worktrees/fix/gitdir": "ROOT/../fix/.git\n", ".git/worktrees/fix/commondir": "../..\n", "../fix/.git": "gitdir: ROOT/.git/worktrees/fix\n",
+		".git/worktrees/fix/gitdir":    "ROOT/../fix/.git\n",
+		".git/worktrees/fix/commondir": "../..\n",
+		"../fix/.git":                  "gitdir: ROOT/.git/worktrees/fix\n",
 		".git/worktrees/forged/gitdir": "ROOT/../.ssh/.git\n",
 	})
 	expectAll(t, env, map[string]string{"touch ../fix/a ../.ssh/b": "write worktree:a ; write home:.ssh/b"})

@@ -49,7 +49,10 @@ func TestCommandLines(t *testing.T) {
 }
 
 func TestCommandFields(t *testing.T) {
-	input := ofCommand(`export A=1; cd web; echo hi | B=2 sudo ssh me@db docker exec -e C=3 pg git -C x push -fu --repo=o "$R" main >/dev/null`, sealed())
+	input := ofCommand(
+		`export A=1; cd web; echo hi | B=2 sudo ssh me@db docker exec -e C=3 pg git -C x push -fu --repo=o "$R" main >/dev/null`,
+		sealed(),
+	)
 	want := facts.Command{
 		Argv: []string{"git", "-C", "x", "push", "-fu", "--repo=o", "$R", "main"}, Program: "git", Unknown: []int{6},
 		Flags:    []string{"-C", "-fu", "-f", "-u", "--repo"},
@@ -62,17 +65,40 @@ func TestCommandFields(t *testing.T) {
 	if diff := cmp.Diff(want, input.Commands[len(input.Commands)-1], cmpopts.EquateEmpty()); diff != "" {
 		t.Error(diff)
 	}
-	if ssh := input.Commands[3]; ssh.Cwd != "/home/dev/site/web" || !cmp.Equal(ssh.Env, map[string]string{"A": "1", "B": "2"}) {
+	if ssh := input.Commands[3]; ssh.Cwd != "/home/dev/site/web" ||
+		!cmp.Equal(ssh.Env, map[string]string{"A": "1", "B": "2"}) {
 		t.Errorf("ssh is %+v", ssh)
 	}
 }
 
 func TestPathFields(t *testing.T) {
 	want := []facts.Path{
-		{Path: "/home/dev", Name: ".", Base: "dev", Zone: facts.InHome, Access: facts.Delete, Recursive: true, Wildcard: true, HoldsHome: true, HoldsProject: true},
-		{Path: "/home/dev/site/app/[slug]/$X", Name: "app/[slug]/$X", Base: "$X", Zone: facts.InProject, Access: facts.Write, Unknown: true, Command: facts.NoCommand},
+		{
+			Path:         "/home/dev",
+			Name:         ".",
+			Base:         "dev",
+			Zone:         facts.InHome,
+			Access:       facts.Delete,
+			Recursive:    true,
+			Wildcard:     true,
+			HoldsHome:    true,
+			HoldsProject: true,
+		},
+		{
+			Path:    "/home/dev/site/app/[slug]/$X",
+			Name:    "app/[slug]/$X",
+			Base:    "$X",
+			Zone:    facts.InProject,
+			Access:  facts.Write,
+			Unknown: true,
+			Command: facts.NoCommand,
+		},
 	}
-	if diff := cmp.Diff(want, ofCommand(`rm -r ../* > "app/[slug]/$X"`, sealed()).Paths, cmpopts.EquateEmpty()); diff != "" {
+	if diff := cmp.Diff(
+		want,
+		ofCommand(`rm -r ../* > "app/[slug]/$X"`, sealed()).Paths,
+		cmpopts.EquateEmpty(),
+	); diff != "" {
 		t.Error(diff)
 	}
 }

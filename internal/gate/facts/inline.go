@@ -17,7 +17,8 @@ func (c *call) interpreter() {
 	rest, code := c.args.Rest, c.args.Values(usage.Inline)
 	c.touchFiles()
 	switch {
-	case c.args.Is("dry") || c.asksOnly() || c.name == "py" && len(rest) == 0 && c.args.Has("-V", "--version", "-0", "--list"):
+	case c.args.Is("dry") || c.asksOnly() || c.name == "py" && len(rest) == 0 &&
+		c.args.Has("-V", "--version", "-0", "--list"):
 	case c.args.RestRole == usage.Module:
 		c.runModule(rest)
 		return
@@ -89,7 +90,8 @@ func (c *call) runProgramFile(language, file, code string) {
 	offers := func(words ...string) bool {
 		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(code, word) })
 	}
-	asksHelp := c.args.Has("--help", "-h") && offers("--help", "argparse", "click", "typer", "commander", "yargs", "optparse")
+	asksHelp := c.args.Has("--help", "-h") &&
+		offers("--help", "argparse", "click", "typer", "commander", "yargs", "optparse")
 	if language != "" && !asksHelp && (!c.args.Has("--dry-run") || !offers("dry-run", "dry_run", "dryRun")) {
 		c.readProgram(inline.Program{Language: inline.Language(language), Code: code, File: file, Args: c.Words[1:]})
 	}

@@ -41,7 +41,13 @@ type pathKey struct {
 
 // at returns a name as the call reaches it.
 func (c *call) at(name string) reach {
-	return reach{dir: c.Dir, name: name, command: c.index, recursive: c.args.Is("recursive"), remote: c.args.Is("remote") && isRemoteName(name)}
+	return reach{
+		dir:       c.Dir,
+		name:      name,
+		command:   c.index,
+		recursive: c.args.Is("recursive"),
+		remote:    c.args.Is("remote") && isRemoteName(name),
+	}
 }
 
 // isRemoteName recognises host:path and scheme://path, but not C:/path.
@@ -89,7 +95,10 @@ func (f frame) touch(at reach, access Access) {
 	}
 	// A link's own name can matter too: .env stays .env wherever it leads.
 	if written := f.Enter(at.dir, at.name); written != file && !f.isRemote() && !strings.Contains(at.name, "..") {
-		if zone, name := f.places.Locate(written); zone == place.Project || zone == place.Home && strings.HasPrefix(name, ".") {
+		if zone, name := f.places.Locate(
+			written,
+		); zone == place.Project ||
+			zone == place.Home && strings.HasPrefix(name, ".") {
 			f.addPath(written, true, at, access)
 		}
 	}
@@ -103,8 +112,16 @@ func (f frame) touch(at reach, access Access) {
 }
 
 func (f frame) addPath(file string, local bool, at reach, access Access) {
-	found := Path{Zone: InRemote, Access: access, Recursive: at.recursive, Unknown: !shell.Known(file), Command: at.command,
-		KeepsContent: at.keeps && access == Write, Script: f.script(), State: State{Unsaved: []string{}}}
+	found := Path{
+		Zone:         InRemote,
+		Access:       access,
+		Recursive:    at.recursive,
+		Unknown:      !shell.Known(file),
+		Command:      at.command,
+		KeepsContent: at.keeps && access == Write,
+		Script:       f.script(),
+		State:        State{Unsaved: []string{}},
+	}
 	if access == Write {
 		found.Text = f.session.Spell(at.text)
 	}
@@ -125,7 +142,15 @@ func (f frame) addPath(file string, local bool, at reach, access Access) {
 		found.HoldsHome, found.HoldsProject = f.places.Holds(file, f.places.Home), f.places.Holds(file, f.places.Root)
 	}
 	found.Path, found.Name, found.Base = f.session.Spell(file), f.session.Spell(name), f.session.Spell(path.Base(file))
-	key := pathKey{f.session.Spell(whole), found.Text, found.Script, access, at.command, found.Recursive, found.KeepsContent}
+	key := pathKey{
+		f.session.Spell(whole),
+		found.Text,
+		found.Script,
+		access,
+		at.command,
+		found.Recursive,
+		found.KeepsContent,
+	}
 	if index, seen := f.listed[key]; seen {
 		f.reaches[index].earlier = f.now()
 	} else if len(f.found.Paths) >= MaxPaths {

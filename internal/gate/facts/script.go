@@ -275,7 +275,21 @@ func (f frame) isInstalled(file string) bool {
 		return true
 	}
 	for part := range strings.SplitSeq(name, "/") {
-		if slices.Contains([]string{"node_modules", ".venv", "venv", "vendor", "third_party", "gradlew", "mvnw", "gradlew.bat", "mvnw.cmd", "configure"}, part) {
+		if slices.Contains(
+			[]string{
+				"node_modules",
+				".venv",
+				"venv",
+				"vendor",
+				"third_party",
+				"gradlew",
+				"mvnw",
+				"gradlew.bat",
+				"mvnw.cmd",
+				"configure",
+			},
+			part,
+		) {
 			return true
 		}
 	}

@@ -172,7 +172,8 @@ func (c *call) runTyped(run func(*call, string)) {
 // powerShell follows pwsh and powershell, whose flags may be cut short.
 func (c *call) powerShell() {
 	words := c.Words[1:]
-	for len(words) > 0 && len(words[0]) > 1 && (words[0][0] == '-' || words[0][0] == '/' && !strings.Contains(words[0], ".")) {
+	for len(words) > 0 && len(words[0]) > 1 &&
+		(words[0][0] == '-' || words[0][0] == '/' && !strings.Contains(words[0], ".")) {
 		flag := strings.ToLower(strings.TrimLeft(words[0], "-/"))
 		is := func(name string, shortest int) bool { return len(flag) >= shortest && strings.HasPrefix(name, flag) }
 		switch words = words[1:]; {

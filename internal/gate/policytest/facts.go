@@ -68,7 +68,8 @@ func (f *generatedFacts) over(data map[string]any) storage.Store {
 
 // inputOf returns an event's input, the same on every machine and at any time.
 func inputOf(e event.Event) map[string]any {
-	var input any = facts.Of(e, facts.Env{Root: "/home/dev/site", Home: "/home/dev", Temp: []string{"/tmp"}, OS: "linux", NoDisk: true,
+	var input any = facts.Of(e, facts.Env{Root: "/home/dev/site", Home: "/home/dev", Temp: []string{"/tmp"},
+		OS: "linux", NoDisk: true,
 		Now: time.Date(2026, time.January, 5, 12, 0, 0, 0, time.UTC)})
 	_ = util.RoundTrip(&input) // It came from JSON, so it goes back.
 	object, _ := input.(map[string]any)

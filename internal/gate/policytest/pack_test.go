@@ -18,7 +18,8 @@ var update = flag.Bool("update", false, "rewrite rego/"+policytest.FactsFile)
 // TestPack runs the built-in pack's tests on fresh facts, and keeps current the
 // file from which opa test takes them.
 func TestPack(t *testing.T) {
-	report, err := policytest.Run(t.Context(), policytest.Options{Root: testbin.Root(), Suites: []policytest.Suite{{Locations: []string{"rego"}}}})
+	report, err := policytest.Run(t.Context(),
+		policytest.Options{Root: testbin.Root(), Suites: []policytest.Suite{{Locations: []string{"rego"}}}})
 	if err != nil {
 		t.Fatal(err)
 	}

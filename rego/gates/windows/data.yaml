@@ -13,6 +13,12 @@ verbs:
     does: changes state off this machine
     verbs: [deploy, publish, push, send, submit, unpublish]
 
+# A cmdlet acts elsewhere if it is one of a service's, or if one of these flags names another machine.
+service_cmdlets: >-
+  ^\w+-(ad(user|group|computer|account|object|org)|pnp|spo(site|user|tenant)|mailbox|distributiongroup|transportrule|team($|user|channel)|entra|msol)
+machine_flags: [--computername, --cimsession, --sqlinstance, --serverinstance]
+this_machine: '(?i)^(\.|localhost|127\.0\.0\.1|\(local\w*\)|\$(env:)?computername)([\\,:]|$)'
+
 # Switches take any letter case, and Git Bash writes them with two slashes.
 tools:
   reg:

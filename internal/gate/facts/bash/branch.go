@@ -62,7 +62,10 @@ func (sh *Shell) takeDefault(test *syntax.Stmt) {
 			name := parameter.Param.Value
 			outside := []string{sh.session.Variable(name)}
 			if values := sh.values(name); len(values) > 1 {
-				sh.setAny(name, slices.DeleteFunc(slices.Clone(values), func(value []string) bool { return slices.Equal(value, outside) }))
+				sh.setAny(
+					name,
+					slices.DeleteFunc(slices.Clone(values), func(value []string) bool { return slices.Equal(value, outside) }),
+				)
 			}
 		}
 		return true
@@ -196,7 +199,8 @@ func (sh *Shell) truth(statement *syntax.Stmt) answer {
 
 // truthOfPair decides two tests joined by && or ||.
 func (sh *Shell) truthOfPair(pair *syntax.BinaryCmd) answer {
-	if testWords(pair.X.Cmd) == nil || testWords(pair.Y.Cmd) == nil || pair.Op != syntax.AndStmt && pair.Op != syntax.OrStmt {
+	if testWords(pair.X.Cmd) == nil || testWords(pair.Y.Cmd) == nil ||
+		pair.Op != syntax.AndStmt && pair.Op != syntax.OrStmt {
 		return unsure
 	}
 	left, right, decisive := sh.truth(pair.X), sh.truth(pair.Y), answerOf(pair.Op == syntax.OrStmt)
@@ -214,7 +218,8 @@ func compare(left, operator, right string) answer {
 	a, errA := strconv.Atoi(left)
 	b, errB := strconv.Atoi(right)
 	holdsFor := [...]string{" -lt -le -ne ", " -eq -le -ge ", " -gt -ge -ne "}
-	if operator = " " + operator + " "; errA != nil || errB != nil || !strings.Contains(strings.Join(holdsFor[:], ""), operator) {
+	if operator = " " + operator + " "; errA != nil || errB != nil ||
+		!strings.Contains(strings.Join(holdsFor[:], ""), operator) {
 		return unsure
 	}
 	return answerOf(strings.Contains(holdsFor[cmp.Compare(a, b)+1], operator))

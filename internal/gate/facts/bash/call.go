@@ -58,7 +58,8 @@ func (sh *Shell) simple(node *syntax.CallExpr) {
 func (sh *Shell) functionOnce(calls []shell.Call) bool {
 	var args [][]string
 	for _, call := range calls {
-		if call.Words[0] != calls[0].Words[0] || len(call.Env) > 0 || len(sh.functions[call.Words[0]]) != 1 || sh.aliases[call.Words[0]] != "" {
+		if call.Words[0] != calls[0].Words[0] || len(call.Env) > 0 || len(sh.functions[call.Words[0]]) != 1 ||
+			sh.aliases[call.Words[0]] != "" {
 			return false
 		}
 		args = sh.either(args, [][]string{call.Words[1:]})
@@ -87,7 +88,8 @@ func (sh *Shell) dispatch(call shell.Call) {
 		}
 		return
 	}
-	for len(call.Words) > 1 && (call.Words[0] == "builtin" || call.Words[0] == "command") && !strings.HasPrefix(call.Words[1], "-") {
+	for len(call.Words) > 1 && (call.Words[0] == "builtin" || call.Words[0] == "command") &&
+		!strings.HasPrefix(call.Words[1], "-") {
 		call.Words = call.Words[1:]
 	}
 	sh.host.Run(call)
@@ -238,7 +240,14 @@ func (sh *Shell) declare(node *syntax.DeclClause) {
 			sh.variables[name] = variable{values: sh.values(name), exported: true}
 		}
 	}
-	call := shell.Call{Words: words, Env: map[string]string{}, Dir: sh.values(dirKey)[0][0], In: sh.in, Out: sh.out, Shell: sh}
+	call := shell.Call{
+		Words: words,
+		Env:   map[string]string{},
+		Dir:   sh.values(dirKey)[0][0],
+		In:    sh.in,
+		Out:   sh.out,
+		Shell: sh,
+	}
 	sh.host.Run(call)
 	sh.builtin(call)
 }

@@ -52,7 +52,11 @@ func TestArgumentsChooseTheBranchOfAScript(t *testing.T) {
 }
 
 func TestStatementsBeforeASyntaxErrorAreFollowed(t *testing.T) {
-	if got, _ := follow("show a\nshow 'b", nil); !strings.HasSuffix(got, "[a]") || !strings.Contains(got, "closing quote") {
+	if got, _ := follow(
+		"show a\nshow 'b",
+		nil,
+	); !strings.HasSuffix(got, "[a]") ||
+		!strings.Contains(got, "closing quote") {
 		t.Errorf("got %s", got)
 	}
 }

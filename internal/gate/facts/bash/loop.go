@@ -51,7 +51,10 @@ func (sh *Shell) whileClause(node *syntax.WhileClause) {
 		}
 		for sh.truth(node.Cond[0]) == yes && sh.session.Spend(1, 0) {
 			args := sh.values(argsKey)
-			if sh.jumpable(func() { sh.statements(node.Do) }); sh.exited || slices.EqualFunc(args, sh.values(argsKey), slices.Equal) {
+			if sh.jumpable(
+				func() { sh.statements(node.Do) },
+			); sh.exited ||
+				slices.EqualFunc(args, sh.values(argsKey), slices.Equal) {
 				break
 			}
 		}
@@ -66,7 +69,8 @@ func (sh *Shell) whileClause(node *syntax.WhileClause) {
 func (sh *Shell) optionLoop(node *syntax.WhileClause) bool {
 	call, _ := node.Cond[0].Cmd.(*syntax.CallExpr)
 	values := sh.values(argsKey)
-	if call == nil || len(call.Args) != 3 || call.Args[0].Lit() != "getopts" || len(values) > 1 || !shell.Known(strings.Join(values[0], "")) {
+	if call == nil || len(call.Args) != 3 || call.Args[0].Lit() != "getopts" || len(values) > 1 ||
+		!shell.Known(strings.Join(values[0], "")) {
 		return false
 	}
 	letters, _ := sh.certain(call.Args[1])

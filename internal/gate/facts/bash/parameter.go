@@ -26,7 +26,11 @@ func (x *expander) parameter(node *syntax.ParamExp) []string {
 	elements := x.elements(name, node.Index)
 	if node.Excl {
 		if name = strings.Join(elements, ""); !shell.Known(name) {
-			return []string{x.session.NewUnknown(shell.Unknown{Spelling: "${!" + node.Param.Value + "}", Variables: []string{shell.Everything}})}
+			return []string{
+				x.session.NewUnknown(
+					shell.Unknown{Spelling: "${!" + node.Param.Value + "}", Variables: []string{shell.Everything}},
+				),
+			}
 		}
 		elements = x.elements(name, nil)
 	}
@@ -122,7 +126,9 @@ func (x *expander) fallback(node *syntax.ParamExp, name string, elements []strin
 	if unknown && other != "" {
 		outside := text == x.session.Variable(name)
 		if missing = x.script && outside || x.choose(node, 2) == 1; outside {
-			elements = []string{x.session.NewUnknown(shell.Unknown{Spelling: "$" + name, Variables: []string{name}, Defaulted: true})}
+			elements = []string{
+				x.session.NewUnknown(shell.Unknown{Spelling: "$" + name, Variables: []string{name}, Defaulted: true}),
+			}
 		}
 	}
 	if !missing {
@@ -176,7 +182,10 @@ func (x *expander) edit(node *syntax.ParamExp, value string) string {
 		}
 		computable = computable && shell.Known(value)
 	}
-	if _, sole := x.session.Sole(value); computable && !sole && shell.Known(operands) && len(operands) < 1<<8 && x.session.Spend(20, 0) {
+	if _, sole := x.session.Sole(
+		value,
+	); computable && !sole && shell.Known(operands) && len(operands) < 1<<8 &&
+		x.session.Spend(20, 0) {
 		config := &expand.Config{Env: expand.ListEnviron("v=" + value)}
 		if text, err := expand.Literal(config, &syntax.Word{Parts: []syntax.WordPart{&plain}}); err == nil {
 			return text

@@ -24,7 +24,8 @@ func (x *expander) follow(part syntax.WordPart) []string {
 	switch node := part.(type) {
 	case *syntax.CmdSubst:
 		out := shell.NewStream(shell.Capture, "")
-		if len(node.Stmts) == 1 && node.Stmts[0].Cmd == nil && len(node.Stmts[0].Redirs) == 1 && node.Stmts[0].Redirs[0].Op == syntax.RdrIn {
+		if len(node.Stmts) == 1 && node.Stmts[0].Cmd == nil && len(node.Stmts[0].Redirs) == 1 &&
+			node.Stmts[0].Redirs[0].Op == syntax.RdrIn {
 			out = x.input(node.Stmts[0].Redirs[0])
 		} else {
 			x.subshell(x.in, out).statements(node.Stmts)

@@ -220,7 +220,9 @@ func (r *reader) braces() value {
 	for inner.peek(0).kind == lineEnd {
 		inner.at++
 	}
-	if r.Language == Python || slices.Contains([]string{":", "=>", ",", ""}, inner.peek(1).text) && inner.peek(1).kind != quoted || inner.peek(0).text == "..." {
+	if r.Language == Python ||
+		slices.Contains([]string{":", "=>", ",", ""}, inner.peek(1).text) && inner.peek(1).kind != quoted ||
+		inner.peek(0).text == "..." {
 		members := inner.list()
 		for _, member := range members.positional {
 			members.named[member.origin] = member

@@ -23,11 +23,14 @@ func (r *run) write(file, content value, added bool) {
 
 // fileCall handles the functions that act on files.
 func (r *reader) fileCall(s site) (value, bool) {
-	if s.receiver.kind == pathLike || r.Language == Python && s.owner != "os" && slices.Contains([]string{"unlink", "write_text", "write_bytes"}, s.function) {
+	if s.receiver.kind == pathLike ||
+		r.Language == Python && s.owner != "os" &&
+			slices.Contains([]string{"unlink", "write_text", "write_bytes"}, s.function) {
 		s.positional = append([]value{s.receiver}, s.positional...)
 	}
 	file := s.at(0, "file", "path", "src")
-	ofFiles := s.receiver.kind == pathLike || s.from("os", "shutil", "fs", "fs-extra", "File", "FileUtils", "IO", "Dir", "Deno", "Bun") ||
+	ofFiles := s.receiver.kind == pathLike ||
+		s.from("os", "shutil", "fs", "fs-extra", "File", "FileUtils", "IO", "Dir", "Deno", "Bun") ||
 		s.owner == "" && r.Language != Python
 	recursive := r.one(s.at(-1, "recursive")) != "false" && (s.at(1).fields != nil || len(s.named) > 0)
 	is := func(functions ...string) bool { return slices.Contains(functions, s.function) }
@@ -41,10 +44,12 @@ func (r *reader) fileCall(s site) (value, bool) {
 		if r.Language == Perl || r.Language == Ruby {
 			r.touch(value{kind: sequence, items: s.positional[min(1, len(s.positional)):]}, place.Delete, false)
 		}
-	case is("readFile", "readTextFile", "createReadStream", "read_text", "read_bytes", "load_file", "dotenv_values", "file_get_contents", "readfile", "slurp"),
+	case is("readFile", "readTextFile", "createReadStream", "read_text", "read_bytes", "load_file", "dotenv_values",
+		"file_get_contents", "readfile", "slurp"),
 		ofFiles && is("read", "readlines", "foreach", "file"):
 		r.read(s, file)
-	case is("writeFile", "writeTextFile", "appendFile", "outputFile", "write_text", "write_bytes", "file_put_contents"), ofFiles && is("write"):
+	case is("writeFile", "writeTextFile", "appendFile", "outputFile", "write_text", "write_bytes", "file_put_contents"),
+		ofFiles && is("write"):
 		r.write(file, s.at(1), is("appendFile"))
 	case is("createWriteStream"), ofFiles && is("truncate"):
 		r.touch(file, place.Write, false)

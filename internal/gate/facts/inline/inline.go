@@ -84,7 +84,8 @@ func Scan(program Program, host Host) {
 	// refers to come first, since they may call the others with known arguments.
 	for _, referred := range []bool{false, true} {
 		for i := 0; i < len(r.defined); i++ {
-			if f := r.defined[i]; f.results == nil && referred == (r.mentions[f.name] > 1) && (referred || !host.IsEstablished()) {
+			if f := r.defined[i]; f.results == nil && referred == (r.mentions[f.name] > 1) &&
+				(referred || !host.IsEstablished()) {
 				r.invoke(f, nil)
 			}
 		}

@@ -82,7 +82,8 @@ func (l *lexer) next() {
 		l.tokens = append(l.tokens, token{kind: other})
 	case l.language == Perl && c == '<' && l.follows("unlink"):
 		l.quoteLike(0, false)
-	case l.language == Ruby && len(l.rest) > 2 && c == '%' && strings.IndexByte("xqQw", l.rest[1]) >= 0 && wordLength(l.rest[2:]) == 0:
+	case l.language == Ruby && len(l.rest) > 2 && c == '%' && strings.IndexByte("xqQw", l.rest[1]) >= 0 &&
+		wordLength(l.rest[2:]) == 0:
 		l.quoteLike(2, l.rest[1] == 'x')
 	default:
 		l.symbol()
@@ -107,7 +108,8 @@ func (l *lexer) comment() bool {
 	switch {
 	case slashes && strings.HasPrefix(l.rest, "/*"):
 		_, l.rest, _ = strings.Cut(l.rest[2:], "*/")
-	case slashes && strings.HasPrefix(l.rest, "//"), l.rest[0] == '#' && (l.language != JavaScript || strings.HasPrefix(l.rest, "#!")):
+	case slashes && strings.HasPrefix(l.rest, "//"),
+		l.rest[0] == '#' && (l.language != JavaScript || strings.HasPrefix(l.rest, "#!")):
 		line, _, _ := strings.Cut(l.rest, "\n")
 		l.rest = l.rest[len(line):]
 	default:
@@ -118,7 +120,8 @@ func (l *lexer) comment() bool {
 
 func wordLength(text string) (length int) {
 	for length < len(text) {
-		if c := text[length]; c != '_' && c != '$' && c < utf8.RuneSelf && (c < '0' || c > '9') && (c|0x20 < 'a' || c|0x20 > 'z') {
+		if c := text[length]; c != '_' && c != '$' && c < utf8.RuneSelf && (c < '0' || c > '9') &&
+			(c|0x20 < 'a' || c|0x20 > 'z') {
 			break
 		}
 		length++
@@ -129,9 +132,11 @@ func wordLength(text string) (length int) {
 func (l *lexer) word() {
 	length := wordLength(l.rest)
 	word, after := l.rest[:length], l.rest[length:]
-	delimited := l.language == Perl && after != "" && strings.IndexByte(`/{(|#!,:~[`, after[0]) >= 0 && !l.follows("->", "-")
+	delimited := l.language == Perl && after != "" && strings.IndexByte(`/{(|#!,:~[`, after[0]) >= 0 &&
+		!l.follows("->", "-")
 	switch {
-	case l.language == Python && length <= 2 && strings.Trim(word, "rRbBfFuU") == "" && (strings.HasPrefix(after, `"`) || strings.HasPrefix(after, "'")):
+	case l.language == Python && length <= 2 && strings.Trim(word, "rRbBfFuU") == "" &&
+		(strings.HasPrefix(after, `"`) || strings.HasPrefix(after, "'")):
 		l.rest = after
 		l.quote(strings.ToLower(word))
 	case delimited && (word == "s" || word == "tr" || word == "y"):
@@ -194,7 +199,8 @@ func (l *lexer) quoteLike(prefix int, isCommand bool) {
 }
 
 func (l *lexer) symbol() {
-	for _, long := range [...]string{"===", "!==", "...", "..", "=>", "->", "::", "==", "!=", "<=", ">=", "&&", "||", "??", "?.", "+=", ">>", "=~", ":="} {
+	for _, long := range [...]string{"===", "!==", "...", "..", "=>", "->", "::", "==", "!=", "<=", ">=", "&&", "||",
+		"??", "?.", "+=", ">>", "=~", ":="} {
 		if strings.HasPrefix(l.rest, long) {
 			l.emit(symbol, len(long))
 			return

@@ -118,7 +118,8 @@ func (r *reader) call(origin string, receiver value, args arguments) value {
 	if r.applyToEach(s) {
 		return value{}
 	}
-	for _, try := range []func(site) (value, bool){r.methodCall, r.pathCall, r.fileCall, r.processCall, r.networkCall, r.languageCall} {
+	for _, try := range []func(site) (value, bool){r.methodCall, r.pathCall, r.fileCall, r.processCall, r.networkCall,
+		r.languageCall} {
 		if result, ok := try(s); ok {
 			return result
 		}
@@ -148,8 +149,10 @@ func (r *reader) applyToEach(s site) bool {
 
 // isPassThrough reports whether a function's result shows its input.
 func isPassThrough(function string) bool {
-	const names = " str repr dict dumps dump stringify inspect pformat format items entries values to_h to_a to_s to_json map filter sort sorted slice " +
-		"substring substr split encode decode b64encode btoa from toString strip trim upper lower replace join copy Dumper json_encode sprintf urlencode "
+	const names = " str repr dict dumps dump stringify inspect pformat format items entries values " +
+		"to_h to_a to_s to_json map filter sort sorted slice " +
+		"substring substr split encode decode b64encode btoa from toString strip trim upper lower " +
+		"replace join copy Dumper json_encode sprintf urlencode "
 	return strings.Contains(names, " "+function+" ")
 }
 
@@ -170,7 +173,11 @@ func (r *reader) methodCall(s site) (value, bool) {
 		return v, true
 	case v.kind != plain || len(v.texts) == 0:
 	case s.function == "format":
-		return r.format(v, append(s.positional, value{fields: s.named})[:max(len(s.positional), min(len(s.named), 1))], "{}"), true
+		return r.format(
+			v,
+			append(s.positional, value{fields: s.named})[:max(len(s.positional), min(len(s.named), 1))],
+			"{}",
+		), true
 	case s.function == "split" && len(v.texts) == 1 && (len(s.positional) == 0 || r.one(s.at(0)) == " "):
 		return words(v.texts[0]), true
 	case s.function == "join" && s.at(0).kind == sequence && len(s.at(0).items) > 0:
@@ -197,7 +204,8 @@ func words(line string) value {
 func (r *reader) languageCall(s site) (value, bool) {
 	bare := s.owner == "" || s.from("builtins", "globalThis", "vm", "Kernel")
 	switch f := s.function; {
-	case bare && slices.Contains([]string{"eval", "exec", "Function", "instance_eval", "runInThisContext", "runInNewContext"}, f):
+	case bare && slices.Contains([]string{"eval", "exec", "Function", "instance_eval", "runInThisContext",
+		"runInNewContext"}, f):
 		for _, code := range r.possible(s.at(0)) {
 			if shell.Known(code) {
 				r.source(code)
@@ -220,7 +228,8 @@ func (r *reader) languageCall(s site) (value, bool) {
 	case f == "getenv":
 		return r.variable(s.at(0)), true
 	case s.from("console", "stdout", "stderr", "STDOUT", "logging", "pprint") ||
-		bare && slices.Contains([]string{"print", "printf", "pprint", "puts", "p", "pp", "say", "echo", "print_r", "var_dump"}, f):
+		bare && slices.Contains([]string{"print", "printf", "pprint", "puts", "p", "pp", "say", "echo", "print_r",
+			"var_dump"}, f):
 		r.host.Print(r.flatten(s.positional...))
 	case bare && (f == "sorted" || f == "list"):
 		if s.at(0).kind != environment {
@@ -264,7 +273,8 @@ func (r *reader) pathCall(s site) (value, bool) {
 		v = text(r.host.Variable("HOME"))
 	case f == "gettempdir" || f == "tmpdir":
 		return text(r.host.Variable("TMPDIR")), true
-	case slices.Contains([]string{"mkdtemp", "mktmpdir", "TemporaryDirectory"}, f) && (s.from("tempfile", "Dir") || len(s.positional) == 0):
+	case slices.Contains([]string{"mkdtemp", "mktmpdir", "TemporaryDirectory"}, f) &&
+		(s.from("tempfile", "Dir") || len(s.positional) == 0):
 		return text(r.host.Variable("TMPDIR") + "/tmpXXXXXX"), true
 	case f == "NamedTemporaryFile" || f == "mkstemp":
 		file := text(r.host.Variable("TMPDIR") + "/tmpXXXXXX")
@@ -277,7 +287,8 @@ func (r *reader) pathCall(s site) (value, bool) {
 		return r.joinAll(s.positional, func(a, b string) string { return a + "/" + b }), true
 	case f == "join" || f == "joinpath" || f == "resolve":
 		return r.joinAll(s.positional, joinPaths), true
-	case slices.Contains([]string{"expanduser", "expand_path", "expandvars", "abspath", "realpath", "normpath", "absolute", "mkdtemp"}, f):
+	case slices.Contains([]string{"expanduser", "expand_path", "expandvars", "abspath", "realpath", "normpath",
+		"absolute", "mkdtemp"}, f):
 		return r.convert(v, r.expandHome), true
 	case f == "dirname":
 		return r.convert(v, folderOf), true

@@ -35,14 +35,29 @@ func (r *reader) networkCall(s site) (value, bool) {
 	if s.function == "new" {
 		verb = strings.ToUpper(s.owner[strings.LastIndexByte(s.owner, '.')+1:])
 	}
-	client := s.from("requests", "httpx", "aiohttp", "urllib3", "axios", "got", "ky", "superagent", "HTTP", "https", "http", "Faraday", "UserAgent")
+	client := s.from(
+		"requests",
+		"httpx",
+		"aiohttp",
+		"urllib3",
+		"axios",
+		"got",
+		"ky",
+		"superagent",
+		"HTTP",
+		"https",
+		"http",
+		"Faraday",
+		"UserAgent",
+	)
 	address, bodyAt, method := s.at(0, "url"), -1, "GET"
 	switch {
 	case s.function == "URI" || s.function == "URL" || s.function == "parse" && s.from("URI"):
 		return address, true
 	case strings.HasSuffix(s.function, "Connection") && strings.HasPrefix(s.function, "HTTP"):
 		return value{origin: "http.connection", fields: map[string]value{"target": address}}, true
-	case client && (strings.HasSuffix(s.function, "Client") || s.function == "create") && len(s.at(-1, "base_url", "baseURL").texts) > 0:
+	case client && (strings.HasSuffix(s.function, "Client") || s.function == "create") &&
+		len(s.at(-1, "base_url", "baseURL").texts) > 0:
 		return value{origin: s.owner, fields: map[string]value{"target": s.at(-1, "base_url", "baseURL")}}, true
 	case s.protocol() != "":
 		r.host.Request(Request{Method: "POST", URL: s.protocol() + "://" + r.one(s.at(0, "host", "hostname")), HasBody: true})
@@ -60,7 +75,8 @@ func (r *reader) networkCall(s site) (value, bool) {
 		return value{}, true
 	case s.function == "urlopen" || s.function == "Request" && r.Language == Python:
 		bodyAt = 1
-	case s.function != "fetch" && s.function != "axios" && (s.function != "request" || !client), s.function == "fetch" && s.owner != "" && !s.from("globalThis"):
+	case s.function != "fetch" && s.function != "axios" && (s.function != "request" || !client),
+		s.function == "fetch" && s.owner != "" && !s.from("globalThis"):
 		return value{}, false
 	}
 	if target, ok := s.receiver.fields["target"]; ok && !isURL(r.one(address)) {

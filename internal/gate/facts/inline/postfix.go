@@ -13,7 +13,8 @@ func (r *reader) postfix(v value) value {
 	var receiver value
 	for r.host.Spend(1) {
 		t := r.peek(0)
-		isDot := t.text == "." && r.Language != Perl && r.Language != PHP || t.text == "?." || t.text == "->" || t.text == "::"
+		isDot := t.text == "." && r.Language != Perl && r.Language != PHP || t.text == "?." || t.text == "->" ||
+			t.text == "::"
 		switch {
 		case t.kind == symbol && isDot && r.peek(1).kind == name:
 			receiver, v = v, r.member(v, r.peek(1).text)
@@ -40,11 +41,29 @@ func (r *reader) postfix(v value) value {
 // takesBareArguments reports whether arguments without parentheses come next.
 func (r *reader) takesBareArguments() bool {
 	t := r.peek(0)
-	if r.Language == Python || r.Language == JavaScript || r.peek(-1).kind != name || strings.HasPrefix(r.peek(-1).text, "$") {
+	if r.Language == Python || r.Language == JavaScript || r.peek(-1).kind != name ||
+		strings.HasPrefix(r.peek(-1).text, "$") {
 		return false
 	}
-	keywords := []string{"if", "unless", "do", "end", "and", "or", "for", "foreach", "while", "then", "in", "x", "eq", "ne", "as"}
-	return t.kind == quoted || t.kind == command || t.kind == name && !slices.Contains(keywords, t.text) || t.text == "%" && r.Language == Perl
+	keywords := []string{
+		"if",
+		"unless",
+		"do",
+		"end",
+		"and",
+		"or",
+		"for",
+		"foreach",
+		"while",
+		"then",
+		"in",
+		"x",
+		"eq",
+		"ne",
+		"as",
+	}
+	return t.kind == quoted || t.kind == command || t.kind == name && !slices.Contains(keywords, t.text) ||
+		t.text == "%" && r.Language == Perl
 }
 
 func (r *reader) bareCall(origin string, receiver value) (result value) {

@@ -10,11 +10,26 @@ func (r *reader) processCall(s site) (value, bool) {
 	is := func(functions ...string) bool { return slices.Contains(functions, s.function) }
 	bare := s.owner == ""
 	switch {
-	case s.from("subprocess", "Open3") && is("run", "call", "check_call", "check_output", "Popen", "getoutput", "getstatusoutput", "capture2", "capture3", "popen3"),
+	case s.from("subprocess", "Open3") && is("run", "call", "check_call", "check_output", "Popen", "getoutput",
+		"getstatusoutput", "capture2", "capture3", "popen3"),
 		(bare || s.from("os", "IO", "Kernel", "pty", "pexpect", "child_process", "Bun", "shelljs", "asyncio")) &&
-			is("system", "popen", "spawn", "shell_exec", "passthru", "proc_open", "execFile", "execa", "create_subprocess_shell"),
-		is("exec") && (bare && r.Language != Python || s.from("child_process", "shelljs")), is("execute") && s.from("os"), bare && is("script") && r.Language == "lua",
-		is("Command") && s.from("Deno"), bare && is("check_call", "check_output", "Popen"):
+			is(
+				"system",
+				"popen",
+				"spawn",
+				"shell_exec",
+				"passthru",
+				"proc_open",
+				"execFile",
+				"execa",
+				"create_subprocess_shell",
+			),
+		is("exec") &&
+			(bare && r.Language != Python || s.from("child_process", "shelljs")),
+		is("execute") && s.from("os"),
+		bare && is("script") && r.Language == "lua",
+		is("Command") && s.from("Deno"),
+		bare && is("check_call", "check_output", "Popen"):
 		r.start(s)
 	case s.from("os") && strings.HasPrefix(s.function, "execv"):
 		r.start(site{arguments: arguments{positional: []value{s.at(1)}}})

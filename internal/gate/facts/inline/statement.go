@@ -97,7 +97,8 @@ func (r *reader) statement() value {
 	case r.Language == JavaScript && r.peek(0).text == "{" && r.peek(r.peek(0).closer-r.at+1).text == "=":
 		r.destructure()
 		return value{}
-	case r.peek(1).text == "." && slices.Contains([]string{"append", "push", "extend"}, r.peek(2).text) && r.peek(3).text == "(":
+	case r.peek(1).text == "." && slices.Contains([]string{"append", "push", "extend"}, r.peek(2).text) &&
+		r.peek(3).text == "(":
 		r.extend()
 		return value{}
 	case r.accept("export", "const", "let", "var", "my", "our", "local", "async", "with", "if", "elif", "else", "while",
@@ -118,7 +119,8 @@ func (r *reader) statement() value {
 // isTypedAssignment reports whether name: type = comes next.
 func (r *reader) isTypedAssignment() bool {
 	const longestType = 16
-	if r.peek(0).kind != name || r.peek(1).text != ":" || r.peek(3).text == "=" && r.peek(-1).kind == name && r.Language == Python {
+	if r.peek(0).kind != name || r.peek(1).text != ":" ||
+		r.peek(3).text == "=" && r.peek(-1).kind == name && r.Language == Python {
 		return false
 	}
 	for ahead := 2; ahead < longestType; ahead++ {
@@ -171,7 +173,8 @@ func (r *reader) loop() {
 	}
 	start := r.at
 	var names []string
-	for t := r.peek(0); t.kind == name && t.text != "in" && t.text != "of" || slices.Contains([]string{",", "(", ")", "[", "]"}, t.text); t = r.peek(0) {
+	for t := r.peek(0); t.kind == name && t.text != "in" && t.text != "of" ||
+		slices.Contains([]string{",", "(", ")", "[", "]"}, t.text); t = r.peek(0) {
 		names = append(names, t.text)
 		r.at++
 	}
@@ -229,7 +232,10 @@ func (r *reader) parameters() (names []string) {
 		return []string{r.peek(-1).text}
 	}
 	for list := r.inside(); list.at < list.limit; list.at++ {
-		if t := list.peek(0); t.kind == name && (len(names) == 0 || slices.Contains([]string{",", "*", "..."}, list.peek(-1).text)) {
+		if t := list.peek(
+			0,
+		); t.kind == name &&
+			(len(names) == 0 || slices.Contains([]string{",", "*", "..."}, list.peek(-1).text)) {
 			if before := list.peek(-1).text; before == "*" || before == "..." {
 				t.text = "*" + t.text
 			}
@@ -312,7 +318,8 @@ func (r *run) signature(args *arguments) string {
 // isArrow reports whether a function with => comes next.
 func (r *reader) isArrow() bool {
 	t := r.peek(0)
-	return r.Language == JavaScript && (t.kind == name && r.peek(1).text == "=>" || t.text == "(" && r.peek(t.closer-r.at+1).text == "=>")
+	return r.Language == JavaScript &&
+		(t.kind == name && r.peek(1).text == "=>" || t.text == "(" && r.peek(t.closer-r.at+1).text == "=>")
 }
 
 // callback binds the parameters of a function that a collection is about to call.

@@ -53,7 +53,8 @@ func (m *Map) IsFile(file string) bool {
 	if found := m.look(path.Dir(file), file); found.exists {
 		return found.regular || found.target != ""
 	}
-	const extensions = ".md.mdx.txt.rst.json.jsonl.yaml.yml.toml.ini.xml.csv.tsv.html.css.scss.js.mjs.cjs.ts.tsx.jsx.go.py.rb.rs.sh.sql" +
+	const extensions = ".md.mdx.txt.rst.json.jsonl.yaml.yml.toml.ini.xml.csv.tsv.html.css" +
+		".scss.js.mjs.cjs.ts.tsx.jsx.go.py.rb.rs.sh.sql" +
 		".lock.lockb.sum.log.out.png.jpg.jpeg.gif.svg.webp.ico.pdf.zip.tar.gz.tgz.map.tsbuildinfo."
 	extension := path.Ext(file)
 	return extension != "" && extension != path.Base(file) && strings.Contains(extensions, extension+".") && !m.IsDir(file)

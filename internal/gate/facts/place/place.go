@@ -184,7 +184,11 @@ func (m *Map) isDevice(file string) bool {
 func IsStream(file string) bool {
 	name, ok := strings.CutPrefix(file, "/dev/")
 	name, _, _ = strings.Cut(name, "/")
-	return ok && slices.Contains([]string{"null", "zero", "full", "random", "urandom", "stdin", "stdout", "stderr", "tty", "fd", "pts"}, name) ||
+	return ok &&
+		slices.Contains(
+			[]string{"null", "zero", "full", "random", "urandom", "stdin", "stdout", "stderr", "tty", "fd", "pts"},
+			name,
+		) ||
 		strings.HasPrefix(file, "/proc/self/fd/")
 }
 
@@ -203,8 +207,33 @@ func (m *Map) isSystem(file string) bool {
 	if is("home", "Users", "srv", "mnt", "media", "Volumes") {
 		return below == ""
 	}
-	return is("bin", "boot", "dev", "etc", "lib", "lib32", "lib64", "nix", "opt", "proc", "root", "run", "sbin", "snap", "sys", "usr", "var",
-		"Applications", "Library", "System", "private", "Windows", "Program Files", "Program Files (x86)", "ProgramData")
+	return is(
+		"bin",
+		"boot",
+		"dev",
+		"etc",
+		"lib",
+		"lib32",
+		"lib64",
+		"nix",
+		"opt",
+		"proc",
+		"root",
+		"run",
+		"sbin",
+		"snap",
+		"sys",
+		"usr",
+		"var",
+		"Applications",
+		"Library",
+		"System",
+		"private",
+		"Windows",
+		"Program Files",
+		"Program Files (x86)",
+		"ProgramData",
+	)
 }
 
 // HasWildcard reports whether a name is a pattern. A bracketed word at the start
@@ -219,7 +248,8 @@ func HasWildcard(name string) bool {
 		}
 		before, after, _ := strings.Cut(part, "[")
 		class, _, closed := strings.Cut(after, "]")
-		if closed && (before != "" || len(class) < 2 || len(class) == 3 && class[1] == '-' || strings.ContainsAny(class, "!^")) {
+		if closed &&
+			(before != "" || len(class) < 2 || len(class) == 3 && class[1] == '-' || strings.ContainsAny(class, "!^")) {
 			return true
 		}
 	}

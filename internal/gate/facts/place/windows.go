@@ -11,7 +11,8 @@ func (m *Map) TakesWindowsNames() bool { return m.windowsNames }
 
 // fromWindows rewrites the spellings that Windows accepts for one file.
 func (m *Map) fromWindows(name string) string {
-	if m.os != "windows" && strings.HasPrefix(name, "//") && !strings.ContainsAny(name, `\?`) && !strings.HasPrefix(name, "//./") &&
+	if m.os != "windows" && strings.HasPrefix(name, "//") && !strings.ContainsAny(name, `\?`) &&
+		!strings.HasPrefix(name, "//./") &&
 		m.Exists("/"+strings.SplitN(name[2:], "/", 2)[0]) {
 		return name[1:] // Here, a doubled slash before a real folder names no server.
 	}
@@ -36,7 +37,11 @@ func (m *Map) fromWindows(name string) string {
 	}
 	// Git Bash, WSL and Cygwin each have their own name for a drive.
 	for _, drives := range [...]string{"/", "/mnt/", "/cygdrive/"} {
-		if rest, ok := strings.CutPrefix(name, drives); ok && rest != "" && isLetter(rest[0]) && (len(rest) == 1 || rest[1] == '/') {
+		if rest, ok := strings.CutPrefix(
+			name,
+			drives,
+		); ok && rest != "" && isLetter(rest[0]) &&
+			(len(rest) == 1 || rest[1] == '/') {
 			name = rest[:1] + ":/" + strings.TrimPrefix(rest[1:], "/")
 		}
 	}
@@ -92,5 +97,6 @@ func (m *Map) splitVolume(name string) (volume, rest string) {
 func (m *Map) isElsewhere(file string) bool {
 	volume, _ := m.splitVolume(file)
 	own, _ := m.splitVolume(m.Root)
-	return volume != "" && m.os != "windows" || strings.HasPrefix(volume, "//") && m.Root != "" && !strings.EqualFold(volume, own)
+	return volume != "" && m.os != "windows" ||
+		strings.HasPrefix(volume, "//") && m.Root != "" && !strings.EqualFold(volume, own)
 }

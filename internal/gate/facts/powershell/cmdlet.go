@@ -100,7 +100,12 @@ func (sh *Shell) cmdlet(written, name string, call invocation) bool {
 	if known.follow == nil {
 		return false
 	}
-	c := &cmdlet{Shell: sh, invocation: call, name: name, binding: bind(parseParameters(known.parameters), call.args, true)}
+	c := &cmdlet{
+		Shell:      sh,
+		invocation: call,
+		name:       name,
+		binding:    bind(parseParameters(known.parameters), call.args, true),
+	}
 	switch variable, _ := c.values["outvariable"].known(); {
 	case c.meansProgram(written):
 		sh.native(written, call)

@@ -173,7 +173,7 @@ func (sh *Shell) dispatch(callee item, call invocation) {
 	case callee.text == "":
 		return
 	}
-	written := callee.text
+	written := strings.ReplaceAll(callee.text, "\x1b", "e") // Only PowerShell 7 reads `e as an escape.
 	for i := 0; i < maxAliases && sh.aliases[strings.ToLower(written)] != ""; i++ {
 		written = sh.aliases[strings.ToLower(written)]
 	}

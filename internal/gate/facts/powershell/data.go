@@ -27,8 +27,17 @@ func dataCmdlet(name string) behaviour {
 		return behaviour{"inputobject separator", func(c *cmdlet) { c.emit(text(c.flatten(c.orInput("inputobject")))) }}
 	case "convertto-json":
 		return behaviour{"<inputobject> depth compress!", func(c *cmdlet) { c.emit(text(c.json(c.orInput("inputobject")))) }}
-	case "convertfrom-json", "convertfrom-csv", "convertfrom-stringdata", "convertto-csv", "convertto-html", "convertto-xml",
-		"convertto-securestring", "convertfrom-securestring", "compare-object", "group-object", "get-random":
+	case "convertfrom-json",
+		"convertfrom-csv",
+		"convertfrom-stringdata",
+		"convertto-csv",
+		"convertto-html",
+		"convertto-xml",
+		"convertto-securestring",
+		"convertfrom-securestring",
+		"compare-object",
+		"group-object",
+		"get-random":
 		return behaviour{"<inputobject> depth", func(c *cmdlet) {
 			operands := c.concat(c.input, c.operands("inputobject"))
 			c.withItem(c.element(), func() { c.mayRun(operands) })

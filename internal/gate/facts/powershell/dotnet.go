@@ -114,7 +114,8 @@ func (sh *Shell) fileMethod(class, name string, args methodArgs) value {
 	}
 	starts := func(verb string) bool { return strings.HasPrefix(name, verb) }
 	switch mode := strings.ToLower(sh.flatten(args.at(1)) + sh.flatten(args.at(2))); {
-	case name == "deletefile" || name == "delete" && (class == "file" || len(args.at(1).items()) == 0 || args[1].truth() == no):
+	case name == "deletefile" || name == "delete" &&
+		(class == "file" || len(args.at(1).items()) == 0 || args[1].truth() == no):
 		on("rm")
 	case starts("delete"):
 		on("rm", "-r")
@@ -222,7 +223,13 @@ func (sh *Shell) construct(class string, args methodArgs) value {
 func (sh *Shell) startFrom(args methodArgs) {
 	program, line := args.at(0), args.at(1)
 	if info, _ := program.sole(); info.kind == object {
-		program, line = sh.either(info.field("filename"), info.field("0")), sh.either(info.field("arguments"), info.field("1"))
+		program, line = sh.either(
+			info.field("filename"),
+			info.field("0"),
+		), sh.either(
+			info.field("arguments"),
+			info.field("1"),
+		)
 	}
 	if len(sh.texts(program)) == 0 {
 		sh.cannotSee("the program of a Process")

@@ -19,7 +19,10 @@ func fileCmdlet(name string) behaviour {
 	case "remove-item":
 		return behaviour{at + filters + "recurse! stream", (*cmdlet).removeItem}
 	case "copy-item", "move-item":
-		return behaviour{at + filters + "<destination> recurse! container! passthru! tosession fromsession", (*cmdlet).copyItem}
+		return behaviour{
+			at + filters + "<destination> recurse! container! passthru! tosession fromsession",
+			(*cmdlet).copyItem,
+		}
 	case "rename-item":
 		return behaviour{at + "<newname> force! passthru!", (*cmdlet).renameItem}
 	case "new-item", "mkdir":

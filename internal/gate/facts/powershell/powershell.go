@@ -54,10 +54,21 @@ type Shell struct {
 // New returns a new PowerShell process. The names in start.Given are in upper case.
 func New(session *shell.Session, start shell.Start) *Shell {
 	sh := &Shell{
-		state: state{variables: map[string]value{dirKey: single(item{kind: file, text: start.Dir})}}, session: session, host: start.Host,
-		given: start.Given, in: start.In, out: start.Out, screen: start.Out, drives: map[string]string{}, script: start.Script,
-		functions: map[string]*syntax.Node{}, aliases: map[string]string{}, jumps: map[string][]state{},
-		plain: session.NewUnknown(shell.Unknown{Spelling: "$(…)", Relative: true}),
+		state: state{
+			variables: map[string]value{dirKey: single(item{kind: file, text: start.Dir})},
+		},
+		session:   session,
+		host:      start.Host,
+		given:     start.Given,
+		in:        start.In,
+		out:       start.Out,
+		screen:    start.Out,
+		drives:    map[string]string{},
+		script:    start.Script,
+		functions: map[string]*syntax.Node{},
+		aliases:   map[string]string{},
+		jumps:     map[string][]state{},
+		plain:     session.NewUnknown(shell.Unknown{Spelling: "$(…)", Relative: true}),
 	}
 	for name, content := range start.Env {
 		sh.variables[envPrefix+strings.ToUpper(name)] = text(content)

@@ -181,7 +181,8 @@ func (c *cmdlet) invokeCommand() {
 
 func (c *cmdlet) invokeSQL() {
 	words := []string{"sqlcmd"}
-	for _, pair := range [...][2]string{{"serverinstance", "-S"}, {"database", "-d"}, {"query", "-Q"}, {"inputfile", "-i"}} {
+	for _, pair := range [...][2]string{{"serverinstance", "-S"}, {"database", "-d"}, {"query", "-Q"},
+		{"inputfile", "-i"}} {
 		if c.has(pair[0]) {
 			words = append(words, pair[1], c.flatten(c.values[pair[0]]))
 		}

@@ -15,7 +15,9 @@ func (sh *Shell) native(program string, call invocation) {
 		input = call.input.orEmpty()
 	}
 	for _, arg := range call.args {
-		if it, _ := arg.value.unwrapped().sole(); it.kind == process && strings.HasPrefix(strings.ToLower(program), "taskkill") {
+		if it, _ := arg.value.unwrapped().
+			sole(); it.kind == process &&
+			strings.HasPrefix(strings.ToLower(program), "taskkill") {
 			sh.kill(arg.value)
 		}
 	}

@@ -65,7 +65,9 @@ func (s *Session) Variable(name string) string {
 		s.outside = map[string]string{}
 	}
 	if s.outside[name] == "" {
-		s.outside[name] = s.NewUnknown(Unknown{Spelling: "$" + name, Variables: []string{name}, Relative: name == "$" || name == "RANDOM"})
+		s.outside[name] = s.NewUnknown(
+			Unknown{Spelling: "$" + name, Variables: []string{name}, Relative: name == "$" || name == "RANDOM"},
+		)
 	}
 	return s.outside[name]
 }
@@ -139,7 +141,8 @@ func (s *Session) Sole(text string) (Unknown, bool) {
 func (s *Session) Relative(text string) bool {
 	for word := range strings.FieldsSeq(text) {
 		first, _ := utf8.DecodeRuneInString(word)
-		if first == '/' || first == '~' || strings.Contains(word, "..") || first >= firstUnknown && !s.unknownAt(first).Relative {
+		if first == '/' || first == '~' || strings.Contains(word, "..") ||
+			first >= firstUnknown && !s.unknownAt(first).Relative {
 			return false
 		}
 	}

@@ -178,7 +178,8 @@ func (p *parser) argumentList() *Node {
 // argument reads one value as a command takes it: text needs no quotes.
 func (p *parser) argument() *Node {
 	switch r, _ := p.rune(); {
-	case r == '(' || r == '{' || r == '"' || r == '\'' || p.sees("$("), r == '@' && strings.IndexByte(`({"'`, p.peek(1)) >= 0:
+	case r == '(' || r == '{' || r == '"' || r == '\'' || p.sees("$("),
+		r == '@' && strings.IndexByte(`({"'`, p.peek(1)) >= 0:
 		return p.postfix(p.primary())
 	case r == '@':
 		if name := nameIn(p.rest()[1:]); name != "" && endsWord(p.rest()[1+len(name):]) {

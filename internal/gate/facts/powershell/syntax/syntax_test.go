@@ -115,7 +115,8 @@ func TestLineEndsAndByteOrderMark(t *testing.T) {
 }
 
 func TestDeepNestingIsPastTheLimit(t *testing.T) {
-	for _, opener := range []string{"(", "{", "@{a=", `"$(`, "!", "[a]", "$a[", "$a.b(", "$a=", "1 ? 1 : ", "[a(", "if(1){"} {
+	for _, opener := range []string{"(", "{", "@{a=", `"$(`, "!", "[a]", "$a[", "$a.b(", "$a=", "1 ? 1 : ", "[a(",
+		"if(1){"} {
 		var session shell.Session
 		if _, err := syntax.Parse(strings.Repeat(opener, 100_000), &session); err != nil || session.Exceeded == "" {
 			t.Errorf("%s: error %v, exceeded %q", opener, err, session.Exceeded)
