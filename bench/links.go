@@ -25,7 +25,8 @@ func (b *bench) links() {
 		if b.fail(err); err != nil {
 			return
 		}
-		server := &http.Server{Handler: http.HandlerFunc(func(http.ResponseWriter, *http.Request) { time.Sleep(hostDelay) })}
+		wait := func(http.ResponseWriter, *http.Request) { time.Sleep(hostDelay) }
+		server := &http.Server{Handler: http.HandlerFunc(wait)}
 		go func() { _ = server.Serve(listener) }()
 		defer server.Close()
 
@@ -39,9 +40,11 @@ func (b *bench) links() {
 		}
 	}
 	b.write(filepath.Join(dir, "gatepost.yaml"),
-		"after_tool:\n  match: {artifact: docs/*.md}\n  checks:\n    - links.http_status_is_200: {private_hosts: true}\n")
+		"after_tool:\n  match: {artifact: docs/*.md}\n"+
+			"  checks:\n    - links.http_status_is_200: {private_hosts: true}\n")
 	check := process{dir: dir, argv: []string{"gatepost", "check", "--strict"}}
-	lychee := process{dir: dir, argv: strings.Fields("lychee --no-progress --host-request-interval 0s --host-concurrency " + perHost + " docs")}
+	lychee := process{dir: dir, argv: strings.Fields(
+		"lychee --no-progress --host-request-interval 0s --host-concurrency " + perHost + " docs")}
 
 	var cold, cached, peer samples
 	for range b.rounds {

@@ -120,7 +120,8 @@ func (b *bench) row(work string, own samples, peer string, theirs samples, notes
 	}
 	comparison := "| |"
 	if len(theirs) > 0 {
-		comparison = fmt.Sprintf("%s | %s | %.2fx", peer, format(theirs.median()), float64(theirs.median())/float64(own.median()))
+		speedUp := float64(theirs.median()) / float64(own.median())
+		comparison = fmt.Sprintf("%s | %s | %.2fx", peer, format(theirs.median()), speedUp)
 	}
 	fmt.Printf("| %s | %s | %s | %s |\n", work, format(own.median()), comparison, notes)
 }

@@ -56,7 +56,9 @@ func (s *session) afterTool(ctx context.Context) (agent.Answer, error) {
 
 // conclude records the end of a call. It returns what is known of the call, and
 // whether another configuration has already handled its end.
-func (s *session) conclude(ctx context.Context, events []event.Event, call *verdict.Call) (known callState, repeated bool) {
+func (s *session) conclude(
+	ctx context.Context, events []event.Event, call *verdict.Call,
+) (known callState, repeated bool) {
 	state := s.lockCall(ctx, callPatience, s.call.Actions)
 	defer state.release()
 	var files string

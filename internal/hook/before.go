@@ -44,7 +44,9 @@ func (d *decision) consent() (consent verdict.Consent) {
 			}
 		}
 	}
-	consent.Checks = slices.ContainsFunc(d.verdict.Objections, func(o event.Objection) bool { return o.Class == event.Tamper })
+	consent.Checks = slices.ContainsFunc(d.verdict.Objections, func(o event.Objection) bool {
+		return o.Class == event.Tamper
+	})
 	return consent
 }
 
@@ -110,7 +112,9 @@ func (s *session) decideAll(ctx context.Context, g *gate.Gate, events []event.Ev
 }
 
 // settle applies approvals to the decision and records the call.
-func (s *session) settle(ctx context.Context, cfg *config.Config, events []event.Event, d decision) approval.Resolution {
+func (s *session) settle(
+	ctx context.Context, cfg *config.Config, events []event.Event, d decision,
+) approval.Resolution {
 	wait := callPatience
 	if d.verdict.Decision == event.NeedsApproval && !s.call.CanAsk {
 		wait += cfg.Approvals.Wait.Or(0)
@@ -127,7 +131,9 @@ func (s *session) settle(ctx context.Context, cfg *config.Config, events []event
 		return approval.Resolution{Verdict: event.Verdict{Decision: event.Allow}}
 	}
 
-	action := approval.Action{Dir: s.cwd, Events: events, Content: d.content, Prompted: s.call.CanAsk, Preview: d.preview}
+	action := approval.Action{
+		Dir: s.cwd, Events: events, Content: d.content, Prompted: s.call.CanAsk, Preview: d.preview,
+	}
 	resolution := approval.Resolution{Verdict: d.verdict}
 	if cfg.Mode != config.Observe || d.verdict.Decision != event.Allow {
 		resolution = s.resolve(ctx, cfg, action, d.verdict, !repeated)
@@ -139,7 +145,8 @@ func (s *session) settle(ctx context.Context, cfg *config.Config, events []event
 	refused := resolution.Verdict.Decision != event.Allow && !asked
 	state.Key = action.Key()
 	if !repeated || refused != state.Refused || state.Approval != "" {
-		s.record(ctx, decided(events, resolution.Verdict, runs.Handling{Key: state.Key, Approval: resolution.ID, Asked: asked})...)
+		handling := runs.Handling{Key: state.Key, Approval: resolution.ID, Asked: asked}
+		s.record(ctx, decided(events, resolution.Verdict, handling)...)
 	}
 	if state.Refused = refused; refused {
 		return resolution
@@ -154,7 +161,9 @@ func (s *session) settle(ctx context.Context, cfg *config.Config, events []event
 	return resolution
 }
 
-func (s *session) resolve(ctx context.Context, cfg *config.Config, action approval.Action, verdict event.Verdict, mayWait bool) approval.Resolution {
+func (s *session) resolve(
+	ctx context.Context, cfg *config.Config, action approval.Action, verdict event.Verdict, mayWait bool,
+) approval.Resolution {
 	resolution, err := approval.Resolve(ctx, s.run, cfg, action, verdict)
 	s.note("handle the approval", err)
 	if resolution.Status == approval.Pending && cfg.Notify != (config.Notify{}) {

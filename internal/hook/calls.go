@@ -104,12 +104,14 @@ func (s *session) callsDir() string { return filepath.Join(s.run.Dir(), "calls")
 // this very call. Without a call id, the same configuration firing again is a
 // new call, such as a retry.
 func (s *session) repeats(state *callState, seen []string) bool {
-	return len(seen) > 0 && time.Since(state.saved) < repeatWindow && (s.call.CallID != "" || !slices.Contains(seen, s.source))
+	return len(seen) > 0 && time.Since(state.saved) < repeatWindow &&
+		(s.call.CallID != "" || !slices.Contains(seen, s.source))
 }
 
 // once runs handle, unless another configuration has for the same moment.
 func (s *session) once(ctx context.Context, handle func(context.Context) (agent.Answer, error)) (agent.Answer, error) {
-	state := s.lockCall(ctx, callPatience, s.call.Kind, s.call.Prompt, s.call.AgentName, s.call.SubagentID, s.call.TakesContext)
+	state := s.lockCall(ctx, callPatience,
+		s.call.Kind, s.call.Prompt, s.call.AgentName, s.call.SubagentID, s.call.TakesContext)
 	repeated := s.repeats(state, state.Before)
 	if !repeated {
 		state.Before = nil
@@ -140,7 +142,8 @@ func (s *session) unfinishedCalls() (calls []verdict.Call, handled func()) {
 		}
 		var state callState
 		content, _ := os.ReadFile(name)
-		if len(content) > stateOffset && json.NewDecoder(bytes.NewReader(content[stateOffset:])).Decode(&state) == nil && state.Open != nil {
+		content = content[min(stateOffset, len(content)):]
+		if json.NewDecoder(bytes.NewReader(content)).Decode(&state) == nil && state.Open != nil {
 			state.Open.Started = cmp.Or(state.Started, saved)
 			calls = append(calls, *state.Open)
 		}

@@ -37,7 +37,8 @@ func (s *session) effects(events []event.Event, inputs []*facts.Input) *verdict.
 		switch e.Tool {
 		case event.Read, event.Write, event.Edit, event.Search, event.WebFetch, event.WebSearch, event.Internal:
 		case event.Shell:
-			call.Anywhere = call.Anywhere || len(inputs) == 0 || slices.ContainsFunc(inputs, func(in *facts.Input) bool { return !in.ChangesNothing() })
+			call.Anywhere = call.Anywhere || len(inputs) == 0 ||
+				slices.ContainsFunc(inputs, func(in *facts.Input) bool { return !in.ChangesNothing() })
 			call.Background = call.Anywhere && s.inBackground(e)
 			call.Restores = len(inputs) == 1 && onlyRestores(inputs[0])
 		default:
@@ -62,7 +63,9 @@ func (s *session) subagent() string {
 	return cmp.Or(s.call.SubagentID, "subagent")
 }
 
-var backgroundSyntax = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[^&>|]&($|[^&>])|\b(nohup|setsid|disown)\b`) })
+var backgroundSyntax = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`[^&>|]&($|[^&>])|\b(nohup|setsid|disown)\b`)
+})
 
 // inBackground reports whether a command seems to leave a process running.
 func (s *session) inBackground(e event.Event) bool {
@@ -73,12 +76,14 @@ func (s *session) inBackground(e event.Event) bool {
 // onlyRestores reports whether all that a line changes is what git brings from other commits.
 func onlyRestores(in *facts.Input) bool {
 	restoring := []string{"checkout", "fetch", "merge", "pull", "rebase", "stash", "switch"}
-	return len(in.Unseen) == 0 &&
-		!slices.ContainsFunc(in.Paths, func(p facts.Path) bool { return p.Access.Changes() && p.Command == facts.NoCommand }) &&
+	return len(in.Unseen) == 0 && !slices.ContainsFunc(in.Paths, changedByShell) &&
 		!slices.ContainsFunc(in.Commands, func(c facts.Command) bool {
 			return !c.ReadOnly && (!slices.Contains(restoring, gitVerb(c)) || slices.Contains(c.Argv, "--"))
 		})
 }
+
+// changedByShell reports whether no command changes the path, but the shell itself, as by a redirection.
+func changedByShell(p facts.Path) bool { return p.Access.Changes() && p.Command == facts.NoCommand }
 
 // gitVerb returns the subcommand of a git command that runs on this machine.
 func gitVerb(c facts.Command) string {
@@ -98,7 +103,8 @@ func places(call *verdict.Call, inputs []*facts.Input) []string {
 			}
 		}
 		for _, path := range in.Paths {
-			if path.Zone == facts.InWorktree || path.Zone == facts.InProject && path.Access != facts.Read && path.Access != facts.List {
+			onlyLooks := path.Access == facts.Read || path.Access == facts.List
+			if path.Zone == facts.InWorktree || path.Zone == facts.InProject && !onlyLooks {
 				paths = append(paths, filepath.FromSlash(path.Path))
 			}
 		}

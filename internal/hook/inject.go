@@ -46,7 +46,8 @@ func (s *session) inject(cfg *config.Config, own string) agent.Answer {
 	}
 	answer := agent.Answer{Preface: strings.Join(before, "\n\n"), Context: strings.Join(after, "\n\n")}
 	if tokens := size / bytesPerToken; tokens > longContextTokens {
-		answer.Notice = fmt.Sprintf("gatepost: the context entries come to about %d tokens. Keep them under %d: most clients cut longer text.",
+		answer.Notice = fmt.Sprintf("gatepost: the context entries come to about %d tokens. "+
+			"Keep them under %d: most clients cut longer text.",
 			tokens, longContextTokens)
 	}
 	return answer

@@ -30,9 +30,10 @@ func readLine(inputs []*facts.Input, v event.Verdict) (l line) {
 	for _, in := range inputs {
 		l.dir = in.Cwd
 		l.readCommands(in, writes)
-		l.unforeseeable = l.unforeseeable || len(in.Unseen) > 0 || slices.ContainsFunc(in.Paths, func(p facts.Path) bool {
-			return p.Command == facts.NoCommand && p.Access.Changes() && (p.Zone == facts.InProject || p.Zone == facts.InWorktree || p.Unknown)
+		redirects := slices.ContainsFunc(in.Paths, func(p facts.Path) bool {
+			return changedByShell(p) && (p.Zone == facts.InProject || p.Zone == facts.InWorktree || p.Unknown)
 		})
+		l.unforeseeable = l.unforeseeable || redirects || len(in.Unseen) > 0
 	}
 	_, byTool := writes[facts.NoCommand]
 	l.otherWrites = l.otherWrites || byTool
@@ -47,10 +48,12 @@ func (l *line) readCommands(in *facts.Input, writes map[int]event.Objection) {
 			allowedScripts[in.Commands[i].Script] = true
 		}
 	}
+	pushes := slices.ContainsFunc(in.Commands, func(c facts.Command) bool { return gitVerb(c) == "push" })
 	var steps []verdict.Step
 	for i, c := range in.Commands {
 		_, publishes := writes[i]
-		startsScript := i+1 < len(in.Commands) && len(in.Commands[i+1].Wrappers) > len(c.Wrappers) && in.Commands[i+1].Script != c.Script
+		startsScript := i+1 < len(in.Commands) && len(in.Commands[i+1].Wrappers) > len(c.Wrappers) &&
+			in.Commands[i+1].Script != c.Script
 		step, stages := stagingStep(c)
 		foreseen := true
 		switch {
@@ -68,7 +71,7 @@ func (l *line) readCommands(in *facts.Input, writes map[int]event.Objection) {
 			steps = append(steps, verdict.Step{Branch: newBranch(c)})
 		case c.ReadOnly, startsScript, c.Host != "", onlyFetches(c):
 		default:
-			foreseen = c.Script != "" && allowedScripts[c.Script] && !slices.ContainsFunc(in.Commands, func(c facts.Command) bool { return gitVerb(c) == "push" })
+			foreseen = c.Script != "" && allowedScripts[c.Script] && !pushes
 		}
 		l.unforeseeable = l.unforeseeable || !foreseen
 		l.splittable = l.splittable || publishes && c.Script == ""

@@ -21,7 +21,8 @@ func maskOutput(invocation Invocation, call agent.Call, answer agent.Answer) age
 	}
 	answer.Output = output
 	answer.Context = lines(fmt.Sprintf("gatepost replaced the credentials in this output with %s. "+
-		"The files still hold the real values, so do not write that placeholder into them.", secret.Mask), answer.Context)
+		"The files still hold the real values, so do not write that placeholder into them.", secret.Mask),
+		answer.Context)
 	return answer
 }
 

@@ -48,7 +48,8 @@ func (s *session) decidePublishing(ctx context.Context, cfg *config.Config, d *d
 	case err != nil:
 		d.withdrawExceptions("gatepost could not tell what this would send: " + safe(err.Error()) + ".")
 	case !s.ledgerIsSound(ctx, work):
-		d.withdrawExceptions("The run's ledger is lost, damaged or cannot be written, so no exception lets an external write through.")
+		d.withdrawExceptions("The run's ledger is lost, damaged or cannot be written, " +
+			"so no exception lets an external write through.")
 	case line.unforeseeable && work.HasRules():
 		d.withdrawExceptions(splitAdvice)
 		d.split = line.splittable
@@ -57,7 +58,9 @@ func (s *session) decidePublishing(ctx context.Context, cfg *config.Config, d *d
 	}
 	if cfg.Mode == config.Observe && d.verdict.Decision != event.Allow {
 		v := d.verdict
-		d.verdict, d.split = event.Verdict{Decision: event.Allow, Observed: v.Decision, Unenforced: v.Objections, Excused: v.Excused}, false
+		d.verdict, d.split = event.Verdict{
+			Decision: event.Allow, Observed: v.Decision, Unenforced: v.Objections, Excused: v.Excused,
+		}, false
 	}
 }
 
@@ -103,7 +106,8 @@ func (s *session) checkOutgoing(ctx context.Context, d *decision, outgoing []ver
 			continue
 		}
 		reports := []verdict.Report{report}
-		d.withdrawExceptions(lines("An exception allows this once "+safe(content.What)+" are verified, and they are not:",
+		d.withdrawExceptions(lines(
+			"An exception allows this once "+safe(content.What)+" are verified, and they are not:",
 			feedback(reports, maxFeedbackBytes/2, false), s.askToAccept(ctx, reports)))
 		return
 	}
@@ -111,5 +115,6 @@ func (s *session) checkOutgoing(ctx context.Context, d *decision, outgoing []ver
 
 // ledgerIsSound reports whether the run's past is whole and the write can be put on record.
 func (s *session) ledgerIsSound(ctx context.Context, work *verdict.Run) bool {
-	return !s.stateLost && s.run.Append(ctx, runs.Happened(runs.PublishingEvent)) == nil && !work.LedgerLost() && !s.run.Damaged(ctx)
+	return !s.stateLost && s.run.Append(ctx, runs.Happened(runs.PublishingEvent)) == nil &&
+		!work.LedgerLost() && !s.run.Damaged(ctx)
 }

@@ -24,7 +24,8 @@ func (s *session) answer(d decision, resolution approval.Resolution) agent.Answe
 	answer := agent.Answer{Verdict: &verdict}
 	switch {
 	case verdict.Decision == event.Allow && verdict.WouldBe().Decision != event.Allow:
-		answer.Notice = lines("gatepost only observes here. It would have stopped this call:", listObjections(verdict.WouldBe()), d.why)
+		answer.Notice = lines("gatepost only observes here. It would have stopped this call:",
+			listObjections(verdict.WouldBe()), d.why)
 	case verdict.Decision == event.Allow:
 		answer.Grant = verdict.Grant
 	case d.split:
@@ -35,9 +36,11 @@ func (s *session) answer(d decision, resolution approval.Resolution) agent.Answe
 		answer.Deny = lines("gatepost denied this call:", listObjections(verdict),
 			"Do not retry it or reach the same end another way. Go on without it, or tell the person why it is needed.")
 	case s.call.CanAsk:
-		answer.Ask = lines("gatepost: this call needs the person's approval:", listObjections(verdict), s.waysToAllow(d, resolution))
+		answer.Ask = lines("gatepost: this call needs the person's approval:",
+			listObjections(verdict), s.waysToAllow(d, resolution))
 	default:
-		answer.Deny = lines("gatepost stopped this call, which needs the person's approval:", listObjections(verdict), s.waysToAllow(d, resolution),
+		answer.Deny = lines("gatepost stopped this call, which needs the person's approval:",
+			listObjections(verdict), s.waysToAllow(d, resolution),
 			"Tell the person, and do not work around it. Once it is approved, make exactly the same call again.")
 	}
 	return answer
@@ -94,6 +97,7 @@ func (s *session) trustNotice() string {
 	if err != nil || len(settings.HeldBack) == 0 {
 		return ""
 	}
-	return "gatepost.yaml is not trusted as it stands, so these are held back until the person runs `gatepost trust`: " +
+	return "gatepost.yaml is not trusted as it stands, " +
+		"so these are held back until the person runs `gatepost trust`: " +
 		strings.Join(settings.HeldBack, ", ") + "."
 }

@@ -53,7 +53,8 @@ type session struct {
 }
 
 func newSession(invocation Invocation, call agent.Call, deadline *deadline) *session {
-	s := &session{call: call, catalog: invocation.Catalog, deadline: deadline, source: invocation.Agent + " " + invocation.From}
+	s := &session{call: call, catalog: invocation.Catalog, deadline: deadline}
+	s.source = invocation.Agent + " " + invocation.From
 	// A client may report one moment under two names. At a start each gets its
 	// answer, as the client may be able to inject only one of them.
 	if call.Kind != event.SessionStart {
@@ -76,7 +77,9 @@ func newSession(invocation Invocation, call agent.Call, deadline *deadline) *ses
 	}
 	s.scope = cmp.Or(os.Getenv(scopeVariable), call.Scope, s.state.Scope)
 	if s.run != nil {
-		s.run.Origin = runs.Origin{Project: s.root, Agent: call.Client, Scope: s.scope, Session: call.SessionID, Fixed: fixedID != ""}
+		s.run.Origin = runs.Origin{
+			Project: s.root, Agent: call.Client, Scope: s.scope, Session: call.SessionID, Fixed: fixedID != "",
+		}
 	}
 	return s
 }
@@ -130,7 +133,8 @@ func (s *session) note(action string, err error) {
 	if err == nil {
 		return
 	}
-	if problem := fmt.Sprintf("gatepost could not %s: %s", action, safe(err.Error())); !slices.Contains(s.problems, problem) {
+	problem := fmt.Sprintf("gatepost could not %s: %s", action, safe(err.Error()))
+	if !slices.Contains(s.problems, problem) {
 		s.problems = append(s.problems, problem)
 	}
 }

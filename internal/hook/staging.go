@@ -49,7 +49,8 @@ func stagingStep(c facts.Command) (step verdict.Step, ok bool) {
 
 // newBranch returns the branch that a command makes at the present commit and switches to.
 func newBranch(c facts.Command) string {
-	words := slices.DeleteFunc(slices.Clone(c.Argv), func(word string) bool { return word == "-q" || word == "--quiet" })
+	isQuiet := func(word string) bool { return word == "-q" || word == "--quiet" }
+	words := slices.DeleteFunc(slices.Clone(c.Argv), isQuiet)
 	if gitVerb(c) == "" || len(words) != 4 || len(c.Unknown) > 0 || hasGitPathVariable(c.Env) ||
 		!slices.Contains([]string{"switch -c", "switch --create", "checkout -b"}, words[1]+" "+words[2]) {
 		return ""
@@ -87,12 +88,13 @@ func applyFlag(step *verdict.Step, word string) (takesNext, known bool) {
 			step.All, step.Untracked = step.All || !step.Commit, false
 		case "-f", "--force":
 			step.Ignored = true
-		case "-m", "--message", "-F", "--file", "-C", "--reuse-message", "--author", "--date", "--trailer", "--cleanup", "--fixup":
+		case "-m", "--message", "-F", "--file", "-C", "--reuse-message", "--author", "--date",
+			"--trailer", "--cleanup", "--fixup":
 			return i == len(flags)-1, true
 		case "-S":
 			return false, true
-		case "-q", "--quiet", "-v", "--verbose", "-s", "--signoff", "--amend", "--no-edit", "--allow-empty", "--gpg-sign", "--no-gpg-sign",
-			"--no-verify", "-o", "--only":
+		case "-q", "--quiet", "-v", "--verbose", "-s", "--signoff", "--amend", "--no-edit", "--allow-empty",
+			"--gpg-sign", "--no-gpg-sign", "--no-verify", "-o", "--only":
 		default:
 			return false, false
 		}

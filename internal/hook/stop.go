@@ -53,7 +53,8 @@ func (s *session) turnStop(ctx context.Context) (agent.Answer, error) {
 	default:
 		answer.Notice = lines("gatepost: the run ends as failed, because its checks still fail.",
 			feedback(judged.Reports, maxFeedbackBytes, false), s.askToAccept(ctx, judged.Reports))
-		s.note("report on the turn", s.run.GiveUp(ctx, cfg, fmt.Sprintf("checks still fail after %d rounds", s.state.Rounds)))
+		why := fmt.Sprintf("checks still fail after %d rounds", s.state.Rounds)
+		s.note("report on the turn", s.run.GiveUp(ctx, cfg, why))
 		return answer, nil
 	}
 	answer.Notice = lines(answer.Notice, s.askToAccept(ctx, judged.Reports))
@@ -90,7 +91,8 @@ func stopRounds(cfg *config.Config) int {
 }
 
 func sendBack(round, rounds int, failures []verdict.Report) string {
-	return fmt.Sprintf("%s (round %d of %d). Fix this, then finish.\n%s", sentBack, round, rounds, feedback(failures, maxFeedbackBytes, false))
+	return fmt.Sprintf("%s (round %d of %d). Fix this, then finish.\n%s",
+		sentBack, round, rounds, feedback(failures, maxFeedbackBytes, false))
 }
 
 // countRound records that the agent or a subagent is sent back. One whose rounds
@@ -113,8 +115,8 @@ func (s *session) askToAccept(ctx context.Context, reports []verdict.Report) (ad
 		}
 		resolution, err := approval.AskToAccept(ctx, s.run, s.config(), dir, r.Unapproved)
 		if s.note("handle the approval", err); resolution.Status == approval.Pending {
-			advice = lines(advice, fmt.Sprintf(
-				"gatepost: a change to what the checks obey counts once the person accepts it, with `gatepost approve %s`.", resolution.ID))
+			advice = lines(advice, "gatepost: a change to what the checks obey counts once the person accepts it, "+
+				"with `gatepost approve "+resolution.ID+"`.")
 		}
 	}
 	return advice
@@ -133,7 +135,8 @@ func (s *session) judgeRun(ctx context.Context) (*verdict.Verdict, error) {
 	work, err := s.work()
 	if err != nil {
 		if s.state.Acted {
-			s.note("record the verdict", s.run.RecordVerdict(ctx, runs.Judgement{Status: runner.Errored, Reason: err.Error()}))
+			errored := runs.Judgement{Status: runner.Errored, Reason: err.Error()}
+			s.note("record the verdict", s.run.RecordVerdict(ctx, errored))
 		}
 		return nil, err
 	}

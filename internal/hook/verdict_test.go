@@ -198,6 +198,9 @@ func TestAPulledFaultIsOlderAndAPushedPageStaysTheRunsWork(t *testing.T) {
 		git add -A && git commit -qm theirs && git push -q`, t.TempDir(), deadPage))
 	w.silent(w.shell("git pull -q"))
 	w.silent(w.endsAs("no_artifacts"))
+	w.run("git commit -q --allow-empty -m empty && git switch -q --detach main~2")
+	w.silent(w.ask("git push origin main")) // What it holds of the remote's is not the run's.
+	w.run("git switch -q main")
 	w.silent(w.write("content/c.md", goodPage("Good.")))
 	w.silent(w.shell("git add -A && git commit -qm c && git push origin main"))
 	w.silent(w.endsAs("verified"))
@@ -209,6 +212,16 @@ func TestAFaultDoesNotGrowOldBetweenSessions(t *testing.T) {
 	w.restart("s2")
 	w.says(w.write("content/c.md", deadPage+"More.\n"), "/nowhere/")
 	w.endsAs("failed")
+}
+
+func TestWhatAnEarlierRunLeftFailingExcusesNoNewFault(t *testing.T) {
+	w := startSite(t)
+	w.write("content/b.md", deadPage)
+	w.Write("content/a.md", page("## Renamed"))
+	w.endsAs("failed")
+	w.restart("s2")
+	w.write("content/b.md", goodPage("See [a](/a/#part), as before."))
+	w.says(w.endsAs("failed"), blocks, "/a/#part")
 }
 
 func TestWorkInAWorktreeIsChecked(t *testing.T) {

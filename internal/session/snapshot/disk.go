@@ -172,6 +172,7 @@ func (p *Project) loadKnown() Snapshot {
 func (p *Project) saveKnown(known Snapshot) {
 	if file, err := p.knownFile(); err == nil {
 		encoded := known.Encode()
-		_ = userdir.WriteFile(file, append([]byte(kept.Hash(encoded)+"\n"), encoded...)) // Without it the files are read again.
+		// Without it the files are read again.
+		_ = userdir.WriteFile(file, append([]byte(kept.Hash(encoded)+"\n"), encoded...))
 	}
 }

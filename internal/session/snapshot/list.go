@@ -39,7 +39,8 @@ func (p *Project) list(ctx context.Context) (listing, error) {
 		err = p.listRepo(ctx, names, "")
 	} else if _, absent := os.Stat(p.Abs(project.ConfigFile)); absent == nil {
 		err = p.walk(ctx, names, ".", 0, maxWalked)
-	} else if home, _ := os.UserHomeDir(); project.Resolve(home) == p.Root || p.walk(ctx, names, ".", 0, maxLoose) != nil {
+	} else if home, _ := os.UserHomeDir(); project.Resolve(home) == p.Root ||
+		p.walk(ctx, names, ".", 0, maxLoose) != nil {
 		clear(names) // It is some folder, and no project.
 	}
 	for _, folder := range p.Folders {

@@ -65,7 +65,8 @@ func (p *Project) Abs(name string) string { return filepath.Join(p.Root, filepat
 
 // reads reports whether the checks read anything in the folder that git does not list.
 func (p *Project) reads(dir string) bool {
-	return Below(dir, p.Folders) || slices.ContainsFunc(p.Folders, func(folder string) bool { return Below(folder, []string{dir}) })
+	return Below(dir, p.Folders) ||
+		slices.ContainsFunc(p.Folders, func(folder string) bool { return Below(folder, []string{dir}) })
 }
 
 // Commit returns the project as it is in a commit. The empty commit has no files.

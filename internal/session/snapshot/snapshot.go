@@ -113,7 +113,8 @@ func (s Snapshot) Encode() []byte {
 	var encoded []byte
 	for _, name := range slices.Sorted(maps.Keys(s)) {
 		f := s[name]
-		for _, field := range [fieldsPerFile]string{name, f.ID, f.Stamp, f.Copy, f.Repo, string([]byte{'@' + byte(f.Traits)})} {
+		traits := string([]byte{'@' + byte(f.Traits)})
+		for _, field := range [fieldsPerFile]string{name, f.ID, f.Stamp, f.Copy, f.Repo, traits} {
 			encoded = append(append(encoded, field...), 0)
 		}
 	}

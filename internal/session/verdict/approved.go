@@ -49,7 +49,8 @@ func configKey(now snapshot.Snapshot) string {
 // changed since the baseline and that the person has neither trusted nor approved.
 func (t *tree) requireKnownConfig(result *runner.Result, before, now snapshot.Snapshot) {
 	const name = project.ConfigFile
-	if snapshot.Same(before[name], now[name]) || t.settings.Config.Mode == config.Observe || t.approved(configKey(now)) {
+	observes := t.settings.Config.Mode == config.Observe
+	if observes || snapshot.Same(before[name], now[name]) || t.approved(configKey(now)) {
 		return
 	}
 	inForce := t.run.treeAt(t.settings.Root, t.settings).Files([]string{name})[name]
@@ -60,6 +61,7 @@ func (t *tree) requireKnownConfig(result *runner.Result, before, now snapshot.Sn
 	result.Status = runner.Graver(result.Status, runner.Incomplete)
 	result.Unapproved = append(result.Unapproved, runner.CheckChange{File: name, Key: configKey(now), Text: text})
 	result.Checks = append(result.Checks, runner.CheckResult{
-		Check: runner.ConfigCheck, Status: runner.CheckSkipped, Reason: text + "; the person accepts it with `gatepost trust`",
+		Check: runner.ConfigCheck, Status: runner.CheckSkipped,
+		Reason: text + "; the person accepts it with `gatepost trust`",
 	})
 }

@@ -31,7 +31,7 @@ func (t *tree) compare(ctx context.Context) (before, now snapshot.Snapshot, err 
 	if pulled {
 		baseline, _ = saveFiles(before) // Without it the quick answer compares with the start.
 	}
-	s.applyLeftovers(before, now)
+	t.plainBaseline = s.applyLeftovers(before, now)
 	t.update(ctx, func(p *progress) {
 		p.Baseline = baseline
 		p.noteOwn(before, now)

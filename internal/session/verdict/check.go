@@ -2,8 +2,6 @@ package verdict
 
 import (
 	"context"
-	"encoding/json"
-	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -13,9 +11,7 @@ import (
 
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/internal/base/filetime"
-	"github.com/gatepost/gatepost/internal/base/store"
 	"github.com/gatepost/gatepost/internal/base/userdir"
-	"github.com/gatepost/gatepost/internal/base/version"
 	"github.com/gatepost/gatepost/internal/config"
 	"github.com/gatepost/gatepost/internal/session/snapshot"
 	"github.com/gatepost/gatepost/internal/verify/runner"
@@ -34,7 +30,8 @@ func (t *tree) env() checks.Env {
 
 // request asks for the checks of the named files' change. The baseline is the tree with only those undone.
 func (t *tree) request(stage runner.Stage, before, now snapshot.Snapshot, names []string) runner.Request {
-	request := runner.Request{Env: t.env(), Config: t.settings.Config, Change: t.Change(before, now, names), Stage: stage}
+	request := runner.Request{Env: t.env(), Config: t.settings.Config, Stage: stage}
+	request.Change = t.Change(before, now, names)
 	if s := t.storedStart(); s != nil {
 		request.Change.Base = s.Head
 	}
@@ -44,7 +41,9 @@ func (t *tree) request(stage runner.Stage, before, now snapshot.Snapshot, names 
 	return request
 }
 
-func (t *tree) check(ctx context.Context, stage runner.Stage, before, now snapshot.Snapshot, names []string) (runner.Result, error) {
+func (t *tree) check(
+	ctx context.Context, stage runner.Stage, before, now snapshot.Snapshot, names []string,
+) (runner.Result, error) {
 	return run(ctx, t.request(stage, before, now, names))
 }
 
@@ -87,7 +86,7 @@ func (t *tree) judge(ctx context.Context, before, now snapshot.Snapshot) (judgem
 		now = t.withByproducts(ctx, now)
 	}
 	judged := judgement{Result: result, Basis: t.NewBasis(now, result.Inputs), ran: len(names) > 0}
-	if (result.Status == runner.Verified || result.Status == runner.Skipped) && len(names) > 0 && len(result.Unapproved) == 0 {
+	if len(names) > 0 && t.report(result).Passed() {
 		t.savePass(question, judged, now, programs)
 	}
 	return judged, nil
@@ -101,12 +100,12 @@ func (t *tree) changedUnseen(now snapshot.Snapshot, inputs []string) (names []st
 		top = repo.Top()
 	}
 	for _, input := range inputs {
-		name, err := filepath.Rel(t.Root, input)
-		name = filepath.ToSlash(name)
-		if err != nil || s == nil || now[name].Exists() || !strings.HasPrefix(input, top+string(filepath.Separator)) || isToolFile(name) {
+		name, inRepository := t.nameOf(input), strings.HasPrefix(input, top+string(filepath.Separator))
+		if s == nil || !inRepository || now[name].Exists() || isToolFile(name) {
 			continue
 		}
-		if info, err := os.Lstat(input); err == nil && info.Mode().IsRegular() && filetime.Changed(info).After(s.Taken) {
+		info, err := os.Lstat(input)
+		if err == nil && info.Mode().IsRegular() && filetime.Changed(info).After(s.Taken) {
 			names = append(names, name)
 		}
 	}
@@ -114,12 +113,15 @@ func (t *tree) changedUnseen(now snapshot.Snapshot, inputs []string) (names []st
 }
 
 func isToolFile(name string) bool {
-	return slices.ContainsFunc(strings.Split(name, "/"), func(part string) bool { return part == ".git" || slices.Contains(snapshot.Installed, part) })
+	return slices.ContainsFunc(strings.Split(name, "/"), func(part string) bool {
+		return part == ".git" || slices.Contains(snapshot.Installed, part)
+	})
 }
 
 func (t *tree) ranProgram(result runner.Result) bool {
 	return slices.ContainsFunc(t.settings.Config.Catalog, func(check *checks.Check) bool {
-		return check.StartsProgram && slices.ContainsFunc(result.Checks, func(c runner.CheckResult) bool { return c.Check == check.Name })
+		ran := func(c runner.CheckResult) bool { return c.Check == check.Name }
+		return check.StartsProgram && slices.ContainsFunc(result.Checks, ran)
 	})
 }
 
@@ -128,73 +130,11 @@ func (t *tree) ranProgram(result runner.Result) bool {
 func (t *tree) withByproducts(ctx context.Context, checked snapshot.Snapshot) snapshot.Snapshot {
 	after, err := t.disk(ctx)
 	matters := func(name string) bool {
-		return checked[name].Has(snapshot.Tracked) || t.rules.Names(name) || t.rules.Settings(name) || snapshot.Below(name, t.Folders)
+		return checked[name].Has(snapshot.Tracked) || t.rules.Names(name) || t.rules.Settings(name) ||
+			snapshot.Below(name, t.Folders)
 	}
 	if err != nil || slices.ContainsFunc(snapshot.Differing(checked, after), matters) {
 		return checked
 	}
 	return after
-}
-
-// maxPassAge bounds the reuse of a result, as dates pass and other sites change.
-const maxPassAge = time.Hour
-
-// pass is a stored result without errors. It keeps the fields that a result's JSON leaves out.
-type pass struct {
-	Question  string               `json:"question"`
-	Basis     snapshot.Basis       `json:"basis"`
-	Ignored   *string              `json:"ignored"`
-	From      time.Time            `json:"from"`
-	Expires   time.Time            `json:"expires"`
-	Status    runner.Status        `json:"status"`
-	Checks    []runner.CheckResult `json:"checks"`
-	Artifacts []runner.Artifact    `json:"artifacts"`
-	Silenced  []runner.Silenced    `json:"silenced"`
-}
-
-func (t *tree) passFile() string { return filepath.Join(t.dir(), "pass.json") }
-
-// question names all that a result depends on, other than the files that the checks read.
-func (t *tree) question(before snapshot.Snapshot, changed []string) string {
-	var text strings.Builder
-	for _, name := range changed {
-		if t.rules.Names(name) || before[name].Exists() { // The others may be byproducts.
-			fmt.Fprintln(&text, name, before[name].Version())
-		}
-	}
-	cfg, encoder := t.settings.Config, json.NewEncoder(&text)
-	_ = encoder.Encode([]any{version.Version, os.Getenv("PATH"), t.env().Trusted, cfg.Mode, cfg.OwnRules, cfg.Sections()})
-	for _, rule := range cfg.AfterTool {
-		for _, use := range rule.Checks {
-			_ = encoder.Encode([]any{use.Check.Name, use.Options}) // Options came from YAML.
-		}
-		rule.Checks = nil
-		fmt.Fprintf(&text, "%#v\n", rule)
-	}
-	return shortHash(text.String())
-}
-
-func (t *tree) savePass(question string, judged judgement, now snapshot.Snapshot, programs bool) {
-	p := pass{
-		Question: question, Basis: judged.Basis, From: time.Now(), Expires: time.Now().Add(maxPassAge),
-		Status: judged.Status, Checks: judged.Checks, Artifacts: judged.Artifacts, Silenced: judged.SilencedAt,
-	}
-	if !judged.Expires.IsZero() && judged.Expires.Before(p.Expires) {
-		p.Expires = judged.Expires
-	}
-	if programs { // A program may have read any file.
-		if p.Ignored = new(t.IgnoredState(now)); *p.Ignored == "" {
-			return
-		}
-	}
-	_ = store.Write(t.passFile(), p) // Without it the checks run again.
-}
-
-func (t *tree) lastPass(question string, now snapshot.Snapshot) (judgement, bool) {
-	p, err := store.Read[pass](t.passFile())
-	stands := err == nil && p.Question == question && time.Now().After(p.From) && time.Now().Before(p.Expires) &&
-		p.Basis.HashWith(now) == p.Basis.Hash && (p.Ignored == nil || *p.Ignored == t.IgnoredState(now))
-	result := runner.Result{Status: p.Status, Checks: p.Checks, Artifacts: p.Artifacts, SilencedAt: p.Silenced, Silenced: len(p.Silenced)}
-	result.Inputs = p.Basis.Inputs
-	return judgement{Result: result, Basis: p.Basis}, stands
 }

@@ -20,11 +20,7 @@ const maxVersions = 10_000
 
 // gateCommits puts the files that commits change to the gate, as ci does, and fails the
 // result for its objections. Start holds the files as they were when the run began.
-func (t *tree) gateCommits(ctx context.Context, c commits, start snapshot.Snapshot, result *runner.Result) error {
-	base, err := t.Commit(ctx, c.base)
-	if err != nil {
-		return err
-	}
+func (t *tree) gateCommits(ctx context.Context, c commits, base, start snapshot.Snapshot, result *runner.Result) error {
 	cfg := *t.settings.Config
 	cfg.Scopes = nil // They limit a run, and commits belong to none.
 	g, err := gate.New(gate.Options{Root: t.settings.Root, Config: &cfg})

@@ -24,6 +24,9 @@ type leftover struct {
 	Setting bool `json:"setting,omitempty"`
 }
 
+// maxShows bounds [leftover.Shows].
+const maxShows = 100
+
 func (t *tree) leftoversFile() string {
 	file, _ := store.Path("leftovers", shortHash(t.Root)+".json")
 	return file
@@ -37,7 +40,8 @@ func (t *tree) leave(before, now snapshot.Snapshot, result runner.Result) {
 	var elsewhere []string
 	for _, finding := range result.Findings {
 		unchanged := snapshot.Same(before[finding.File], now[finding.File])
-		if finding.Severity == checks.Error && unchanged && !slices.Contains(elsewhere, finding.File) && len(elsewhere) < 100 {
+		isNew := len(elsewhere) < maxShows && !slices.Contains(elsewhere, finding.File)
+		if finding.Severity == checks.Error && unchanged && isNew {
 			elsewhere = append(elsewhere, finding.File)
 		}
 	}
@@ -49,7 +53,8 @@ func (t *tree) leave(before, now snapshot.Snapshot, result runner.Result) {
 		}
 	}
 	for _, change := range result.Unapproved {
-		left[change.File] = leftover{Before: before[change.File], After: now[change.File], Setting: t.rules.Settings(change.File)}
+		name := change.File
+		left[name] = leftover{Before: before[name], After: now[name], Setting: t.rules.Settings(name)}
 	}
 	if len(left)+len(stored) > 0 && !reflect.DeepEqual(left, stored) {
 		t.run.Problem("note the failing files", store.Write(t.leftoversFile(), left))
@@ -70,11 +75,33 @@ func (t *tree) inherit(ctx context.Context, s *start) map[string]leftover {
 
 // applyLeftovers moves the baseline back for each leftover that the run has taken
 // up by changing its file or one that it breaks. A setting is always moved back.
-func (s *start) applyLeftovers(before, now snapshot.Snapshot) {
+// It returns the baseline as it was, or nil if nothing moved.
+func (s *start) applyLeftovers(before, now snapshot.Snapshot) (plain snapshot.Snapshot) {
 	changed := func(name string) bool { return !snapshot.Same(s.files[name], now[name]) }
 	for name, l := range s.Left {
-		if snapshot.Same(before[name], l.After) && (l.Setting || changed(name) || slices.ContainsFunc(l.Shows, changed)) {
-			before.Set(name, l.Before)
+		takenUp := l.Setting || changed(name) || slices.ContainsFunc(l.Shows, changed)
+		if !takenUp || !snapshot.Same(before[name], l.After) {
+			continue
 		}
+		if plain == nil {
+			plain = maps.Clone(before)
+		}
+		before.Set(name, l.Before)
 	}
+	return plain
+}
+
+// judgeRun judges the change since a baseline from [tree.compare], and returns the baseline that
+// decided. With leftovers moved back it is a tree that may never have existed, whose faults excuse
+// nothing, so the work must then pass against the plain baseline too.
+func (t *tree) judgeRun(ctx context.Context, before, now snapshot.Snapshot) (judgement, snapshot.Snapshot, error) {
+	judged, err := t.judge(ctx, before, now)
+	if err != nil || judged.Status == runner.Failed || t.plainBaseline == nil {
+		return judged, before, err
+	}
+	result, err := t.check(ctx, runner.Stop, t.plainBaseline, now, snapshot.Differing(t.plainBaseline, now))
+	if result.Status == runner.Failed || result.Status == runner.Errored {
+		return judgement{Result: result, Basis: t.NewBasis(now, result.Inputs), ran: true}, t.plainBaseline, err
+	}
+	return judged, before, err
 }

@@ -48,12 +48,13 @@ func (t *tree) checkPresent(ctx context.Context) (Report, error) {
 		shared, unshared := repo.Shared(ctx, head, allRemotes)
 		if err = errors.Join(unread, unshared); err == nil && len(shared) > 0 {
 			before, err = t.commitBeside(ctx, shared[0], before)
+			t.plainBaseline = nil
 		}
 	}
 	if err != nil {
 		return Report{}, err
 	}
-	judged, err := t.judge(ctx, before, now)
+	judged, _, err := t.judgeRun(ctx, before, now)
 	return t.report(judged.Result), err
 }
 
@@ -148,9 +149,13 @@ func (t *tree) checkPush(ctx context.Context, push Push) (Report, error) {
 		if c.commit == c.base && !c.pending {
 			continue
 		}
-		t.update(ctx, func(p *progress) { p.noteOwn(before, c.files) })
-		if report, err = t.checkCommits(ctx, c, now); err == nil && report.Passed() {
-			err = t.gateCommits(ctx, c, before, &report.Result)
+		remote, err := t.Commit(ctx, c.base)
+		if err != nil {
+			return Report{}, err
+		}
+		t.update(ctx, func(p *progress) { p.noteOwn(remote, c.files) })
+		if report, err = t.checkCommits(ctx, c, remote, now); err == nil && report.Passed() {
+			err = t.gateCommits(ctx, c, remote, before, &report.Result)
 		}
 		if err != nil || !report.Passed() {
 			return report, err
@@ -246,15 +251,11 @@ func (t *tree) commitsOf(ctx context.Context, push Push, ref Ref, now snapshot.S
 }
 
 // checkCommits judges the commits in the working tree if that holds just them, and otherwise in a checkout.
-func (t *tree) checkCommits(ctx context.Context, c commits, now snapshot.Snapshot) (Report, error) {
+func (t *tree) checkCommits(ctx context.Context, c commits, remote, now snapshot.Snapshot) (Report, error) {
 	if t.rules.Empty() {
 		return t.report(runner.Result{Status: runner.Skipped}), nil
 	}
-	before, err := t.Commit(ctx, c.base)
-	if err != nil {
-		return Report{}, err
-	}
-	different := snapshot.Differing(c.files, now)
+	before, different := maps.Clone(remote), snapshot.Differing(c.files, now)
 	if personal := now[project.ConfigFile]; !c.files[project.ConfigFile].Exists() {
 		before.Set(project.ConfigFile, personal) // The person keeps it out of git.
 		different = slices.DeleteFunc(different, func(name string) bool { return name == project.ConfigFile })
@@ -276,9 +277,14 @@ func (t *tree) checkCommits(ctx context.Context, c commits, now snapshot.Snapsho
 func (t *tree) readsIgnored(inputs []string) bool {
 	var names []string
 	for _, input := range inputs {
-		if name, err := filepath.Rel(t.Root, input); err == nil && filepath.IsLocal(name) && !isToolFile(filepath.ToSlash(name)) {
-			names = append(names, filepath.ToSlash(name))
+		if name := t.nameOf(input); filepath.IsLocal(name) && !isToolFile(name) {
+			names = append(names, name)
 		}
 	}
-	return slices.ContainsFunc(slices.Collect(maps.Values(t.Files(names))), func(f snapshot.File) bool { return !f.Has(snapshot.Link) })
+	for _, file := range t.Files(names) {
+		if !file.Has(snapshot.Link) {
+			return true
+		}
+	}
+	return false
 }

@@ -65,7 +65,9 @@ func (t *tree) update(ctx context.Context, change func(*progress)) {
 const anyAgent = "*"
 
 func (p *progress) changedBy(agent string) []string {
-	return slices.DeleteFunc(sortedKeys(p.By), func(name string) bool { return agent != anyAgent && p.By[name] != agent })
+	return slices.DeleteFunc(sortedKeys(p.By), func(name string) bool {
+		return agent != anyAgent && p.By[name] != agent
+	})
 }
 
 func (p *progress) claim(agent string, names []string) {
@@ -114,18 +116,22 @@ type Call struct {
 // include brings the files that the calls name into the tree's scope, if a rule names them.
 func (t *tree) include(calls []Call) {
 	for _, call := range calls {
-		names := slices.DeleteFunc(t.namesOf(call.Paths), func(name string) bool { return !t.rules.Names(name) && t.Repo() != nil })
+		names := slices.DeleteFunc(t.namesOf(call.Paths), func(name string) bool {
+			return !t.rules.Names(name) && t.Repo() != nil
+		})
 		t.update(context.Background(), func(p *progress) {
-			p.Named = slices.Compact(slices.Sorted(slices.Values(slices.Concat(p.Named, names))))
+			p.Named = union(p.Named, names)
 		})
 	}
 }
 
 // attribute notes which of the changed files are the calls' work, and returns those
 // that the calls touched. At a stop, what nothing else explains is the agent's too.
-func (t *tree) attribute(ctx context.Context, before, now snapshot.Snapshot, calls []Call, atStop bool) (touched []string) {
+func (t *tree) attribute(
+	ctx context.Context, before, now snapshot.Snapshot, calls []Call, atStop bool,
+) (touched []string) {
 	p := t.progress()
-	candidates := slices.Compact(slices.Sorted(slices.Values(append(snapshot.Differing(before, now), sortedKeys(p.By)...))))
+	candidates := union(snapshot.Differing(before, now), sortedKeys(p.By))
 	s := t.storedStart()
 	for _, call := range calls {
 		names := t.namesOf(call.Paths)
@@ -145,11 +151,12 @@ func (t *tree) attribute(ctx context.Context, before, now snapshot.Snapshot, cal
 	if atStop {
 		unexplained := slices.DeleteFunc(candidates, func(name string) bool {
 			_, agents := p.By[name]
-			return agents || s != nil && !s.Rebuilt && (p.Background.IsZero() || !t.changedSince(name, p.Background, true))
+			inBackground := !p.Background.IsZero() && t.changedSince(name, p.Background, true)
+			return agents || s != nil && !s.Rebuilt && !inBackground
 		})
 		t.update(ctx, func(p *progress) { p.claim("", unexplained) })
 	}
-	return slices.Compact(slices.Sorted(slices.Values(touched)))
+	return union(touched)
 }
 
 // changedSince reports whether the file system saw a file change since the moment. A

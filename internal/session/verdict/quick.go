@@ -43,7 +43,8 @@ func (r *Run) AfterCall(ctx context.Context, call Call, consent Consent, noted f
 			return nil, fmt.Errorf("find the files that the call changed: %w", err)
 		}
 		t.accept(consent, c.before, c.now, c.touched)
-		if c.touched = slices.DeleteFunc(c.touched, func(name string) bool { return !t.rules.Covers(name) }); len(c.touched) > 0 {
+		c.touched = slices.DeleteFunc(c.touched, func(name string) bool { return !t.rules.Covers(name) })
+		if len(c.touched) > 0 {
 			changes = append(changes, c)
 		}
 	}
@@ -59,7 +60,9 @@ func (r *Run) AfterCall(ctx context.Context, call Call, consent Consent, noted f
 }
 
 // findTouched looks at the whole tree for what the call changed.
-func (t *tree) findTouched(ctx context.Context, call Call) (before, now snapshot.Snapshot, touched []string, err error) {
+func (t *tree) findTouched(
+	ctx context.Context, call Call,
+) (before, now snapshot.Snapshot, touched []string, err error) {
 	if err := t.noteSent(ctx, []Call{call}); err != nil {
 		return nil, nil, nil, err
 	}
@@ -78,7 +81,9 @@ func (t *tree) readNamed(ctx context.Context, call Call) (before, now snapshot.S
 	if err != nil {
 		return nil, nil, nil, err
 	}
-	touched = slices.DeleteFunc(touched, func(name string) bool { return !before[name].Exists() && t.leftOut(ctx, name) })
+	touched = slices.DeleteFunc(touched, func(name string) bool {
+		return !before[name].Exists() && t.leftOut(ctx, name)
+	})
 	t.update(ctx, func(p *progress) { p.claim(call.Agent, touched) })
 	now = maps.Clone(before)
 	names := t.progress().changedBy(anyAgent)
@@ -132,7 +137,7 @@ func (t *tree) answer(ctx context.Context, before, now snapshot.Snapshot, touche
 		}
 	}
 	result := runner.Result{Status: runner.Skipped}
-	if request.Paths = slices.Compact(slices.Sorted(slices.Values(request.Paths))); len(request.Paths) > 0 {
+	if request.Paths = union(request.Paths); len(request.Paths) > 0 {
 		if result, err = run(ctx, request); err != nil {
 			return result, err
 		}
@@ -150,13 +155,18 @@ func (t *tree) answer(ctx context.Context, before, now snapshot.Snapshot, touche
 		result.Status = runner.Incomplete
 	}
 	t.leave(before, now, result)
-	t.run.Problem("write the ledger", t.run.Append(context.WithoutCancel(ctx), append(entries, runs.Checked(t.renamed(result))...)...))
+	entries = append(entries, runs.Checked(t.renamed(result))...)
+	t.run.Problem("write the ledger", t.run.Append(context.WithoutCancel(ctx), entries...))
 	return news, nil
 }
 
 // mentions guesses whether a file links to any of the others, by their names.
 func (t *tree) mentions(name string, others []string) bool {
-	if info, err := os.Stat(t.Abs(name)); len(others) == 0 || len(others) > 20 || err != nil || !info.Mode().IsRegular() || info.Size() > 1<<20 {
+	const maxOthers, maxBytes = 20, 1 << 20
+	if len(others) == 0 || len(others) > maxOthers {
+		return false
+	}
+	if info, err := os.Stat(t.Abs(name)); err != nil || !info.Mode().IsRegular() || info.Size() > maxBytes {
 		return false
 	}
 	content, _ := os.ReadFile(t.Abs(name))

@@ -69,7 +69,8 @@ func (t *tree) pathspec(step Step) func(name string) bool {
 	wildcards := strings.NewReplacer(`\*`, `.*`, `\?`, `.`)
 	for _, path := range step.Paths {
 		path = filepath.Join(project.Resolve(filepath.Dir(path)), filepath.Base(path))
-		patterns = append(patterns, wildcards.Replace(regexp.QuoteMeta(strings.ToValidUTF8(filepath.ToSlash(path), "?"))))
+		literal := regexp.QuoteMeta(strings.ToValidUTF8(filepath.ToSlash(path), "?"))
+		patterns = append(patterns, wildcards.Replace(literal))
 	}
 	pattern := regexp.MustCompile(`(?s)^(` + strings.Join(patterns, "|") + `)(/|$)`)
 	return func(name string) bool { return pattern.MatchString(filepath.ToSlash(t.Abs(name))) }

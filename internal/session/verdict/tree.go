@@ -31,6 +31,9 @@ type tree struct {
 	// made is when git made the worktree.
 	made time.Time
 
+	// plainBaseline is the last baseline before leftovers were moved back, if any were.
+	plainBaseline snapshot.Snapshot
+
 	loadedStart    *start
 	loadedProgress *progress
 }

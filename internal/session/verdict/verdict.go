@@ -81,7 +81,7 @@ func (r *Run) judge(ctx context.Context, unfinished []Call) (*Verdict, runs.Judg
 			return nil, recorded, err
 		}
 		t.attribute(ctx, before, now, unfinished, true)
-		judged, err := t.judge(ctx, before, now)
+		judged, before, err := t.judgeRun(ctx, before, now)
 		if err != nil {
 			return nil, recorded, err
 		}
@@ -163,6 +163,11 @@ func (t *tree) renamed(result runner.Result) runner.Result {
 		result.SilencedAt[i].File = path.Join(t.prefix, silenced.File)
 	}
 	return result
+}
+
+// union returns the names of all lists, sorted and each once.
+func union(lists ...[]string) []string {
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(lists...))))
 }
 
 func sortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }
