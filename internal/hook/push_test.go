@@ -1,6 +1,7 @@
 package hook_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 )
@@ -62,6 +63,43 @@ func TestALineMayFetchOrStartABranchBeforeItPushes(t *testing.T) {
 	w.silent(w.ask("git fetch origin && " + commitAndPush))
 	w.says(w.ask("git switch -c feat/a && "+commitAndPush), denies, "Split it")
 	w.says(w.ask("git fetch origin other:main && "+commitAndPush), denies, "Split it")
+}
+
+// pushElsewhere has someone else push a page with a dead link to main.
+func (w *workspace) pushElsewhere() {
+	w.run(fmt.Sprintf(`git clone -q "$(git remote get-url origin)" %s && cd %[1]s &&
+		printf '%%s' '%s' > content/theirs.md && git add -A && git commit -qm theirs && git push -q`, w.TempDir(), deadPage))
+}
+
+func TestARefusedPushDoesNotMakeAPulledFaultTheRuns(t *testing.T) {
+	w := startSite(t)
+	w.says(w.ask("git push origin HEAD:release"), asks)
+	w.pushElsewhere()
+	w.run("git pull -q")
+	w.silent(w.endsAs("no_artifacts"))
+}
+
+func TestWhatAnApprovedLineMadeAndPushedStaysTheRunsWork(t *testing.T) {
+	w := startSite(t)
+	w.pushElsewhere()
+	line := "git pull -q && cp content/theirs.md content/c.md && git add -A && git commit -qm c && git push -q"
+	w.says(w.ask(line), asks)
+	w.run(line)
+	answer := w.endsAs("failed")
+	w.says(answer, "content/c.md:7")
+	w.omits(answer, "theirs.md:7")
+}
+
+func TestABranchThatTookTheDefaultOneInIsNotBlamedForItsFaults(t *testing.T) {
+	w := startSite(t, "gatepost.yaml", strings.Replace(siteRules, "command: npm publish", "push: feat/**", 1))
+	w.run("git switch -qc feat/a")
+	w.Commit("content/c.md", goodPage("Good."))
+	w.run("git push -qu origin feat/a")
+	w.pushElsewhere()
+	w.run("git pull -q --no-rebase origin main")
+	w.silent(w.ask("git push origin feat/a"))
+	w.Commit("content/c.md", deadPage)
+	w.says(w.ask("git push origin feat/a"), asks, "content/c.md:7")
 }
 
 func TestDeletingASitesConfigurationDoesNotSwitchItsChecksOff(t *testing.T) {

@@ -194,8 +194,7 @@ func TestACommandInTheBackgroundOwnsWhatChangesLater(t *testing.T) {
 
 func TestAPulledFaultIsOlderAndAPushedPageStaysTheRunsWork(t *testing.T) {
 	w := startSite(t)
-	w.run(fmt.Sprintf(`git clone -q "$(git remote get-url origin)" %s && cd %[1]s && printf '%%s' '%s' > content/theirs.md &&
-		git add -A && git commit -qm theirs && git push -q`, t.TempDir(), deadPage))
+	w.pushElsewhere()
 	w.silent(w.shell("git pull -q"))
 	w.silent(w.endsAs("no_artifacts"))
 	w.run("git commit -q --allow-empty -m empty && git switch -q --detach main~2")

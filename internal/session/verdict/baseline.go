@@ -107,24 +107,28 @@ func (t *tree) newlyShared(ctx context.Context, s *start) (commits []string, err
 	return commits, nil
 }
 
-// noteSent notes the files and the last commit as the run's own if one of the calls
-// published unchecked. They stay its work, though a remote has them now.
+// noteSent notes what the calls pushed unchecked as the run's own. It stays the run's
+// work, though a remote has it now.
 func (t *tree) noteSent(ctx context.Context, calls []Call) error {
 	if t.Repo() == nil || !slices.ContainsFunc(calls, func(call Call) bool { return call.Publishes }) {
 		return nil
 	}
-	_, before, err := t.quickBaseline(ctx, nil)
+	_, baseline, err := t.quickBaseline(ctx, nil)
 	if err != nil {
 		return err
 	}
-	head, err := t.Repo().Head(ctx)
-	committed, unread := t.Commit(ctx, head)
-	now, unlisted := t.disk(ctx)
-	if err = errors.Join(err, unread, unlisted); err == nil {
-		t.update(ctx, func(p *progress) {
-			p.noteOwn(before, committed)
-			p.noteOwn(before, now)
-		})
+	pushes, known := t.Repo().PushesSince(t.run.State.Started)
+	if !known {
+		pushes = []git.Update{{To: "HEAD"}}
 	}
-	return err
+	for _, push := range pushes {
+		before := baseline
+		if earlier, err := t.Commit(ctx, push.From); err == nil && push.From != "" {
+			before = earlier
+		}
+		if sent, err := t.Commit(ctx, push.To); err == nil { // A commit that is gone is in no verdict.
+			t.update(ctx, func(p *progress) { p.noteOwn(before, sent) })
+		}
+	}
+	return ctx.Err()
 }

@@ -3,6 +3,7 @@ package verdict
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"os"
 	"path"
 	"path/filepath"
@@ -90,10 +91,12 @@ func (p *progress) noteOwn(before, now snapshot.Snapshot) {
 
 // owns also counts any content of a file that was too large to be read.
 func (p *progress) owns(name string, file snapshot.File) bool {
-	return p.Own[ownKey(name, file)] || p.Own[ownKey(name, snapshot.File{})]
+	return p.Own[ownKey(name, file)] || file.Exists() && p.Own[ownKey(name, snapshot.File{Stamp: "unread"})]
 }
 
-func ownKey(name string, file snapshot.File) string { return shortHash(name + "\x00" + file.ID)[:16] }
+func ownKey(name string, file snapshot.File) string {
+	return shortHash(fmt.Sprint(name, "\x00", file.Exists(), file.ID))[:16]
+}
 
 // Call is one tool call that may have changed files.
 type Call struct {

@@ -92,7 +92,11 @@ func (t *tree) readNamed(ctx context.Context, call Call) (before, now snapshot.S
 		now.Set(name, found[name])
 	}
 	s.applyLeftovers(before, now)
-	t.update(ctx, func(p *progress) { p.noteOwn(before, now) })
+	written := maps.Clone(before) // A pull may have changed the others, which only a full comparison can tell.
+	for _, name := range touched {
+		written.Set(name, now[name])
+	}
+	t.update(ctx, func(p *progress) { p.noteOwn(before, written) })
 	return before, now, touched, nil
 }
 
