@@ -44,17 +44,12 @@ func (c *allowCmd) Run(ctx context.Context, a *app) error {
 	if trusted {
 		fmt.Fprintln(a.stdout, "Added.")
 	} else {
-		fmt.Fprintln(
-			a.stdout,
-			"Added. The file has content that you have not accepted: run gatepost trust for hooks to use it.",
-		)
+		fmt.Fprintln(a.stdout,
+			"Added. The file has content that you have not accepted: run gatepost trust for hooks to use it.")
 	}
 	if request.AwaitsChecks() {
-		fmt.Fprintf(
-			a.stdout,
-			"It applies once the run's files are verified. gatepost approve %s does not wait for that.\n",
-			request.ID,
-		)
+		fmt.Fprintf(a.stdout,
+			"It applies once the run's files are verified. gatepost approve %s does not wait for that.\n", request.ID)
 		return nil
 	}
 	if request.Status != approval.Pending {
@@ -81,12 +76,8 @@ func (a *app) narrowest(ctx context.Context, request approval.Request) ([]config
 		}
 		for _, exception := range needed {
 			if strings.Contains(fmt.Sprint(exception), secret.Mask) {
-				return nil, fmt.Errorf(
-					"the action holds a credential, which does not belong in %s; "+
-						"gatepost approve %s lets it through once",
-					project.ConfigFile,
-					request.ID,
-				)
+				return nil, fmt.Errorf("the action holds a credential, which does not belong in %s; "+
+					"gatepost approve %s lets it through once", project.ConfigFile, request.ID)
 			}
 			if !slices.Contains(all, exception) && !slices.Contains(cfg.BeforeTool.Allow, exception) {
 				all = append(all, exception)
@@ -94,10 +85,8 @@ func (a *app) narrowest(ctx context.Context, request approval.Request) ([]config
 		}
 	}
 	if len(all) == 0 {
-		return nil, fmt.Errorf(
-			"no further exception would let this action through; gatepost approve %s does so once",
-			request.ID,
-		)
+		return nil, fmt.Errorf("no further exception would let this action through; gatepost approve %s does so once",
+			request.ID)
 	}
 	return all, nil
 }

@@ -34,19 +34,9 @@ func (a *app) answer(ctx context.Context, id string, answer approval.Status, que
 	if err := request.Answer(ctx, answer, byTerminal); err != nil {
 		return err
 	}
-	fmt.Fprintf(a.stdout, "Request %s is %s. That takes effect when the agent tries the action again.\n", request.ID,
-		answer)
+	fmt.Fprintf(a.stdout, "Request %s is %s. That takes effect when the agent tries the action again.\n",
+		request.ID, answer)
 	return nil
 }
 
 const byTerminal = "the terminal"
-
-// agree asks the question, and ends the command unless the answer is yes.
-func (a *app) agree(question string) error {
-	yes, err := a.confirm(question)
-	if err != nil || yes {
-		return err
-	}
-	fmt.Fprintln(a.stdout, "Nothing was changed.")
-	return objected
-}

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,8 +9,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-
-	"golang.org/x/term"
 
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/internal/base/git"
@@ -137,29 +134,4 @@ func reportOptions(w io.Writer, req runner.Request) report.Options {
 		opts.Color = os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
 	}
 	return opts
-}
-
-// progressLine keeps the running checks' names on one line of a terminal, and
-// clears it when none is left. It is nil if w is no terminal.
-func progressLine(w io.Writer) func(running []string) {
-	columns, ok := terminalWidth(w)
-	if !ok || os.Getenv("TERM") == "dumb" {
-		return nil
-	}
-	return func(running []string) {
-		line := ""
-		if len(running) > 0 {
-			line = text.Clip(text.Line("checking "+strings.Join(running, ", ")), cmp.Or(columns, 80)-1)
-		}
-		fmt.Fprint(w, "\r\x1b[K", line)
-	}
-}
-
-func terminalWidth(w io.Writer) (columns int, isTerminal bool) {
-	file, ok := w.(*os.File)
-	if !ok {
-		return 0, false
-	}
-	columns, _, err := term.GetSize(int(file.Fd()))
-	return columns, err == nil
 }

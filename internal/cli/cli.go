@@ -11,6 +11,8 @@ import (
 	"os/signal"
 	"syscall"
 
+	"github.com/gatepost/gatepost/internal/base/text"
+
 	"github.com/alecthomas/kong"
 
 	"github.com/gatepost/gatepost/checks"
@@ -66,6 +68,8 @@ func (a *app) load() (root string, cfg *config.Config, err error) {
 	cfg, err = config.Load(root, a.catalog)
 	return root, cfg, err
 }
+
+func (a *app) printJSON(value any) error { return text.JSONEncoder(a.stdout, "  ").Encode(value) }
 
 // exitStatus ends a command that has already said why.
 type exitStatus int

@@ -8,7 +8,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -36,7 +35,8 @@ type finishCmd struct {
 
 func (c *finishCmd) Run(ctx context.Context, a *app) error {
 	for i, pattern := range c.Expect {
-		if c.Expect[i] = path.Clean(filepath.ToSlash(pattern)); !doublestar.ValidatePattern(c.Expect[i]) {
+		c.Expect[i] = path.Clean(filepath.ToSlash(pattern))
+		if !doublestar.ValidatePattern(c.Expect[i]) {
 			return fmt.Errorf("--expect %q is not a valid pattern", pattern)
 		}
 	}
@@ -74,7 +74,7 @@ func (c *finishCmd) Run(ctx context.Context, a *app) error {
 	return nil
 }
 
-// find returns the job's run. With --expect, neither an earlier run nor another project's passes for it.
+// find returns the job's run. With --expect it refuses an earlier run, and another project's.
 func (c *finishCmd) find(root string) (*runs.Run, error) {
 	run, err := runs.Named(root, c.RunID)
 	if err != nil || len(c.Expect) == 0 {
@@ -118,27 +118,10 @@ func (c *finishCmd) neverBegan(ctx context.Context, a *app, root string, unknown
 			Details: []string{why},
 		})
 	}
-	if a.deliver(ctx, root); err != nil || len(c.Expect) == 0 {
+	a.deliver(ctx, root)
+	if err != nil || len(c.Expect) == 0 {
 		return errors.Join(unknown, err)
 	}
 	fmt.Fprintln(a.stdout, why)
 	return objected
-}
-
-// deliver sends the waiting messages now. A job's container may end with this
-// command, and take a detached sender along.
-func (a *app) deliver(ctx context.Context, root string) {
-	ctx, cancel := context.WithTimeout(ctx, finishPatience)
-	defer cancel()
-	_, kept, err := notify.Deliver(ctx, a.receivers)
-	isLeftToBot := func(p notify.Parcel) bool { return p.Error == "" }
-	for tries := 0; tries < 20 && slices.ContainsFunc(kept, isLeftToBot) && notify.Sleep(ctx, time.Second/4); tries++ {
-		kept, err = notify.Waiting()
-	}
-	if a.reportUnsent(kept); err != nil {
-		fmt.Fprintln(a.stderr, "gatepost:", err)
-	}
-	if len(kept) > 0 {
-		_ = notify.Dispatch(root) // What is kept has just been reported.
-	}
 }

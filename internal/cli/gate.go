@@ -61,8 +61,6 @@ func (c *gateCmd) answerCommand(ctx context.Context, answerer *stream.Answerer) 
 	case err != nil:
 		return fmt.Errorf("read the command: %w", err)
 	}
-	return answerer.Answer(
-		ctx,
-		event.Event{Kind: event.BeforeTool, Tool: event.Shell, Args: map[string]any{"command": line}},
-	)
+	call := event.Event{Kind: event.BeforeTool, Tool: event.Shell, Args: map[string]any{"command": line}}
+	return answerer.Answer(ctx, call)
 }

@@ -108,8 +108,7 @@ func installable(names []string) (chosen []*agent.Client, err error) {
 		}
 		if client.Setup == nil {
 			return nil, fmt.Errorf("%s has no settings to install into; "+
-				"have your platform run gatepost hook --agent %[1]s",
-				client.Name)
+				"have your platform run gatepost hook --agent %[1]s", client.Name)
 		}
 		if !slices.Contains(chosen, client) {
 			chosen = append(chosen, client)

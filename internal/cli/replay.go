@@ -2,11 +2,7 @@ package cli
 
 import (
 	"context"
-	"fmt"
-	"io"
-	"os"
 	"runtime/debug"
-	"strings"
 	"time"
 
 	"github.com/gatepost/gatepost/internal/config"
@@ -27,11 +23,12 @@ func (c *replayCmd) Run(ctx context.Context, a *app) error {
 	result, err := replay.Run(ctx, replay.Request{
 		Dir: a.dir, Catalog: a.catalog, Files: c.Files, Since: ago(c.Since), Progress: progress,
 	})
-	if clearProgress(); err != nil {
+	clearProgress()
+	if err != nil {
 		return err
 	}
 	if c.Format == "json" {
-		return writeIndented(a.stdout, result)
+		return a.printJSON(result)
 	}
 	return result.WriteText(a.stdout)
 }
@@ -42,19 +39,4 @@ func ago(age config.Duration) time.Time {
 		return time.Time{}
 	}
 	return time.Now().Add(-time.Duration(age))
-}
-
-// progressBar draws on a terminal. Elsewhere draw is nil.
-func progressBar(w io.Writer) (draw func(done, total int64), erase func()) {
-	if _, ok := terminalWidth(w); !ok || os.Getenv("TERM") == "dumb" {
-		return nil, func() {}
-	}
-	const width = 25
-	shown := -1
-	return func(done, total int64) {
-		if percent := int(min(100*done/max(total, 1), 100)); percent != shown {
-			shown = percent
-			fmt.Fprintf(w, "\r[%-*s] %d%%", width, strings.Repeat("=", percent*width/100), percent)
-		}
-	}, func() { fmt.Fprint(w, "\r\x1b[K") }
 }

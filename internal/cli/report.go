@@ -19,7 +19,7 @@ func (c *reportCmd) Run(ctx context.Context, a *app) error {
 	case err != nil:
 		return err
 	case c.Format == "json":
-		return writeIndented(a.stdout, report)
+		return a.printJSON(report)
 	case c.Format == "html":
 		return report.WriteHTML(a.stdout)
 	}

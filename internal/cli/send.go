@@ -3,6 +3,10 @@ package cli
 import (
 	"context"
 	"fmt"
+	"slices"
+	"time"
+
+	"github.com/gatepost/gatepost/internal/base/sleep"
 
 	"github.com/gatepost/gatepost/internal/base/text"
 	"github.com/gatepost/gatepost/internal/config"
@@ -54,4 +58,23 @@ func (a *app) trustedConfig(root string) (*config.Config, error) {
 		return nil, err
 	}
 	return settings.Config, nil
+}
+
+// deliver sends the waiting messages now. A job's container may end with this
+// command, and take a detached sender along.
+func (a *app) deliver(ctx context.Context, root string) {
+	ctx, cancel := context.WithTimeout(ctx, finishPatience)
+	defer cancel()
+	_, kept, err := notify.Deliver(ctx, a.receivers)
+	isLeftToBot := func(p notify.Parcel) bool { return p.Error == "" }
+	for tries := 0; tries < 20 && slices.ContainsFunc(kept, isLeftToBot) && sleep.For(ctx, time.Second/4); tries++ {
+		kept, err = notify.Waiting()
+	}
+	a.reportUnsent(kept)
+	if err != nil {
+		fmt.Fprintln(a.stderr, "gatepost:", err)
+	}
+	if len(kept) > 0 {
+		_ = notify.Dispatch(root) // What is kept has just been reported.
+	}
 }

@@ -3,10 +3,8 @@ package cli
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"text/tabwriter"
 	"time"
 
@@ -54,7 +52,7 @@ func (c *statusCmd) list(a *app) error {
 	}
 	switch {
 	case c.JSON:
-		return errors.Join(err, writeIndented(a.stdout, map[string]any{"runs": summaries}))
+		return errors.Join(err, a.printJSON(map[string]any{"runs": summaries}))
 	case len(summaries) > 0:
 		return errors.Join(err, c.table(a, summaries))
 	case err == nil && c.All:
@@ -118,7 +116,7 @@ func (c *statusCmd) show(ctx context.Context, a *app) error {
 	}
 	report.Events, report.Earlier = nil, 0
 	if c.JSON {
-		err = writeIndented(a.stdout, report)
+		err = a.printJSON(report)
 	} else {
 		report.print(a)
 	}
@@ -145,8 +143,8 @@ func (a *app) printSummary(s runs.Summary) {
 		phase = "ended"
 	}
 	fmt.Fprintf(a.stdout, "Run %s: %s (%s)\n", s.RunID, s.Status, phase)
-	for _, field := range [][2]string{{"Project", s.Project}, {"Agent", s.Agent}, {"Scope", s.Scope},
-		{"Record", s.Record}} {
+	fields := [][2]string{{"Project", s.Project}, {"Agent", s.Agent}, {"Scope", s.Scope}, {"Record", s.Record}}
+	for _, field := range fields {
 		if field[1] != "" {
 			fmt.Fprintf(a.stdout, "%s: %s\n", field[0], text.Line(field[1]))
 		}
@@ -154,11 +152,4 @@ func (a *app) printSummary(s runs.Summary) {
 	for _, line := range s.Lines(100) {
 		fmt.Fprintln(a.stdout, line)
 	}
-}
-
-func writeIndented(w io.Writer, value any) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(value)
 }

@@ -28,7 +28,7 @@ func (c *undoCmd) Run(ctx context.Context, a *app) error {
 		if !filepath.IsAbs(path) {
 			path = filepath.Join(a.dir, path)
 		}
-		paths[i] = resolveFolder(filepath.Clean(path))
+		paths[i] = project.ResolveFolders(filepath.Clean(path))
 	}
 	steps, err := journal.History(paths)
 	if err != nil {
@@ -100,17 +100,4 @@ func listSteps(a *app, journal *undo.Journal, steps []undo.Step, whole bool) {
 			fmt.Fprintf(a.stdout, "  %s %s\n", what, text.Line(journal.Name(change.Path)+note))
 		}
 	}
-}
-
-// resolveFolder resolves the links among a path's folders, which need not exist.
-func resolveFolder(path string) string {
-	dir := filepath.Dir(path)
-	if dir == path {
-		return path
-	}
-	resolved, err := filepath.EvalSymlinks(dir)
-	if err != nil {
-		resolved = resolveFolder(dir)
-	}
-	return filepath.Join(resolved, filepath.Base(path))
 }

@@ -49,9 +49,6 @@ type ContextEvent event.Kind
 // Values implements [Enum].
 func (ContextEvent) Values() []string {
 	return []string{
-		string(event.SessionStart),
-		string(event.AfterCompact),
-		string(event.SubagentStart),
-		string(event.PromptSubmit),
+		string(event.SessionStart), string(event.AfterCompact), string(event.SubagentStart), string(event.PromptSubmit),
 	}
 }

@@ -34,14 +34,8 @@ func (d *decoder) unknown(node *yaml.Node, what string, valid []string) error {
 	if likely {
 		return d.errorf(node, "unknown %s %q; did you mean %q?", what, node.Value, nearest)
 	}
-	return d.errorf(
-		node,
-		"unknown %s %q; the nearest is %q, of: %s",
-		what,
-		node.Value,
-		nearest,
-		strings.Join(valid, ", "),
-	)
+	return d.errorf(node, "unknown %s %q; the nearest is %q, of: %s",
+		what, node.Value, nearest, strings.Join(valid, ", "))
 }
 
 // resolve follows an alias and counts the value against the limit.

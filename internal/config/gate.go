@@ -157,12 +157,7 @@ type Class string
 // Values implements [Enum].
 func (Class) Values() []string {
 	return []string{
-		event.ExternalWrite,
-		event.Destructive,
-		event.SecretAccess,
-		event.OutOfScope,
-		event.Opaque,
-		event.Tamper,
+		event.ExternalWrite, event.Destructive, event.SecretAccess, event.OutOfScope, event.Opaque, event.Tamper,
 	}
 }
 

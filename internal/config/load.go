@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/gatepost/gatepost/internal/base/fspath"
+
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/internal/base/project"
 	"github.com/gatepost/gatepost/internal/base/userdir"
@@ -75,7 +77,7 @@ func readOutside(file string, catalog []*checks.Check) (*Config, error) {
 // Path turns a path written in a configuration into an absolute one. It may
 // start with ~, use either separator, and be relative to dir.
 func Path(dir, written string) string {
-	written = strings.ReplaceAll(written, `\`, "/")
+	written = fspath.Slashed(written)
 	if rest, inHome := strings.CutPrefix(written+"/", "~/"); inHome {
 		if home, err := os.UserHomeDir(); err == nil {
 			return filepath.Join(home, rest)

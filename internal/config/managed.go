@@ -29,7 +29,7 @@ func SystemFile() string {
 }
 
 // WithManaged returns the result of [Merge] under the managed settings. Its error
-// names the file that is broken, or that [ManagedVariable] names in vain.
+// names a file that is broken, or one that [ManagedVariable] names and that is missing.
 func WithManaged(cfg *Config) (*Config, error) {
 	named := os.Getenv(ManagedVariable)
 	for _, file := range slices.Compact([]string{named, SystemFile()}) {
@@ -44,10 +44,8 @@ func WithManaged(cfg *Config) (*Config, error) {
 			continue
 		}
 		if _, err := os.Stat(absolute); err != nil {
-			return nil, &Error{
-				File: file,
-				Err:  fmt.Errorf("the managed settings cannot be read: %w", errors.Unwrap(err)),
-			}
+			err = fmt.Errorf("the managed settings cannot be read: %w", errors.Unwrap(err))
+			return nil, &Error{File: file, Err: err}
 		}
 		managed, err := readOutside(absolute, cfg.Catalog)
 		if err != nil {
@@ -79,9 +77,8 @@ func (c *Config) Under(managed *Config) *Config {
 	}
 	gate := &merged.BeforeTool
 	if wanted := managed.BeforeTool.UnknownPrograms; wanted != "" {
-		gate.UnknownPrograms = Decision(
-			event.Stricter(event.Decision(wanted), cmp.Or(event.Decision(gate.UnknownPrograms), event.Allow)),
-		)
+		own := cmp.Or(event.Decision(gate.UnknownPrograms), event.Allow)
+		gate.UnknownPrograms = Decision(event.Stricter(event.Decision(wanted), own))
 	}
 	if slices.Contains(managed.BeforeTool.RequireApprovalFor, event.OutOfScope) {
 		gate.Writable = nil

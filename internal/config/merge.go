@@ -83,9 +83,8 @@ func overlay(under, over *Config) *Config {
 		Audit:   cmp.Or(over.Audit, under.Audit),
 	}
 	files := slices.Concat(under.AuditFiles, []string{under.Audit.File, over.Audit.File})
-	merged.AuditFiles = slices.Compact(
-		slices.DeleteFunc(slices.Sorted(slices.Values(files)), func(f string) bool { return f == "" }),
-	)
+	slices.Sort(files)
+	merged.AuditFiles = slices.DeleteFunc(slices.Compact(files), func(file string) bool { return file == "" })
 	maps.Copy(merged.Scopes, under.Scopes)
 	maps.Copy(merged.Scopes, over.Scopes)
 	return merged

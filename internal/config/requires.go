@@ -50,12 +50,9 @@ func (d *decoder) requirement(top *yaml.Node) error {
 		if met, err := Requirement(pair[1].Value).metBy(release); err != nil {
 			return d.errorf(pair[1], "%w", err)
 		} else if !met {
-			return d.errorf(
-				pair[1],
+			return d.errorf(pair[1],
 				"these settings require gatepost %s, and this is %s; upgrade gatepost to such a release",
-				pair[1].Value,
-				release[1:],
-			)
+				pair[1].Value, release[1:])
 		}
 	}
 	return nil

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gatepost/gatepost/internal/base/fspath"
+
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/gatepost/gatepost/checks"
@@ -101,7 +103,7 @@ func (m *Match) Matches(name string) bool {
 // separators, from ./ or /, and a folder with a final slash for all below it.
 func normalGlob(glob string) string {
 	if !strings.Contains(glob, "/") {
-		glob = strings.ReplaceAll(glob, `\`, "/")
+		glob = fspath.Slashed(glob)
 	}
 	if strings.HasSuffix(glob, "/") {
 		glob += "**"

@@ -19,7 +19,9 @@ func (r *Repo) baseline(ctx context.Context, commit string, files []checks.Chang
 	for _, file := range files {
 		onDisk[cmp.Or(file.From, file.Path)] = file.Path
 	}
-	converted := sync.OnceValues(func() (map[string]bool, error) { return r.converted(context.WithoutCancel(ctx), files) })
+	converted := sync.OnceValues(func() (map[string]bool, error) {
+		return r.converted(context.WithoutCancel(ctx), files)
+	})
 	return func(name string) ([]byte, error) {
 		before, err := fs.ReadFile(stored, name)
 		if err != nil || bytes.ContainsAny(before, "\r\x00") || !endsLinesWithCRLF(r.abs(onDisk[name])) {

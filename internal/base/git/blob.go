@@ -16,16 +16,16 @@ func BlobID(content []byte) string {
 	return hex.EncodeToString(sum.Sum(nil))
 }
 
-// HasBlobs returns those of the ids that this clone holds.
+// HasBlobs returns those of the ids that this clone has.
 func (r *Repo) HasBlobs(ctx context.Context, ids []string) (map[string]bool, error) {
 	output, err := r.run(ctx, []byte(strings.Join(ids, "\n")+"\n"), "cat-file", "--buffer", "--batch-check")
-	held := map[string]bool{}
+	present := map[string]bool{}
 	for line := range strings.Lines(string(output)) {
 		if id, _, isBlob := strings.Cut(line, " blob "); isBlob {
-			held[id] = true
+			present[id] = true
 		}
 	}
-	return held, err
+	return present, err
 }
 
 // Blob returns the content with the id.

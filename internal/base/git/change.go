@@ -96,7 +96,7 @@ func (r *Repo) tracked(ctx context.Context, commit string) ([]entry, error) {
 }
 
 func (r *Repo) addUntracked(ctx context.Context, entries []entry) ([]entry, error) {
-	output, err := r.Run(ctx, "ls-files", "-z", "--others", "--exclude-standard")
+	untracked, err := r.Untracked(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -104,7 +104,7 @@ func (r *Repo) addUntracked(ctx context.Context, entries []entry) ([]entry, erro
 	for i, e := range entries {
 		listed[e.Path] = i
 	}
-	for _, name := range Fields(output) {
+	for _, name := range untracked {
 		if i, found := listed[name]; found { // Removed from the index, but still on disk.
 			entries[i].Kind, entries[i].modeChanged = checks.Modified, false
 		} else if !strings.HasSuffix(name, "/") { // Not a nested repository.

@@ -1,11 +1,11 @@
 package git
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -24,7 +24,7 @@ type Entry struct {
 func (e Entry) IsLink() bool { return e.Mode == modeLink }
 
 // IsSubmodule reports whether the entry names a commit of another repository.
-func (e Entry) IsSubmodule() bool { return e.Mode == "160000" }
+func (e Entry) IsSubmodule() bool { return e.Mode == modeSubmodule }
 
 // Entries lists the files of a commit below the opened folder.
 func (r *Repo) Entries(ctx context.Context, commit string) ([]Entry, error) {
@@ -104,16 +104,24 @@ func (r *Repo) Untracked(ctx context.Context) ([]string, error) {
 	return Fields(output), err
 }
 
-// UsesSHA256 reports whether objects are named by SHA-256 and not by SHA-1. It starts no process.
-func (r *Repo) UsesSHA256() bool {
-	_, common := r.Dirs()
-	settings, _ := os.ReadFile(filepath.Join(common, "config"))
-	return bytes.Contains(settings, []byte("objectformat = sha256"))
-}
-
 // Ignored lists what git ignores below the opened folder. A folder that is ignored
 // whole is listed once, with a slash at its end.
 func (r *Repo) Ignored(ctx context.Context) ([]string, error) {
 	output, err := r.Run(ctx, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
 	return Fields(output), err
+}
+
+// Files returns, sorted, the files on disk that are tracked or not ignored.
+// Submodules, nested repositories and links to folders are left out.
+func (r *Repo) Files(ctx context.Context) ([]string, error) {
+	output, err := r.Run(ctx, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+	if err != nil {
+		return nil, err
+	}
+	names := Fields(output)
+	slices.Sort(names)
+	return slices.DeleteFunc(slices.Compact(names), func(name string) bool {
+		info, err := os.Stat(r.abs(name))
+		return err != nil || !info.Mode().IsRegular()
+	}), nil
 }

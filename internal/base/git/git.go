@@ -14,9 +14,10 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
+
+	"github.com/gatepost/gatepost/internal/base/fspath"
 )
 
 // ErrNoRepository means that a folder is in no repository, or that git is not
@@ -48,14 +49,12 @@ func Open(dir string) (*Repo, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrNoRepository, err)
 	}
-	for top := dir; ; top = filepath.Dir(top) {
+	for top := range fspath.Upward(dir) {
 		if isTop(top) {
 			return newRepo(top, dir), nil
 		}
-		if top == filepath.Dir(top) {
-			return nil, fmt.Errorf("%w at %s", ErrNoRepository, dir)
-		}
 	}
+	return nil, fmt.Errorf("%w at %s", ErrNoRepository, dir)
 }
 
 // isTop reports whether dir holds a repository, or the file that points to one.
@@ -126,47 +125,6 @@ func (r *Repo) run(ctx context.Context, input []byte, args ...string) ([]byte, e
 func (r *Repo) Line(ctx context.Context, args ...string) (string, error) {
 	output, err := r.Run(ctx, args...)
 	return strings.TrimRight(string(output), "\r\n"), err
-}
-
-// ErrNoCommit means that a name stands for no commit in this clone.
-var ErrNoCommit = errors.New("no such commit")
-
-// Commit returns the full id of the commit that ref names, or [ErrNoCommit].
-func (r *Repo) Commit(ctx context.Context, ref string) (string, error) {
-	id, err := r.Line(ctx, "rev-parse", "--quiet", "--verify", "--end-of-options", ref+"^{commit}")
-	if saysNo(err) {
-		return "", fmt.Errorf("%w: %q", ErrNoCommit, ref)
-	}
-	return id, err
-}
-
-// MergeBase returns the commit at which HEAD left ref. The error wraps
-// [ErrNoCommit] if this clone lacks ref or the history that they share.
-func (r *Repo) MergeBase(ctx context.Context, ref string) (string, error) {
-	id, err := r.Commit(ctx, ref)
-	if err != nil || ref == "HEAD" {
-		return id, err
-	}
-	base, err := r.Line(ctx, "merge-base", id, "HEAD")
-	if saysNo(err) {
-		return "", fmt.Errorf("%w is shared by %q and HEAD; in a shallow clone, fetch more history", ErrNoCommit, ref)
-	}
-	return base, err
-}
-
-// Files returns, sorted, the files on disk that are tracked or not ignored.
-// Submodules, nested repositories and links to folders are left out.
-func (r *Repo) Files(ctx context.Context) ([]string, error) {
-	output, err := r.Run(ctx, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
-	if err != nil {
-		return nil, err
-	}
-	names := Fields(output)
-	slices.Sort(names)
-	return slices.DeleteFunc(slices.Compact(names), func(name string) bool {
-		info, err := os.Stat(r.abs(name))
-		return err != nil || !info.Mode().IsRegular()
-	}), nil
 }
 
 // Fields splits the output of a command that was given -z.

@@ -21,7 +21,7 @@ func (d *Document) Extensions() (used []Extension) {
 		used = append(used, ByteOrderMark)
 	}
 	source := d.root.Pack()
-	bare := token().ReplaceAllFunc(source, func(word []byte) []byte {
+	bare := token.Get().ReplaceAllFunc(source, func(word []byte) []byte {
 		if word[0] == '/' {
 			return nil
 		}

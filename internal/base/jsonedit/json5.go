@@ -4,34 +4,30 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
+
+	"github.com/gatepost/gatepost/internal/base/lazy"
 
 	"github.com/tailscale/hujson"
 )
 
 // token matches a comment, a string in either kind of quotes, or a bare word.
-var token = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?s)//[^\n]*|/\*.*?\*/|"(?:[^"\\\n]|\\\r?.)*"|'(?:[^'\\\n]|\\\r?.)*'|[\pL\pN_$+.-]+`)
-})
+var token = lazy.Regexp(`(?s)//[^\n]*|/\*.*?\*/|"(?:[^"\\\n]|\\\r?.)*"|'(?:[^'\\\n]|\\\r?.)*'|[\pL\pN_$+.-]+`)
 
 // bareValue matches the words that JSON5 takes as values but JSON does not.
-var bareValue = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^[+-]?(?:Infinity|NaN|0[xX][[:xdigit:]]+|(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?)$`)
-})
+var bareValue = lazy.Regexp(`^[+-]?(?:Infinity|NaN|0[xX][[:xdigit:]]+|(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?)$`)
 
 // parseJSON5 extends hujson, which knows comments and trailing commas, to the
 // literals of JSON5. Each is parsed as a stand-in and then gets its spelling back.
 func parseJSON5(source []byte) (hujson.Value, error) {
 	var standard []byte
 	spellings, done := map[int][]byte{}, 0
-	for _, span := range token().FindAllIndex(source, -1) {
+	for _, span := range token.Get().FindAllIndex(source, -1) {
 		word := source[span[0]:span[1]]
 		isKey := bytes.HasPrefix(bytes.TrimLeft(source[span[1]:], " \t\r\n"), []byte(":"))
 		quoted := word[0] == '"' || word[0] == '\''
-		if word[0] == '/' || !quoted && !isKey && !bareValue().Match(word) {
+		if word[0] == '/' || !quoted && !isKey && !bareValue.Get().Match(word) {
 			continue
 		}
 		standard = append(standard, source[done:span[0]]...)
@@ -65,16 +61,14 @@ func decodeLiteral(literal string) (value any) {
 		return literal
 	}
 	inner := literal[1 : len(literal)-1]
-	if json.Unmarshal([]byte(`"`+escape().ReplaceAllStringFunc(inner, standardEscape)+`"`), &value) != nil {
+	if json.Unmarshal([]byte(`"`+escape.Get().ReplaceAllStringFunc(inner, standardEscape)+`"`), &value) != nil {
 		return inner
 	}
 	return value
 }
 
 // escape matches whatever may be spelled otherwise in a JSON string.
-var escape = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?s)\\x[[:xdigit:]]{2}|\\\r?.|["\t]`)
-})
+var escape = lazy.Regexp(`(?s)\\x[[:xdigit:]]{2}|\\\r?.|["\t]`)
 
 func standardEscape(match string) string {
 	switch {

@@ -5,6 +5,8 @@ package project
 import (
 	"os"
 	"path/filepath"
+
+	"github.com/gatepost/gatepost/internal/base/fspath"
 )
 
 // ConfigFile is the name of a project's configuration.
@@ -22,7 +24,7 @@ func Find(dir string) string {
 	}
 	for _, marker := range []string{ConfigFile, ".git"} {
 		for at := dir; at != home && at != filepath.Dir(at); at = filepath.Dir(at) {
-			if _, err := os.Lstat(filepath.Join(at, marker)); err == nil {
+			if fspath.Exists(filepath.Join(at, marker)) {
 				return at
 			}
 		}
@@ -38,6 +40,12 @@ func Resolve(path string) string {
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
 		return resolved
 	}
+	return ResolveFolders(path)
+}
+
+// ResolveFolders is [Resolve] for the folders in a path. A file that is itself a
+// link keeps its own name.
+func ResolveFolders(path string) string {
 	parent := filepath.Dir(path)
 	if parent == path {
 		return path
@@ -52,10 +60,8 @@ func Name(root, dir, path string) (string, bool) {
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(dir, path)
 	}
-	for _, resolved := range []string{filepath.Join(Resolve(filepath.Dir(path)), filepath.Base(path)), Resolve(path)} {
-		if name, err := filepath.Rel(root, resolved); err == nil && filepath.IsLocal(name) {
-			return filepath.ToSlash(name), true
-		}
+	if name, inside := fspath.Relative(root, ResolveFolders(path)); inside {
+		return name, true
 	}
-	return "", false
+	return fspath.Relative(root, Resolve(path))
 }

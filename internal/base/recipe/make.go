@@ -169,8 +169,9 @@ func indexOutside(text, characters string) int {
 func (m *makefile) build(target string) {
 	r, stem := m.rules[target], ""
 	for _, pattern := range m.patterns {
-		if middle, ok := stemOf(pattern, target); m.spend(len(target)) && ok && (r == nil || len(middle) < len(stem)) &&
-			!m.rules[pattern].inUse {
+		middle, matches := stemOf(pattern, target)
+		isCloser := r == nil || len(middle) < len(stem)
+		if m.spend(len(target)) && matches && isCloser && !m.rules[pattern].inUse {
 			r, stem = m.rules[pattern], middle
 		}
 	}
@@ -184,9 +185,7 @@ func (m *makefile) build(target string) {
 		m.build(prerequisite)
 	}
 	r.inUse = false
-	m.variables["@"], m.variables["*"], m.variables["@D"] = []string{target}, []string{stem}, []string{path.Dir(target)}
-	m.variables["^"], m.variables["<"] = []string{strings.Join(needed, " ")}, []string{cmp.Or(needed...)}
-	m.variables["+"], m.variables["?"] = m.variables["^"], m.variables["^"]
+	m.setAutomatic(target, stem, needed)
 	recipe := r.recipe
 	if m.rules[".ONESHELL"] != nil {
 		recipe = []string{""}
@@ -201,6 +200,16 @@ func (m *makefile) build(target string) {
 			}
 		}
 	}
+}
+
+// setAutomatic sets the variables, such as $@, that describe the rule being run.
+func (m *makefile) setAutomatic(target, stem string, prerequisites []string) {
+	m.variables["@"] = []string{target}
+	m.variables["@D"] = []string{path.Dir(target)}
+	m.variables["*"] = []string{stem}
+	m.variables["<"] = []string{cmp.Or(prerequisites...)}
+	all := []string{strings.Join(prerequisites, " ")}
+	m.variables["^"], m.variables["+"], m.variables["?"] = all, all, all
 }
 
 // isUpToDate recognises a file that is made only when it is missing, such as a

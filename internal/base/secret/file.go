@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/gatepost/gatepost/internal/base/fspath"
 )
 
 // FindIn is [Find] for the text of a named file, and also returns the doubtful
@@ -13,7 +15,7 @@ import (
 func FindIn(name, text string) []Match {
 	s := scanner{text: text}
 	s.scan()
-	name = strings.ReplaceAll(name, `\`, "/")
+	name = fspath.Slashed(name)
 	if extension := strings.ToLower(path.Ext(name)); extension == ".yaml" || extension == ".yml" {
 		s.kubernetesSecrets()
 	}
@@ -51,7 +53,9 @@ func (s *scanner) kubernetesSecrets() {
 				from := at + strings.LastIndex(line, value)
 				isPublic := strings.HasSuffix(key, ".crt") || isPlaceholder(string(plain))
 				isTyped := !looksRandom(string(plain), 8)
-				s.addIf(!isPublic, namedValue, from, from+len(value), isTyped && !strings.HasSuffix(key, ".key"))
+				if !isPublic {
+					s.addGraded(namedValue, from, from+len(value), isTyped && !strings.HasSuffix(key, ".key"))
+				}
 			}
 			at += len(line)
 		}
@@ -67,7 +71,7 @@ func InFile(name string, content []byte) bool {
 // It is for keeping such files out of what gatepost stores. Which calls may
 // touch them is for the gates to say.
 func IsFile(name string) bool {
-	base := strings.ToLower(path.Base(strings.ReplaceAll(name, `\`, "/")))
+	base := strings.ToLower(path.Base(fspath.Slashed(name)))
 	parts := strings.Split(base, ".")
 	last := parts[len(parts)-1]
 	if anyAmong(parts, "example sample template tmpl dist defaults schema pub enc encrypted sops") ||

@@ -24,26 +24,23 @@ func (s *scanner) generatedValue(start, end int) {
 	switch {
 	case name == "Basic":
 		if pair, err := base64.StdEncoding.DecodeString(value); err == nil {
-			_, password, _ := strings.Cut(string(pair), ":")
-			s.addIf(looksRandom(password, 8), "password in a header", from, to, false)
+			if _, password, _ := strings.Cut(string(pair), ":"); looksRandom(password, 8) {
+				s.add("password in a header", from, to)
+			}
 		}
 	case name == "--user" || isUserFlag(name):
 		_, password, _ := strings.Cut(value, ":")
 		isCurl := strings.Contains(s.text[max(start-400, 0):start], "curl")
-		s.addIf(isCurl && looksRandom(password, 8), "password", to-len(password), to, false)
+		if isCurl && looksRandom(password, 8) {
+			s.add("password", to-len(password), to)
+		}
 	case isPair && !slices.Contains(words, "contribsys") && !slices.Contains(words, "password"):
 	case strings.HasPrefix(value, "eyJ") && strings.Contains(value, "."), isDigest(value), isFilePath(value):
 	default:
 		shortest, doubtful := shortestSecret(words, name == strings.ToUpper(name), value)
 		if shortest > 0 && looksRandom(withoutLabel(value), shortest) {
-			s.addIf(true, namedValue, from, to, doubtful || s.isPublic(words, from, to))
+			s.addGraded(namedValue, from, to, doubtful || s.isPublic(words, from, to))
 		}
-	}
-}
-
-func (s *scanner) addIf(found bool, kind string, start, end int, doubtful bool) {
-	if found {
-		s.found = append(s.found, Match{Kind: kind, Start: start, End: end, Doubtful: doubtful})
 	}
 }
 
@@ -80,8 +77,6 @@ func (s *scanner) givenValue(start, end int) (from, to int, ok bool) {
 	quoted := isQuote(s.at(from))
 	if quoted {
 		from++
-	}
-	if quoted {
 		to = s.span(from, func(c byte) bool { return inValue(c, true) })
 	} else {
 		s.bareEnd = s.span(max(from, s.bareEnd), func(c byte) bool { return inValue(c, false) })
@@ -119,35 +114,6 @@ func inValue(c byte, quoted bool) bool {
 		return c > ' ' && c < 0x7f && !isQuote(c) && c != '\\'
 	}
 	return isBase64(c) || isDotted(c) || strings.IndexByte("~:%!#@*^", c) >= 0
-}
-
-// wordsOf splits a name at its separators and capitals, into small letters.
-func wordsOf(name string) []string {
-	var spaced []byte
-	for i := range len(name) {
-		c := name[i]
-		startsWord := i > 0 && isUpper(c) && (!isUpper(name[i-1]) || i+1 < len(name) && isLower(name[i+1]))
-		if startsWord || !isUpper(c) && !isLower(c) {
-			spaced = append(spaced, ' ')
-		}
-		if isUpper(c) || isLower(c) {
-			spaced = append(spaced, c|0x20)
-		}
-	}
-	return strings.Fields(string(spaced))
-}
-
-func among(word, list string) bool {
-	for other := range strings.FieldsSeq(list) {
-		if word == other {
-			return true
-		}
-	}
-	return false
-}
-
-func anyAmong(words []string, list string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return among(word, list) })
 }
 
 // services issue keys of no special shape, which are often named only after them.

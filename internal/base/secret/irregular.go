@@ -64,7 +64,8 @@ func (s *scanner) irregular(start int) {
 			continue
 		}
 		isSample := p.kind == webToken && isSampleWebToken(token)
-		if s.runEnd = end; s.eager || !isSample {
+		s.runEnd = end
+		if s.eager || !isSample {
 			s.add(p.kind, start, end)
 		}
 		s.valueEnd = max(s.valueEnd, end)

@@ -60,7 +60,8 @@ func endsWith(name, ending string) bool {
 
 // named recognises a value by the word before it.
 func (s *scanner) named(start, end int) {
-	if s.generatedValue(start, end); !s.eager || s.shortFlag(start, end) {
+	s.generatedValue(start, end)
+	if !s.eager || s.shortFlag(start, end) {
 		return
 	}
 	name := s.text[start:end]

@@ -142,3 +142,8 @@ func isBase64(c byte) bool  { return isAlnum(c) || c == '+' || c == '/' || c == 
 func isPadded(c byte) bool  { return isDotted(c) || c == '=' }
 func isAddress(c byte) bool { return isPath(c) || c == '@' }
 func isBlank(c byte) bool   { return c == ' ' || c == '\t' }
+
+// addGraded is [scanner.add] for a match that may be doubtful.
+func (s *scanner) addGraded(kind string, start, end int, doubtful bool) {
+	s.found = append(s.found, Match{Kind: kind, Start: start, End: end, Doubtful: doubtful})
+}

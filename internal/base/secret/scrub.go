@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/gatepost/gatepost/internal/base/fspath"
 )
 
 // randomWords finds what only looks generated, wherever it stands.
@@ -116,7 +118,7 @@ func isDigest(s string) bool {
 
 // isFilePath reports whether s begins like a path or ends like a file's name.
 func isFilePath(s string) bool {
-	s = strings.ReplaceAll(s, `\`, "/")
+	s = fspath.Slashed(s)
 	if first, _, nested := strings.Cut(s, "/"); nested && (first == "." || first == ".." || first == "~") {
 		return true
 	}

@@ -189,7 +189,7 @@ func (s *scanner) shaped(start int) {
 		s.tokenEnd = from + len(body)
 		if s.eager || shape.fits(body) && !s.inEncodedData(start, s.tokenEnd) {
 			inSignedURL := strings.HasSuffix(s.text[:start], "X-Amz-Credential=")
-			s.addIf(true, shape.kind, start, s.tokenEnd, shape.forTests || inSignedURL)
+			s.addGraded(shape.kind, start, s.tokenEnd, shape.forTests || inSignedURL)
 		}
 		return
 	}

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -63,4 +64,26 @@ func Write[T any](name string, value T) error {
 		return err
 	}
 	return userdir.WriteFile(name, append(content, '\n'))
+}
+
+// ReadAll visits each value that [Write] stored in dir under a name that ends in
+// .json. It goes on past a file that it cannot read. Neither a missing folder nor
+// a file that is removed meanwhile is an error.
+func ReadAll[T any](dir string, visit func(name string, value T)) error {
+	files, err := os.ReadDir(dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	for _, file := range files {
+		name := filepath.Join(dir, file.Name())
+		if filepath.Ext(name) != ".json" {
+			continue
+		}
+		if value, unread := Read[T](name); unread == nil {
+			visit(name, value)
+		} else if !errors.Is(unread, fs.ErrNotExist) {
+			err = errors.Join(err, unread)
+		}
+	}
+	return err
 }

@@ -1,8 +1,9 @@
-// Package text makes text from files, commands and agents safe to show.
+// Package text makes text from files, commands and agents safe to show, and reads
+// and writes text in the forms that gatepost uses throughout.
 //
-// What these functions return is valid UTF-8 that cannot move a cursor, reorder
-// what the reader sees or hide characters. Nothing is dropped: a character that
-// would act on the display is spelled out as a Go escape.
+// What [Terminal], [Line] and [Markdown] return is valid UTF-8 that cannot move a
+// cursor, reorder what the reader sees or hide characters. Nothing is dropped: a
+// character that would act on the display is spelled out as a Go escape.
 package text
 
 import (

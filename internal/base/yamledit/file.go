@@ -111,7 +111,8 @@ func (f *file) makeItem(key, only *yaml.Node) int {
 	if only.Line == key.Line {
 		line := []rune(f.lines[key.Line-1])
 		f.lines[key.Line-1] = strings.TrimRight(string(line[:only.Column-1]), " ") + f.eol
-		f.insert(key.Line, indent(key.Column+1, []string{"- " + strings.TrimRight(string(line[only.Column-1:]), "\r\n")}))
+		item := "- " + strings.TrimRight(string(line[only.Column-1:]), "\r\n")
+		f.insert(key.Line, indent(key.Column+1, []string{item}))
 		return key.Column + 1
 	}
 	margin, marker := strings.Repeat(" ", only.Column-1), "- "

@@ -37,7 +37,8 @@ type Counts struct {
 }
 
 func (c *Counts) add(line audit.Line) {
-	switch c.Calls++; {
+	c.Calls++
+	switch {
 	case line.Observed:
 		c.Observed++
 	case line.Decision != event.Allow:
@@ -170,7 +171,8 @@ func (b *builder) addCall(run *Run, line audit.Line) {
 	}
 	for _, name := range line.Rules {
 		rule := entry(b.rules, name)
-		if rule.add(line); !line.Time.Before(rule.at) {
+		rule.add(line)
+		if !line.Time.Before(rule.at) {
 			rule.Rule, rule.Latest, rule.at = name, line.Subject, line.Time
 		}
 	}

@@ -1,13 +1,9 @@
 package activity
 
 import (
-	"bufio"
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -15,7 +11,6 @@ import (
 	"time"
 
 	"github.com/gatepost/gatepost/internal/base/store"
-	"github.com/gatepost/gatepost/internal/base/text"
 	"github.com/gatepost/gatepost/internal/session/audit"
 )
 
@@ -62,26 +57,14 @@ func (b *builder) readAll(ctx context.Context, name string) error {
 }
 
 func (b *builder) readFile(ctx context.Context, name string) error {
-	content, err := audit.Open(name)
-	if err != nil {
-		return err
-	}
-	defer content.Close()
-	for lines := bufio.NewReaderSize(content, 64<<10); ctx.Err() == nil; {
-		encoded, err := text.ReadLine(lines, maxLineBytes)
-		if encoded = bytes.TrimSpace(bytes.TrimPrefix(encoded, []byte("\ufeff"))); len(encoded) > 0 {
-			var line audit.Line
-			if json.Unmarshal(encoded, &line) != nil || line.Event == "" || line.Time.IsZero() {
-				b.unreadable++
-			} else if b.isNew(encoded) {
-				b.add(line)
-			}
+	return audit.ReadLines(ctx, name, maxLineBytes, func(encoded []byte, _ int) {
+		var line audit.Line
+		switch {
+		case len(encoded) == 0:
+		case json.Unmarshal(encoded, &line) != nil || line.Event == "" || line.Time.IsZero():
+			b.unreadable++
+		case b.isNew(encoded):
+			b.add(line)
 		}
-		if errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
-			return fmt.Errorf("read %s: %w", name, err)
-		}
-	}
-	return context.Cause(ctx)
+	})
 }

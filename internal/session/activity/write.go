@@ -11,6 +11,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gatepost/gatepost/internal/base/fspath"
+
 	"github.com/gatepost/gatepost/internal/base/text"
 )
 
@@ -42,13 +44,12 @@ func minute(t time.Time) string { return t.Local().Format("2006-01-02 15:04") }
 
 // where says in a few words who ran the run, and on what.
 func where(run Run) string {
-	parts := []string{strings.TrimSuffix(path.Base(strings.ReplaceAll(run.Project, `\`, "/")), ".git"), run.Agent}
+	parts := []string{strings.TrimSuffix(path.Base(fspath.Slashed(run.Project)), ".git"), run.Agent}
 	if run.User != "" {
 		parts = append(parts, run.User+"@"+run.Host)
 	}
-	return text.Line(strings.Join(slices.DeleteFunc(parts, func(part string) bool {
-		return part == "" || part == "."
-	}), ", "))
+	parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" || part == "." })
+	return text.Line(strings.Join(parts, ", "))
 }
 
 func short(subject string) string { return text.Line(text.Clip(subject, 160)) }

@@ -5,17 +5,18 @@ import (
 	"os"
 	"slices"
 
+	"github.com/gatepost/gatepost/internal/base/checksum"
+
 	"github.com/gatepost/gatepost/internal/base/store"
 	"github.com/gatepost/gatepost/internal/base/userdir"
 	"github.com/gatepost/gatepost/internal/config"
 	"github.com/gatepost/gatepost/internal/event"
-	"github.com/gatepost/gatepost/internal/session/kept"
 	"github.com/gatepost/gatepost/internal/session/runs"
 	"github.com/gatepost/gatepost/internal/verify/runner"
 )
 
 func acceptedFile(project, key string) (string, error) {
-	return store.Path("accepted", kept.Hash([]byte(project+"\x00"+key)))
+	return store.Path("accepted", checksum.Of(project+"\x00"+key))
 }
 
 // Accepted reports whether a person has approved a change to what a project's checks obey.

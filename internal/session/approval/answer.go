@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -29,7 +28,7 @@ func Find(id string) (Request, error) {
 	}
 	var unread error
 	for _, run := range all {
-		requests, err := of(run)
+		requests, err := requestsOf(run)
 		unread = errors.Join(unread, err)
 		if i := slices.IndexFunc(requests, func(r Request) bool { return strings.EqualFold(r.ID, id) }); i >= 0 {
 			return requests[i], requests[i].checkExpiry()
@@ -42,7 +41,7 @@ func Find(id string) (Request, error) {
 	} else if err != nil {
 		return Request{}, err
 	}
-	requests, err := of(run)
+	requests, err := requestsOf(run)
 	requests = slices.DeleteFunc(requests, func(r Request) bool {
 		return r.Status != Pending || r.checkExpiry() != nil
 	})
@@ -62,24 +61,9 @@ func Find(id string) (Request, error) {
 		strings.Join(ids, ", "))
 }
 
-// of returns the run's stored requests.
-func of(run *runs.Run) ([]Request, error) {
-	files, err := os.ReadDir(run.RequestDir())
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	var requests []Request
-	for _, file := range files {
-		if filepath.Ext(file.Name()) != ".json" {
-			continue
-		}
-		request, unread := store.Read[Request](filepath.Join(run.RequestDir(), file.Name()))
-		if unread == nil {
-			requests = append(requests, request)
-		} else if !errors.Is(unread, fs.ErrNotExist) {
-			err = errors.Join(err, unread)
-		}
-	}
+// requestsOf returns the run's stored requests.
+func requestsOf(run *runs.Run) (requests []Request, err error) {
+	err = store.ReadAll(run.RequestDir(), func(_ string, request Request) { requests = append(requests, request) })
 	return requests, err
 }
 

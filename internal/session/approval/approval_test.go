@@ -120,7 +120,7 @@ func TestApprovalIsForOneActionOnce(t *testing.T) {
 func TestApprovalDoesNotCoverNewObjections(t *testing.T) {
 	d := newDesk(t)
 	d.check(d.answer(d.try(push, stopped).ID, Approved))
-	d.expect(d.try(push, object(stopped, event.NeedsApproval, "wipe", "the script now deletes files", "")),
+	d.expect(d.try(push, withObjection(stopped, event.NeedsApproval, "wipe", "the script now deletes files", "")),
 		event.NeedsApproval, Pending)
 }
 

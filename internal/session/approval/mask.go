@@ -1,12 +1,8 @@
 package approval
 
 import (
-	"github.com/gatepost/gatepost/internal/event"
 	"github.com/gatepost/gatepost/internal/session/redact"
 )
-
-// maskArgs copies an event's arguments as the person may see them on a terminal.
-func maskArgs(e event.Event) map[string]any { return redact.Args(e.Args, redact.Terminal) }
 
 // HiddenSyntax is the warning that goes with text for which [HidesSyntax] holds.
 const HiddenSyntax = "warning: text masked as a credential holds shell syntax, " +

@@ -4,13 +4,14 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"crypto/sha256"
 	"encoding/hex"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/gatepost/gatepost/internal/base/checksum"
+	"github.com/gatepost/gatepost/internal/session/redact"
 
 	"github.com/gatepost/gatepost/internal/base/secret"
 	"github.com/gatepost/gatepost/internal/base/store"
@@ -39,9 +40,9 @@ type Request struct {
 	External bool `json:"external,omitempty"`
 	// Events are the call's events, each with its folder.
 	Events []event.Event `json:"events"`
-	// Reasons are the objections in words, and Grounds their hashes.
-	Reasons []string `json:"reasons"`
-	Grounds []string `json:"grounds"`
+	// Reasons are the objections in words, and Objections their hashes.
+	Reasons    []string `json:"reasons"`
+	Objections []string `json:"grounds"`
 	// Content, Changes and Prompted are those of the [Action].
 	Content  string   `json:"content,omitempty"`
 	Changes  []string `json:"changes,omitempty"`
@@ -65,32 +66,36 @@ func newRequest(run *runs.Run, action Action, verdict event.Verdict, ttl time.Du
 		request.Reasons = append(request.Reasons, text.Clip(secret.Scrub(line), 300))
 	}
 	for _, e := range action.Events {
-		shown := event.Event{Kind: event.BeforeTool, Cwd: cmp.Or(e.Cwd, action.Dir), Tool: e.Tool, Args: maskArgs(e)}
+		shown := event.Event{
+			Kind: event.BeforeTool, Cwd: cmp.Or(e.Cwd, action.Dir), Tool: e.Tool,
+			Args: redact.Args(e.Args, redact.Terminal),
+		}
 		request.Events = append(request.Events, shown)
-		if HidesSyntax(e.Arg("command"), shown.Arg("command")) {
+		if redact.HidesSyntax(e.Arg("command"), shown.Arg("command")) {
 			request.Reasons = append(request.Reasons, HiddenSyntax)
 		}
 	}
 	for _, objection := range verdict.Objections {
 		request.Reasons = append(request.Reasons,
 			"stopped as "+objection.Class+": "+text.Clip(secret.Scrub(objection.Message), 500))
-		request.Grounds = append(request.Grounds, ground(objection))
+		request.Objections = append(request.Objections, objectionHash(objection))
 	}
 	return request
 }
 
-func ground(o event.Objection) string {
-	return fmt.Sprintf("%.8x", sha256.Sum256([]byte(o.Rule+"\x00"+o.Class+"\x00"+o.Message)))
+// objectionHash identifies an objection without storing its text, which may hold a credential.
+func objectionHash(o event.Objection) string {
+	return checksum.Short(o.Rule+"\x00"+o.Class+"\x00"+o.Message, 16)
 }
 
-// covers reports whether the person was told of every objection, about this content.
+// covers reports whether the person was told of every objection, and about this same content.
 // If a script has since become riskier, or a push would send something else, the same
 // command is a new request.
 func (r Request) covers(action Action, verdict event.Verdict) bool {
 	return r.Content == action.Content && !slices.ContainsFunc(verdict.Objections, func(o event.Objection) bool {
 		// An approval that is still unused was given after the last attempt.
 		answered := o.Rule == possibleRepeat && r.Status == Approved
-		return !answered && !slices.Contains(r.Grounds, ground(o))
+		return !answered && !slices.Contains(r.Objections, objectionHash(o))
 	})
 }
 

@@ -6,10 +6,11 @@ package approval
 import (
 	"context"
 	"errors"
-	"io/fs"
 	"os"
 	"slices"
 	"time"
+
+	"github.com/gatepost/gatepost/internal/base/sleep"
 
 	"github.com/gatepost/gatepost/internal/base/store"
 	"github.com/gatepost/gatepost/internal/config"
@@ -30,7 +31,7 @@ const (
 	Done Status = "done"
 )
 
-// possibleRepeat is the rule that has a rerun ask again.
+// possibleRepeat is the rule that asks before a rerun repeats an external write.
 const possibleRepeat = "possible-repeat"
 
 // Resolution is what becomes of an action.
@@ -63,15 +64,16 @@ func Resolve(
 		earlier, attempted, unread = run.EarlierWrite(action.Key())
 		switch {
 		case attempted && earlier.Outcome == event.CallSucceeded && earlier.Outdated:
-			verdict = object(verdict, event.NeedsApproval, possibleRepeat,
+			verdict = withObjection(verdict, event.NeedsApproval, possibleRepeat,
 				"an earlier session of this run completed this external write, and the run's files have changed since",
 				"find out whether it should be made again")
 		case attempted && earlier.Outcome == event.CallSucceeded:
-			return Resolution{Status: Done, Verdict: object(verdict, event.Deny, runs.AlreadyDone,
+			refused := withObjection(verdict, event.Deny, runs.AlreadyDone,
 				"already done: an earlier session of this run completed this external write",
-				"do not repeat it; go on with what is left")}, nil
+				"do not repeat it; go on with what is left")
+			return Resolution{Status: Done, Verdict: refused}, nil
 		case attempted && earlier.Outcome != event.CallFailed, unread != nil:
-			verdict = object(verdict, event.NeedsApproval, possibleRepeat,
+			verdict = withObjection(verdict, event.NeedsApproval, possibleRepeat,
 				"an earlier session of this run may have made this external write, and its outcome is unknown",
 				"find out whether it took effect")
 		}
@@ -82,7 +84,7 @@ func Resolve(
 		}
 		return Resolution{Verdict: verdict}, unread
 	}
-	// It takes time, so it is made only for a new request, and before the lock is taken.
+	// The preview takes time, so it is made only for a new request, and before the lock is taken.
 	if action.Preview != nil && !isKnown(run, action, verdict) {
 		action.previewed = action.Preview(ctx)
 	}
@@ -115,8 +117,9 @@ func settle(
 	live := err == nil && request.Key == key && time.Now().Before(request.Expires)
 	switch {
 	case live && request.Status == Rejected:
-		return Resolution{Status: Rejected, ID: request.ID, Verdict: object(verdict, event.Deny, "rejected",
-			"a person rejected this action", "do not retry it or work around it")}, nil
+		refused := withObjection(verdict, event.Deny, "rejected",
+			"a person rejected this action", "do not retry it or work around it")
+		return Resolution{Status: Rejected, ID: request.ID, Verdict: refused}, nil
 	case live && request.Status == Pending && !request.Lapsed && request.covers(action, verdict):
 		return Resolution{Status: Pending, ID: request.ID, Verdict: verdict}, nil
 	case live && request.Status == Approved && request.covers(action, verdict):
@@ -135,8 +138,8 @@ func settle(
 	return Resolution{Status: Pending, ID: request.ID, Verdict: verdict}, err
 }
 
-// object puts an objection of this package at the head of the verdict.
-func object(verdict event.Verdict, decision event.Decision, rule, message, fix string) event.Verdict {
+// withObjection puts an objection of this package at the head of the verdict.
+func withObjection(verdict event.Verdict, decision event.Decision, rule, message, fix string) event.Verdict {
 	if verdict.Reason == "" {
 		verdict.Reason = event.ExternalWrite
 	}
@@ -157,7 +160,7 @@ func Await(
 	waiting, cancel := context.WithTimeout(ctx, time.Duration(cfg.Approvals.Wait))
 	defer cancel()
 	file := requestFile(run, action.Key())
-	for notify.Sleep(waiting, 100*time.Millisecond) {
+	for sleep.For(waiting, 100*time.Millisecond) {
 		request, err := store.Read[Request](file)
 		if err != nil || request.ID != pending.ID || time.Now().After(request.Expires) {
 			break // A parallel call used the answer, or there will be none.
@@ -167,54 +170,4 @@ func Await(
 		}
 	}
 	return pending, nil
-}
-
-// Close ends the request for the action with the key, because the call ran
-// after the client's own prompt. With no such request it costs one failed open.
-func Close(ctx context.Context, run *runs.Run, key string) error {
-	return closeRequest(ctx, run, key, "the client's prompt")
-}
-
-func closeRequest(ctx context.Context, run *runs.Run, key, by string) error {
-	if _, err := store.Read[Request](requestFile(run, key)); errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	unlock, err := lock(ctx, run)
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	request, err := store.Read[Request](requestFile(run, key))
-	if errors.Is(err, fs.ErrNotExist) || request.Status == Rejected {
-		return nil
-	} else if err != nil {
-		return err
-	}
-	return errors.Join(os.Remove(requestFile(run, key)), run.Append(ctx, request.step("closed", by)))
-}
-
-// Lapse takes the requests that the client's own prompt has had its say on out of the
-// list of open ones. They can still be approved by their id.
-func Lapse(ctx context.Context, run *runs.Run) error {
-	requests, err := of(run)
-	requests = slices.DeleteFunc(requests, func(r Request) bool {
-		return r.Status != Pending || !r.Prompted || r.Lapsed
-	})
-	if err != nil || len(requests) == 0 {
-		return err
-	}
-	unlock, err := lock(ctx, run)
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	for _, request := range requests {
-		if stored, unread := store.Read[Request](requestFile(run, request.Key)); unread == nil &&
-			stored.Status == Pending {
-			stored.Lapsed = true
-			err = errors.Join(err, store.Write(requestFile(run, stored.Key), stored),
-				run.Append(ctx, stored.step("lapsed", "")))
-		}
-	}
-	return err
 }

@@ -4,12 +4,13 @@ package audit
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"time"
+
+	"github.com/gatepost/gatepost/internal/base/text"
 
 	"github.com/gatepost/gatepost/internal/base/userdir"
 	"github.com/gatepost/gatepost/internal/event"
@@ -56,8 +57,7 @@ type Line struct {
 // can be rotated, and writes once, so that parallel writers never mix their lines.
 func Write(name string, lines []Line) error {
 	var content bytes.Buffer
-	encoder := json.NewEncoder(&content)
-	encoder.SetEscapeHTML(false)
+	encoder := text.JSONEncoder(&content, "")
 	for _, line := range lines {
 		if err := encoder.Encode(line); err != nil {
 			return err

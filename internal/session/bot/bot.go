@@ -12,6 +12,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/gatepost/gatepost/internal/base/sleep"
+
 	"github.com/gatepost/gatepost/internal/base/store"
 	"github.com/gatepost/gatepost/internal/base/text"
 	"github.com/gatepost/gatepost/internal/session/notify"
@@ -82,7 +84,7 @@ func (b *Bot) poll(ctx context.Context) error {
 			}
 			wait := max(pause, retryAfter(err))
 			b.logf("%v; trying again in %v", err, wait)
-			notify.Sleep(ctx, wait)
+			sleep.For(ctx, wait)
 			pause = min(2*pause, time.Minute)
 			continue
 		}
@@ -96,7 +98,7 @@ func (b *Bot) poll(ctx context.Context) error {
 			if time.Since(lastUpdate) > 24*time.Hour {
 				offset = 0
 			}
-			notify.Sleep(ctx, 250*time.Millisecond-time.Since(started)) // A proxy may not hold the poll.
+			sleep.For(ctx, 250*time.Millisecond-time.Since(started)) // A proxy may not hold the poll.
 		}
 	}
 	return nil
@@ -124,7 +126,7 @@ func retryAfter(err error) time.Duration {
 
 // deliver sends what hooks have queued, so that agents need not hold the token.
 func (b *Bot) deliver(ctx context.Context) {
-	for pause := time.Duration(0); notify.Sleep(ctx, pause); {
+	for pause := time.Duration(0); sleep.For(ctx, pause); {
 		_, kept, err := notify.Deliver(ctx, b.Settings)
 		if len(kept) == 0 && err == nil || ctx.Err() != nil {
 			pause = time.Second

@@ -8,8 +8,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gatepost/gatepost/internal/base/sleep"
+
 	"github.com/gatepost/gatepost/internal/session/approval"
-	"github.com/gatepost/gatepost/internal/session/notify"
 	"github.com/gatepost/gatepost/internal/session/notify/telegram"
 	"github.com/gatepost/gatepost/internal/session/runs"
 )
@@ -53,7 +54,7 @@ func (b *Bot) handle(ctx context.Context, update telegram.Update) {
 // call makes a call again after a 429, and logs a failure.
 func (b *Bot) call(ctx context.Context, call func() error) {
 	err := call()
-	for tries := 1; tries < 3 && retryAfter(err) > 0 && notify.Sleep(ctx, retryAfter(err)); tries++ {
+	for tries := 1; tries < 3 && retryAfter(err) > 0 && sleep.For(ctx, retryAfter(err)); tries++ {
 		err = call()
 	}
 	if err != nil && ctx.Err() == nil {

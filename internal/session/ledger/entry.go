@@ -2,11 +2,12 @@ package ledger
 
 import (
 	"bytes"
-	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"time"
+
+	"github.com/gatepost/gatepost/internal/base/checksum"
+	"github.com/gatepost/gatepost/internal/base/text"
 
 	"github.com/gatepost/gatepost/internal/base/store"
 	"github.com/gatepost/gatepost/internal/event"
@@ -95,17 +96,14 @@ const (
 var errUnsealed = errors.New("the line does not match its hash")
 
 func digest(body []byte) string {
-	sum := sha256.Sum256(body)
-	return hex.EncodeToString(sum[:hashLength/2])
+	return checksum.Short(body, hashLength)
 }
 
 // seal adds the entry's line to lines and returns its hash.
 func seal(lines *bytes.Buffer, entry Entry) (string, error) {
 	start := lines.Len()
 	entry.Hash = ""
-	encoder := json.NewEncoder(lines)
-	encoder.SetEscapeHTML(false) // People grep for && and >.
-	if err := encoder.Encode(entry); err != nil {
+	if err := text.JSONEncoder(lines, "").Encode(entry); err != nil {
 		return "", err
 	}
 	lines.Truncate(lines.Len() - len("}\n"))

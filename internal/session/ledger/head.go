@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strings"
 
 	"github.com/gatepost/gatepost/internal/base/store"
 )
@@ -26,8 +25,7 @@ func readHead(file *os.File) (Position, error) {
 	}
 	var version int
 	var end Position
-	_, err := fmt.Fscanf(strings.NewReader(string(line)), headFormat, &version, &end.Segment, &end.Offset, &end.Seq,
-		&end.Hash)
+	_, err := fmt.Sscanf(string(line), headFormat, &version, &end.Segment, &end.Offset, &end.Seq, &end.Hash)
 	if err := store.CheckVersion(file.Name(), version); err != nil {
 		return Position{}, err
 	}

@@ -187,8 +187,8 @@ func (l Ledger) segments() ([]int, error) {
 	var numbers []int
 	for _, file := range files {
 		var number int
-		if _, err := fmt.Sscanf(file.Name(), segmentFormat, &number); err == nil &&
-			file.Name() == fmt.Sprintf(segmentFormat, number) {
+		_, err := fmt.Sscanf(file.Name(), segmentFormat, &number)
+		if err == nil && file.Name() == fmt.Sprintf(segmentFormat, number) {
 			numbers = append(numbers, number)
 		}
 	}

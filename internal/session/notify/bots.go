@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gatepost/gatepost/internal/base/checksum"
+
 	"github.com/gatepost/gatepost/internal/base/store"
 	"github.com/gatepost/gatepost/internal/session/notify/telegram"
 )
@@ -39,4 +41,12 @@ func (p Parcel) isForBot() bool {
 		}
 		return errors.Is(err, store.ErrHeld)
 	})
+}
+
+// BotName tells bots apart without storing any part of a token.
+func BotName() string {
+	if telegram.BotID() == "" {
+		return ""
+	}
+	return checksum.Short(telegram.BotID(), 12)
 }

@@ -2,7 +2,6 @@ package notify
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"net/http"
@@ -10,6 +9,9 @@ import (
 	"path/filepath"
 	"slices"
 	"time"
+
+	"github.com/gatepost/gatepost/internal/base/checksum"
+	"github.com/gatepost/gatepost/internal/base/sleep"
 
 	"github.com/gatepost/gatepost/internal/base/store"
 	"github.com/gatepost/gatepost/internal/config"
@@ -71,19 +73,9 @@ func Linger(ctx context.Context, settings Settings) error {
 	defer cancel()
 	for pause := time.Second; ; pause *= 2 {
 		_, kept, err := Deliver(ctx, settings)
-		if len(kept) == 0 || !Sleep(ctx, pause) {
+		if len(kept) == 0 || !sleep.For(ctx, pause) {
 			return err
 		}
-	}
-}
-
-// Sleep waits for the duration, and reports false if ctx ended first.
-func Sleep(ctx context.Context, duration time.Duration) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(duration):
-		return true
 	}
 }
 
@@ -108,7 +100,7 @@ func (r round) send(ctx context.Context, parcel Parcel) error {
 	if i < 0 || all[i].address(cfg.Notify) == "" {
 		return fmt.Errorf("notify.%s is no longer set, or waits for gatepost trust", parcel.Channel)
 	}
-	receiver := fmt.Sprintf("%s-%.8x", parcel.Channel, sha256.Sum256([]byte(all[i].address(cfg.Notify))))
+	receiver := parcel.Channel + "-" + checksum.Short(all[i].address(cfg.Notify), 16)
 	if err := r.down[receiver]; err != nil {
 		return err
 	}
@@ -117,56 +109,6 @@ func (r round) send(ctx context.Context, parcel Parcel) error {
 	})
 	if answer, _ := errors.AsType[refusal](err); answer.status != http.StatusBadRequest {
 		r.down[receiver] = err
-	}
-	return err
-}
-
-// pace is what senders remember about one receiver.
-type pace struct {
-	// Sent holds the times of the latest messages.
-	Sent []time.Time `json:"sent"`
-	// Quiet is the time until which the receiver asked for no calls.
-	Quiet time.Time `json:"quiet"`
-}
-
-// next returns when the receiver takes another message.
-func (p pace) next(perMinute int) time.Time {
-	times := []time.Time{p.Quiet}
-	if n := len(p.Sent); perMinute > 0 && n > 0 {
-		times = append(times, p.Sent[n-1].Add(time.Second))
-		if n >= perMinute {
-			times = append(times, p.Sent[n-perMinute].Add(time.Minute))
-		}
-	}
-	return slices.MaxFunc(times, time.Time.Compare)
-}
-
-// paced calls send within the receiver's limits, and again after a short 429.
-func paced(ctx context.Context, receiver string, perMinute int, send func() error) error {
-	file, err := store.Path("outbox", "pace", receiver+".json")
-	if err != nil {
-		return err
-	}
-	state, _ := store.Read[pace](file) // Without it the receiver's 429 sets the pace.
-	for range 3 {
-		next := state.next(perMinute)
-		if wait := time.Until(next); wait > longestPause || !Sleep(ctx, wait) {
-			return fmt.Errorf("the receiver takes no message before %s", next.Format(time.RFC3339))
-		}
-		err = send()
-		answer, _ := errors.AsType[refusal](err)
-		switch {
-		case err == nil:
-			state.Sent = append(state.Sent, time.Now())
-			state.Sent = state.Sent[max(0, len(state.Sent)-perMinute):]
-		case answer.retryAfter > 0:
-			state.Quiet = time.Now().Add(answer.retryAfter)
-		default:
-			return err
-		}
-		if _ = store.Write(file, state); err == nil {
-			break
-		}
 	}
 	return err
 }

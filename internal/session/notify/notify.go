@@ -5,21 +5,20 @@
 package notify
 
 import (
-	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/gatepost/gatepost/internal/base/checksum"
+
 	"github.com/gatepost/gatepost/internal/base/proc"
 	"github.com/gatepost/gatepost/internal/base/secret"
 	"github.com/gatepost/gatepost/internal/base/store"
 	"github.com/gatepost/gatepost/internal/config"
-	"github.com/gatepost/gatepost/internal/session/notify/telegram"
 )
 
 // Kind is what a message is about.
@@ -96,8 +95,7 @@ func Queue(settings config.Notify, message Message) error {
 	if settings.Warning != "" {
 		message.Details = slices.Insert(message.Details, 0, settings.Warning)
 	}
-	sum := sha256.Sum256(fmt.Appendln(nil, message.RunID, message.Kind, message.Approval, message.Time))
-	message.ID = fmt.Sprintf("%x", sum[:8])
+	message.ID = checksum.Short(fmt.Sprintln(message.RunID, message.Kind, message.Approval, message.Time), 16)
 	for _, channel := range channels() {
 		if channel.address(settings) == "" {
 			continue
@@ -139,23 +137,11 @@ func Waiting() ([]Parcel, error) {
 	if err != nil {
 		return nil, err
 	}
-	files, err := os.ReadDir(dir)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
 	var parcels []Parcel
-	for _, file := range files {
-		if !strings.HasSuffix(file.Name(), ".json") {
-			continue
-		}
-		parcel, unread := store.Read[Parcel](filepath.Join(dir, file.Name()))
-		if unread == nil {
-			parcel.file = filepath.Join(dir, file.Name())
-			parcels = append(parcels, parcel)
-		} else if !errors.Is(unread, fs.ErrNotExist) {
-			err = errors.Join(err, unread)
-		}
-	}
+	err = store.ReadAll(dir, func(file string, parcel Parcel) {
+		parcel.file = file
+		parcels = append(parcels, parcel)
+	})
 	slices.SortStableFunc(parcels, func(a, b Parcel) int { return a.Message.Time.Compare(b.Message.Time) })
 	return parcels, err
 }
@@ -169,12 +155,4 @@ func startSender() error {
 		return fmt.Errorf("start the sender of notifications: %w", err)
 	}
 	return nil
-}
-
-// BotName tells bots apart without storing any part of a token.
-func BotName() string {
-	if telegram.BotID() == "" {
-		return ""
-	}
-	return fmt.Sprintf("%.6x", sha256.Sum256([]byte(telegram.BotID())))
 }

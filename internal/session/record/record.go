@@ -5,14 +5,13 @@ package record
 
 import (
 	"bytes"
-	"crypto/sha256"
-	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/gatepost/gatepost/internal/base/checksum"
+	"github.com/gatepost/gatepost/internal/base/text"
+
 	"go.yaml.in/yaml/v3"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
 // Document is the derived content of a record.
@@ -44,16 +43,14 @@ func (d Document) fingerprints() []string {
 
 // fingerprint ignores the white space that editors change.
 func fingerprint(line string) string {
-	return fmt.Sprintf("%.6x", sha256.Sum256([]byte(strings.TrimSpace(line))))
+	return checksum.Short(strings.TrimSpace(line), 12)
 }
 
 // merge renders the document around what a person added to the old record.
 // Own holds the fingerprints of the lines that gatepost wrote. It also reports
 // whether there is anything of a person's.
 func (d Document) merge(old string, own []string) (merged string, annotated bool, err error) {
-	if old, _, err = transform.String(unicode.BOMOverride(transform.Nop), old); err != nil {
-		return "", false, err
-	}
+	old = string(text.UTF8([]byte(old)))
 	fields, body := splitFrontMatter(strings.ReplaceAll(old, "\r\n", "\n"))
 	for _, field := range d.Fields {
 		setField(fields, field)

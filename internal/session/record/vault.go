@@ -1,13 +1,15 @@
 package record
 
 import (
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
+
+	"github.com/gatepost/gatepost/internal/base/checksum"
+	"github.com/gatepost/gatepost/internal/base/fspath"
 
 	"github.com/gatepost/gatepost/internal/base/store"
 	"github.com/gatepost/gatepost/internal/base/userdir"
@@ -70,7 +72,7 @@ func Write(root string, vault config.Vault, name, memoFile string, document Docu
 		return err
 	}
 	if !annotated {
-		after.Plain = contentHash([]byte(merged))
+		after.Plain = checksum.Of(merged)
 	}
 	// Whichever version a kill leaves behind, its lines are known as gatepost's.
 	if err := store.Write(memoFile, memo{Path: path, Own: either}); err != nil {
@@ -115,7 +117,7 @@ func Expire(memoFile string) error {
 		return nil
 	}
 	content, err := os.ReadFile(last.Path)
-	if err != nil || contentHash(content) != last.Plain {
+	if err != nil || checksum.Of(content) != last.Plain {
 		return err
 	}
 	if err := os.Remove(last.Path); err != nil {
@@ -125,13 +127,11 @@ func Expire(memoFile string) error {
 	return nil
 }
 
-func contentHash(content []byte) string { return fmt.Sprintf("%x", sha256.Sum256(content)) }
-
 // refuseLinks fails if a path within the project leads through a link, which a
 // cloned repository could have planted.
 func refuseLinks(root, path string) error {
-	name, err := filepath.Rel(root, path)
-	if inside := err == nil && filepath.IsLocal(name); !inside {
+	name, inside := fspath.Relative(root, path)
+	if !inside {
 		return nil
 	}
 	for ; name != "."; name = filepath.Dir(name) {

@@ -1,35 +1,29 @@
 package redact
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/gatepost/gatepost/internal/base/lazy"
 
 	"github.com/gatepost/gatepost/internal/base/secret"
 )
 
 // literal matches the strings of most languages, PowerShell's here-strings among them.
-var literal = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?s)@'.*?(?:\n'@|\z)|@".*?(?:\n"@|\z)|""".*?(?:"""|\z)|'''.*?(?:'''|\z)|` +
-		`"(?:\\.|[^"])*(?:"|\z)|'(?:\\.|[^'])*(?:'|\z)|` + "`[^`]*`")
-})
+var literal = lazy.Regexp(`(?s)@'.*?(?:\n'@|\z)|@".*?(?:\n"@|\z)|""".*?(?:"""|\z)|'''.*?(?:'''|\z)|` +
+	`"(?:\\.|[^"])*(?:"|\z)|'(?:\\.|[^'])*(?:'|\z)|` + "`[^`]*`")
 
 // pathLike matches the strings that say where code writes, and how.
-var pathLike = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:.{0,5}|[\w~$:.\\/-]*(?:[\\/][\w.-]*|\.[a-z]\w{0,7})|content|path|message|node:\w+)$`)
-})
+var pathLike = lazy.Regexp(`^(?:.{0,5}|[\w~$:.\\/-]*(?:[\\/][\w.-]*|\.[a-z]\w{0,7})|content|path|message|node:\w+)$`)
 
 // opensForWriting matches open(name, "w") and its like, Perl's open F, ">name", and awk's print > "name".
-var opensForWriting = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)open\b[^;\n]*?['"](?:>|[wax][bt+]*\\?['"])|\bprintf?\b[^;\n]*>\s*\\?"`)
-})
+var opensForWriting = lazy.Regexp(`(?i)open\b[^;\n]*?['"](?:>|[wax][bt+]*\\?['"])|\bprintf?\b[^;\n]*>\s*\\?"`)
 
 // withoutWrittenStrings leaves out the strings of a program that writes files, or
 // of a request that carries one.
 func withoutWrittenStrings(code string, place Place) string {
 	if !mentions(code, ".write", "writefile", "appendfile", "file_put_contents", "file=", `"content"`) &&
-		!(mentions(code, "open", "print") && opensForWriting().MatchString(code)) {
+		!(mentions(code, "open", "print") && opensForWriting.Get().MatchString(code)) {
 		return code
 	}
 	return withoutStrings(code, place)
@@ -43,8 +37,8 @@ func withoutStrings(code string, place Place) string {
 	} else if place == Terminal {
 		return code
 	}
-	return literal().ReplaceAllStringFunc(code, func(quoted string) string {
-		if pathLike().MatchString(strings.Trim(quoted, "'\"`")) {
+	return literal.Get().ReplaceAllStringFunc(code, func(quoted string) string {
+		if pathLike.Get().MatchString(strings.Trim(quoted, "'\"`")) {
 			return quoted
 		}
 		return "'" + gap + "'"
@@ -63,9 +57,7 @@ func hasCmdlet(command string) bool {
 		"::appendall")
 }
 
-var valueParameter = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)(-Value\s+)[^\s'"$(][^\s;|]*`)
-})
+var valueParameter = lazy.Regexp(`(?i)(-Value\s+)[^\s'"$(][^\s;|]*`)
 
 // withoutCmdletContent leaves out what PowerShell writes to files.
 func withoutCmdletContent(command string, place Place) string {
@@ -73,7 +65,7 @@ func withoutCmdletContent(command string, place Place) string {
 		return command
 	}
 	if place > Terminal {
-		command = valueParameter().ReplaceAllString(command, "${1}"+Omitted)
+		command = valueParameter.Get().ReplaceAllString(command, "${1}"+Omitted)
 	}
 	return withoutStrings(command, place)
 }

@@ -1,15 +1,14 @@
 package runs
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
+
+	"github.com/gatepost/gatepost/internal/base/checksum"
 
 	"github.com/gatepost/gatepost/internal/base/filetime"
 	"github.com/gatepost/gatepost/internal/base/store"
@@ -71,23 +70,12 @@ func (c *hashCache) hash(path string) (string, error) {
 	stamp := fmt.Sprintf("%s %x %x %x", path, info.Size(), info.ModTime().UnixNano(), changed.UnixNano())
 	hash, known := c.known[stamp]
 	if !known {
-		racy := time.Since(changed) < settled
-		if hash, err = hashFile(path); err != nil || racy {
+		mayChangeUnseen := time.Since(changed) < settled
+		if hash, err = checksum.File(path); err != nil || mayChangeUnseen {
 			return hash, err
 		}
 		c.grew = true
 	}
 	c.fresh[stamp] = hash
 	return hash, nil
-}
-
-func hashFile(path string) (string, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return "", err
-	}
-	defer file.Close()
-	sum := sha256.New()
-	_, err = io.Copy(sum, file)
-	return hex.EncodeToString(sum.Sum(nil)), err
 }

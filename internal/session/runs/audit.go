@@ -60,9 +60,8 @@ func (r *Run) writeAudit(entries []ledger.Entry) (err error) {
 		lines = append(lines, audit.Line{
 			Time: time.Now().UTC(), Event: e.Event, RunID: e.RunID, Origin: settings.Origin,
 			Tool: e.Tool, Subject: e.Subject, Decision: e.Decision, Reason: e.Reason, Rules: e.Rules,
-			Observed: e.Observed,
-			Action:   e.Action, External: e.External, Approval: e.Approval, By: e.By, Status: e.Status,
-			Result: e.Result,
+			Observed: e.Observed, Action: e.Action, External: e.External, Approval: e.Approval, By: e.By,
+			Status: e.Status, Result: e.Result,
 		})
 	}
 	for _, file := range settings.Files {

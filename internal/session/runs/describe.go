@@ -1,6 +1,7 @@
 package runs
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -60,4 +61,63 @@ func checkName(entry ledger.Entry) string { return join(" ", entry.Check, entry.
 // join joins the parts that are not empty.
 func join(separator string, parts ...string) string {
 	return strings.Join(slices.DeleteFunc(slices.Clone(parts), func(s string) bool { return s == "" }), separator)
+}
+
+// Lines says what was produced, how it was checked and what is open, naming at
+// most limit things of a kind. The lines are safe on a terminal.
+func (s Summary) Lines(limit int) []string {
+	var lines []string
+	add := func(label string, items ...string) {
+		items = slices.DeleteFunc(slices.Clone(items), func(item string) bool { return item == "" })
+		for _, item := range items[:min(len(items), limit)] {
+			lines = append(lines, label+": "+text.Line(text.Clip(item, 300)))
+		}
+		if len(items) > limit {
+			lines[len(lines)-1] += fmt.Sprintf(" (and %d more)", len(items)-limit)
+		}
+	}
+	add("Goal", s.Goal)
+	files := each(s.Artifacts, func(f File) string { return join(": ", f.Path+" is "+string(f.State), f.Finding) })
+	add("File", files...)
+	add("Not verified", s.Reason)
+	if s.MovedOn {
+		add("Not verified", "the checks passed, but the project has changed since")
+	}
+	add("Silenced", s.Silenced...)
+	results := each(s.Checks, func(e ledger.Entry) string { return checkName(e) + " " + e.Status })
+	add("Checks", strings.Join(results, ", "))
+	add("Done outside", s.Published...)
+	add("Waits for approval", each(s.Waiting, func(e ledger.Entry) string { return e.Approval + " " + e.Subject })...)
+	add("Decision", newestFirst(s.Decisions)...)
+	add("Blocker", newestFirst(s.Blockers)...)
+	add("Next", s.nextAction())
+	return lines
+}
+
+// nextAction is the agent's own note, or else what follows from the state.
+func (s Summary) nextAction() string {
+	var derived string
+	switch {
+	case s.Status == Failed:
+		derived = "fix what the checks report"
+	case s.Status == Unverified:
+		derived = "have the unverified files checked"
+	case len(s.Waiting) > 0:
+		derived = "a person answers request " + s.Waiting[0].Approval
+	}
+	return cmp.Or(s.Next, derived)
+}
+
+func each[T any](items []T, describe func(T) string) []string {
+	described := make([]string, len(items))
+	for i, item := range items {
+		described[i] = describe(item)
+	}
+	return described
+}
+
+func newestFirst(notes []string) []string {
+	notes = slices.Clone(notes)
+	slices.Reverse(notes)
+	return notes
 }

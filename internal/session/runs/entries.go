@@ -69,7 +69,7 @@ func Checked(result runner.Result) []ledger.Entry {
 	byCheck, byFile := map[string]string{}, map[string]string{}
 	for _, finding := range result.Findings {
 		if finding.Severity != checks.Warning && (byCheck[finding.Check] == "" || byFile[finding.File] == "") {
-			line := firstLine(finding)
+			line := findingLine(finding)
 			byCheck[finding.Check] = cmp.Or(byCheck[finding.Check], line)
 			byFile[finding.File] = cmp.Or(byFile[finding.File], line)
 		}
@@ -85,8 +85,7 @@ func Checked(result runner.Result) []ledger.Entry {
 		}
 		entry := ledger.Entry{
 			Event: ledger.Check, Check: check.Check, Subject: check.Name, Status: string(check.Status),
-			Result:  check.Reason,
-			Command: check.Command, ExitCode: check.ExitCode, DurationMS: &check.DurationMS,
+			Result: check.Reason, Command: check.Command, ExitCode: check.ExitCode, DurationMS: &check.DurationMS,
 		}
 		if check.Status == runner.CheckFailed {
 			entry.Result = cmp.Or(byCheck[check.Check], check.Reason)
@@ -104,7 +103,7 @@ func Checked(result runner.Result) []ledger.Entry {
 	return append(entries, ledger.Entry{Event: ledger.Checked, Status: string(result.Status)})
 }
 
-func firstLine(finding checks.Finding) string {
+func findingLine(finding checks.Finding) string {
 	if finding.Quotes {
 		finding.Message = finding.Check + " refuses the text there"
 	}

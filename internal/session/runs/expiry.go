@@ -74,7 +74,7 @@ func (r *Run) orphaned() bool {
 // trim drops the old segments of a run that lives on.
 func (r *Run) trim(ctx context.Context, ttl time.Duration) error {
 	return r.ledger.Expire(time.Now().Add(-ttl), func(through int64) error {
-		// This also brings the snapshots past the lines that are about to go.
+		// This also brings the cached views past the lines that are about to go.
 		s, err := r.Summary()
 		if err != nil {
 			return err

@@ -90,7 +90,7 @@ func Find(id string) (*Run, error) {
 	})
 	switch len(all) {
 	case 0:
-		return nil, fmt.Errorf("%w %q; gatepost status lists them", ErrUnknown, short(id))
+		return nil, fmt.Errorf("%w %q; gatepost status lists them", ErrUnknown, scrubbed(id))
 	case 1:
 		return all[0], nil
 	}

@@ -90,8 +90,10 @@ func notesIn(command string) (notes []ledger.Entry) {
 	}
 	for node := range syntax.Preorder(script) {
 		call, isCall := node.(*syntax.CallExpr)
-		if !isCall || len(call.Args) < 3 || path.Base(call.Args[0].Lit()) != "gatepost" ||
-			call.Args[1].Lit() != "note" {
+		if !isCall || len(call.Args) < 3 {
+			continue
+		}
+		if path.Base(call.Args[0].Lit()) != "gatepost" || call.Args[1].Lit() != "note" {
 			continue
 		}
 		var args []string

@@ -24,10 +24,10 @@ func redact(entry ledger.Entry) ledger.Entry {
 	case entry.Tool == event.Shell:
 		entry.Subject = text.Clip(redacted.Command(head(entry.Subject), redacted.Ledger), maxTextBytes)
 	default:
-		entry.Subject = short(entry.Subject)
+		entry.Subject = scrubbed(entry.Subject)
 	}
 	for _, field := range []*string{&entry.Tool, &entry.Reason, &entry.Check, &entry.Result, &entry.By} {
-		*field = short(*field)
+		*field = scrubbed(*field)
 	}
 	if len(entry.Command) > maxCommandWords {
 		entry.Command = append(entry.Command[:maxCommandWords:maxCommandWords], "…")
@@ -39,7 +39,8 @@ func redact(entry ledger.Entry) ledger.Entry {
 	return entry
 }
 
-func short(s string) string {
+// scrubbed masks credentials, and shortens the text to what a ledger keeps.
+func scrubbed(s string) string {
 	if s == "" {
 		return ""
 	}

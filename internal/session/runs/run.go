@@ -6,12 +6,12 @@ package runs
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/gatepost/gatepost/internal/base/checksum"
 
 	"github.com/gatepost/gatepost/internal/base/secret"
 	"github.com/gatepost/gatepost/internal/base/store"
@@ -51,7 +51,7 @@ type Run struct {
 	audited *Audit
 	state   view[State]
 	work    view[Work]
-	told    view[Story]
+	history view[Story]
 	// justSeen is the content of a verdict that this process has just found to stand.
 	justSeen string
 	// seen is shared by the runs of one list.
@@ -103,7 +103,7 @@ func (r *Run) stampOrigin(entry *ledger.Entry) error {
 	if entry.Seq > 1 && entry.Event != event.SessionStart && !unclaimed {
 		return nil
 	}
-	entry.Project, entry.Agent, entry.Scope = r.Origin.Project, short(r.Origin.Agent), short(r.Origin.Scope)
+	entry.Project, entry.Agent, entry.Scope = r.Origin.Project, scrubbed(r.Origin.Agent), scrubbed(r.Origin.Scope)
 	if entry.Seq > 1 {
 		return nil
 	}
@@ -135,7 +135,7 @@ func canonicalID(id string) string {
 	if id != "" && len(id) <= 128 && text.Line(id) == id && len(secret.Find(id)) == 0 {
 		return id
 	}
-	return slug(short(id)) + "-" + shortHash(id)
+	return slug(scrubbed(id)) + "-" + shortHash(id)
 }
 
 // slug makes a part of a file name that is valid on every system.
@@ -149,7 +149,4 @@ func slug(id string) string {
 	return cmp.Or(strings.Trim(plain[:min(len(plain), 80)], ".-"), "run")
 }
 
-func shortHash(s string) string {
-	sum := sha256.Sum256([]byte(s))
-	return hex.EncodeToString(sum[:8])
-}
+func shortHash(s string) string { return checksum.Short(s, 16) }

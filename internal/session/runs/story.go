@@ -40,7 +40,7 @@ type Moment struct {
 	Description
 }
 
-func (r *Run) story() (Story, error) { return r.told.refresh(r, "story.json", (*Story).apply) }
+func (r *Run) story() (Story, error) { return r.history.refresh(r, "story.json", (*Story).apply) }
 
 func (s *Story) apply(entry ledger.Entry) {
 	switch entry.Event {
@@ -85,11 +85,9 @@ func (s *Story) note(kind NoteKind, prose string) {
 	case Next:
 		s.Next = prose
 	case Decision:
-		s.Decisions = keepLast(slices.DeleteFunc(s.Decisions, func(d string) bool {
-			return d == prose
-		}), prose, maxNotes)
+		s.Decisions = moveToEnd(s.Decisions, prose)
 	case Blocker:
-		s.Blockers = keepLast(slices.DeleteFunc(s.Blockers, func(b string) bool { return b == prose }), prose, maxNotes)
+		s.Blockers = moveToEnd(s.Blockers, prose)
 	case Unblocked:
 		s.Blockers = nil
 	}
@@ -120,6 +118,13 @@ func notable(entry ledger.Entry) bool {
 	return true
 }
 
+// moveToEnd adds a note, or makes it the newest if it is there already.
+func moveToEnd(notes []string, note string) []string {
+	notes = slices.DeleteFunc(notes, func(other string) bool { return other == note })
+	return keepLast(notes, note, maxNotes)
+}
+
+// keepLast appends an item, and drops the oldest ones past the limit.
 func keepLast[T any](list []T, item T, limit int) []T {
 	return append(list[max(0, len(list)+1-limit):], item)
 }

@@ -9,10 +9,11 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/gatepost/gatepost/internal/base/checksum"
+
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/internal/base/store"
 	"github.com/gatepost/gatepost/internal/event"
-	"github.com/gatepost/gatepost/internal/session/kept"
 	"github.com/gatepost/gatepost/internal/session/ledger"
 	"github.com/gatepost/gatepost/internal/session/snapshot"
 	"github.com/gatepost/gatepost/internal/verify/runner"
@@ -61,7 +62,7 @@ func (r *Run) basesFile() string { return filepath.Join(r.dir, "basis.json") }
 
 func contentOf(bases []snapshot.Basis) string {
 	encoded, _ := json.Marshal(bases) // They hold only text.
-	return kept.Hash(encoded)
+	return checksum.Of(encoded)
 }
 
 // RecordVerdict replaces the run's artifacts and their states by the judgement's.
@@ -75,7 +76,8 @@ func (r *Run) RecordVerdict(ctx context.Context, j Judgement) error {
 	if j.Reason != "" {
 		return r.Append(ctx, entry)
 	}
-	if entry.SHA256 = contentOf(j.Bases); j.Instant {
+	entry.SHA256 = contentOf(j.Bases)
+	if j.Instant {
 		r.justSeen = entry.SHA256
 	}
 	last := cmp.Or(work.Verdict, &Verdict{Status: runner.Skipped, Content: entry.SHA256})
@@ -91,7 +93,7 @@ func (r *Run) RecordVerdict(ctx context.Context, j Judgement) error {
 		entries = append(entries, Checked(result)...)
 		for _, finding := range result.Findings {
 			if finding.Severity == checks.Error {
-				entry.Result = cmp.Or(entry.Result, firstLine(finding))
+				entry.Result = cmp.Or(entry.Result, findingLine(finding))
 			}
 		}
 		for _, s := range result.SilencedAt {
@@ -109,8 +111,8 @@ func (r *Run) RecordVerdict(ctx context.Context, j Judgement) error {
 	for _, name := range slices.Sorted(maps.Keys(gone)) {
 		dropped = append(dropped, Dropped(name))
 	}
-	return r.Append(ctx, slices.Concat(dropped, entries, []ledger.Entry{entry},
-		silenced[:min(len(silenced), maxSilenced)])...)
+	silenced = silenced[:min(len(silenced), maxSilenced)]
+	return r.Append(ctx, slices.Concat(dropped, entries, []ledger.Entry{entry}, silenced)...)
 }
 
 // VerdictStands reports whether the run has a verdict, and nothing that its checks read has changed since.

@@ -9,12 +9,12 @@ import (
 	"github.com/gatepost/gatepost/internal/session/ledger"
 )
 
-// snapshotLag is how many lines a snapshot may fall behind. Folding a few lines
+// cacheLag is how many lines a view's file may fall behind. Applying a few lines
 // is cheaper than replacing a file on every call.
-const snapshotLag = 16
+const cacheLag = 16
 
-// view is a value folded from a ledger, up to a position. It is also the form
-// of its snapshot, which is only a cache.
+// view is a value computed from the lines of a ledger, up to a position. It is
+// cached in a file, in this same form.
 type view[T any] struct {
 	At    ledger.Position `json:"at"`
 	Value T               `json:"value"`
@@ -23,11 +23,11 @@ type view[T any] struct {
 	saved  int64
 }
 
-// refresh folds in the lines that the view has not seen.
-func (v *view[T]) refresh(r *Run, snapshot string, apply func(*T, ledger.Entry)) (T, error) {
-	snapshot = filepath.Join(r.dir, snapshot)
+// refresh applies the lines that the view has not seen.
+func (v *view[T]) refresh(r *Run, cache string, apply func(*T, ledger.Entry)) (T, error) {
+	cache = filepath.Join(r.dir, cache)
 	if !v.loaded {
-		stored, err := store.Read[view[T]](snapshot)
+		stored, err := store.Read[view[T]](cache)
 		if errors.Is(err, store.ErrNewer) {
 			return *new(T), err
 		}
@@ -44,7 +44,7 @@ func (v *view[T]) refresh(r *Run, snapshot string, apply func(*T, ledger.Entry))
 		return *new(T), fmt.Errorf("read the ledger: %w", err)
 	}
 	v.At = end
-	if end.Seq-v.saved >= snapshotLag && store.Write(snapshot, v) == nil {
+	if end.Seq-v.saved >= cacheLag && store.Write(cache, v) == nil {
 		v.saved = end.Seq
 	}
 	return v.Value, nil

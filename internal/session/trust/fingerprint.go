@@ -1,11 +1,12 @@
 package trust
 
 import (
-	"crypto/sha256"
 	"fmt"
 	"os"
 	"slices"
 	"strings"
+
+	"github.com/gatepost/gatepost/internal/base/checksum"
 
 	"github.com/tidwall/gjson"
 
@@ -25,7 +26,7 @@ func hashLines(files map[string]subject) (lines []string) {
 
 func fingerprint(lines []string) string {
 	slices.Sort(lines)
-	return fmt.Sprintf("%x", sha256.Sum256([]byte(strings.Join(slices.Compact(lines), "\n"))))
+	return checksum.Of(strings.Join(slices.Compact(lines), "\n"))
 }
 
 // hasFingerprint reports whether the project's settings are those on record. It is

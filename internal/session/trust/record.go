@@ -1,25 +1,24 @@
 package trust
 
 import (
-	"crypto/sha256"
 	"errors"
-	"fmt"
 	"io/fs"
 	"maps"
 	"os"
 	"slices"
 	"strings"
 
-	"github.com/gatepost/gatepost/checks"
+	"github.com/gatepost/gatepost/internal/base/checksum"
+
 	"github.com/gatepost/gatepost/internal/base/project"
 	"github.com/gatepost/gatepost/internal/base/store"
-	"github.com/gatepost/gatepost/internal/config"
 )
 
 // record is what is stored about one project.
 type record struct {
 	Root string `json:"root"`
-	// Fingerprint sums up the files of settings. It stands before them, to be read alone.
+	// Fingerprint sums up the files of settings. It is written before them, so that a
+	// hook can read it without decoding the rest.
 	Fingerprint string `json:"fingerprint,omitempty"`
 	// Reviewed says that the person saw and accepted the project. It is false
 	// when only a file that gatepost wrote is on record.
@@ -55,55 +54,6 @@ func findConfig(root string, content []byte) (record, bool) {
 }
 
 func (r record) empty() bool { return len(r.Files) == 0 && !r.Reviewed }
-
-// Change is one file that differs from what was accepted. Before is empty for
-// a new file, and After for one that is gone.
-type Change struct {
-	Name, Before, After string
-	// Site marks a file that matters only to what Hugo would run.
-	Site bool
-}
-
-// Review is a project's content at one moment, waiting to be accepted.
-type Review struct {
-	Changes []Change
-	// Trusted says that exactly this content has been accepted before.
-	Trusted bool
-
-	record record
-}
-
-// Pending compares the project with what the person last accepted.
-func Pending(root string, catalog []*checks.Check) (*Review, error) {
-	own, err := config.LoadProject(os.DirFS(root), catalog)
-	if err != nil {
-		return nil, err
-	}
-	current, err := subjects(root, own)
-	if err != nil {
-		return nil, err
-	}
-	stored, err := readRecord(root)
-	if err != nil {
-		return nil, err
-	}
-	if inherited, found := findRecord(
-		root,
-		func(r record) bool { return r.Reviewed && len(r.compare(current)) == 0 },
-	); found {
-		stored = inherited
-	}
-	changes := stored.compare(current)
-	return &Review{
-		Changes: changes,
-		Trusted: stored.Reviewed && len(changes) == 0,
-		record:  record{Root: root, Reviewed: true, Files: current},
-	}, nil
-}
-
-// Accept records the content that was reviewed, even if the files have changed
-// since.
-func (r *Review) Accept() error { return r.record.write() }
 
 // RecordEdit is for gatepost's own writes to gatepost.yaml. It carries trust
 // over to the new content if the old content had it, or if there was no file
@@ -154,7 +104,7 @@ func (r record) compare(current map[string]subject) []Change {
 }
 
 func recordPath(root string) (string, error) {
-	return store.Path("trust", fmt.Sprintf("%x.json", sha256.Sum256([]byte(root))))
+	return store.Path("trust", checksum.Of(root)+".json")
 }
 
 // readRecord returns an empty record for a project that was never trusted, or

@@ -2,8 +2,9 @@ package trust
 
 import (
 	"cmp"
-	"path/filepath"
 	"slices"
+
+	"github.com/gatepost/gatepost/internal/base/fspath"
 
 	"github.com/gatepost/gatepost/internal/base/project"
 	"github.com/gatepost/gatepost/internal/config"
@@ -46,7 +47,7 @@ type restriction struct {
 	waiting []string
 }
 
-// needsTrust notes a key as waiting for trust if it is used so that it loosens, and returns that.
+// needsTrust returns loosens. If that is true, it also lists the key as waiting for trust.
 func (r *restriction) needsTrust(key string, loosens bool) bool {
 	if loosens && !slices.Contains(r.waiting, key) {
 		r.waiting = append(r.waiting, key)
@@ -55,8 +56,8 @@ func (r *restriction) needsTrust(key string, loosens bool) bool {
 }
 
 func (r *restriction) inside(written string) bool {
-	name, err := filepath.Rel(r.root, project.Resolve(config.Path(r.root, written)))
-	return err == nil && filepath.IsLocal(name)
+	_, inside := fspath.Relative(r.root, project.Resolve(config.Path(r.root, written)))
+	return inside
 }
 
 func (r *restriction) gate(personal, own config.BeforeTool) config.BeforeTool {
@@ -96,10 +97,10 @@ func (r *restriction) gate(personal, own config.BeforeTool) config.BeforeTool {
 func (r *restriction) rules(own config.List[config.Rule]) config.List[config.Rule] {
 	safe := slices.Clone(own)
 	for i, rule := range own {
-		if r.needsTrust("after_tool.on_error", rule.OnError == "warn") {
+		if r.needsTrust("after_tool.on_error", rule.OnError == config.Warn) {
 			safe[i].OnError = ""
 		}
-		if r.needsTrust("after_tool.on_failure", rule.OnFailure == "warn") {
+		if r.needsTrust("after_tool.on_failure", rule.OnFailure == config.Warn) {
 			safe[i].OnFailure = ""
 		}
 		for _, use := range rule.Checks {

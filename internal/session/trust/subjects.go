@@ -1,8 +1,6 @@
 package trust
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -12,6 +10,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/gatepost/gatepost/internal/base/checksum"
+	"github.com/gatepost/gatepost/internal/base/fspath"
 
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/pelletier/go-toml/v2"
@@ -37,8 +38,7 @@ type subject struct {
 }
 
 func newSubject(content []byte, ofSite bool) subject {
-	hash := sha256.Sum256(content)
-	return subject{Hash: hex.EncodeToString(hash[:]), Content: string(content), Site: ofSite}
+	return subject{Hash: checksum.Of(content), Content: string(content), Site: ofSite}
 }
 
 // subjects returns everything that trust is bound to, by file name.
@@ -85,7 +85,7 @@ func readSubjects(root string, names []string) (map[string]subject, error) {
 		} else if err != nil {
 			return nil, err
 		}
-		files[displayName(root, file)] = newSubject(content, false)
+		files[fspath.Display(root, file)] = newSubject(content, false)
 	}
 	return files, nil
 }
@@ -108,7 +108,7 @@ func addSiteFiles(files map[string]subject, root string, hugo config.Hugo) error
 				content = securitySettings(name, content)
 			}
 			if len(content) > 0 {
-				files[displayName(root, file)] = newSubject(content, true)
+				files[fspath.Display(root, file)] = newSubject(content, true)
 			}
 		}
 	}
@@ -151,11 +151,4 @@ func readFile(file string) ([]byte, error) {
 		return nil, fmt.Errorf("%s is not a regular file of at most %d MiB", file, checks.MaxFileBytes>>20)
 	}
 	return os.ReadFile(file)
-}
-
-func displayName(root, file string) string {
-	if name, err := filepath.Rel(root, file); err == nil && filepath.IsLocal(name) {
-		return filepath.ToSlash(name)
-	}
-	return file
 }

@@ -82,8 +82,7 @@ func (s *Settings) Programs() bool {
 func (s *Settings) ProgramsIn(dir string) bool {
 	here, there := map[string]subject{}, map[string]subject{}
 	return s.Programs() && addSiteFiles(here, s.Root, s.own.Hugo) == nil &&
-		addSiteFiles(there, dir, s.own.Hugo) == nil &&
-		maps.Equal(here, there)
+		addSiteFiles(there, dir, s.own.Hugo) == nil && maps.Equal(here, there)
 }
 
 // ConfigAccepted reports whether gatepost.yaml, as it is on disk, is what the

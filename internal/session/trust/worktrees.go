@@ -5,18 +5,17 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/gatepost/gatepost/internal/base/fspath"
+
 	"github.com/gatepost/gatepost/internal/base/project"
 )
 
 // otherWorktrees returns the project's folder in each of the other git worktrees
 // of its repository. It reads git's own files, since a hook has no time to start git.
 func otherWorktrees(root string) (roots []string) {
-	top := root
-	for !exists(filepath.Join(top, ".git")) {
-		if top == filepath.Dir(top) {
-			return nil
-		}
-		top = filepath.Dir(top)
+	top, found := fspath.Nearest(root, ".git")
+	if !found {
+		return nil
 	}
 	common := filepath.Join(top, ".git")
 	if own := pointedTo(common); own != "" {
@@ -41,11 +40,6 @@ func otherWorktrees(root string) (roots []string) {
 		}
 	}
 	return roots
-}
-
-func exists(file string) bool {
-	_, err := os.Lstat(file)
-	return err == nil
 }
 
 // pointedTo returns the path that one of git's one-line files holds, or "" if there is no such file.

@@ -27,4 +27,5 @@ func Add(content []byte, added []config.Exception, catalog []*checks.Check) ([]b
 // Block returns the exceptions as the lines of a YAML list.
 func Block(list []config.Exception) []string { return yamledit.Block(list) }
 
-func encode(exception config.Exception, _ any) string { return yamledit.Flow(exception) }
+// Inline returns an exception as YAML on one line.
+func Inline(exception config.Exception) string { return yamledit.Flow(exception) }

@@ -103,7 +103,8 @@ func (j *judge) decide(ctx context.Context, c call) (d decision) {
 		if explained.Input != nil && slices.ContainsFunc(explained.Input.Paths, isGone) {
 			d.doubt = filesGone
 		}
-		if verdicts[i] = explained.Verdict.WouldBe(); verdicts[i].Decision == event.Allow || verdicts[i].Error != "" {
+		verdicts[i] = explained.Verdict.WouldBe()
+		if verdicts[i].Decision == event.Allow || verdicts[i].Error != "" {
 			continue
 		}
 		d.subject = cmp.Or(d.subject, redact.Subject(e))
@@ -114,7 +115,8 @@ func (j *judge) decide(ctx context.Context, c call) (d decision) {
 			}
 		}
 	}
-	switch d.Verdict = event.Strictest(verdicts); {
+	d.Verdict = event.Strictest(verdicts)
+	switch {
 	case p.gone:
 		d.doubt = folderGone
 	case c.shortened:

@@ -4,19 +4,15 @@
 package replay
 
 import (
-	"bufio"
-	"bytes"
 	"context"
 	"errors"
 	"hash/maphash"
-	"io"
 	"io/fs"
 	"runtime"
 	"sync"
 	"time"
 
 	"github.com/gatepost/gatepost/checks"
-	"github.com/gatepost/gatepost/internal/base/text"
 	"github.com/gatepost/gatepost/internal/session/audit"
 )
 
@@ -87,33 +83,25 @@ type reader struct {
 }
 
 func (r *reader) read(ctx context.Context, name string) error {
-	file, err := audit.Open(name)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil // It was rotated or has expired since it was found.
-	} else if err != nil {
-		return err
-	}
-	defer file.Close()
 	var t transcript
-	lines := bufio.NewReaderSize(file, 64<<10)
-	for ctx.Err() == nil {
-		line, err := text.ReadLine(lines, maxLineBytes)
-		if r.done += int64(len(line)); r.Progress != nil {
+	err := audit.ReadLines(ctx, name, maxLineBytes, func(line []byte, size int) {
+		r.done += int64(size)
+		if r.Progress != nil {
 			r.Progress(r.done, r.total)
 		}
-		if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))); len(line) > 0 {
-			calls, unread := t.read(line)
-			if r.pass(calls); unread != nil {
-				r.unreadable++
-			}
+		if len(line) == 0 {
+			return
 		}
-		if errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
-			return err
+		calls, err := t.read(line)
+		if err != nil {
+			r.unreadable++
 		}
+		r.pass(calls)
+	})
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil // It was rotated or has expired since it was found.
 	}
-	return context.Cause(ctx)
+	return err
 }
 
 func (r *reader) pass(calls []call) {
