@@ -14,12 +14,14 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/gatepost/gatepost/internal/base/filetime"
+	"github.com/gatepost/gatepost/internal/base/parallel"
 	"github.com/gatepost/gatepost/internal/base/userdir"
 	"github.com/gatepost/gatepost/internal/session/kept"
 )
@@ -35,24 +37,29 @@ const (
 // Disk returns the project as it is on disk. A file that git's index or an
 // earlier snapshot has seen as it is costs one stat.
 func (p *Project) Disk(ctx context.Context) (Snapshot, error) {
-	names, err := p.list(ctx)
+	listed, err := p.list(ctx)
 	if err != nil {
 		return nil, err
 	}
 	r := p.newReader()
 	r.known = p.loadKnown()
-	s := make(Snapshot, len(names))
-	for name, listed := range names {
-		if err := ctx.Err(); err != nil {
-			p.saveKnown(r.learned) // The next attempt starts from here.
-			return nil, fmt.Errorf("read the project's files: %w", err)
+	names := slices.AppendSeq(make([]string, 0, len(listed)), maps.Keys(listed))
+	names = slices.DeleteFunc(names, func(name string) bool { return Below(name, p.Skip) })
+	files := make([]File, len(names))
+	parallel.For(len(names), func(i int) {
+		if ctx.Err() == nil {
+			files[i] = r.describe(names[i], listed[names[i]])
 		}
-		if !Below(name, p.Skip) {
-			s.Set(name, r.describe(name, listed))
-		}
-	}
+	})
 	if !maps.Equal(r.known, r.learned) {
-		p.saveKnown(r.learned)
+		p.saveKnown(r.learned) // If the time is up, the next attempt starts from here.
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, fmt.Errorf("read the project's files: %w", err)
+	}
+	s := make(Snapshot, len(names))
+	for i, name := range names {
+		s.Set(name, files[i])
 	}
 	return s, nil
 }
@@ -66,13 +73,20 @@ func (p *Project) Files(names []string) Snapshot {
 	return s
 }
 
-// reader describes files on disk.
+// reader describes files on disk. It is safe for concurrent use.
 type reader struct {
 	*Project
 	newHash func() hash.Hash
-	buffer  *bufio.Reader
+	buffers sync.Pool
 	// known holds the files that an earlier snapshot had to read, and learned those of this one.
 	known, learned Snapshot
+	learning       sync.Mutex
+}
+
+func (r *reader) learn(name string, file File) {
+	r.learning.Lock()
+	defer r.learning.Unlock()
+	r.learned[name] = File{ID: file.ID, Stamp: file.Stamp}
 }
 
 func (p *Project) newReader() *reader {
@@ -82,10 +96,7 @@ func (p *Project) newReader() *reader {
 		}
 		return sha1.New
 	})
-	return &reader{
-		Project: p, newHash: func() hash.Hash { return algorithm()() },
-		buffer: bufio.NewReaderSize(nil, 32<<10), learned: Snapshot{},
-	}
+	return &reader{Project: p, newHash: func() hash.Hash { return algorithm()() }, learned: Snapshot{}}
 }
 
 func (r *reader) describe(name string, listed candidate) File {
@@ -103,12 +114,13 @@ func (r *reader) describe(name string, listed candidate) File {
 	}
 	switch known := r.known[name]; {
 	case known.Stamp == file.Stamp && known.ID != "":
-		file.ID, r.learned[name] = known.ID, known
+		file.ID = known.ID
+		r.learn(name, file)
 	case listed.Changed.Equal(changed) && listed.Size == info.Size():
 		file.ID = listed.ID
 	default:
 		if file.ID = r.identify(name, file, info.Size()); file.ID != "" && time.Since(changed) > settled {
-			r.learned[name] = File{ID: file.ID, Stamp: file.Stamp}
+			r.learn(name, file)
 		}
 	}
 	if file.ID != "" && file.ID == listed.ID {
@@ -131,13 +143,18 @@ func (r *reader) identify(name string, file File, size int64) string {
 		defer opened.Close()
 		content = struct{ io.Reader }{opened} // Its WriteTo would allocate a buffer for each file.
 	}
-	r.buffer.Reset(content)
-	if start, _ := r.buffer.Peek(8000); file.Has(Large) && !file.Has(Tracked) && isBinary(start) {
+	buffer, reused := r.buffers.Get().(*bufio.Reader)
+	if !reused {
+		buffer = bufio.NewReaderSize(nil, 32<<10)
+	}
+	defer r.buffers.Put(buffer)
+	buffer.Reset(content)
+	if start, _ := buffer.Peek(8000); file.Has(Large) && !file.Has(Tracked) && isBinary(start) {
 		return ""
 	}
 	sum := r.newHash()
 	fmt.Fprintf(sum, "blob %d\x00", size)
-	if _, err := r.buffer.WriteTo(sum); err != nil {
+	if _, err := buffer.WriteTo(sum); err != nil {
 		return ""
 	}
 	return hex.EncodeToString(sum.Sum(nil))
@@ -147,7 +164,7 @@ func isBinary(content []byte) bool { return bytes.IndexByte(content, 0) >= 0 }
 
 // Stamp returns a text that changes whenever the file is written.
 func Stamp(info fs.FileInfo) string {
-	stamp := strconv.AppendInt(nil, info.Size(), 36)
+	stamp := strconv.AppendInt(make([]byte, 0, 48), info.Size(), 36)
 	stamp = strconv.AppendInt(append(stamp, '.'), info.ModTime().UnixNano(), 36)
 	return string(strconv.AppendInt(append(stamp, '.'), filetime.Changed(info).UnixNano(), 36))
 }
