@@ -1,16 +1,12 @@
 package gate
 
 import (
-	"net/url"
-	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"github.com/gatepost/gatepost/internal/base/project"
 	"github.com/gatepost/gatepost/internal/config"
 	"github.com/gatepost/gatepost/internal/event"
 	"github.com/gatepost/gatepost/internal/gate/facts"
@@ -92,68 +88,10 @@ func (x *entry) coversPath(o *objection, in *facts.Input) bool {
 	return doublestar.MatchUnvalidated(x.glob(), name)
 }
 
-// absoluteGlob anchors a glob, and resolves links in its literal start as the
-// facts do in paths.
-func absoluteGlob(glob, root string) string {
-	if strings.HasSuffix(glob, "/") {
-		glob += "**"
-	}
-	start, rest := doublestar.SplitPattern(glob)
-	return path.Join(escapeGlob(filepath.ToSlash(project.Resolve(config.Path(root, start)))), rest)
-}
-
-func escapeGlob(name string) string {
-	return strings.NewReplacer(
-		`\`,
-		`\\`,
-		"*",
-		`\*`,
-		"?",
-		`\?`,
-		"[",
-		`\[`,
-		"]",
-		`\]`,
-		"{",
-		`\{`,
-		"}",
-		`\}`,
-	).Replace(
-		name,
-	)
-}
-
 // withTool lets a server's name alone stand for all its tools.
 func withTool(pattern string) string {
 	if strings.Contains(pattern, "/") {
 		return pattern
 	}
 	return pattern + "/*"
-}
-
-// matchURL keeps a wildcard in the pattern's host from reaching into the path.
-func matchURL(pattern, star, address string) bool {
-	parsed, err := url.Parse(address)
-	if err != nil || !matchStars(pattern, star, address) {
-		return false
-	}
-	_, afterScheme, _ := strings.Cut(pattern, "://")
-	host, _, _ := strings.Cut(afterScheme, "/")
-	return pattern == address || matchStars(host, star, parsed.Host)
-}
-
-// matchStars matches text against a pattern in which star stands for any text.
-func matchStars(pattern, star, text string) bool {
-	first, rest, wild := strings.Cut(pattern, star)
-	text, ok := strings.CutPrefix(text, first)
-	if !ok || !wild {
-		return ok && text == ""
-	}
-	parts := strings.Split(rest, star)
-	for _, part := range parts[:len(parts)-1] {
-		if _, text, ok = strings.Cut(text, part); !ok {
-			return false
-		}
-	}
-	return strings.HasSuffix(text, parts[len(parts)-1])
 }

@@ -27,14 +27,20 @@ func (o *objection) askedForBy(setting string) bool {
 // their own settings lifts it.
 func (g *Gate) requiredBy(o *objection) (managed []*source) {
 	for _, s := range g.sources {
-		if s.Kind == config.Managed && (o.from == s ||
-			o.from == nil && slices.Contains(s.RequireApprovalFor, config.Class(o.Class)) ||
-			o.askedForBy(scopesGate) && s.HasScopes ||
-			o.askedForBy(unknownProgramsGate) && s.UnknownPrograms != "" && s.UnknownPrograms != config.Decision(event.Allow)) {
+		if s.Kind == config.Managed && s.asksFor(o) {
 			managed = append(managed, s)
 		}
 	}
 	return managed
+}
+
+// asksFor reports whether the source makes the objection, or has a setting that calls for it.
+func (s *source) asksFor(o *objection) bool {
+	stopsUnknownPrograms := s.UnknownPrograms != "" && s.UnknownPrograms != config.Decision(event.Allow)
+	return o.from == s ||
+		o.from == nil && slices.Contains(s.RequireApprovalFor, config.Class(o.Class)) ||
+		o.askedForBy(scopesGate) && s.HasScopes ||
+		o.askedForBy(unknownProgramsGate) && stopsUnknownPrograms
 }
 
 // agreed reports whether the sources that have a say over an objection agree to
@@ -136,7 +142,8 @@ func (g *Gate) excuseByCommand(ctx context.Context, e *evaluation) error {
 		input.Commands = slices.Clone(input.Commands)
 		for i := range input.Commands {
 			about := *o
-			if about.command = &e.input.Commands[i]; g.excepted(&about, e.input) {
+			about.command = &e.input.Commands[i]
+			if g.excepted(&about, e.input) {
 				// A command that does nothing keeps the indexes of the others.
 				input.Commands[i], changed = facts.Command{Argv: []string{"true"}, Program: "true"}, true
 			}
@@ -148,10 +155,8 @@ func (g *Gate) excuseByCommand(ctx context.Context, e *evaluation) error {
 		if err := rest.ask(ctx, o.from, rest.question()); err != nil {
 			return err
 		}
-		o.excused = !slices.ContainsFunc(
-			rest.objections,
-			func(left *objection) bool { return left.Objection == o.Objection },
-		)
+		isSame := func(other *objection) bool { return other.Objection == o.Objection }
+		o.excused = !slices.ContainsFunc(rest.objections, isSame)
 	}
 	return nil
 }

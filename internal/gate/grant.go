@@ -14,9 +14,11 @@ import (
 func (g *Gate) grants(in *facts.Input) bool {
 	var granting []*entry
 	for _, s := range g.sources {
-		granting = append(
-			granting,
-			slices.DeleteFunc(slices.Clone(s.allow), func(x *entry) bool { return !x.Grant })...)
+		for _, x := range s.allow {
+			if x.Grant {
+				granting = append(granting, x)
+			}
+		}
 	}
 	granted := func(about objection, by func(*entry) bool) bool {
 		return slices.ContainsFunc(granting, func(x *entry) bool { return x.covers(&about, in) && by(x) })
@@ -73,13 +75,7 @@ func plainCommands(line string) (programs []string, plain bool) {
 	plain = true
 	syntax.Walk(file, func(node syntax.Node) bool {
 		switch node := node.(type) {
-		case nil,
-			*syntax.File,
-			*syntax.BinaryCmd,
-			*syntax.Word,
-			*syntax.Lit,
-			*syntax.SglQuoted,
-			*syntax.DblQuoted,
+		case nil, *syntax.File, *syntax.BinaryCmd, *syntax.Word, *syntax.Lit, *syntax.SglQuoted, *syntax.DblQuoted,
 			*syntax.Assign:
 		case *syntax.Stmt:
 			plain = plain && !node.Background && !node.Coprocess
@@ -88,8 +84,8 @@ func plainCommands(line string) (programs []string, plain bool) {
 				programs = append(programs, node.Args[0].Lit())
 			}
 		case *syntax.Redirect:
-			plain = plain &&
-				(node.Word.Lit() == "/dev/null" || node.Op == syntax.DplOut && slices.Contains([]string{"1", "2"}, node.Word.Lit()))
+			target := node.Word.Lit()
+			plain = plain && (target == "/dev/null" || node.Op == syntax.DplOut && (target == "1" || target == "2"))
 		default:
 			plain = false
 		}

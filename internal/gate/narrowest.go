@@ -56,10 +56,9 @@ func narrowest(o *objection, in *facts.Input) (x config.Exception, narrow bool) 
 	if o.Rule == scopesGate || o.from != nil {
 		x.Rule = o.Rule
 	}
-	about := slices.IndexFunc(
-		in.Paths,
-		func(p facts.Path) bool { return p.Path == o.path || o.path == "" && len(in.Paths) == 1 },
-	)
+	about := slices.IndexFunc(in.Paths, func(p facts.Path) bool {
+		return p.Path == o.path || o.path == "" && len(in.Paths) == 1
+	})
 	switch {
 	case e.Tool == event.Shell:
 		return narrowestForShell(x, o, in)
@@ -76,7 +75,7 @@ func narrowest(o *objection, in *facts.Input) (x config.Exception, narrow bool) 
 }
 
 func narrowestForShell(x config.Exception, o *objection, in *facts.Input) (config.Exception, bool) {
-	if o.command != nil && o.Class != event.Opaque && speaksForItself(o.command, in) {
+	if o.command != nil && o.Class != event.Opaque && isFullySpelled(o.command, in) {
 		x.Command, _ = spell(o.command)
 	}
 	if x.Command == "" {
@@ -94,9 +93,9 @@ func narrowestForShell(x config.Exception, o *objection, in *facts.Input) (confi
 	return x, pinTarget(&x, o.command)
 }
 
-// speaksForItself reports whether a command's words say all that it does, and
+// isFullySpelled reports whether a command's words say all that it does, and
 // can be written as a pattern.
-func speaksForItself(command *facts.Command, in *facts.Input) bool {
+func isFullySpelled(command *facts.Command, in *facts.Input) bool {
 	if len(command.Unknown) > 0 || len(command.Env) > 0 || command.Stdin != facts.Terminal ||
 		command.Host+command.Container != "" {
 		return false

@@ -29,11 +29,8 @@ func parsePattern(written string, env facts.Env) *commandPattern {
 		Tool: event.Shell,
 		Args: map[string]any{"command": markWildcards(written)},
 	}
-	if verb, _, isCmdlet := strings.Cut(
-		strings.Fields(written)[0],
-		"-",
-	); isCmdlet && verb != strings.ToLower(verb) &&
-		!strings.Contains(verb, "=") {
+	verb, _, hasDash := strings.Cut(strings.Fields(written)[0], "-")
+	if isCmdlet := hasDash && verb != strings.ToLower(verb) && !strings.Contains(verb, "="); isCmdlet {
 		e.Args["shell"] = "powershell" // So that Remove-Item becomes the command that such a call does.
 	}
 	for _, command := range facts.Of(e, env).Commands {
@@ -193,10 +190,8 @@ func sameProgram(wanted, written string) bool {
 	if strings.Contains(wanted, "/") || !strings.Contains(written, "/") || strings.HasPrefix(written, "@") {
 		return !strings.Contains(wanted, "/") || path.Clean(wanted) == path.Clean(written)
 	}
-	return slices.Contains(
-		[]string{"/bin", "/sbin", "/usr/bin", "/usr/sbin", "/usr/local/bin", "/opt/homebrew/bin"},
-		path.Dir(written),
-	)
+	installed := []string{"/bin", "/sbin", "/usr/bin", "/usr/sbin", "/usr/local/bin", "/opt/homebrew/bin"}
+	return slices.Contains(installed, path.Dir(written))
 }
 
 // elevation returns the wrapper that runs the command as another user, if any.

@@ -20,21 +20,18 @@ import (
 // loaded. Only reading and editing those files goes on, under the built-in gates,
 // which put every such edit to the person. Anything else is stopped with broken.
 func DecideRepair(
-	ctx context.Context,
-	root string,
-	catalog []*checks.Check,
-	events []event.Event,
-	broken error,
+	ctx context.Context, root string, catalog []*checks.Check, events []event.Event, broken error,
 ) event.Verdict {
 	places := settingsPlaces(root, catalog)
 	g := withoutSources(Options{Root: root, Config: new(config.Config)})
 	g.settings.alsoWatched = places
+	isOtherFile := func(file string) bool {
+		return !slices.ContainsFunc(places, func(place string) bool { return isPolicyIn(place, file) })
+	}
 	verdicts := []event.Verdict{}
 	for _, e := range events {
-		files := g.onlyReached(root, e)
-		if len(files) == 0 || slices.ContainsFunc(files, func(file string) bool {
-			return !slices.ContainsFunc(places, func(place string) bool { return isPolicyIn(place, file) })
-		}) {
+		files := g.viewedOrEdited(root, e)
+		if len(files) == 0 || slices.ContainsFunc(files, isOtherFile) {
 			return event.Undecided(broken)
 		}
 		verdicts = append(verdicts, g.Decide(ctx, e, Run{}))
@@ -45,18 +42,21 @@ func DecideRepair(
 	return event.Strictest(verdicts)
 }
 
-// onlyReached returns the file of a file tool, or the files of a command line that
+// viewedOrEdited returns the file of a file tool, or the files of a command line that
 // does nothing but show them. Some clients have no other way to read.
-func (g *Gate) onlyReached(root string, e event.Event) (files []string) {
+func (g *Gate) viewedOrEdited(root string, e event.Event) (files []string) {
 	if slices.Contains([]string{event.Read, event.Write, event.Edit, event.Delete}, e.Tool) {
 		return []string{project.Resolve(config.Path(config.Path(root, e.Cwd), e.Arg("path")))}
 	}
 	in := facts.Of(e, g.env)
-	if e.Tool != event.Shell || len(in.Unseen)+len(in.Requests)+len(in.Variables) > 0 ||
-		slices.ContainsFunc(in.Commands, func(c facts.Command) bool {
-			return !c.ReadOnly || !slices.Contains([]string{"cat", "head", "tail", "nl", "sed", "grep", "rg"}, c.Argv[0])
-		}) {
+	if e.Tool != event.Shell || len(in.Unseen)+len(in.Requests)+len(in.Variables) > 0 {
 		return nil
+	}
+	viewers := []string{"cat", "head", "tail", "nl", "sed", "grep", "rg"}
+	for _, command := range in.Commands {
+		if !command.ReadOnly || !slices.Contains(viewers, command.Argv[0]) {
+			return nil
+		}
 	}
 	for _, p := range in.Paths {
 		if p.Access != facts.Read || p.Unknown {

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"github.com/gatepost/gatepost/internal/event"
 	"github.com/gatepost/gatepost/internal/gate/facts"
 )
@@ -147,35 +145,6 @@ func requests(pattern, address string) bool {
 		pattern += "*"
 	}
 	return matchURL(pattern, "*", plain(address))
-}
-
-// touches says whether a path is, holds or may stand for a file that an absolute
-// glob matches, or one in a folder that it matches.
-func touches(glob string, p facts.Path) fit {
-	glob, name := strings.ToLower(glob), strings.ToLower(p.Path)
-	if doublestar.MatchUnvalidated(glob, name) || doublestar.MatchUnvalidated(glob+"/**", name) {
-		return fits
-	}
-	start := fixedStart(glob)
-	if p.Wildcard || p.Unknown {
-		if doublestar.MatchUnvalidated(name, start) {
-			return fits
-		}
-		if at := strings.IndexAny(name, "*?[$"); at >= 0 {
-			if strings.HasPrefix(start+"/", name[:at]) && (p.Unknown || strings.Contains(name[at:], "/")) {
-				return mayFit
-			}
-			return misses
-		}
-	}
-	takesAll := p.Recursive || p.Wildcard || p.Access == facts.Move
-	return fitIf(takesAll && strings.HasPrefix(start+"/", name+"/"))
-}
-
-// fixedStart returns the file or folder that holds everything which a glob matches.
-func fixedStart(glob string) string {
-	start, _ := doublestar.SplitPattern(glob + "/*")
-	return start
 }
 
 func (x *entry) objection(about objection, how fit, from *source, list string, decision event.Decision) *objection {

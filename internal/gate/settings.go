@@ -9,6 +9,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/gatepost/gatepost/internal/base/fspath"
+
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/open-policy-agent/opa/v1/ast"
 
@@ -44,10 +46,8 @@ func newSettings(options Options) *settings {
 	if len(options.Config.Scopes) > 0 {
 		s.parts[scopesGate] = sync.OnceValue(s.declaredScopes)
 	}
-	if decision := event.Decision(
-		options.Config.BeforeTool.UnknownPrograms,
-	); decision != "" &&
-		decision != event.Allow {
+	decision := event.Decision(options.Config.BeforeTool.UnknownPrograms)
+	if decision != "" && decision != event.Allow {
 		s.parts[unknownProgramsGate] = func() ast.Value { return ast.String(decision) }
 	}
 	return s
@@ -91,8 +91,7 @@ func (s *settings) changedCheckSettings(in *facts.Input) ast.Value {
 				return true
 			}
 			if start := fixedStart(glob); start != root && touches(glob, p) != misses {
-				_, err := os.Lstat(start)
-				return err == nil
+				return fspath.Exists(start)
 			}
 			return false
 		}) {
@@ -142,20 +141,6 @@ func (s *settings) declaredScopes() ast.Value {
 		scopes[name] = limits
 	}
 	return ast.MustInterfaceToValue(scopes)
-}
-
-// spellGlob rewrites a doublestar glob for OPA's glob.match, whose **/ does not
-// match at the top.
-func spellGlob(glob string) string {
-	rest, excludes := strings.CutPrefix(strings.ReplaceAll(glob, `\`, "/"), "!")
-	if strings.HasSuffix(rest, "/") {
-		rest += "**"
-	}
-	rest = strings.ReplaceAll(path.Clean(rest), "**/", "{,**/}")
-	if excludes {
-		return "!" + rest
-	}
-	return rest
 }
 
 // watchedPaths lists the files and folders, other than its state, that gatepost

@@ -2,14 +2,11 @@ package gate
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"fmt"
 	"io/fs"
 	"os"
 	"slices"
-	"strings"
 
-	"github.com/gatepost/gatepost/internal/base/version"
 	"github.com/gatepost/gatepost/internal/config"
 	"github.com/gatepost/gatepost/internal/gate/facts"
 	"github.com/gatepost/gatepost/internal/gate/pack"
@@ -95,55 +92,3 @@ func (s *source) files() []string {
 	}
 	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
 }
-
-// SourceInfo describes one source of policy.
-type SourceInfo struct {
-	// Kind is "built in", managed, personal or project.
-	Kind string `json:"kind"`
-	// File holds its settings. It is empty for the built-in policy.
-	File string `json:"file,omitempty"`
-	// Revision holds the revisions that its bundles state, and a hash that changes
-	// with its policies and its settings for the gate.
-	Revision string `json:"revision"`
-	// Gates counts its gates.
-	Gates int `json:"gates"`
-}
-
-// Sources lists the sources of policy that say anything, the built-in one first.
-func (g *Gate) Sources() []SourceInfo {
-	infos := []SourceInfo{
-		{
-			Kind:     "built in",
-			Revision: version.Version + " " + pack.Builtin().Revision(),
-			Gates:    len(pack.Builtin().Gates()),
-		},
-	}
-	for _, s := range g.sources {
-		info := SourceInfo{Kind: string(s.Kind), File: s.File}
-		var stated []string
-		settings := s.BeforeTool
-		settings.Policies, settings.SigningKey = nil, nil
-		described := fmt.Sprint(s.Mode, settings, s.HasScopes)
-		if s.gates != nil {
-			described += s.gates.Revision()
-			info.Gates, stated = len(s.gates.Gates()), strings.Fields(s.gates.Revision())
-			stated = stated[:len(stated)-1]
-		} else if s.Kind != config.Managed && described == fmt.Sprint(config.Mode(""), config.BeforeTool{}, false) {
-			continue
-		}
-		info.Revision = strings.Join(append(stated, shortHash(described)), " ")
-		infos = append(infos, info)
-	}
-	return infos
-}
-
-// Revision returns a hash that changes with any source of policy.
-func (g *Gate) Revision() string {
-	var revisions []string
-	for _, info := range g.Sources() {
-		revisions = append(revisions, info.Kind, info.Revision)
-	}
-	return shortHash(strings.Join(revisions, "\n"))
-}
-
-func shortHash(text string) string { return fmt.Sprintf("%.6x", sha256.Sum256([]byte(text))) }

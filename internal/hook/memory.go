@@ -39,8 +39,8 @@ func (s *session) memory() facts.Memory {
 }
 
 // expectNotes remembers at once what only makes the gate stricter, and returns the
-// notes that wait for the end of the call. Leave to write in a repository or read
-// on a host is among them only if the request told the person so.
+// notes that wait for the end of the call. Permission to write in a repository or
+// read on a host is among them only if the request told the person so.
 func (s *session) expectNotes(d decision) (waiting []facts.Note) {
 	var now []facts.Note
 	for _, input := range d.inputs {
@@ -97,22 +97,28 @@ func notesInOutput(e event.Event, inputs []*facts.Input, output any) (notes []fa
 		}
 		return nil
 	}
-	if len(inputs) != 1 || !slices.ContainsFunc(inputs[0].Commands, func(c facts.Command) bool {
-		return c.StartsContainer()
-	}) ||
-		slices.ContainsFunc(inputs[0].Commands, func(c facts.Command) bool {
-			return c.TargetKind == facts.DockerTarget && !c.StartsContainer()
-		}) {
+	if len(inputs) != 1 || !onlyStartsContainers(inputs[0].Commands) {
 		return nil
 	}
-	for word := range strings.FieldsFuncSeq(agent.AsText(output), func(c rune) bool {
-		return strings.ContainsRune(" \r\n\"\\", c)
-	}) {
+	isSeparator := func(c rune) bool { return strings.ContainsRune(" \r\n\"\\", c) }
+	for word := range strings.FieldsFuncSeq(agent.AsText(output), isSeparator) {
 		if len(word) == containerIDLength && strings.Trim(word, "0123456789abcdef") == "" {
 			notes = append(notes, facts.Note{Kind: facts.OwnContainer, Name: word})
 		}
 	}
 	return notes
+}
+
+// onlyStartsContainers reports whether the commands start a container, and do nothing else with Docker.
+func onlyStartsContainers(commands []facts.Command) (starts bool) {
+	for _, command := range commands {
+		if command.StartsContainer() {
+			starts = true
+		} else if command.TargetKind == facts.DockerTarget {
+			return false
+		}
+	}
+	return starts
 }
 
 func (s *session) remember(notes []facts.Note) {

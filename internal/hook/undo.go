@@ -61,9 +61,10 @@ func undoTargets(input *facts.Input) (targets []undo.Target) {
 		default:
 			isSaved := state.InGit || state.MadeByRun || state.Rebuildable || path.KeepsContent
 			targets = append(targets, undo.Target{
-				Path: path.Path, Wildcard: path.Wildcard, Recursive: path.Recursive, Removes: path.Access != facts.Write,
-				Outside: !inProject, NotInGit: state.Known && !state.InGit && !many,
-				Needed: inProject && !isSaved && path.Access != facts.Move,
+				Path: path.Path, Wildcard: path.Wildcard, Recursive: path.Recursive,
+				Removes: path.Access != facts.Write, Outside: !inProject,
+				NotInGit: state.Known && !state.InGit && !many,
+				Needed:   inProject && !isSaved && path.Access != facts.Move,
 			})
 		}
 	}

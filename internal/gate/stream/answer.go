@@ -45,25 +45,14 @@ func (a *answer) parse(line []byte) error {
 // gate's. A line cannot supply any of the gate's.
 func (a *answer) writeJSON(w io.Writer) error {
 	var added bytes.Buffer
-	encoder := json.NewEncoder(&added)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(a); err != nil {
+	if err := text.JSONEncoder(&added, "").Encode(a); err != nil {
 		return err
 	}
 	line := []byte{'{'}
 	for key, value := range gjson.ParseBytes(a.object).ForEach {
 		switch key.Str {
-		case "decision",
-			"reason",
-			"objections",
-			"error",
-			"excused",
-			"observed",
-			"unenforced",
-			"grant",
-			"gates",
-			"facts",
-			"":
+		case "decision", "reason", "objections", "error", "excused", "observed", "unenforced", "grant", "gates",
+			"facts", "":
 		default:
 			line = fmt.Appendf(line, "%s:%s,", key.Raw, value.Raw)
 		}

@@ -29,7 +29,7 @@ import (
 const (
 	// deadline is how long the policies may take over one event.
 	deadline = 5 * time.Second
-	// maxRemembered bounds the folders and projects that a answerer keeps.
+	// maxRemembered bounds the folders and projects that an Answerer keeps.
 	maxRemembered = 4096
 )
 
@@ -83,25 +83,12 @@ func (r *Answerer) AnswerLines(ctx context.Context, in io.Reader) error {
 // leaves out blank lines.
 func readBatch(lines *bufio.Reader) (batch [][]byte, err error) {
 	for {
-		line, err := readLine(lines)
+		line, err := text.ReadLine(lines, event.MaxBytes)
 		if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))); len(line) > 0 {
 			batch = append(batch, line)
 		}
 		if buffered, _ := lines.Peek(lines.Buffered()); err != nil || bytes.IndexByte(buffered, '\n') < 0 {
 			return batch, err
-		}
-	}
-}
-
-// readLine drops what follows once a line is past the limit.
-func readLine(lines *bufio.Reader) (line []byte, err error) {
-	for {
-		part, err := lines.ReadSlice('\n')
-		if len(line) <= event.MaxBytes {
-			line = append(line, part...)
-		}
-		if !errors.Is(err, bufio.ErrBufferFull) {
-			return line, err
 		}
 	}
 }

@@ -115,17 +115,8 @@ func walk(ctx context.Context, root string, limit int) (paths []string, err erro
 
 // uncommitted returns the files below a folder that are changed, or new and not ignored.
 func uncommitted(ctx context.Context, repo *git.Repo, dir string) ([]string, error) {
-	output, err := repo.Run(
-		ctx,
-		"ls-files",
-		"-z",
-		"--full-name",
-		"--modified",
-		"--others",
-		"--exclude-standard",
-		"--",
-		dir,
-	)
+	output, err := repo.Run(ctx, "ls-files", "-z", "--full-name", "--modified", "--others", "--exclude-standard",
+		"--", dir)
 	paths := git.Fields(output)
 	for i, name := range paths {
 		paths[i] = filepath.Join(repo.Top(), name)

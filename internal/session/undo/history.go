@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gatepost/gatepost/internal/session/kept"
+	"github.com/gatepost/gatepost/internal/base/checksum"
 )
 
 // Change is a file that a call deleted or overwrote, as it was before the call.
@@ -39,7 +39,8 @@ func (j *Journal) History(paths []string) ([]Step, error) {
 	for _, call := range calls {
 		step := Step{Call: call}
 		for _, file := range call.Files {
-			if len(paths) > 0 && !slices.ContainsFunc(paths, func(path string) bool { return within(file.Path, path) }) {
+			holdsFile := func(path string) bool { return within(file.Path, path) }
+			if len(paths) > 0 && !slices.ContainsFunc(paths, holdsFile) {
 				continue
 			}
 			next, recorded := after[file.Path]
@@ -67,7 +68,7 @@ func onDisk(earlier File) File {
 	now, err := describe(earlier.Path)
 	if err == nil && earlier.Hash != "" && now.Mode.IsRegular() && !now.Absent && now.Size == earlier.Size {
 		if content, err := os.ReadFile(now.Path); err == nil {
-			now.Hash = kept.Hash(content)
+			now.Hash = checksum.Of(content)
 		}
 	}
 	return now

@@ -11,10 +11,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gatepost/gatepost/internal/base/checksum"
+
 	"github.com/gatepost/gatepost/internal/base/git"
 	"github.com/gatepost/gatepost/internal/base/secret"
 	"github.com/gatepost/gatepost/internal/base/store"
-	"github.com/gatepost/gatepost/internal/session/kept"
 )
 
 // Keep records the targets as they are before a call. It fails if a needed one
@@ -83,7 +84,8 @@ func (k *keeper) add(ctx context.Context, target Target) {
 		if k.seen[path] {
 			continue
 		}
-		if k.seen[path] = true; len(k.entries) >= MaxFiles {
+		k.seen[path] = true
+		if len(k.entries) >= MaxFiles {
 			err = errTooMany
 			break
 		}
@@ -167,16 +169,16 @@ func (k *keeper) findInGit(ctx context.Context, files []*entry) {
 			continue
 		}
 		if content, err := os.ReadFile(e.Path); err == nil {
-			e.Hash, e.Blob = kept.Hash(content), git.BlobID(content)
+			e.Hash, e.Blob = checksum.Of(content), git.BlobID(content)
 			ids = append(ids, e.Blob)
 		}
 	}
 	if len(ids) == 0 {
 		return
 	}
-	held, _ := k.repo.HasBlobs(ctx, ids) // What git does not vouch for is copied.
+	inGit, _ := k.repo.HasBlobs(ctx, ids) // After a failure, the files are copied.
 	for _, e := range files {
-		if !held[e.Blob] {
+		if !inGit[e.Blob] {
 			e.Blob = ""
 		}
 	}

@@ -11,8 +11,9 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/gatepost/gatepost/internal/base/checksum"
+
 	"github.com/gatepost/gatepost/internal/base/store"
-	"github.com/gatepost/gatepost/internal/session/kept"
 )
 
 // Outcome is what became of one change. Err says why it was not brought back.
@@ -48,7 +49,8 @@ func (j *Journal) Restore(ctx context.Context, changes []Change) (outcomes []Out
 	}
 	for i, change := range changes {
 		outcome := Outcome{change, k.restore(ctx, change.File, call.Files[i])}
-		if outcomes = append(outcomes, outcome); outcome.Err == nil && !call.Files[i].Absent && !change.Mode.IsDir() {
+		outcomes = append(outcomes, outcome)
+		if outcome.Err == nil && !call.Files[i].Absent && !change.Mode.IsDir() {
 			replacedID = call.ID
 		}
 		// A change that can never be brought back must not stand before the earlier ones for good.
@@ -77,7 +79,8 @@ func (k *keeper) restore(ctx context.Context, file, present File) error {
 	case file.NoCopy != "":
 		return fmt.Errorf("no copy was kept: %s", file.NoCopy)
 	case present.NoCopy != "":
-		return fmt.Errorf("no copy can be kept of the file that is there now (%s); move that away first", present.NoCopy)
+		return fmt.Errorf("no copy can be kept of the file that is there now (%s); move that away first",
+			present.NoCopy)
 	}
 	if link := linkAbove(file.Path); link != "" {
 		return fmt.Errorf("%s is now a link; move that away first", k.Name(link))
@@ -121,7 +124,7 @@ func (k *keeper) create(name string, file File) error {
 	if err != nil && file.Blob != "" && k.repo != nil {
 		content, err = k.repo.Blob(file.Blob)
 	}
-	if err != nil || kept.Hash(content) != file.Hash {
+	if err != nil || checksum.Of(content) != file.Hash {
 		return errGone
 	}
 	if err := os.WriteFile(name, content, 0o600); err != nil {

@@ -6,7 +6,6 @@
 package undo
 
 import (
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -16,6 +15,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/gatepost/gatepost/internal/base/checksum"
 
 	"github.com/gatepost/gatepost/internal/base/store"
 	"github.com/gatepost/gatepost/internal/session/kept"
@@ -37,7 +38,7 @@ func Open(root string) (*Journal, error) {
 	if resolved, err := filepath.EvalSymlinks(root); err == nil {
 		root = resolved
 	}
-	dir, err := store.Path("undo", fmt.Sprintf("%.8x", sha256.Sum256([]byte(root))))
+	dir, err := store.Path("undo", checksum.Short(root, 16))
 	if err != nil {
 		return nil, err
 	}
@@ -123,7 +124,8 @@ func (j *Journal) save(call *Call) error {
 }
 
 func (j *Journal) file(call Call) string {
-	return filepath.Join(j.dir, call.Time.Format(time.DateOnly), fmt.Sprintf("%d-%s.json", call.Time.UnixNano(), call.ID))
+	name := fmt.Sprintf("%d-%s.json", call.Time.UnixNano(), call.ID)
+	return filepath.Join(j.dir, call.Time.Format(time.DateOnly), name)
 }
 
 // expire removes the old days of every project. What it cannot remove waits for the next day.

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gatepost/gatepost/internal/base/fspath"
+
 	"github.com/gatepost/gatepost/internal/gate/facts/shell"
 )
 
@@ -122,7 +124,7 @@ func paths(words []string) (names []string) {
 			if word[0] == '-' {
 				word = "./" + word
 			}
-			names = append(names, slashed(word))
+			names = append(names, fspath.Slashed(word))
 		}
 	}
 	return names
@@ -145,7 +147,8 @@ func (sh *Shell) fileCommand(name, rest string) bool {
 	switch name {
 	case "del", "erase":
 		for _, pattern := range slices.Clone(names) {
-			if names = []string{below(pattern, has("/s"))}; path.Ext(pattern) == "" || has("/s") && names[0] == pattern {
+			names = []string{below(pattern, has("/s"))}
+			if path.Ext(pattern) == "" || has("/s") && names[0] == pattern {
 				on("rm", "-r") // Given a folder, del empties it.
 			} else {
 				on("rm")

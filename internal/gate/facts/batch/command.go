@@ -3,6 +3,8 @@ package batch
 import (
 	"strings"
 
+	"github.com/gatepost/gatepost/internal/base/fspath"
+
 	"github.com/gatepost/gatepost/internal/gate/facts/shell"
 	"github.com/gatepost/gatepost/internal/gate/facts/winargs"
 )
@@ -86,7 +88,7 @@ func (sh *Shell) redirected(text string, follow func(command string)) {
 	in, out, dirs := sh.in, sh.out, sh.now[dirKey]
 	var after []func()
 	for _, r := range redirections {
-		stream, name := shell.NewStream(shell.Null, ""), slashed(sh.delayed(r.name)[0])
+		stream, name := shell.NewStream(shell.Null, ""), fspath.Slashed(sh.delayed(r.name)[0])
 		switch device := strings.ToLower(name); {
 		case strings.HasPrefix(name, "&") || device == "con":
 			continue
@@ -96,7 +98,8 @@ func (sh *Shell) redirected(text string, follow func(command string)) {
 		default:
 			stream.Kind = shell.File
 			for _, dir := range dirs {
-				after = append(after, func() { sh.host.WroteTo(dir, name, stream.Text(), strings.HasSuffix(r.operator, ">>")) })
+				appends := strings.HasSuffix(r.operator, ">>")
+				after = append(after, func() { sh.host.WroteTo(dir, name, stream.Text(), appends) })
 			}
 		}
 		if strings.Contains(r.operator, "<") {
@@ -127,7 +130,7 @@ func (sh *Shell) command(line string) {
 	case len(words[0]) == 2 && words[0][1] == ':':
 		sh.changeDir(words[0] + "/")
 	case isFile || !sh.builtin(name, rest) && !sh.fileCommand(name, rest):
-		words[0] = slashed(words[0])
+		words[0] = fspath.Slashed(words[0])
 		sh.run(words...)
 	}
 }
@@ -156,5 +159,3 @@ func fields(text string) (words []string) {
 	}
 	return words
 }
-
-func slashed(name string) string { return strings.ReplaceAll(name, `\`, "/") }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gatepost/gatepost/internal/base/fspath"
+
 	"github.com/gatepost/gatepost/internal/gate/facts/shell"
 )
 
@@ -54,7 +56,7 @@ func (sh *Shell) items(options []string, set string, body *node) (items []string
 			return sh.linesOf(set, strings.Contains(strings.ToLower(strings.Join(options, " ")), "usebackq"), body)
 		case "/r":
 			if root = "./**/"; i+1 < len(options) && !isSwitch(options[i+1]) {
-				root = slashed(options[i+1]) + "/**/"
+				root = fspath.Slashed(options[i+1]) + "/**/"
 			}
 		}
 	}

@@ -266,7 +266,8 @@ func (r *reader) list() arguments {
 
 func (r *reader) item(args *arguments) {
 	key, separator := r.peek(0), r.peek(1).text
-	named := separator == ":" || separator == "=" && r.Language == Python || separator == "=>" && r.Language != JavaScript
+	named := separator == ":" || separator == "=" && r.Language == Python ||
+		separator == "=>" && r.Language != JavaScript
 	if named && (key.kind == name || key.kind == quoted) {
 		if r.at += 2; key.kind == quoted {
 			key.text = key.pieces[0]

@@ -173,11 +173,8 @@ func (r *reader) methodCall(s site) (value, bool) {
 		return v, true
 	case v.kind != plain || len(v.texts) == 0:
 	case s.function == "format":
-		return r.format(
-			v,
-			append(s.positional, value{fields: s.named})[:max(len(s.positional), min(len(s.named), 1))],
-			"{}",
-		), true
+		return r.format(v, append(s.positional, value{fields: s.named})[:max(len(s.positional), min(len(s.named), 1))],
+			"{}"), true
 	case s.function == "split" && len(v.texts) == 1 && (len(s.positional) == 0 || r.one(s.at(0)) == " "):
 		return words(v.texts[0]), true
 	case s.function == "join" && s.at(0).kind == sequence && len(s.at(0).items) > 0:

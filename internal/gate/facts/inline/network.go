@@ -60,7 +60,8 @@ func (r *reader) networkCall(s site) (value, bool) {
 		len(s.at(-1, "base_url", "baseURL").texts) > 0:
 		return value{origin: s.owner, fields: map[string]value{"target": s.at(-1, "base_url", "baseURL")}}, true
 	case s.protocol() != "":
-		r.host.Request(Request{Method: "POST", URL: s.protocol() + "://" + r.one(s.at(0, "host", "hostname")), HasBody: true})
+		address := s.protocol() + "://" + r.one(s.at(0, "host", "hostname"))
+		r.host.Request(Request{Method: "POST", URL: address, HasBody: true})
 		return value{}, true
 	case slices.Contains([]string{"GET", "HEAD", "DELETE"}, verb) && (client || isURL(r.one(address))):
 		method = verb

@@ -46,21 +46,7 @@ func (r *reader) takesBareArguments() bool {
 		return false
 	}
 	keywords := []string{
-		"if",
-		"unless",
-		"do",
-		"end",
-		"and",
-		"or",
-		"for",
-		"foreach",
-		"while",
-		"then",
-		"in",
-		"x",
-		"eq",
-		"ne",
-		"as",
+		"if", "unless", "do", "end", "and", "or", "for", "foreach", "while", "then", "in", "x", "eq", "ne", "as",
 	}
 	return t.kind == quoted || t.kind == command || t.kind == name && !slices.Contains(keywords, t.text) ||
 		t.text == "%" && r.Language == Perl

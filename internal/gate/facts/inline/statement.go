@@ -46,7 +46,8 @@ func (r *reader) accept(texts ...string) bool {
 
 // inside returns a reader for the brackets that come next, and passes over them.
 func (r *reader) inside() *reader {
-	inner := &reader{run: r.run, tokens: r.tokens, at: r.at + 1, limit: min(r.peek(0).closer, r.limit), nested: r.nested}
+	limit := min(r.peek(0).closer, r.limit)
+	inner := &reader{run: r.run, tokens: r.tokens, at: r.at + 1, limit: limit, nested: r.nested}
 	r.at = inner.limit + 1
 	return inner
 }
@@ -232,9 +233,7 @@ func (r *reader) parameters() (names []string) {
 		return []string{r.peek(-1).text}
 	}
 	for list := r.inside(); list.at < list.limit; list.at++ {
-		if t := list.peek(
-			0,
-		); t.kind == name &&
+		if t := list.peek(0); t.kind == name &&
 			(len(names) == 0 || slices.Contains([]string{",", "*", "..."}, list.peek(-1).text)) {
 			if before := list.peek(-1).text; before == "*" || before == "..." {
 				t.text = "*" + t.text
@@ -261,7 +260,8 @@ func (r *reader) define(name string) {
 		f.body = *r
 		for ; r.at < r.limit; r.at++ {
 			t, next := r.peek(0), r.peek(1)
-			if t.kind == lineEnd && next.kind != lineEnd && next.indent <= indent || t.text == ";" && r.Language != Python {
+			dedents := t.kind == lineEnd && next.kind != lineEnd && next.indent <= indent
+			if dedents || t.text == ";" && r.Language != Python {
 				break
 			}
 			r.at = max(r.at, min(t.closer, r.limit-1))

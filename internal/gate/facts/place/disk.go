@@ -57,7 +57,8 @@ func (m *Map) IsFile(file string) bool {
 		".scss.js.mjs.cjs.ts.tsx.jsx.go.py.rb.rs.sh.sql" +
 		".lock.lockb.sum.log.out.png.jpg.jpeg.gif.svg.webp.ico.pdf.zip.tar.gz.tgz.map.tsbuildinfo."
 	extension := path.Ext(file)
-	return extension != "" && extension != path.Base(file) && strings.Contains(extensions, extension+".") && !m.IsDir(file)
+	return extension != "" && extension != path.Base(file) &&
+		strings.Contains(extensions, extension+".") && !m.IsDir(file)
 }
 
 // Link records a link that the command line makes.

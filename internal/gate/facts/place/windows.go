@@ -1,6 +1,10 @@
 package place
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/gatepost/gatepost/internal/base/fspath"
+)
 
 // AcceptWindowsNames makes the map understand backslashes, drives and shares, which
 // it otherwise does only on Windows.
@@ -16,7 +20,7 @@ func (m *Map) fromWindows(name string) string {
 		m.Exists("/"+strings.SplitN(name[2:], "/", 2)[0]) {
 		return name[1:] // Here, a doubled slash before a real folder names no server.
 	}
-	name = strings.ReplaceAll(name, `\`, "/")
+	name = fspath.Slashed(name)
 	if rest, ok := cutPrefixFold(name, "//?/UNC/"); ok {
 		name = "//" + rest
 	}
@@ -37,10 +41,7 @@ func (m *Map) fromWindows(name string) string {
 	}
 	// Git Bash, WSL and Cygwin each have their own name for a drive.
 	for _, drives := range [...]string{"/", "/mnt/", "/cygdrive/"} {
-		if rest, ok := strings.CutPrefix(
-			name,
-			drives,
-		); ok && rest != "" && isLetter(rest[0]) &&
+		if rest, ok := strings.CutPrefix(name, drives); ok && rest != "" && isLetter(rest[0]) &&
 			(len(rest) == 1 || rest[1] == '/') {
 			name = rest[:1] + ":/" + strings.TrimPrefix(rest[1:], "/")
 		}

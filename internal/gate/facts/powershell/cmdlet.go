@@ -142,11 +142,11 @@ func (c *cmdlet) meansProgram(written string) bool {
 // a dash and a noun.
 func isCmdletName(name string) bool {
 	const verbs = " add approve assert backup block checkpoint clear close compare complete compress confirm connect " +
-		"convert convertfrom convertto copy debug deny deploy disable disconnect dismount edit enable enter exit expand " +
-		"export find format get grant hide import initialize install invoke join limit lock measure merge mount move " +
-		"new open optimize out protect publish push read receive register remove rename repair request reset resize " +
-		"resolve restart restore resume revoke save search select send set show split start stop submit suspend sync " +
-		"test trace unblock uninstall unlock unprotect unpublish unregister update use wait watch write "
+		"convert convertfrom convertto copy debug deny deploy disable disconnect dismount edit enable enter exit " +
+		"expand export find format get grant hide import initialize install invoke join limit lock measure merge " +
+		"mount move new open optimize out protect publish push read receive register remove rename repair request " +
+		"reset resize resolve restart restore resume revoke save search select send set show split start stop submit " +
+		"suspend sync test trace unblock uninstall unlock unprotect unpublish unregister update use wait watch write "
 	verb, noun, ok := strings.Cut(name, "-")
 	return ok && noun != "" && !strings.ContainsAny(noun, `-./\`) && strings.Contains(verbs, " "+verb+" ")
 }

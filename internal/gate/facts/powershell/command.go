@@ -145,7 +145,8 @@ func (sh *Shell) redirected(redirects []*syntax.Node, follow func()) {
 		for _, name := range sh.paths(sh.evaluate(redirect.Children[0])) {
 			out.Kind = shell.File
 			for _, dir := range sh.dirs() {
-				after = append(after, func() { sh.host.WroteTo(dir, name, out.Text(), strings.HasSuffix(redirect.Text, ">>")) })
+				appends := strings.HasSuffix(redirect.Text, ">>")
+				after = append(after, func() { sh.host.WroteTo(dir, name, out.Text(), appends) })
 			}
 		}
 		if strings.IndexByte("1*>", redirect.Text[0]) >= 0 {

@@ -22,7 +22,8 @@ func (f form) truth() answer {
 		return unsure
 	}
 	switch it := f.items[0]; {
-	case it.kind == boolean && it.text == "False", it.kind == number && it.text == "0", it.kind <= null && it.text == "":
+	case it.kind == boolean && it.text == "False", it.kind == number && it.text == "0",
+		it.kind <= null && it.text == "":
 		return no
 	case it.kind <= number && shell.Known(it.text):
 		return yes

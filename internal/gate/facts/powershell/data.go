@@ -26,17 +26,11 @@ func dataCmdlet(name string) behaviour {
 	case "out-string", "join-string":
 		return behaviour{"inputobject separator", func(c *cmdlet) { c.emit(text(c.flatten(c.orInput("inputobject")))) }}
 	case "convertto-json":
-		return behaviour{"<inputobject> depth compress!", func(c *cmdlet) { c.emit(text(c.json(c.orInput("inputobject")))) }}
-	case "convertfrom-json",
-		"convertfrom-csv",
-		"convertfrom-stringdata",
-		"convertto-csv",
-		"convertto-html",
-		"convertto-xml",
-		"convertto-securestring",
-		"convertfrom-securestring",
-		"compare-object",
-		"group-object",
+		return behaviour{"<inputobject> depth compress!", func(c *cmdlet) {
+			c.emit(text(c.json(c.orInput("inputobject"))))
+		}}
+	case "convertfrom-json", "convertfrom-csv", "convertfrom-stringdata", "convertto-csv", "convertto-html",
+		"convertto-xml", "convertto-securestring", "convertfrom-securestring", "compare-object", "group-object",
 		"get-random":
 		return behaviour{"<inputobject> depth", func(c *cmdlet) {
 			operands := c.concat(c.input, c.operands("inputobject"))
@@ -58,7 +52,9 @@ func dataCmdlet(name string) behaviour {
 			c.emit(c.unknown())
 		}}
 	case "read-host", "get-credential", "get-clipboard", "receive-job":
-		return behaviour{"", func(c *cmdlet) { c.emit(text(c.session.Derive("$("+c.name+")", "/", c.flatten(c.input)))) }}
+		return behaviour{"", func(c *cmdlet) {
+			c.emit(text(c.session.Derive("$("+c.name+")", "/", c.flatten(c.input))))
+		}}
 	case "out-null", "start-sleep", "set-strictmode", "set-psdebug", "clear-host", "write-progress", "wait-job",
 		"stop-job", "remove-job", "wait-process", "remove-module", "export-modulemember", "stop-transcript",
 		"remove-variable", "clear-variable", "remove-psdrive", "remove-pssession", "set-clipboard", "unregister-event",
@@ -272,7 +268,8 @@ func (sh *Shell) itemJSON(it item) string {
 		return sh.json(it.asValue())
 	}
 	if it.kind != table {
-		return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", `\r`, "\t", `\t`).Replace(it.text) + `"`
+		escapes := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", `\r`, "\t", `\t`)
+		return `"` + escapes.Replace(it.text) + `"`
 	}
 	var members []string
 	for _, name := range slices.Sorted(maps.Keys(it.fields.values)) {

@@ -26,7 +26,8 @@ func (sh *Shell) staticProperty(owner, name string) value {
 		return single(item{kind: object, text: registryKeyClass})
 	case class == "encoding":
 		return single(item{kind: object, text: class})
-	case oneOf(class, "environmentvariabletarget environment+specialfolder httpmethod webrequestmethod filemode fileaccess"):
+	case oneOf(class, "environmentvariabletarget environment+specialfolder httpmethod webrequestmethod"),
+		oneOf(class, "filemode fileaccess"):
 		return text(name)
 	}
 	return sh.unknown()
@@ -126,7 +127,8 @@ func (sh *Shell) fileMethod(class, name string, args methodArgs) value {
 	case name == "createdirectory" || name == "createfolder":
 		on("mkdir", "-p")
 		return sh.files(args.at(0))
-	case starts("read") || name == "openread" || name == "opentext" || name == "open" && strings.HasSuffix(mode, "read"):
+	case starts("read") || name == "openread" || name == "opentext",
+		name == "open" && strings.HasSuffix(mode, "read"):
 		return sh.operate("-join", on("cat"), text("\n"))
 	case starts("write") || starts("append"):
 		sh.writeFiles(names, args.at(1), starts("append"))
@@ -167,7 +169,8 @@ func (sh *Shell) pathMethod(name string, args methodArgs) value {
 		return sh.strings(func(parts []string) (joined value) {
 			whole := ""
 			for _, part := range parts {
-				if part = sh.path(part); name == "combine" && (strings.HasPrefix(part, "/") || strings.Index(part, ":") == 1) {
+				part = sh.path(part)
+				if name == "combine" && (strings.HasPrefix(part, "/") || strings.Index(part, ":") == 1) {
 					whole = ""
 				}
 				whole = joinPaths(whole, part)
@@ -181,7 +184,9 @@ func (sh *Shell) pathMethod(name string, args methodArgs) value {
 	case "getfilenamewithoutextension":
 		return sh.each(args.at(0), func(it item) value { return sh.fileProperty(it.text, "basename") })
 	case "changeextension":
-		return sh.each(args.at(0), func(it item) value { return text(joinPaths(parentOf(it.text), sh.someName(it.text))) })
+		return sh.each(args.at(0), func(it item) value {
+			return text(joinPaths(parentOf(it.text), sh.someName(it.text)))
+		})
 	case "getpathroot":
 		return text("/")
 	}
@@ -223,10 +228,7 @@ func (sh *Shell) construct(class string, args methodArgs) value {
 func (sh *Shell) startFrom(args methodArgs) {
 	program, line := args.at(0), args.at(1)
 	if info, _ := program.sole(); info.kind == object {
-		program, line = sh.either(
-			info.field("filename"),
-			info.field("0"),
-		), sh.either(
+		program, line = sh.either(info.field("filename"), info.field("0")), sh.either(
 			info.field("arguments"),
 			info.field("1"),
 		)

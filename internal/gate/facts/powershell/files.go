@@ -4,8 +4,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-
-	"github.com/gatepost/gatepost/internal/gate/facts/shell"
 )
 
 // fileCmdlet knows the cmdlets that act on files and on the items of other drives.
@@ -263,50 +261,6 @@ func (c *cmdlet) newItem() {
 	c.emit(c.files(textList(names)))
 }
 
-func (c *cmdlet) setContent() {
-	names, content := c.subject(), c.orInput("value")
-	if c.has("literalpath") && c.has("path") {
-		names, content = c.values["literalpath"], c.values["path"]
-	}
-	if variable, ok := c.values["variable"].known(); ok {
-		c.set(variable, content)
-	} else {
-		c.values["value"] = content
-		c.write(names, content, c.name == "add-content" || c.is("append"))
-	}
-	if c.name == "tee-object" || c.may("passthru") {
-		c.emit(content)
-	}
-}
-
-func (c *cmdlet) write(names, content value, appended bool) {
-	c.writeFiles(c.onDisk(c.paths(names), adding), content, appended)
-}
-
-func (sh *Shell) writeFiles(names []string, content value, appended bool) {
-	words := []string{"tee"}
-	if appended {
-		words = append(words, "-a")
-	}
-	if len(names) > 0 {
-		sh.quietly(text(sh.flatten(content)), operandsAfter(words, names)...)
-	}
-}
-
-func (c *cmdlet) getContent() {
-	names := c.selected(c.paths(c.subject()), querying)
-	switch {
-	case len(names) == 0:
-	case c.loading && len(names) == 1 && strings.Contains(path.Base(names[0]), ".env"):
-		c.quietly(nil, "source", names[0])
-		c.emit(text(c.session.NewUnknown(shell.Unknown{Spelling: "$(…)", Variables: []string{shell.Everything}})))
-	case c.may("raw") && c.out == nil:
-		c.emit(c.operate("-join", c.capture(nil, operandsAfter([]string{"cat"}, names)...), text("\n")))
-	default:
-		c.run(nil, operandsAfter([]string{"cat"}, names)...)
-	}
-}
-
 func (c *cmdlet) getChildItem() {
 	roots := c.paths(c.subject())
 	if len(roots) == 0 {
@@ -344,17 +298,9 @@ func (c *cmdlet) getItem() {
 	}
 }
 
-// unwrapped returns a value in which a list of one item is that item.
-func (v value) unwrapped() value {
-	plain := slices.Clone(v)
-	for i := range plain {
-		plain[i].isList = false
-	}
-	return plain
-}
-
 func (c *cmdlet) testPath() {
-	c.withFiles(slices.DeleteFunc(c.paths(c.subject()), func(name string) bool { return driveOf(name) != "" }), "ls", "-d")
+	files := slices.DeleteFunc(c.paths(c.subject()), func(name string) bool { return driveOf(name) != "" })
+	c.withFiles(files, "ls", "-d")
 	c.emit(c.unknown())
 }
 
@@ -364,40 +310,6 @@ func (c *cmdlet) setProperty() {
 		act = deleting
 	}
 	c.withFiles(c.onDisk(c.paths(c.subject()), act), "chmod", "u+w")
-}
-
-func (c *cmdlet) selectString() {
-	words := []string{"grep", "-iE"}
-	if c.is("quiet") {
-		words = append(words, "-q")
-	}
-	if c.may("notmatch") {
-		words = append(words, "-v")
-	}
-	if c.has("context") {
-		words = append(words, "-C", "3")
-	}
-	for _, pattern := range c.texts(c.values["pattern"]) {
-		words = append(words, "-e", pattern)
-	}
-	input := c.orInput("inputobject")
-	names := c.paths(c.concat(c.values["path"], c.values["literalpath"]))
-	if len(names) == 0 && slices.ContainsFunc(input.items(), func(it item) bool { return it.kind == file }) {
-		names = c.paths(input)
-	}
-	if len(names) == 0 {
-		c.run(text(c.flatten(input)), append(words, "-")...)
-		return
-	}
-	for _, name := range names {
-		search := slices.Clip(words)
-		if dir, leaf, below := strings.Cut(name+"/", "/**/"); below {
-			if search, name = append(search, "-r"), dir; leaf != "" && shell.Known(leaf) {
-				search = append(search, "--include="+path.Base(leaf))
-			}
-		}
-		c.run(nil, operandsAfter(search, []string{name})...)
-	}
 }
 
 func (c *cmdlet) archive() {
@@ -413,55 +325,4 @@ func (c *cmdlet) archive() {
 			c.withFiles(sources, "unzip", "-d", target)
 		}
 	}
-}
-
-func (c *cmdlet) joinPath() {
-	parts := []value{c.values["path"], c.values["childpath"]}
-	if c.piped && !c.has("childpath") {
-		parts = []value{c.input, c.values["path"]}
-	} else if c.piped && !c.has("path") {
-		parts[0] = c.input
-	}
-	for _, it := range c.operands("additionalchildpath").items() {
-		if !c.piped {
-			parts = append(parts, single(it))
-		}
-	}
-	c.emit(c.joinAll(parts...))
-}
-
-// joinAll joins the parts of a path. The first may be a list of parents.
-func (sh *Shell) joinAll(parts ...value) value {
-	first := parts[0]
-	if first == nil {
-		first = text("")
-	}
-	return sh.each(first, func(parent item) value {
-		return sh.strings(func(children []string) value {
-			joined := sh.textOf(parent)
-			if joined == "" && len(parts[0]) > 0 {
-				return nil // PowerShell refuses an empty parent.
-			}
-			for _, child := range children {
-				joined = joinPaths(joined, child)
-			}
-			return text(joined)
-		}, parts[1:]...)
-	})
-}
-
-func (c *cmdlet) splitPath() {
-	c.emit(c.each(c.subject(), func(it item) value {
-		switch {
-		case c.has("leaf"):
-			return text(c.leafOf(it.text))
-		case c.has("leafbase"):
-			return c.fileProperty(it.text, "basename")
-		case c.has("extension") || c.has("isabsolute"):
-			return c.unknown()
-		case c.has("qualifier") || c.has("noqualifier"):
-			return text(c.session.Derive("$(Split-Path)"))
-		}
-		return c.fileProperty(it.text, "directoryname")
-	}))
 }

@@ -65,7 +65,9 @@ func (sh *Shell) bindParameters(declared *syntax.Node, call invocation) {
 	for i, node := range declared.Children {
 		isSwitch := strings.Contains(node.Children[0].Text, "switch]") ||
 			strings.Contains(node.Children[0].Text, "switchparameter]")
-		parameters[i] = parameter{names: []string{strings.ToLower(node.Text)}, isSwitch: isSwitch, positional: !isSwitch}
+		parameters[i] = parameter{
+			names: []string{strings.ToLower(node.Text)}, isSwitch: isSwitch, positional: !isSwitch,
+		}
 	}
 	sh.session.Spend(len(parameters)*len(call.args)/16, 0)
 	bound := bind(parameters, call.args, declared.Text != "")

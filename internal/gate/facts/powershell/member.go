@@ -47,8 +47,10 @@ func (sh *Shell) computed(it item, name string) value {
 		return sh.unknown()
 	}
 	part := sh.session.Sources(it.text)
-	part.Spelling, part.Relative = "$(…)", oneOf(name, "name basename extension") || sh.session.Relative(it.text) &&
-		(it.text != sh.plain || !strings.Contains(name, "path") && !strings.Contains(name, "location") && name != "root")
+	namesPlace := strings.Contains(name, "path") || strings.Contains(name, "location") || name == "root"
+	part.Spelling = "$(…)"
+	part.Relative = oneOf(name, "name basename extension") ||
+		sh.session.Relative(it.text) && (it.text != sh.plain || !namesPlace)
 	if part.Relative && part.Variables == nil && part.Producers == nil {
 		return sh.unknown()
 	}
@@ -206,7 +208,8 @@ func (sh *Shell) textMethod(it item, name string, args methodArgs) (value, bool)
 		return sh.unknown(), true
 	case name == "tostring" && len(args) == 0, name == "readtoend", name == "getawaiter", name == "getresult":
 		return text(subject), true
-	case !oneOf(name, "trim trimstart trimend tolower toupper tolowerinvariant toupperinvariant replace split substring"):
+	case !oneOf(name, "trim trimstart trimend tolower toupper tolowerinvariant toupperinvariant "+
+		"replace split substring"):
 		return nil, false
 	case name == "substring" && strings.ContainsAny(subject, "*?"):
 		return text(sh.someName(subject)), true // The usual way to a path relative to a folder.

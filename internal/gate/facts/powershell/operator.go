@@ -121,8 +121,8 @@ func (sh *Shell) edit(operator, subject string, operands value) value {
 	if pattern := append(sh.texts(operands), "")[0]; sh.isOutput(subject) {
 		if strings.HasSuffix(operator, "split") && pattern == "=" {
 			return sh.nameAndValue(subject)
-		} else if strings.HasSuffix(operator, "replace") && strings.HasPrefix(pattern, "=.") && len(pattern) <= len("=.*$") &&
-			!strings.Contains(strings.TrimPrefix(sh.flatten(operands), pattern), "$") {
+		} else if strings.HasSuffix(operator, "replace") && strings.HasPrefix(pattern, "=.") &&
+			len(pattern) <= len("=.*$") && !strings.Contains(strings.TrimPrefix(sh.flatten(operands), pattern), "$") {
 			return sh.elementAt(sh.nameAndValue(subject), 0)
 		}
 	}

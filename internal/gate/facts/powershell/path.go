@@ -4,12 +4,14 @@ import (
 	"path"
 	"strings"
 
+	"github.com/gatepost/gatepost/internal/base/fspath"
+
 	"github.com/gatepost/gatepost/internal/gate/facts/shell"
 )
 
 // path returns a name as PowerShell's file system takes it, with forward slashes.
 func (sh *Shell) path(name string) string {
-	name = strings.ReplaceAll(name, `\`, "/")
+	name = fspath.Slashed(name)
 	if provider, rest, ok := strings.Cut(name, "::"); ok && strings.HasSuffix(strings.ToLower(provider), "filesystem") {
 		name = rest
 	}
@@ -102,7 +104,7 @@ func (sh *Shell) absolute(dir, name string) string {
 }
 
 func parentOf(name string) string {
-	name = strings.TrimRight(strings.ReplaceAll(name, `\`, "/"), "/")
+	name = strings.TrimRight(fspath.Slashed(name), "/")
 	end := strings.LastIndexByte(name, '/')
 	switch {
 	case end < 0 && shell.Known(name):
@@ -117,7 +119,7 @@ func parentOf(name string) string {
 
 // leafOf returns the last part of a path, which never leads out of a folder.
 func (sh *Shell) leafOf(name string) string {
-	leaf := path.Base(strings.ReplaceAll(name, `\`, "/"))
+	leaf := path.Base(fspath.Slashed(name))
 	if leaf == "**" || shell.StartsUnknown(leaf) {
 		return sh.someName(name)
 	}
@@ -164,4 +166,55 @@ func (sh *Shell) fileProperty(name, property string) value {
 		return text(sh.session.Derive("$(target)"))
 	}
 	return sh.unknown()
+}
+
+func (c *cmdlet) joinPath() {
+	parts := []value{c.values["path"], c.values["childpath"]}
+	if c.piped && !c.has("childpath") {
+		parts = []value{c.input, c.values["path"]}
+	} else if c.piped && !c.has("path") {
+		parts[0] = c.input
+	}
+	for _, it := range c.operands("additionalchildpath").items() {
+		if !c.piped {
+			parts = append(parts, single(it))
+		}
+	}
+	c.emit(c.joinAll(parts...))
+}
+
+// joinAll joins the parts of a path. The first may be a list of parents.
+func (sh *Shell) joinAll(parts ...value) value {
+	first := parts[0]
+	if first == nil {
+		first = text("")
+	}
+	return sh.each(first, func(parent item) value {
+		return sh.strings(func(children []string) value {
+			joined := sh.textOf(parent)
+			if joined == "" && len(parts[0]) > 0 {
+				return nil // PowerShell refuses an empty parent.
+			}
+			for _, child := range children {
+				joined = joinPaths(joined, child)
+			}
+			return text(joined)
+		}, parts[1:]...)
+	})
+}
+
+func (c *cmdlet) splitPath() {
+	c.emit(c.each(c.subject(), func(it item) value {
+		switch {
+		case c.has("leaf"):
+			return text(c.leafOf(it.text))
+		case c.has("leafbase"):
+			return c.fileProperty(it.text, "basename")
+		case c.has("extension") || c.has("isabsolute"):
+			return c.unknown()
+		case c.has("qualifier") || c.has("noqualifier"):
+			return text(c.session.Derive("$(Split-Path)"))
+		}
+		return c.fileProperty(it.text, "directoryname")
+	}))
 }

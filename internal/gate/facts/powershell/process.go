@@ -109,7 +109,9 @@ func (sh *Shell) kill(processes value) {
 // what a process runs, or at its number, picks out particular ones.
 func (sh *Shell) narrowProcesses(it item, by test, condition string) value {
 	if (by.property == "name" || by.property == "processname") && by.patterns != nil && !picksOut(condition) {
-		return sh.each(textList(by.patterns), func(name item) value { return single(item{kind: process, text: name.text}) })
+		return sh.each(textList(by.patterns), func(name item) value {
+			return single(item{kind: process, text: name.text})
+		})
 	}
 	if picksOut(condition) {
 		return sh.unknown()

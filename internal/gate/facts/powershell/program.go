@@ -75,7 +75,8 @@ func (sh *Shell) start(input value, out *shell.Stream, words []string) (output v
 		if !sh.session.Spend(len(words)+len(names)/4, 0) {
 			break
 		}
-		call := shell.Call{Words: words, Env: map[string]string{}, Dir: sh.join(forms[len(names)+1], ""), In: sh.in, Out: out}
+		dir := sh.join(forms[len(names)+1], "")
+		call := shell.Call{Words: words, Env: map[string]string{}, Dir: dir, In: sh.in, Out: out}
 		for i, name := range names {
 			call.Env[name] = sh.join(forms[i], " ")
 		}

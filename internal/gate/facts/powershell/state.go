@@ -71,7 +71,8 @@ func (sh *Shell) unset(key string) value {
 	case "home":
 		return text(sh.given["HOME"])
 	case "profile":
-		return single(item{kind: file, text: sh.given["HOME"] + "/Documents/PowerShell/Microsoft.PowerShell_profile.ps1"})
+		const profile = "/Documents/PowerShell/Microsoft.PowerShell_profile.ps1"
+		return single(item{kind: file, text: sh.given["HOME"] + profile})
 	case "pshome":
 		return text("C:/Program Files/PowerShell/7")
 	case "myinvocation", "pscmdlet", "executioncontext":

@@ -39,7 +39,9 @@ func (sh *Shell) statement(node *syntax.Node) {
 		sh.statement(parts[0])
 		sh.loop(func() { sh.statement(parts[1]) })
 	case syntax.ForEach:
-		sh.whileLoading(node, func() { sh.forEach(node.Text, sh.evaluate(parts[0]), func() { sh.statement(parts[1]) }) })
+		sh.whileLoading(node, func() {
+			sh.forEach(node.Text, sh.evaluate(parts[0]), func() { sh.statement(parts[1]) })
+		})
 	case syntax.Switch:
 		sh.whileLoading(node, func() { sh.switchStatement(node) })
 	case syntax.Try:
@@ -289,5 +291,7 @@ func (sh *Shell) setsEnvironment(node *syntax.Node, depth int) bool {
 	if node.Kind == syntax.String || node.Kind == syntax.Word {
 		return strings.EqualFold(node.Text, "SetEnvironmentVariable") || driveOf(node.Text) == "env"
 	}
-	return slices.ContainsFunc(node.Children, func(child *syntax.Node) bool { return sh.setsEnvironment(child, depth+1) })
+	return slices.ContainsFunc(node.Children, func(child *syntax.Node) bool {
+		return sh.setsEnvironment(child, depth+1)
+	})
 }

@@ -282,3 +282,12 @@ func (sh *Shell) strings(compute func(texts []string) value, values ...value) va
 		return compute(texts)
 	}, values...)
 }
+
+// unwrapped returns a value in which a list of one item is that item.
+func (v value) unwrapped() value {
+	plain := slices.Clone(v)
+	for i := range plain {
+		plain[i].isList = false
+	}
+	return plain
+}

@@ -179,7 +179,8 @@ func (p *parser) switchStatement() *Node {
 		p.at += length
 		if node.Text += flag; Abbreviates(flag, "-file") {
 			p.skip()
-			node.Children = []*Node{p.node(Pipeline, "", p.node(Command, "", p.node(Word, "Get-Content"), p.argument()))}
+			read := p.node(Command, "", p.node(Word, "Get-Content"), p.argument())
+			node.Children = []*Node{p.node(Pipeline, "", read)}
 		}
 	}
 	if node.Children == nil {
