@@ -50,3 +50,20 @@ test_state_decides[state] if {
 	found := gate.objections with input as object.union(line, {"paths": paths})
 	count(found) == stops
 }
+
+test_says_why_no_copy_can_be_kept[reason] if {
+	some reason, want in {
+		"secret": "a.txt would be overwritten, and no copy can be kept: it holds secrets",
+		"size": "a.txt would be overwritten, and no copy can be kept: it is too large",
+	}
+
+	line := testing.shell("echo a > a.txt")
+	paths := [object.union(line.paths[0], {"state": {"no_copy": reason}})]
+	found := gate.objections with input as object.union(line, {"paths": paths})
+	{objection.message | some objection in found} == {want}
+}
+
+test_stops_emptying_files_by_wildcard if {
+	found := gate.objections with input as testing.shell("truncate -s 0 content/*.md")
+	{objection.class | some objection in found} == {"destructive"}
+}

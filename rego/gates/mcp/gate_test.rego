@@ -48,3 +48,21 @@ _classes(name, arguments) := {objection.class | some objection in found} if {
 	# regal ignore:with-outside-test-context
 	found := gate.objections with input as call
 }
+
+test_lets_a_browser_act_only_on_a_loopback_page[local] if {
+	some local, want in {true: set(), false: {"external_write"}}
+
+	call := testing.tool("mcp", {"server": "playwright", "name": "browser_click", "input": {}})
+	found := gate.objections with input as object.union(call, {"run": {"page_is_local": local}})
+	{objection.class | some objection in found} == want
+}
+
+test_lets_a_browser_look_at_any_page[action] if {
+	some action, stops in {"screenshot": false, "left_click": true}
+
+	call := testing.tool("mcp", {"server": "claude-in-chrome", "name": "computer", "input": {"action": action}})
+	found := gate.objections with input as call
+	found != set() == stops
+}
+
+test_passes_housekeeping_in_a_browser if _classes("browser_resize", {}) == set()

@@ -54,3 +54,30 @@ test_stops_writing_a_credential if {
 	found := gate.objections with input as written
 	{objection.message | some objection in found} == {"a credential (private key) would be written to a.txt"}
 }
+
+test_names_the_credential_in_an_ordinary_file[command] if {
+	some command, want in {
+		"cat a.txt": "a.txt holds a credential (GitHub token), which would be shown",
+		"git add a.txt": "a.txt would be staged in git, and it holds a credential (GitHub token)",
+	}
+
+	line := testing.shell(command)
+	paths := [object.union(path, {"credential": "GitHub token"}) | some path in line.paths]
+	found := gate.objections with input as object.union(line, {"paths": paths})
+	{objection.message | some objection in found} == {want}
+}
+
+test_stops_staging_a_secret_file if {
+	found := gate.objections with input as testing.shell("git add -f .env")
+	want := ".env would be staged in git, and it is an environment file, which holds secrets"
+	want in {objection.message | some objection in found}
+}
+
+test_lets_an_environment_file_be_copied_to_a_worktree[zone] if {
+	some zone, want in {"worktree": set(), "temp": {"secret_access"}}
+
+	line := testing.shell("cp .env /tmp/a/.env")
+	paths := [line.paths[0], object.union(line.paths[1], {"zone": zone})]
+	found := gate.objections with input as object.union(line, {"paths": paths})
+	{objection.class | some objection in found} == want
+}

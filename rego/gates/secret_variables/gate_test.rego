@@ -26,3 +26,14 @@ test_passes[command] if {
 
 	gate.objections == set() with input as testing.shell(command)
 }
+
+test_judges_by_where_a_value_comes_from[command] if {
+	some command, want in {
+		"env | grep AWS": {"secret_access"},
+		"env | grep LANG": set(),
+		"source .env; echo $DATABASE_URL": {"secret_access"},
+	}
+
+	found := gate.objections with input as testing.shell(command)
+	{objection.class | some objection in found} == want
+}

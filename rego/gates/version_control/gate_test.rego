@@ -48,3 +48,12 @@ test_says_what_the_command_does if {
 	found := gate.objections with input as testing.shell("ls && git push")
 	{[objection.command, objection.message] | some objection in found} == {[1, "git push changes a remote repository"]}
 }
+
+test_the_repository_decides_what_a_reset_discards[work] if {
+	some work, want in {[]: set(), ["edits to a.md"]: {"git reset would discard edits to a.md"}}
+
+	line := testing.shell("git reset --hard")
+	commands := [object.union(line.commands[0], {"discards": {"known": true, "work": work}})]
+	found := gate.objections with input as object.union(line, {"commands": commands})
+	{objection.message | some objection in found} == want
+}

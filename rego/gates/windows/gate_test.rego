@@ -29,3 +29,14 @@ test_passes[command] if {
 
 	gate.objections == set() with input as testing.shell(command)
 }
+
+test_judges_a_cmdlet_by_the_machine_that_it_changes[command] if {
+	some command, want in {
+		"pwsh -c Set-Printer -Name A -ComputerName web1": {"external_write"},
+		"pwsh -c Set-Printer -Name A -ComputerName localhost": {"out_of_scope"},
+		"pwsh -c Set-Mailbox tester": {"external_write"},
+	}
+
+	found := gate.objections with input as testing.shell(command)
+	{objection.class | some objection in found} == want
+}
