@@ -3,8 +3,10 @@
 package hook_test
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -189,6 +191,40 @@ func TestAnEditThatTheLedgerMissedStillCounts(t *testing.T) {
 	}
 	w.says(w.ask("git push"), asks)
 	w.says(w.send("Stop", nil), blocks, "docs/a.md:1")
+}
+
+func TestDamagedCachesChangeNoVerdict(t *testing.T) {
+	const gate = `package gatepost.gates.own
+
+objections contains {"class": "external_write", "decision": "deny", "message": "no"} if input.commands[_].argv[0] == "frob"
+`
+	for name, damage := range map[string]func([]byte) []byte{
+		"cut short": func(content []byte) []byte { return content[:len(content)/2] },
+		"changed":   func(content []byte) []byte { return bytes.ReplaceAll(content, []byte("b"), []byte("c")) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := startSite(t, ".gatepost/policy/own.rego", gate)
+			w.silent(w.write("content/c.md", goodPage("Good.")))
+			w.silent(w.endsAs("verified"))
+			w.says(w.ask("frob"), denies, "own]")
+			w.Write("content/c.md", deadPage)
+			damaged := 0
+			err := filepath.WalkDir(filepath.Join(w.home, ".cache"), func(name string, entry fs.DirEntry, err error) error {
+				if content, unread := os.ReadFile(name); err == nil && unread == nil && entry.Type().IsRegular() {
+					damaged++
+					err = errors.Join(os.Remove(name), os.WriteFile(name, damage(content), 0o600))
+				}
+				return err
+			})
+			if err != nil || damaged == 0 {
+				t.Fatalf("damaged %d files: %v", damaged, err)
+			}
+			w.says(w.ask("frob"), denies, "own]")
+			w.says(w.endsAs("failed"), "content/c.md:7")
+			w.Write("content/c.md", goodPage("Mended."))
+			w.silent(w.endsAs("verified"))
+		})
+	}
 }
 
 func TestAnswersRightlyUnderLoad(t *testing.T) {

@@ -102,6 +102,18 @@ func TestABranchThatTookTheDefaultOneInIsNotBlamedForItsFaults(t *testing.T) {
 	w.says(w.ask("git push origin feat/a"), asks, "content/c.md:7")
 }
 
+func TestAFixThatGitAddLeavesOutDoesNotLetAPushThrough(t *testing.T) {
+	for _, flag := range []string{"--assume-unchanged", "--skip-worktree"} {
+		t.Run(flag, func(t *testing.T) {
+			w := startSite(t)
+			w.Commit("content/c.md", deadPage)
+			w.run("git update-index " + flag + " content/c.md")
+			w.Write("content/c.md", goodPage("Mended."))
+			w.says(w.ask(commitAndPush), asks, "content/c.md:7")
+		})
+	}
+}
+
 func TestDeletingASitesConfigurationDoesNotSwitchItsChecksOff(t *testing.T) {
 	w := startSite(t, "gatepost.yaml", "before_tool: {allow: [command: git push origin main]}\n")
 	w.Write("content/c.md", deadPage)

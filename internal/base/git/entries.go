@@ -18,6 +18,8 @@ type Entry struct {
 	// commit, and for a file that is untracked or in conflict.
 	Changed time.Time
 	Size    int64
+	// Frozen marks an entry of the index that git add leaves alone, as in a sparse checkout.
+	Frozen bool
 }
 
 // IsLink reports whether the entry is a symbolic link.
@@ -75,8 +77,10 @@ func (e *Entry) readDetails(rest string) string {
 			seconds, nanoseconds, _ := strings.Cut(value, ":")
 			e.Changed = time.Unix(number(seconds), number(nanoseconds))
 		} else if value, found := strings.CutPrefix(line, "  size: "); found {
-			size, _, _ := strings.Cut(value, "\t")
-			e.Size = number(size)
+			const assumeUnchanged, skipWorktree = 1 << 15, 1 << 30
+			size, hexFlags, _ := strings.Cut(value, "\tflags: ")
+			flags, _ := strconv.ParseUint(hexFlags, 16, 32)
+			e.Size, e.Frozen = number(size), flags&(assumeUnchanged|skipWorktree) != 0
 		}
 	}
 	return rest

@@ -100,6 +100,8 @@ func (p *Project) addStored(ctx context.Context, s Snapshot, dir string, entries
 		case Below(name, p.Skip):
 		case entry.IsLink():
 			s[name] = File{ID: entry.ID, Repo: dir, Traits: InGit | Tracked | Link}
+		case entry.Frozen && !entry.IsSubmodule():
+			s[name] = File{ID: entry.ID, Repo: dir, Traits: InGit | Tracked | Frozen}
 		case !entry.IsSubmodule():
 			s[name] = File{ID: entry.ID, Repo: dir, Traits: InGit | Tracked}
 		case p.reads(name) && p.repoAt(name) != nil:

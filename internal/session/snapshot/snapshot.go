@@ -48,6 +48,8 @@ const (
 	Link
 	// Large marks a file whose content is not always read.
 	Large
+	// Frozen marks a staged file that git add leaves alone, as in a sparse checkout.
+	Frozen
 )
 
 // Has reports whether all the given traits are in the set.

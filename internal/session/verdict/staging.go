@@ -46,7 +46,8 @@ func (t *tree) afterSteps(ctx context.Context, steps []Step, head, disk snapshot
 		matches := t.pathspec(step)
 		for _, name := range slices.Concat(snapshot.Differing(index, disk), snapshot.Differing(head, index)) {
 			known := index[name].Exists() || step.Commit && head[name].Exists()
-			if !matches(name) || !known && (!step.Untracked || disk[name].Has(snapshot.Unlisted) && !step.Ignored) {
+			adds := step.Untracked && (step.Ignored || !disk[name].Has(snapshot.Unlisted))
+			if !matches(name) || index[name].Has(snapshot.Frozen) || !known && !adds {
 				continue
 			}
 			if index.Set(name, disk[name]); step.Commit {
