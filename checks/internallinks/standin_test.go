@@ -60,11 +60,14 @@ func TestLinksAreJudgedWithoutTheActionsThatFail(t *testing.T) {
 		`{{ range $i, $p := .Site.Gone }}{{ $p }}{{ else }}{{ if gone 1 }}x{{ else if .Gone -}} y{{ end }}{{ end }}`,
 		"{{ $x := printf `%s`\n  .Gone }}<a href=\"{{ $x }}/a/\">x</a><img src=\"/img/{{ .AlsoGone }}\">",
 	} {
-		checktest.RunText(t, internallinks.Check, sitetest.Base+`-- layouts/page.html --
+		result := checktest.RunText(t, internallinks.Check, sitetest.Base+`-- layouts/page.html --
 {{ $_ := getJSON "a.json" }}`+layout+`{{ .Content }}
 -- content/a.md --
 [x](/a/) [x](/nope/) <!-- want "/nope/" -->
 `, content, checktest.Env(func(env *checks.Env) { env.Quick = i%2 == 0 }))
+		if result.Incomplete == nil {
+			t.Errorf("%s: the check counts as complete", layout)
+		}
 	}
 }
 
@@ -74,4 +77,26 @@ content/**/index.html
 -- content/a.md --
 [x](/nope/) <!-- want "/nope/: nothing is published" -->
 `, content)
+}
+
+func TestLinksAreJudgedDespiteKeysThatThePinnedHugoLetsRepeat(t *testing.T) {
+	checktest.RunText(t, internallinks.Check, sitetest.Base+`-- .hvm --
+v0.139.2
+-- content/a.md --
+---
+slug: first
+slug: last
+---
+[x](/last/) [x](/first/) <!-- want "/first/" -->
+`, content)
+}
+
+func TestLinksAreJudgedWithoutARemoteResource(t *testing.T) {
+	checktest.RunText(t, internallinks.Check, sitetest.Base+`-- layouts/_shortcodes/stars.html --
+{{ with resources.GetRemote "https://api.example/stars" }}{{ .Content }}{{ end }}
+-- content/a.md --
+Stars: {{< stars >}}
+
+[x](/nope/) <!-- want "/nope/" -->
+`, content, checktest.Env(func(env *checks.Env) { env.Offline = true }))
 }

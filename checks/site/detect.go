@@ -7,6 +7,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/gatepost/gatepost/internal/hugo/layout"
 )
@@ -84,7 +85,9 @@ func isSite(files fs.FS, dir string, entries []fs.DirEntry) bool {
 	case has("theme.toml") && !has("content"):
 		return false
 	case has(layout.ConfigNames("hugo")...):
-		return true
+		// A hugo.yaml on its own may be a task or a manifest that deploys a site.
+		return !has("hugo.yaml", "hugo.yml") || dir == "." || has(layout.SourceFolders()...) || has("content") ||
+			hasHugoKey(files, path.Join(dir, "hugo.yaml")) || hasHugoKey(files, path.Join(dir, "hugo.yml"))
 	case has("config") && isDir(files, path.Join(dir, "config", "_default")):
 		return true
 	case !has("content", "layouts", "themes", "archetypes"):
@@ -104,6 +107,14 @@ func isSite(files fs.FS, dir string, entries []fs.DirEntry) bool {
 		}
 	}
 	return false
+}
+
+// hasHugoKey reports whether a YAML file has, at its top level, one of the keys that a site can hardly do without.
+func hasHugoKey(files fs.FS, name string) bool {
+	content, _ := fs.ReadFile(files, name) // One that cannot be read has none.
+	lines := "\n" + strings.ToLower(strings.TrimPrefix(string(content), "\ufeff"))
+	return slices.ContainsFunc([]string{"baseurl", "contentdir", "theme", "module", "languages"},
+		func(key string) bool { return strings.Contains(lines, "\n"+key+":") })
 }
 
 func isDir(files fs.FS, name string) bool {

@@ -91,6 +91,7 @@ func Explain(pass *checks.Pass, err error) error {
 		pass.Block(failure.Reason)
 	default:
 		pass.Skip(failure.Reason)
+		pass.Incomplete(failure.Reason) // A check that has found errors all the same still says so.
 	}
 	return nil
 }

@@ -63,6 +63,9 @@ func TestDetect(t *testing.T) {
 		"-- config.json --\n{}\n-- content/a.md --":                        "",
 		"-- config.toml --\nbase_url='/'\n-- content/a --\n-- themes/a --": "",
 		"-- node_modules/x/hugo.toml --\n-- testdata/hugo.toml --":         "",
+		"-- tasks/hugo.yaml --\n- name: Deploy":                            "",
+		"-- web/hugo.yaml --\nbaseURL: /":                                  "web",
+		"-- web/hugo.yaml --\n-- web/content/a.md --":                      "web",
 		"-- theme.toml --\n-- hugo.toml --":                                "",
 	} {
 		env, _ := project(t, archive)

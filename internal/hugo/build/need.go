@@ -21,6 +21,8 @@ type Need struct {
 	OtherHugo bool
 	// HasStandIn says that pages may render without it, under [Spec.StandIns].
 	HasStandIn bool
+	// IsRemote says that it is a remote resource. Most templates log an error and go on without one.
+	IsRemote bool
 	// MayBeMistake says that a change which brings the need has more likely a typo or an outdated call.
 	MayBeMistake bool
 }
@@ -71,7 +73,7 @@ var needs = []struct {
 	{regexp.MustCompile(`(?:Could not resolve|Cannot find (?:module|package)|Can't resolve) (["'][@\w][^"']*["'])`),
 		Need{HasStandIn: true, What: "the npm package $1", Remedy: "run `npm install`"}},
 	{regexp.MustCompile(`GetRemote.*(?:dial tcp|proxyconnect|no such host|timeout|Forbidden|Too Many Requests)`),
-		Need{What: "a remote resource that could not be fetched", Remedy: "run with a network"}},
+		Need{IsRemote: true, What: "a remote resource that could not be fetched", Remedy: "run with a network"}},
 	{regexp.MustCompile(`access denied: "(.*?)" is not whitelisted in policy "security.allowContent"`),
 		Need{MayBeMistake: true, HasStandIn: true, What: "pages of type $1, which this Hugo refuses by default",
 			Remedy: `set security.allowContent = [".*"] in Hugo's configuration, or ` + ownHugo, OtherHugo: true}},
@@ -103,12 +105,13 @@ func (p Problem) Need(spec Spec) (Need, bool) {
 	switch match := refusal.FindStringSubmatch(p.Text); {
 	case match != nil && !spec.Trusted:
 		return Need{What: match[1], Remedy: "run `gatepost trust` to allow it", Refused: true,
-			HasStandIn: match[2] == "exec"}, true
+			HasStandIn: match[2] == "exec", IsRemote: match[2] == "http"}, true
 	case !spec.Trusted && missingModule.MatchString(p.Text) && spec.Read(path.Join(spec.Dir, "go.mod")) != nil:
 		return Need{What: "Go to find its modules", Remedy: "run `gatepost trust` to allow it", Refused: true}, true
 	case spec.Offline && (match != nil && match[2] == "http" || strings.Contains(p.Text, "GOPROXY=off") ||
 		strings.Contains(p.Text, ErrOffline.Error())):
-		return Need{What: "the network", Remedy: "run without --offline", Refused: true}, true
+		return Need{What: "the network", Remedy: "run without --offline", Refused: true,
+			IsRemote: !strings.Contains(p.Text, "GOPROXY=off")}, true
 	}
 	for _, known := range needs {
 		if match := known.pattern.FindStringSubmatchIndex(p.Text); match != nil {

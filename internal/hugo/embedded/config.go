@@ -168,10 +168,11 @@ func (b *Builder) restrain(configs *allconfig.Configs) {
 // not set its own. With stand-ins, every site may have pages written as HTML.
 func (b *Builder) useDefaultsOfPin(policy *security.Config, pin layout.Pin) {
 	usual := security.DefaultConfig
-	if b.spec.StandIns || pin.IsBefore(162) && policy.AllowContent.String() == usual.AllowContent.String() {
+	if b.spec.StandIns ||
+		pin.IsBefore(layout.NoHTMLPages) && policy.AllowContent.String() == usual.AllowContent.String() {
 		policy.AllowContent = security.MustNewWhitelist(".*")
 	}
-	if pin.IsBefore(165) && policy.Exec.Allow.String() == usual.Exec.Allow.String() {
+	if pin.IsBefore(layout.NoTailwind) && policy.Exec.Allow.String() == usual.Exec.Allow.String() {
 		policy.Exec.Allow = security.MustNewWhitelist("^((dart-)?sass(-embedded)?|go|git|node|postcss|tailwindcss)$")
 	}
 }

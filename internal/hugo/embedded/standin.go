@@ -2,6 +2,7 @@ package embedded
 
 import (
 	"bytes"
+	"fmt"
 	"io"
 	"path/filepath"
 	"regexp"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/gatepost/gatepost/checks/page"
 	"github.com/gatepost/gatepost/internal/hugo/build"
+	"github.com/gatepost/gatepost/internal/hugo/layout"
 )
 
 // Since `or` gives its first argument that is not empty, these ignore the
@@ -76,6 +78,8 @@ type standInFS struct {
 	*pageLimiter
 	spec         build.Spec
 	templateDirs []string
+	// allowsRepeatedKeys says that the site's own Hugo takes the last of two like keys.
+	allowsRepeatedKeys bool
 }
 
 func withStandIns(files *pageLimiter, spec build.Spec, site *build.Site) afero.Fs {
@@ -86,13 +90,14 @@ func withStandIns(files *pageLimiter, spec build.Spec, site *build.Site) afero.F
 	for _, dir := range site.TemplateDirs {
 		dirs = append(dirs, spec.Abs(dir)+separator)
 	}
-	return &standInFS{files, spec, dirs}
+	pin, _ := layout.PinnedVersion(spec.Project(), spec.Dir)
+	return &standInFS{files, spec, dirs, pin.IsBefore(layout.StrictYAML)}
 }
 
 func (s *standInFS) Open(name string) (afero.File, error) {
 	file, err := s.pageLimiter.Open(name)
-	inDir := func(dir string) bool { return strings.HasPrefix(name, dir) }
-	if err != nil || filepath.Ext(name) == "" || !slices.ContainsFunc(s.templateDirs, inDir) {
+	isTemplate := slices.ContainsFunc(s.templateDirs, func(dir string) bool { return strings.HasPrefix(name, dir) })
+	if err != nil || filepath.Ext(name) == "" || !isTemplate && !(s.allowsRepeatedKeys && page.IsContent(name)) {
 		return file, err
 	}
 	if info, err := file.Stat(); err != nil || info.IsDir() {
@@ -103,10 +108,30 @@ func (s *standInFS) Open(name string) (afero.File, error) {
 	if err != nil {
 		return nil, err
 	}
+	if isTemplate {
+		text = rewrite(s.spec, s.spec.Rel(name), text)
+	} else {
+		text = withoutRepeatedKeys(text)
+	}
 	replaced := mem.NewFileHandle(mem.CreateFile(name))
-	_, _ = replaced.Write(rewrite(s.spec, s.spec.Rel(name), text)) // Memory does not fail.
+	_, _ = replaced.Write(text) // Memory does not fail.
 	_, err = replaced.Seek(0, io.SeekStart)
 	return replaced, err
+}
+
+var yamlKey = regexp.MustCompile(`(?m)^\w+:`)
+
+// withoutRepeatedKeys renames each key of a page's YAML front matter that is set again further down.
+func withoutRepeatedKeys(source []byte) []byte {
+	seen := map[string]bool{}
+	for _, at := range slices.Backward(yamlKey.FindAllIndex(source[:page.New("", source).BodyStart()], -1)) {
+		key := string(source[at[0]:at[1]])
+		if seen[key] {
+			source = slices.Concat(source[:at[0]], fmt.Appendf(nil, "repeated%d", at[0]), source[at[0]:])
+		}
+		seen[key] = true
+	}
+	return source
 }
 
 // rewrite returns a template with the stand-ins in it. It keeps the number of its actions and their lines.

@@ -17,6 +17,7 @@ import (
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/checks/page"
 	"github.com/gatepost/gatepost/internal/hugo/build"
+	"github.com/gatepost/gatepost/internal/hugo/layout"
 	"github.com/gatepost/gatepost/internal/hugo/locate"
 	"github.com/gatepost/gatepost/internal/hugo/wire"
 )
@@ -137,7 +138,7 @@ func (v *view) needOf(problem build.Problem) (build.Need, bool) {
 	if need, found := v.live().Site().NeedOf(problem, v.spec); found || problem.Warning {
 		return need, found
 	}
-	if problem.RemovedKey() != "" && v.pinsOtherRelease() {
+	if problem.RemovedKey() != "" && v.pinsOtherRelease() || v.isAcceptedByPin(problem) {
 		return build.OtherVersion, true
 	}
 	match := dataName.FindStringSubmatch(problem.Text)
@@ -154,6 +155,13 @@ func (v *view) needOf(problem build.Problem) (build.Need, bool) {
 	}
 	return build.Need{What: names[i] + ", which git ignores", Remedy: "run the step of the site's build that makes it"},
 		true
+}
+
+var repeatedKey = regexp.MustCompile(`key ".*" (?:is already set|already defined)`)
+
+// isAcceptedByPin reports whether a problem is a repeated key, which the Hugo that the site pins passes over.
+func (v *view) isAcceptedByPin(problem build.Problem) bool {
+	return repeatedKey.MatchString(problem.Text) && v.pin().IsBefore(layout.StrictYAML)
 }
 
 // ignoreLine returns the line of a .gitignore above a file that names it, or "".

@@ -40,7 +40,7 @@ func (v *view) failure(problems []build.Problem) *wire.Failure {
 
 // lack words what this machine lacks, and where the site asks for it.
 func (v *view) lack(problem build.Problem, need build.Need) *wire.Failure {
-	if pin, pinned := layout.PinnedVersion(v.spec.Project(), v.spec.Dir); pinned && need.OtherHugo {
+	if pin := v.pin(); pin.Version != "" && need.OtherHugo {
 		made := fmt.Sprintf("the extended edition of Hugo %s, which %s pins,", pin.Version, pin.File)
 		need.Remedy = strings.Replace(need.Remedy, "the Hugo that the site is made for,", made, 1)
 	}
@@ -65,8 +65,16 @@ func (v *view) culprits(problems []build.Problem) []checks.Finding {
 
 // pinsOtherRelease reports whether the site is deployed with another Hugo than the view's.
 func (v *view) pinsOtherRelease() bool {
-	pin, pinned := layout.PinnedVersion(v.spec.Project(), v.spec.Dir)
-	return pinned && !pin.SameRelease(v.live().Site().Version)
+	return v.pin().Version != "" && !v.pin().SameRelease(v.live().Site().Version)
+}
+
+// pin returns the version of Hugo that the site pins. It is empty if there is none.
+func (v *view) pin() layout.Pin {
+	if v.pinned == nil {
+		pin, _ := layout.PinnedVersion(v.spec.Project(), v.spec.Dir)
+		v.pinned = &pin
+	}
+	return *v.pinned
 }
 
 // wantsStandIns reports whether the site failed for want of something that has a stand-in.
@@ -74,7 +82,7 @@ func (v *view) wantsStandIns() bool {
 	live := v.live().Site()
 	return slices.ContainsFunc(live.Problems, func(problem build.Problem) bool {
 		need, _ := v.needOf(problem)
-		return need.HasStandIn
+		return need.HasStandIn || need.IsRemote && live.Stopped
 	})
 }
 

@@ -11,7 +11,6 @@ import (
 	"github.com/gatepost/gatepost/checks/page"
 	"github.com/gatepost/gatepost/internal/hugo/build"
 	"github.com/gatepost/gatepost/internal/hugo/embedded"
-	"github.com/gatepost/gatepost/internal/hugo/layout"
 	"github.com/gatepost/gatepost/internal/hugo/output"
 	"github.com/gatepost/gatepost/internal/hugo/wire"
 )
@@ -191,10 +190,8 @@ func (v *view) aliasFor(old former) (alias string, works, isCertain bool) {
 	if alias = "/" + rest; path.Base(alias) == "index.html" {
 		alias = strings.TrimSuffix(alias, "index.html")
 	}
-	pin, pinned := layout.PinnedVersion(v.spec.Project(), v.spec.Dir)
 	becameUgly := path.Base(old.Address) == "index.html" && path.Base(old.heir.Address) != "index.html"
-	return alias, isBelow && !live.DisableAliases, !becameUgly &&
-		(home == "/" || !pinned || pin.SameRelease(live.Version))
+	return alias, isBelow && !live.DisableAliases, !becameUgly && (home == "/" || !v.pinsOtherRelease())
 }
 
 // movedLink words a link to a page or a file that the change moved.

@@ -31,6 +31,7 @@ type run struct {
 	lacks *wire.Response
 	// resumed says that lacks was not found out by this run, but remembered.
 	resumed  bool
+	retries  int
 	opened   []build.Builder
 	triedPin bool
 

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/checks/page"
@@ -15,8 +16,8 @@ import (
 	"github.com/gatepost/gatepost/internal/hugo/wire"
 )
 
-// maxLeftOut is how many failing actions are left out. Each costs another build.
-const maxLeftOut = 8
+// maxRetries is how often a site is built again without the actions that failed.
+const maxRetries = 8
 
 // unknownLinks match the URL paths that have the value of an action that was left out.
 var unknownLinks = []string{`**/*map\[\]*`, `**/*map\[\]*/**`}
@@ -32,23 +33,29 @@ func (r *run) useStandIns(lacks *wire.Response, leftOut []build.Action) {
 // every call of every Hugo, so an action that still fails is left out.
 func (r *run) answerWithStandIns(request wire.Request) wire.Response {
 	response := r.standIn.answer(request)
-	for len(r.standIn.spec.LeftOut) < maxLeftOut {
-		action, found := r.standIn.failingAction()
-		if !found {
+	for ; r.retries < maxRetries; r.retries++ {
+		leftOut := r.standIn.withFailingActions()
+		if len(leftOut) == len(r.standIn.spec.LeftOut) {
 			break
 		}
-		r.useStandIns(r.lacks, append(slices.Clip(r.standIn.spec.LeftOut), action))
+		r.useStandIns(r.lacks, leftOut)
 		response = r.standIn.answer(request)
 	}
 	if !r.resumed && r.spec.AfterEdit && r.spec.Overlay == nil {
 		r.session.lack = &lack{r.lacks, r.standIn.spec.LeftOut, installed(r.spec)}
 	}
-	if request.Question != wire.AskBuild {
+	if leftOut := r.standIn.spec.LeftOut; request.Question != wire.AskBuild {
+		if len(leftOut) > 0 {
+			response.Incomplete = append(response.Incomplete, fmt.Sprintf("the pages were rendered without the "+
+				"parts of templates that fail here, the first at %s:%d", leftOut[0].File, leftOut[0].Line))
+		}
 		return response
 	}
-	// An error in a template may be the stand-ins' doing, but not one in a page's text.
+	// An error in a template may be the stand-ins' doing, but not one in a page's
+	// text. Where an action was left out, a shortcode may complain of that too.
 	response.Findings = slices.DeleteFunc(response.Findings, func(f checks.Finding) bool {
-		return f.Severity != checks.Warning && (f.Line == 0 || !r.standIn.live().Site().IsContent(f.File))
+		return f.Severity != checks.Warning && (f.Line == 0 || !r.standIn.live().Site().IsContent(f.File) ||
+			len(r.standIn.spec.LeftOut) > 0 && !strings.Contains(f.Message, "REF_NOT_FOUND"))
 	})
 	response.Findings = sorted(slices.Concat(response.Findings, r.lacks.Findings, r.standIn.leftOutWarnings()))
 	response.Failure, response.Culprits = r.lacks.Failure, r.lacks.Culprits
@@ -57,15 +64,16 @@ func (r *run) answerWithStandIns(request wire.Request) wire.Response {
 
 var undefinedFunction = regexp.MustCompile(`function "(\w+)" not defined`)
 
-// failingAction returns the action at which Hugo gave up, unless a page's text is to blame.
-func (v *view) failingAction() (build.Action, bool) {
-	live := v.live().Site()
-	if !live.Stopped {
-		return build.Action{}, false
-	}
-	for _, problem := range slices.Backward(live.Problems) {
+// withFailingActions returns the actions that are left out, and those at which Hugo has now given up.
+func (v *view) withFailingActions() []build.Action {
+	live, actions := v.live().Site(), slices.Clone(v.spec.LeftOut)
+	for _, problem := range live.Problems {
 		content, template := v.blame(problem)
-		if problem.Warning || template.Line == 0 || content.Line > 0 && !problem.DependsOnVersion() {
+		_, isNeed := v.needOf(problem)
+		isPagesFault := content.Line > 0 && !isNeed && !problem.DependsOnVersion()
+		// Without a page's content there would be nothing to judge.
+		if !live.Stopped || problem.Warning || template.Line == 0 || isPagesFault ||
+			strings.HasSuffix(failedExpression(problem), ".Content") {
 			continue
 		}
 		word := ""
@@ -74,16 +82,26 @@ func (v *view) failingAction() (build.Action, bool) {
 		}
 		action, found := embedded.ActionAt(v.spec, template, word)
 		isSame := func(a build.Action) bool { return a.File == action.File && a.Index == action.Index }
-		if found && !slices.ContainsFunc(v.spec.LeftOut, isSame) {
+		if found && !slices.ContainsFunc(actions, isSame) {
 			action.Cause = text.Clip(problem.Cause(v.spec), maxCauseBytes)
-			return action, true
+			actions = append(actions, action)
 		}
 	}
-	return build.Action{}, false
+	return actions
+}
+
+// failedExpression returns the innermost expression of a template that a problem quotes.
+func failedExpression(problem build.Problem) string {
+	_, rest, _ := strings.Cut(problem.Text[max(0, strings.LastIndex(problem.Text, "at <")):], "at <")
+	expression, _, _ := strings.Cut(rest, ">")
+	return expression
 }
 
 func (v *view) leftOutWarnings() (findings []checks.Finding) {
 	for _, action := range v.spec.LeftOut {
+		if need, _ := (build.Problem{Text: action.Cause}).Need(v.spec); need.IsRemote {
+			continue // The check's reason says that the network is needed.
+		}
 		finding := checks.Finding{
 			Severity: checks.Warning, File: action.File, Line: action.Line, Key: action.Cause,
 			Message: "links were judged without this part of the template, which fails here: " + action.Cause,

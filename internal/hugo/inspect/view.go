@@ -5,6 +5,7 @@ import (
 	"maps"
 
 	"github.com/gatepost/gatepost/internal/hugo/build"
+	"github.com/gatepost/gatepost/internal/hugo/layout"
 	"github.com/gatepost/gatepost/internal/hugo/wire"
 )
 
@@ -19,6 +20,7 @@ type view struct {
 	builds     builds
 	// isApart says that the view no longer uses the session's builds.
 	isApart bool
+	pinned  *layout.Pin
 
 	// past is the site before the change, and added lists the change's new pages by their traits.
 	past  *build.Site

@@ -11,7 +11,6 @@ import (
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/checks/page"
 	"github.com/gatepost/gatepost/internal/hugo/build"
-	"github.com/gatepost/gatepost/internal/hugo/layout"
 	"github.com/gatepost/gatepost/internal/hugo/output"
 )
 
@@ -84,9 +83,8 @@ func (v *view) placeByQuote(s *scope, finding *checks.Finding) {
 
 // versionWarning says that the site was judged by another Hugo than it pins.
 func (v *view) versionWarning(s *scope) []checks.Finding {
-	version := v.live().Site().Version
-	pin, pinned := layout.PinnedVersion(v.spec.Project(), v.spec.Dir)
-	if !pinned || pin.SameRelease(version) {
+	pin, version := v.pin(), v.live().Site().Version
+	if !v.pinsOtherRelease() {
 		return nil
 	}
 	finding := checks.Finding{

@@ -26,6 +26,13 @@ func (p Pin) SameRelease(version string) bool {
 	return strings.HasPrefix(version+".", p.Version[:strings.LastIndex(p.Version, ".")+1])
 }
 
+// The releases of Hugo that began to refuse what earlier ones accept.
+const (
+	StrictYAML  = 152 // A key may be set only once.
+	NoHTMLPages = 162
+	NoTailwind  = 165
+)
+
 // IsBefore reports whether a version is pinned whose middle number is less than release.
 func (p Pin) IsBefore(release int) bool {
 	var pinned int
