@@ -32,26 +32,24 @@ func arguments(pass *checks.Pass, dir string) []string {
 	return args
 }
 
-// commandLines puts the files in place of {files}, in as few starts of the
-// program as the limit on a command line allows.
-func commandLines(run, files []string, limit int) (lines [][]string) {
+// commandLine puts as many files in place of {files} as the limit on a command
+// line allows, and says how many. It is nil if there are none to put there.
+func commandLine(run, files []string, limit int) (argv []string, taken int) {
 	if !slices.Contains(run, filesArg) {
-		return [][]string{run}
+		return run, 0
+	} else if len(files) == 0 {
+		return nil, 0
 	}
-	for len(files) > 0 {
-		n, size := 1, len(files[0])
-		for ; n < len(files) && size+1+len(files[n]) <= limit; n++ {
-			size += 1 + len(files[n])
-		}
-		var argv []string
-		for _, arg := range run {
-			if arg == filesArg {
-				argv = append(argv, files[:n]...)
-			} else {
-				argv = append(argv, arg)
-			}
-		}
-		lines, files = append(lines, argv), files[n:]
+	size := len(files[0])
+	for taken = 1; taken < len(files) && size+1+len(files[taken]) <= limit; taken++ {
+		size += 1 + len(files[taken])
 	}
-	return lines
+	for _, arg := range run {
+		if arg == filesArg {
+			argv = append(argv, files[:taken]...)
+		} else {
+			argv = append(argv, arg)
+		}
+	}
+	return argv, taken
 }

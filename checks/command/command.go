@@ -138,7 +138,12 @@ func start(ctx context.Context, pass *checks.Pass, options *Options, root string
 	pass.Examined(pass.Files...)
 	pass.Used(options.namedFiles(pass.Root)...)
 	exitCode := 0
-	for _, argv := range commandLines(rebase(options.Run), arguments(pass, pass.Abs(options.dir())), maxCommandLine()) {
+	args := arguments(pass, pass.Abs(options.dir()))
+	for done := 0; ; {
+		argv, taken := commandLine(rebase(options.Run), args[done:], maxCommandLine())
+		if argv == nil {
+			return nil
+		}
 		spec.Argv = argv
 		result, err := proc.Run(ctx, spec)
 		if exitCode == 0 {
@@ -152,9 +157,15 @@ func start(ctx context.Context, pass *checks.Pass, options *Options, root string
 		}
 		if err := output.read(result); err != nil {
 			return err
+		} else if !options.takesFiles() {
+			return nil
 		}
+		// A program may stop at its first fault. If that one is older, it must not hide the files after it.
+		if result.ExitCode != 0 && cmp.Or(pass.Change, pass.Undone) != nil {
+			taken = cmp.Or(output.reached(pass.Files[done:done+taken]), taken)
+		}
+		done += taken
 	}
-	return nil
 }
 
 func environment(pass *checks.Pass, options *Options) []string {

@@ -176,10 +176,29 @@ func TestAProgramThatCannotFinishBreaksTheCheck(t *testing.T) {
 }
 
 func TestLongFileListsAreSplit(t *testing.T) {
-	got := fmt.Sprint(commandLines([]string{"lint", filesArg, "-q"}, []string{"aa", "bb", "too-long", "c"}, 5))
-	if want := "[[lint aa bb -q] [lint too-long -q] [lint c -q]]"; got != want {
-		t.Errorf("got %s, want %s", got, want)
+	for files, want := range map[string]string{
+		"aa bb too-long": "[lint aa bb -q] 2", "too-long c": "[lint too-long -q] 1", "": "[] 0",
+	} {
+		if got := fmt.Sprint(commandLine([]string{"lint", filesArg, "-q"}, strings.Fields(files), 5)); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
 	}
+}
+
+func TestAFaultHidesNoFileAfterIt(t *testing.T) {
+	script(t, `
+-- tool --
+echo "a.txt:1: imported"
+for name; do grep -q stop "$name" && echo "$name:2: first" && break; done
+exit 1
+-- a.txt --
+# want "imported"
+stop # want "first"
+-- b.txt --
+-- c.txt --
+
+stop # want "first"
+`, checktest.Change(&checks.Change{}))
 }
 
 func TestValidate(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -46,10 +47,26 @@ type reader struct {
 	files   *locator
 	// reported counts findings by severity, over all starts of the program.
 	reported map[checks.Severity]int
+	// starts counts the starts of the program, and firstSeen says which one first gave a finding.
+	starts    int
+	firstSeen map[checks.Finding]int
+	// faulty holds the files that have an error.
+	faulty map[string]bool
+}
+
+// reached returns how many of its files the program surely looked at: those up to the last with an error.
+func (r *reader) reached(files []string) int {
+	for i, name := range slices.Backward(files) {
+		if r.faulty[name] {
+			return i + 1
+		}
+	}
+	return 0
 }
 
 // read reports one start of the program. A non-zero status always leaves an error.
 func (r *reader) read(result proc.Result) error {
+	r.starts++
 	stdout := bytes.TrimSpace(bytes.TrimPrefix(result.Stdout, []byte("\ufeff")))
 	errorsBefore, explained := r.reported[checks.Error], true
 	structured, err := r.readStructured(stdout)
@@ -86,7 +103,7 @@ func (r *reader) read(result proc.Result) error {
 
 func (r *reader) report(finding checks.Finding) {
 	if r.reported == nil {
-		r.reported = map[checks.Severity]int{}
+		r.reported, r.firstSeen, r.faulty = map[checks.Severity]int{}, map[checks.Finding]int{}, map[string]bool{}
 	}
 	finding.Rule = cmp.Or(finding.Rule, r.options.label())
 	if finding.Key == "" {
@@ -95,8 +112,14 @@ func (r *reader) report(finding checks.Finding) {
 	}
 	finding.New = finding.File == ""
 	r.reported[finding.Severity]++
+	r.faulty[finding.File] = r.faulty[finding.File] || finding.Severity == checks.Error
+	same := finding
+	same.Fix = nil
 	switch n := r.reported[finding.Severity]; {
+	case n <= maxFindings && cmp.Or(r.firstSeen[same], r.starts) < r.starts:
+		// A program that follows imports repeats itself.
 	case n <= maxFindings:
+		r.firstSeen[same] = r.starts
 		r.pass.Report(finding)
 	case n == maxFindings+1:
 		r.pass.Report(checks.Finding{
