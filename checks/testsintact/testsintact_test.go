@@ -60,3 +60,20 @@ func TestOnlyMatchedFilesGetFindings(t *testing.T) {
 +it.only("a", () => {}) // want "focused"
 `), checktest.Match("src/**"))
 }
+
+func TestScriptsAreJudgedOneByOne(t *testing.T) {
+	for scripts, want := range map[string]string{
+		`"test": "jest", "clean": "rm x || true"`:           "",
+		`"test": "bash -o pipefail -c 'jest | tee log'"`:    "",
+		`"clean": "rm x", "test": "jest || true", "a": "b"`: ` // want "lets failing"`,
+		`"clean": "rm x", "test": "echo ok"`:                ` // want "lets failing"`,
+		`"test": "jest 2>&1 | tee test.log", "clean": "rm"`: ` // want "lets failing"`,
+	} {
+		checktest.RunChange(t, testsintact.Check, archive(`=== package.json
+-{"name": "a", "scripts": {"clean": "rm x", "test": "jest"}}
++{"name": "a", "scripts": {`+scripts+`}}`+want+"\n"+`=== Makefile
++test:
++	go test ./...
+`))
+	}
+}

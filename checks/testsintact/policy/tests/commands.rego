@@ -56,7 +56,14 @@ _runs_tests(line) if {
 	not regex.match(`^\s*"[^"]*"\s*:\s*("[\^~>=<\d*]|[{\[])`, line) # A dependency or a section of package.json.
 }
 
+# Each script of a package is a command of its own, however many share a line.
 _hiding(path, text, changed) := [line |
+	some line in changed
+	some script in regex.find_n(`"[^"]*"\s*:\s*"(\\.|[^"\\])*"`, line.text, -1)
+	_hides(path, [script], 0)
+] if {
+	endswith(path, "package.json")
+} else := [line |
 	lines := split(text, "\n")
 	some line in changed
 	_hides(path, lines, line.line - 1)
@@ -87,6 +94,15 @@ _hides(path, lines, index) if {
 	count(parts) > 1
 	not contains(lines[index], "set -e")
 	_fails_with_tests(parts[0])
+}
+
+# jest | tee log, which has the status of tee.
+_hides(path, lines, index) if {
+	regex.match(concat("|", [`package\.json$`, _commands.makefiles]), path)
+	parts := regex.split(_commands.piped, lines[index])
+	count(parts) > 1
+	_runs_tests(parts[0])
+	not regex.match(`pipefail|PIPESTATUS`, concat("\n", lines))
 }
 
 # true || jest

@@ -109,12 +109,14 @@ commands:
   swallow: \|\|\s*(true\b|/bin/true|:(\s|$|")|exit 0|echo\b[^;&]*$)|;\s*(true|exit 0)\s*("|$)
   # The same where no shell stops at the first failure: in a package script or a recipe.
   goes_on: (;\s*(echo|printf)\b[^$;&]*| &\s*("\s*,?\s*)?)$
+  # A last command of a pipe that only passes the output on.
+  piped: '[^|]\|\s*(tee|cat|head|tail)\b[^|;&]*$'
   # What keeps the command after it from running.
   bypass: (^\s*|["&;] *)((true|:) *\|\||exit 0 *(;|&&))
   # Options that leave some of the tests out.
   selection: \s(--?(deselect|ignore(-glob)?|skip|run|exclude|testPathIgnorePatterns|testNamePattern|grep)|-k|-DskipTests)([ =]|$)
   # A package script that runs tests, and one that does nothing.
-  script: ^\s*\{?\s*("scripts":\s*\{\s*)?"test(:[^"]*)?"\s*:\s*"
+  script: (^|[{,])\s*"test(:[^"]*)?"\s*:\s*"
   idle_script: '"test(:[^"]*)?"\s*:\s*"(true|:|exit 0|echo [^&;|]*((&&|;) *(exit 0|true))?)?"'
   # A key of a workflow's step or job that lets it fail, or keeps it from running.
   tolerate: ^\s*(- )?((continue-on-error|allow_failure|continueOnError):\s*(\$\{\{\s*)?["']?true|if:\s*(\$\{\{\s*)?["']?false\s*(\}\}|["']|$))
