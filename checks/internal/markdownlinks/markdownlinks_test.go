@@ -13,6 +13,7 @@ import (
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/checks/checktest"
 	"github.com/gatepost/gatepost/checks/internal/markdownlinks"
+	"github.com/gatepost/gatepost/internal/testutil/gittest"
 )
 
 var check = &checks.Check{Name: "links", Run: func(ctx context.Context, pass *checks.Pass) error {
@@ -142,4 +143,27 @@ func TestANewPermalinkReportsTheLinksToTheOldOne(t *testing.T) {
 	checktest.RunChange(t, check, "-- before/a.md --\n---\npermalink: /a/\n---\n-- a.md --\n---\npermalink: /b/\n---\n"+
 		unchanged("_config.yml", "title: T\n")+unchanged("c.md",
 		"---\ntitle: C\n---\n[a](/a/) <!-- want `no page at /a` -->\n"))
+}
+
+func TestATargetThatGitDoesNotKeepIsDead(t *testing.T) {
+	repo := gittest.New(t)
+	repo.Commit("kept.log", "")
+	repo.Write(".gitignore", "build\n*.log\n", "build/a.md", "[b](b.png)", "build/b.png", "", "new.png", "",
+		"README.md", "[a](build/a.md) [b](kept.log) [c](new.png) [d](empty/)")
+	if err := os.Mkdir(repo.Path("empty"), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	pass := &checks.Pass{
+		Tree: &checks.Tree{Env: checks.Env{Root: repo.Dir}}, Check: check, Files: []string{"README.md", "build/a.md"},
+	}
+	if err := check.Run(t.Context(), pass); err != nil {
+		t.Fatal(err)
+	}
+	var dead []string
+	for _, finding := range pass.Outcome().Findings {
+		dead = append(dead, finding.Key)
+	}
+	if diff := cmp.Diff([]string{"build/a.md", "empty/"}, dead); diff != "" {
+		t.Error(diff)
+	}
 }

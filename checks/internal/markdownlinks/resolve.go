@@ -154,6 +154,9 @@ func (c *checker) onGitHub(doc *document, a address) target {
 		}
 	}
 	if t.state == found {
+		if t.reason = c.whyNotInGit(doc, name); t.reason != "" {
+			t.state = missing
+		}
 		return t
 	}
 	// A wiki and GitHub Pages serve a page without its extension, or as HTML.
@@ -165,6 +168,40 @@ func (c *checker) onGitHub(doc *document, a address) target {
 	}
 	return t
 }
+
+// whyNotInGit says why a file or folder is only on this disk, so that neither a reader nor CI finds it.
+func (c *checker) whyNotInGit(doc *document, name string) string {
+	if c.tree.Quick || name == "." || c.tree.Overlay[name] != nil {
+		return "" // The answer after an edit does not wait for git.
+	} else if c.entry(name).IsDir() && !c.isFolder(name) {
+		return name + " is an empty folder, which git does not keep"
+	}
+	ignored, _ := checks.Shared(c.tree, allIgnoredKey{}, func() (map[string]bool, error) {
+		repo, err := git.Open(c.tree.Root)
+		if err != nil {
+			return nil, err
+		}
+		defer repo.Close()
+		names, err := repo.Ignored(c.ctx)
+		set := map[string]bool{}
+		for _, name := range names {
+			set[path.Clean(name)] = true
+		}
+		return set, err
+	})
+	isIgnored := func(name string) bool {
+		for !ignored[name] && name != path.Dir(name) {
+			name = path.Dir(name)
+		}
+		return ignored[name]
+	}
+	if isIgnored(name) && !isIgnored(doc.Name) {
+		return "git ignores " + name + ", so readers do not get it"
+	}
+	return ""
+}
+
+type allIgnoredKey struct{}
 
 // repositoryTop returns the way from the project up to the top of its repository.
 func (c *checker) repositoryTop() string {
