@@ -33,6 +33,9 @@ type Finding struct {
 	// New says that the check knows the change to have introduced the fault,
 	// so that no baseline is needed to tell.
 	New bool `json:"new,omitempty"`
+	// Unread says that the fault kept the check from judging the file, which is
+	// then not verified even if the fault is older.
+	Unread bool `json:"-"`
 	// Quotes is set by the runner if Message repeats a line of the file. Such a message is neither stored nor sent.
 	Quotes bool `json:"-"`
 	// Fix, if set, mends the fault.

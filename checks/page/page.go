@@ -99,6 +99,7 @@ const FaultKey = "front-matter:"
 func (p *Page) Garbled() (checks.Finding, bool) {
 	finding := checks.Finding{
 		File: p.Name, Line: 1, Key: FaultKey + "garbled", Help: "save it as UTF-8, with LF or CRLF line endings",
+		Unread: true,
 	}
 	switch {
 	case bytes.HasPrefix(p.Source, []byte{0xFF, 0xFE}), bytes.HasPrefix(p.Source, []byte{0xFE, 0xFF}):

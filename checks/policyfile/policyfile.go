@@ -114,8 +114,13 @@ func judge(ctx context.Context, pass *checks.Pass, rules *policy.Rules, f *file)
 
 // judgeTogether gives the policies a list of each document's path and contents.
 func judgeTogether(ctx context.Context, pass *checks.Pass, rules *policy.Rules, files []*file) error {
-	if len(files) == 0 || slices.ContainsFunc(files, func(f *file) bool { return f.broken }) {
-		return nil // Without one of the files, what the policies say of the others would mislead.
+	if len(files) == 0 {
+		return nil
+	}
+	// Without one of the files, what the policies say of the others would mislead.
+	if i := slices.IndexFunc(files, func(f *file) bool { return f.broken }); i >= 0 {
+		pass.Block("the files cannot be judged together until " + files[i].name + " parses")
+		return nil
 	}
 	input, names := []any{}, make([]string, len(files))
 	for i, f := range files {

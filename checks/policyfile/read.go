@@ -147,7 +147,7 @@ func (f *file) refuse(pass *checks.Pass, line int, reason string) {
 	pass.Report(checks.Finding{
 		File: f.name, Line: min(line, f.lineAt(len(strings.TrimRight(f.text, "\r\n")))), Rule: "syntax",
 		Message: fmt.Sprintf("the file cannot be read as %s: %.200s", f.format, reason),
-		Help:    "correct it, so that the policies can judge it",
+		Help:    "correct it, so that the policies can judge it", Unread: true,
 	})
 }
 

@@ -85,6 +85,10 @@ func (c contents) notes() (notes []string) {
 	note("after each edit, files are checked with %s", afterEdit)
 	note("when the agent stops, files are checked with %s", atStop)
 	note("not on PATH, so the checks that need them cannot pass yet: %s", missing)
+	if len(c.Commands) > 0 {
+		notes = append(notes, "run `gatepost check` once, as faults that these programs find today may fail every "+
+			"change; mend them, or accept them with `gatepost check --update-baseline`")
+	}
 	if notes == nil {
 		return []string{"found nothing to check files with, so only tool calls are gated"}
 	}

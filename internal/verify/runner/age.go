@@ -26,7 +26,8 @@ func (r *run) weighAge(ctx context.Context) error {
 	}
 	if r.Change != nil {
 		r.each(func(j *job) bool {
-			return !j.Check.NoBaseline && slices.ContainsFunc(j.outcome.Findings, r.mayBeOld)
+			mayBeOld := func(finding checks.Finding) bool { return r.mayBeOld(j, finding) }
+			return !j.Check.NoBaseline && slices.ContainsFunc(j.outcome.Findings, mayBeOld)
 		}, func(j *job) { r.compareWithBaseline(ctx, j) })
 	}
 	if err := r.markAccepted(); err != nil {
@@ -59,8 +60,14 @@ func (r *run) compareWithBaseline(ctx context.Context, j *job) {
 	r.markOlder(j, past, before)
 }
 
-func (r *run) mayBeOld(finding checks.Finding) bool {
-	return isError(finding) && !finding.New && r.changed[finding.File].Kind != checks.Added
+func (r *run) mayBeOld(j *job, finding checks.Finding) bool {
+	return isError(finding) && !finding.New && !r.isNewTo(j, finding.File)
+}
+
+// isNewTo reports whether the change added a file, or moved it in from where the job's rules do not apply.
+func (r *run) isNewTo(j *job, name string) bool {
+	file := r.changed[name]
+	return file.Kind == checks.Added || file.Kind == checks.Renamed && j.covers(name) && !j.covers(file.From)
 }
 
 // touched reports whether a file is part of the change or was asked for by
@@ -77,19 +84,24 @@ func (r *run) oldName(name string) string { return cmp.Or(r.changed[name].From, 
 func (r *run) baselineFiles(j *job) []string {
 	var names []string
 	for _, finding := range j.outcome.Findings {
-		if !r.mayBeOld(finding) {
+		if !r.mayBeOld(j, finding) {
 			continue
 		}
-		if !has(j.files, finding.File) && j.affectedBy == nil {
-			names = slices.Clone(j.files) // It showed in a file that the check read on the way.
+		if j.widened || !has(j.files, finding.File) && j.affectedBy == nil {
+			names = slices.Clone(j.files) // It rests on other files, which the check read on the way.
 			break
 		}
 		names = append(names, finding.File)
 	}
-	hasNoPast := func(name string) bool { return name == "" || r.changed[name].Kind == checks.Added }
+	hasNoPast := func(name string) bool { return name == "" || r.isNewTo(j, name) }
 	names = slices.DeleteFunc(names, hasNoPast)
 	for i, name := range names {
 		names[i] = r.oldName(name)
+	}
+	for _, file := range r.Change.Files {
+		if j.widened && file.Kind != checks.Added && j.covers(file.OldPath()) {
+			names = append(names, file.OldPath()) // Also those that are gone.
+		}
 	}
 	return sorted(names)
 }
@@ -129,7 +141,7 @@ func (r *run) markOlder(j *job, past outcome, before *checks.Tree) {
 	for _, sameLine := range []bool{true, false} {
 		for i, finding := range j.outcome.Findings {
 			id := identify(r.oldName(finding.File), finding)
-			if j.old[i] || left[id] == 0 || !r.mayBeOld(finding) {
+			if j.old[i] || left[id] == 0 || !r.mayBeOld(j, finding) {
 				continue
 			}
 			place := placed{id, sourceLine(r.now, finding.File, finding.Line)}
@@ -185,6 +197,9 @@ func (r *run) demote(j *job, published []string) {
 		}
 		if !old || r.Change == nil || r.touched(j, finding.File) {
 			kept = append(kept, finding)
+			if old && finding.Unread && r.Change != nil {
+				j.outcome.Incomplete = append(j.outcome.Incomplete, finding.File+" cannot be read, so it was not judged")
+			}
 		}
 	}
 	j.outcome.Findings, j.old = kept, nil

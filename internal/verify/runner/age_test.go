@@ -172,3 +172,32 @@ func TestAChangedYardstickHasAllFilesChecked(t *testing.T) {
 		t.Error("a change to the list starts no check")
 	}
 }
+
+func TestAFileThatMovesUnderARuleBringsNoOlderFault(t *testing.T) {
+	expect(t, changed(t, files{"draft": "bad"}, files{"a.md": "bad"}, map[string]string{"a.md": "draft"}, rule("*.md", words())),
+		"failed", "words failed", "a.md:1 error", "a.md is failed")
+}
+
+func TestFilesThatAreJudgedTogetherAreSoInTheBaseline(t *testing.T) {
+	c := check("needs", func(pass *checks.Pass) error {
+		if pass.Examined(pass.Files...); !slices.Contains(pass.Files, "b") {
+			pass.Report(checks.Finding{File: "a", Line: 1, Message: "needs b"})
+		}
+		return nil
+	})
+	c.RecheckOn = func(any, string) bool { return true }
+	expect(t, changed(t, files{"a": "", "b": ""}, files{"a": ""}, nil, rule("*", c)),
+		"failed", "needs failed", "a:1 error", "b is failed")
+}
+
+func TestAnOlderFaultThatHidesAFileLeavesItUnverified(t *testing.T) {
+	c := check("parse", func(pass *checks.Pass) error {
+		pass.Report(checks.Finding{File: "a", Line: 1, Message: "does not parse", Unread: true})
+		return nil
+	})
+	result := run(t, changed(t, files{"a": "["}, files{"a": "[ bad"}, nil, rule("*", c, words())))
+	wantText(t, result.Checks[0].Reason, "a cannot be read")
+	if result = run(t, changed(t, files{"a": "["}, files{"a": "[ x"}, nil, rule("*", c, words()))); result.Status != runner.Incomplete {
+		t.Errorf("the status is %s", result.Status)
+	}
+}

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -107,7 +108,47 @@ func (r *run) acceptedBefore() accepted {
 		return accepted{}
 	}
 	before, _ := parseAccepted(r.Change.Before(BaselineFile)) // A broken file accepted nothing.
-	return before
+	now, _ := parseAccepted(r.now.ReadFile(BaselineFile))
+	return r.followRenames(before, now)
+}
+
+// followRenames moves the entries of each file that is gone to the only file
+// that has none of its own and, among the present faults, has all of them.
+func (r *run) followRenames(old, present accepted) accepted {
+	entries := map[string][]acceptedFault{}
+	for id, fault := range old {
+		entries[id.File] = append(entries[id.File], fault)
+	}
+	unlisted := map[string]bool{}
+	for id := range present {
+		if entries[id.File] == nil {
+			unlisted[id.File] = true
+		}
+	}
+	moved := maps.Clone(old)
+	for _, gone := range slices.Sorted(maps.Keys(entries)) {
+		if len(unlisted) == 0 || gone == "" || r.exists(gone) {
+			continue
+		}
+		heirs := slices.DeleteFunc(slices.Collect(maps.Keys(unlisted)), func(name string) bool {
+			return slices.ContainsFunc(entries[gone], func(fault acceptedFault) bool {
+				return present[faultID{name, fault.Check, fault.ID}].Count == 0
+			})
+		})
+		if len(heirs) > 1 { // A folder that is moved keeps its files' names.
+			heirs = slices.DeleteFunc(heirs, func(name string) bool { return path.Base(name) != path.Base(gone) })
+		}
+		if len(heirs) != 1 {
+			continue
+		}
+		delete(unlisted, heirs[0])
+		for _, fault := range entries[gone] {
+			delete(moved, fault.faultID)
+			fault.File = heirs[0]
+			moved[fault.faultID] = fault
+		}
+	}
+	return moved
 }
 
 // baselineGrew reports whether the change has the baseline file accept more.
@@ -165,7 +206,7 @@ func (r *run) markAcceptedOf(j *job, faults, before accepted) {
 				id = faultOf(r.oldName(finding.File), finding)
 			}
 			// An entry that was left behind when its fault was mended does not let it back in.
-			cameBack := r.Change != nil && (!r.mayBeOld(finding) || has(j.compared, r.oldName(finding.File)))
+			cameBack := r.Change != nil && (!r.mayBeOld(j, finding) || has(j.compared, r.oldName(finding.File)))
 			justAccepted := before != nil && faults[id].Count > before[id].Count
 			if wasOld || used[id] < faults[id].Count && (!cameBack || justAccepted) {
 				j.old[i] = true
@@ -194,6 +235,7 @@ func (r *run) updateAccepted(old accepted) (accepted, error) {
 			found[id] = acceptedFault{id, max(found[id].Count, counts[id]), text.Clip(message, 200)}
 		}
 	}
+	old = r.followRenames(old, found)
 	kept := accepted{}
 	for id, fault := range old {
 		// A warning in place of the error, such as a host that did not answer, mends nothing.

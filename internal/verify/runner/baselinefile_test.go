@@ -88,3 +88,16 @@ func TestTheBaselineFileNeedsApprovalOnlyToGrow(t *testing.T) {
 	req.Config.AfterTool[0].Checks[0].Check.NoBaseline = true
 	expect(t, req, "verified", "words passed", "a:2 warning", "a is verified")
 }
+
+func TestAcceptedFaultsFollowARenamedFile(t *testing.T) {
+	baseline := accept(t, files{"a": "bad1\nbad2"})
+	expect(t, request(t, files{"b": "bad1\nbad2", "c": "bad1", runner.BaselineFile: baseline}, rule("?", words())),
+		"failed", "words failed", "b:1 warning", "b:2 warning", "c:1 error", "b is verified", "c is failed")
+
+	req := approving(changed(t, files{"a": "bad1\nbad2", runner.BaselineFile: baseline},
+		files{"b": "bad1\nbad2", runner.BaselineFile: accept(t, files{"b": "bad1\nbad2"})},
+		map[string]string{"b": "a"}, rule("?", words())))
+	if result := run(t, req); result.Status != runner.Verified || result.Unapproved != nil {
+		t.Errorf("moving the entries is %s, with %v", result.Status, result.Unapproved)
+	}
+}

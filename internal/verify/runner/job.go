@@ -20,6 +20,8 @@ type job struct {
 	affectedBy func(name string) bool
 	// readsAnything has the check run even if no file is known to concern it.
 	readsAnything bool
+	// widened says that it has all its files, because they are judged by one that changed.
+	widened bool
 
 	// files are the existing files that matched, and deleted the others.
 	files, deleted []string

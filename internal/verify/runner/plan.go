@@ -134,6 +134,7 @@ func (r *run) widen(ctx context.Context, j *job) error {
 	if r.Change == nil || !slices.ContainsFunc(r.subjects, rechecks) {
 		return nil
 	}
+	j.widened = true
 	all, err := r.projectFiles(ctx)
 	j.files = sorted(slices.DeleteFunc(slices.Concat(all, j.files), func(name string) bool { return !j.covers(name) }))
 	return err
