@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/checks/checktest"
 	"github.com/gatepost/gatepost/checks/testsintact"
 )
@@ -76,4 +77,31 @@ func TestScriptsAreJudgedOneByOne(t *testing.T) {
 +	go test ./...
 `))
 	}
+}
+
+func TestOtherWaysToSwitchATestOff(t *testing.T) {
+	checktest.RunChange(t, testsintact.Check, archive(`
+=== src/a.rs
+ #[test]
++#[should_panic] // want "skipped"
+ fn adds() { assert!(add()); }
++#[test]
++#[should_panic]
++fn refuses() { divide(1, 0); }
+=== a.test.js
++it
++  .skip('a', () => {}) // want "skipped"
++it
++  .only('b', async () => {}) // want "focused"
+`))
+}
+
+func TestATestThatMovesAmongTheFixturesIsRemoved(t *testing.T) {
+	const content = "func TestA(t *testing.T) {\n\tt.Fatal()\n}\n"
+	change := &checks.Change{
+		Files:  []checks.ChangedFile{{Path: "testdata/a_test.go", Kind: checks.Renamed, From: "a_test.go"}},
+		Before: func(string) ([]byte, error) { return []byte(content), nil },
+	}
+	checktest.RunText(t, testsintact.Check,
+		"-- testdata/a_test.go --\n// want warning \"TestA.* is removed\"\n"+content, checktest.Change(change))
 }

@@ -31,9 +31,9 @@ languages:
     comment: ^\s*(//|/?\*)
     assertion: \b(expect|assert)\b|\.should\b|\bt\.\w+\(
     skip: ^[^"'`]*\b(this|t|ctx|context)\.skip\(|^\s*pending\(|^[^"'`]*\btest\.(skip|fixme)\(\s*(\)|[^"'`\s])
-    skip_next: ^\s*(.*(=>|\)) *\{ +)?(x(it|test|describe|context|specify)[(.]|(it|test|specify|describe|context|suite)(\.\w+)*(\.((skip|fixme|fails|failing)( ?\(\s*(["'`]|$)|\.\w)|(skipIf|runIf|todo)\()|\[["'`]skip["'`]\])|(it|describe|context|suite)\.skip\b|;?\(.*[?:] *(it|test|describe)\.skip\b.*\)\(|(it|test|describe|Deno\.test)\(.*\{\s*(skip|ignore|todo):\s*[^f\s])
+    skip_next: ^\s*\.skip\(["'`].*["'`], *(async|function|\()|^\s*(.*(=>|\)) *\{ +)?(x(it|test|describe|context|specify)[(.]|(it|test|specify|describe|context|suite)(\.\w+)*(\.((skip|fixme|fails|failing)( ?\(\s*(["'`]|$)|\.\w)|(skipIf|runIf|todo)\()|\[["'`]skip["'`]\])|(it|describe|context|suite)\.skip\b|;?\(.*[?:] *(it|test|describe)\.skip\b.*\)\(|(it|test|describe|Deno\.test)\(.*\{\s*(skip|ignore|todo):\s*[^f\s])
     condition: '\?.*\.skip\b.*\)\(|\.(skipIf|runIf|todo)\(|\btest\.(skip|fixme)\(\s*[^"''`\s)]|\bif\b.*\.skip\(|\{\s*(skip|ignore):\s*[^"''`\s]'
-    focus: ^\s*(.*(=>|\)) *\{ +)?(f(it|describe)(\.each\b|\(\s*["'`])|(it|test|specify|describe|context|suite|Deno\.test)(\.\w+)*(\.only\b|\[["'`]only["'`]\])|(it|test|describe|Deno\.test)\(.*\{\s*only:\s*true)
+    focus: ^\s*\.only\(["'`].*["'`], *(async|function|\()|^\s*(.*(=>|\)) *\{ +)?(f(it|describe)(\.each\b|\(\s*["'`])|(it|test|specify|describe|context|suite|Deno\.test)(\.\w+)*(\.only\b|\[["'`]only["'`]\])|(it|test|describe|Deno\.test)\(.*\{\s*only:\s*true)
   python:
     files: (^|/)(test[^/]*|[^/]*_tests?|conftest|(tests?|testing)/.*)\.py$
     test: (?m)^[ \t]*(?:async )?def (test\w*)\(
@@ -53,9 +53,9 @@ languages:
     scope: '^\s*(#\[.*\] *)?(pub(\(\w+\))? )?(async )?(fn|mod) '
     comment: ^\s*//
     assertion: \b(assert\w*|panic)!|\.(unwrap|expect)\w*\(
-    skip_next: ^\s*(#\[\w+\] *)?#\[(ignore\b|cfg_attr\(.*,\s*ignore\b|cfg\((any\(\)|false)\))
+    skip_next: ^\s*(#\[\w+\] *)?#\[(ignore\b|should_panic\b|cfg_attr\(.*,\s*ignore\b|cfg\((any\(\)|false)\))
     narrows: ^\s*#\[cfg\(all\(test,
-    condition: cfg_attr
+    condition: cfg_attr|should_panic
   java:
     files: (^|/)(src/(\w*[tT]est\w*|it)/.*|Test\w*|\w*(Tests?|IT|TestCase))\.(java|kt)$
     test: (?m)^[ \t]*(?:@(?:[\w.]+\.)?(?:Test|ParameterizedTest|RepeatedTest)\b(?s:.*?)\b(?:void|fun) (\w+|`.*?`)|public void (test\w+))\s*\(

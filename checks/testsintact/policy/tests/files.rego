@@ -12,9 +12,8 @@ _files[file.path] := {
 } if {
 	some file in input.files
 	some language in data.tests.languages
-	regex.match(language.files, file.old_path)
-	not regex.match(data.tests.not_tests, file.old_path)
-	regex.match(language.files, file.path)
+	_is_run(language, file.old_path)
+	_is_run(language, file.path)
 }
 
 # A file that was renamed so that it is no longer run counts as deleted, and the reverse as added.
@@ -27,12 +26,16 @@ _files[file.path] := {
 	some file in input.files
 	file.status == "renamed"
 	some language in data.tests.languages
-	regex.match(language.files, file.path) != regex.match(language.files, file.old_path)
-	not regex.match(data.tests.not_tests, file.old_path)
+	_is_run(language, file.path) != _is_run(language, file.old_path)
 }
 
-_whole(language, path, text) := _version(language, text, lines) if {
+_is_run(language, path) if {
 	regex.match(language.files, path)
+	not regex.match(data.tests.not_tests, path)
+} else := false
+
+_whole(language, path, text) := _version(language, text, lines) if {
+	_is_run(language, path)
 	lines := [{"line": i + 1, "text": line} | some i, line in split(text, "\n")]
 } else := _version(language, "", [])
 
