@@ -45,8 +45,11 @@ func nodeCommands(f *folder) (found []command) {
 		scripts []string
 	}{
 		{test, []string{"test", "test:unit", "test:run", "test:ci"}},
-		{lint, []string{"lint", "lint:check", "lint:ci", "test:lint"}},
-		{types, []string{"typecheck", "type-check", "check-types", "check:types", "test:types", "tsc"}},
+		{lint, []string{"lint", "lint:check", "check:lint", "lint:ci", "test:lint", "lint:js", "eslint"}},
+		{types, []string{
+			"typecheck", "type-check", "check-types", "check:types", "check:type", "types:check", "lint:types",
+			"test:types", "tsc",
+		}},
 	} {
 		at := slices.IndexFunc(wanted.scripts, func(name string) bool { return onlyChecks(manifest.Scripts[name]) })
 		if at < 0 {

@@ -62,6 +62,10 @@ func TestProjectsOwnCommandsAreFound(t *testing.T) {
 		{map[string]string{"node_modules/x/go.mod node_modules/x/x.go": ""}, "node_modules/x/x.go", ""},
 		{map[string]string{"go.mod a.go .golangci.yml": "", "Makefile": "test lint:\n"}, "a.go", "go test ./...; golangci-lint run"},
 		{map[string]string{"package.json": "\uFEFF" + scripts}, "a.ts", "npm run test; npm run lint; npm run type-check"},
+		{
+			map[string]string{"package.json": `{"scripts": {"check:lint": "eslint .", "check:type": "tsc"}}`},
+			"a.ts", "npm run check:lint; npm run check:type",
+		},
 		{map[string]string{"package.json": "{broken"}, "a.ts", ""},
 		{
 			map[string]string{"package.json": `{"scripts": {"test": "echo \"Error: no test specified\" && exit 1"}}`},
