@@ -148,7 +148,8 @@ func (s *session) settle(
 		handling := runs.Handling{Key: state.Key, Approval: resolution.ID, Asked: asked}
 		s.record(ctx, decided(events, resolution.Verdict, handling)...)
 	}
-	if state.Refused = refused; refused {
+	state.Refused = refused
+	if refused {
 		return resolution
 	}
 	state.Notes = s.expectNotes(d)

@@ -4,10 +4,9 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"sync"
 
+	"github.com/gatepost/gatepost/internal/base/lazy"
 	"github.com/gatepost/gatepost/internal/event"
 	"github.com/gatepost/gatepost/internal/gate/facts"
 	"github.com/gatepost/gatepost/internal/session/verdict"
@@ -63,14 +62,12 @@ func (s *session) subagent() string {
 	return cmp.Or(s.call.SubagentID, "subagent")
 }
 
-var backgroundSyntax = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`[^&>|]&($|[^&>])|\b(nohup|setsid|disown)\b`)
-})
+var backgroundSyntax = lazy.Regexp(`[^&>|]&($|[^&>])|\b(nohup|setsid|disown)\b`)
 
 // inBackground reports whether a command seems to leave a process running.
 func (s *session) inBackground(e event.Event) bool {
 	asked, _ := s.call.Payload.Object("tool_input")["run_in_background"].(bool)
-	return asked || backgroundSyntax().MatchString(e.Arg("command"))
+	return asked || backgroundSyntax.Get().MatchString(e.Arg("command"))
 }
 
 // onlyRestores reports whether all that a line changes is what git brings from other commits.

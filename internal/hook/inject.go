@@ -6,8 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/gatepost/gatepost/internal/base/text"
 
 	"github.com/gatepost/gatepost/internal/agent"
 	"github.com/gatepost/gatepost/internal/config"
@@ -47,8 +46,7 @@ func (s *session) inject(cfg *config.Config, own string) agent.Answer {
 	answer := agent.Answer{Preface: strings.Join(before, "\n\n"), Context: strings.Join(after, "\n\n")}
 	if tokens := size / bytesPerToken; tokens > longContextTokens {
 		answer.Notice = fmt.Sprintf("gatepost: the context entries come to about %d tokens. "+
-			"Keep them under %d: most clients cut longer text.",
-			tokens, longContextTokens)
+			"Keep them under %d: most clients cut longer text.", tokens, longContextTokens)
 	}
 	return answer
 }
@@ -76,6 +74,5 @@ func (s *session) contentOf(entry config.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	content, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), content)
-	return strings.TrimSpace(strings.ReplaceAll(string(content), "\r\n", "\n")), err
+	return strings.TrimSpace(strings.ReplaceAll(string(text.UTF8(content)), "\r\n", "\n")), nil
 }

@@ -3,12 +3,13 @@ package hook
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/gatepost/gatepost/internal/base/userdir"
 
 	"github.com/gatepost/gatepost/internal/agent"
 	"github.com/gatepost/gatepost/internal/event"
@@ -130,10 +131,5 @@ func (s *session) remember(notes []facts.Note) {
 		line, _ := json.Marshal(note) // It holds only text and a time.
 		lines = append(append(lines, line...), '\n')
 	}
-	file, err := os.OpenFile(s.memoryFile(), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
-	if err == nil {
-		_, err = file.Write(lines)
-		err = errors.Join(err, file.Close())
-	}
-	s.note("keep the run's memory", err)
+	s.note("keep the run's memory", userdir.Append(s.memoryFile(), lines, userdir.FileMode))
 }

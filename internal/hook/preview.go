@@ -18,7 +18,8 @@ func preview(ctx context.Context, work *verdict.Run, line line, outgoing []verdi
 		shown = append(shown, checksResult(report, err))
 	}
 	add := func(files []string, err error) {
-		if shown = append(shown, files...); err != nil {
+		shown = append(shown, files...)
+		if err != nil {
 			shown = append(shown, "gatepost could not list the files: "+safe(err.Error()))
 		}
 	}

@@ -58,9 +58,10 @@ func (s *session) decidePublishing(ctx context.Context, cfg *config.Config, d *d
 	}
 	if cfg.Mode == config.Observe && d.verdict.Decision != event.Allow {
 		v := d.verdict
-		d.verdict, d.split = event.Verdict{
+		d.verdict = event.Verdict{
 			Decision: event.Allow, Observed: v.Decision, Unenforced: v.Objections, Excused: v.Excused,
-		}, false
+		}
+		d.split = false
 	}
 }
 

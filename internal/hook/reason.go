@@ -9,6 +9,7 @@ import (
 	"github.com/gatepost/gatepost/internal/base/text"
 	"github.com/gatepost/gatepost/internal/event"
 	"github.com/gatepost/gatepost/internal/session/approval"
+	"github.com/gatepost/gatepost/internal/session/redact"
 )
 
 // Bounds that keep a reason short enough to be read whole.
@@ -70,8 +71,8 @@ func listObjections(verdict event.Verdict) string {
 func oneLine(message string) string {
 	masked := secret.Redact(message)
 	line := text.Line(text.Clip(masked, maxObjectionBytes))
-	if approval.HidesSyntax(message, masked) {
-		line += " (" + approval.HiddenSyntax + ")"
+	if redact.HidesSyntax(message, masked) {
+		line += " (" + redact.HiddenSyntax + ")"
 	}
 	return line
 }

@@ -3,7 +3,6 @@ package hook
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -11,6 +10,9 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/gatepost/gatepost/internal/base/checksum"
+	"github.com/gatepost/gatepost/internal/config"
 
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/internal/agent"
@@ -64,8 +66,7 @@ func newSession(invocation Invocation, call agent.Call, deadline *deadline) *ses
 	fixedID := os.Getenv(runs.IDVariable)
 	s.id = cmp.Or(fixedID, call.SessionID)
 	if s.id == "" {
-		folder := sha256.Sum256([]byte(project.Find(start)))
-		s.id = fmt.Sprintf("%s-%s-%x", call.Client, time.Now().Format(time.DateOnly), folder[:4])
+		s.id = call.Client + "-" + time.Now().Format(time.DateOnly) + "-" + checksum.Short(project.Find(start), 8)
 	}
 	s.open()
 	if s.root == "" {
@@ -140,3 +141,11 @@ func (s *session) note(action string, err error) {
 }
 
 func (s *session) problemReport() string { return strings.Join(s.problems, "\n") }
+
+// config returns the configuration in force, or the defaults and whom to notify if it is broken.
+func (s *session) config() *config.Config {
+	if settings, err := s.settings(); err == nil {
+		return settings.Config
+	}
+	return trust.Receivers(s.root, s.catalog)
+}

@@ -12,7 +12,6 @@ import (
 	"github.com/gatepost/gatepost/internal/session/approval"
 	"github.com/gatepost/gatepost/internal/session/notify"
 	"github.com/gatepost/gatepost/internal/session/runs"
-	"github.com/gatepost/gatepost/internal/session/trust"
 	"github.com/gatepost/gatepost/internal/session/verdict"
 	"github.com/gatepost/gatepost/internal/verify/runner"
 )
@@ -114,20 +113,13 @@ func (s *session) askToAccept(ctx context.Context, reports []verdict.Report) (ad
 			dir = r.Worktree
 		}
 		resolution, err := approval.AskToAccept(ctx, s.run, s.config(), dir, r.Unapproved)
-		if s.note("handle the approval", err); resolution.Status == approval.Pending {
+		s.note("handle the approval", err)
+		if resolution.Status == approval.Pending {
 			advice = lines(advice, "gatepost: a change to what the checks obey counts once the person accepts it, "+
 				"with `gatepost approve "+resolution.ID+"`.")
 		}
 	}
 	return advice
-}
-
-// config returns the configuration in force, or the defaults and whom to notify if it is broken.
-func (s *session) config() *config.Config {
-	if settings, err := s.settings(); err == nil {
-		return settings.Config
-	}
-	return trust.Receivers(s.root, s.catalog)
 }
 
 // judgeRun runs every rule on the trees as they are, and records the verdict.

@@ -77,9 +77,7 @@ func (r *Repo) tracked(ctx context.Context, commit string) ([]entry, error) {
 			return nil, fmt.Errorf("git diff-index printed %q", fields[0])
 		}
 		e := entry{before: header[2], mode: header[1], modeChanged: header[0][1:] != header[1]}
-		if strings.Trim(header[3], "0") != "" {
-			e.after = header[3]
-		}
+		e.after = UnlessZero(header[3])
 		e.Path, e.Kind = fields[1], checks.Modified
 		switch header[4][0] {
 		case 'A':

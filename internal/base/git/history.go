@@ -49,7 +49,7 @@ func (r *Repo) PushesSince(moment time.Time) (pushes []Update, known bool) {
 			header, isPush := strings.CutSuffix(strings.TrimSpace(line), "\tupdate by push")
 			if words := strings.Fields(header); isPush && len(words) > 4 {
 				if at, _ := strconv.ParseInt(words[len(words)-2], 10, 64); at >= moment.Unix() {
-					pushes = append(pushes, Update{From: unlessZero(words[0]), To: words[1]})
+					pushes = append(pushes, Update{From: UnlessZero(words[0]), To: words[1]})
 				}
 			}
 		}
@@ -59,7 +59,8 @@ func (r *Repo) PushesSince(moment time.Time) (pushes []Update, known bool) {
 	return pushes, known
 }
 
-func unlessZero(id string) string {
+// UnlessZero returns an object id, or "" for the id of zeros that stands for none.
+func UnlessZero(id string) string {
 	if strings.Trim(id, "0") == "" {
 		return ""
 	}

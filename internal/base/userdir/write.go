@@ -2,6 +2,7 @@ package userdir
 
 import (
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 )
@@ -24,4 +25,30 @@ func WriteFile(name string, content []byte) error {
 		_ = os.Remove(temp.Name())
 	}
 	return err
+}
+
+// Replace is [WriteFile] for a file that belongs to the person or the project. An
+// existing file keeps its permissions; a new one and its folders get the given ones.
+func Replace(name string, content []byte, mode, dirMode fs.FileMode) error {
+	if info, err := os.Stat(name); err == nil {
+		mode = info.Mode().Perm()
+	}
+	if err := os.MkdirAll(filepath.Dir(name), dirMode); err != nil {
+		return err
+	}
+	if err := WriteFile(name, content); err != nil {
+		return err
+	}
+	return os.Chmod(name, mode)
+}
+
+// Append adds to a file with one write, so that parallel writers never mix their
+// content. A new file gets the mode.
+func Append(name string, content []byte, mode fs.FileMode) error {
+	file, err := os.OpenFile(name, os.O_WRONLY|os.O_APPEND|os.O_CREATE, mode)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(content)
+	return errors.Join(err, file.Close())
 }

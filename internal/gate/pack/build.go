@@ -2,12 +2,13 @@ package pack
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"fmt"
 	"io/fs"
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/gatepost/gatepost/internal/base/checksum"
 
 	"github.com/open-policy-agent/opa/v1/ast"
 
@@ -114,7 +115,7 @@ func (b *builder) build() (_ []byte, err error) {
 	}
 	slices.Sort(gates)
 	parts := []offset{b.list(kindArray, entries...), b.value(b.program.Data(nil)), b.texts(slices.Compact(gates))}
-	revision := strings.Join(append(b.set.Revisions, fmt.Sprintf("%.6x", sha256.Sum256(b.blob))), " ")
+	revision := strings.Join(append(b.set.Revisions, checksum.Short(b.blob, 12)), " ")
 	return b.finish(b.list(kindArray, append(parts, b.text(kindString, revision))...)), nil
 }
 
@@ -187,10 +188,7 @@ func (b *builder) entry(rule *ast.Rule, gate, fix, file string, index int) (offs
 		b.condition(required),
 		b.text(kindString, gate),
 		b.text(kindString, fix),
-		b.text(
-			kindString,
-			file,
-		),
+		b.text(kindString, file),
 		b.number(rule.Location.Row),
 		b.number(index),
 		b.bool(prompts),

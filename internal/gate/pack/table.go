@@ -97,10 +97,7 @@ func locate(set *policy.Set, err error, row string, usedAt *ast.Location) error 
 func checkTable(set *policy.Set, rows map[string]any, usedAt *ast.Location) error {
 	for _, program := range slices.Sorted(maps.Keys(rows)) {
 		err := checkRow(rows[program])
-		if bare := strings.TrimSuffix(
-			strings.ToLower(program),
-			".exe",
-		); rows[bare] == nil ||
+		if bare := strings.TrimSuffix(strings.ToLower(program), ".exe"); rows[bare] == nil ||
 			strings.Contains(program, " ") {
 			err = &slip{
 				program,

@@ -112,11 +112,8 @@ func (k Key) check(value any) error {
 		_, ok = value.(map[string]any)
 	}
 	if !ok {
-		return fmt.Errorf(
-			"%v is not %s",
-			value,
-			map[Form]string{Text: "text", Count: "a number", Cases: "a map of phrases"}[k.Form],
-		)
+		return fmt.Errorf("%v is not %s",
+			value, map[Form]string{Text: "text", Count: "a number", Cases: "a map of phrases"}[k.Form])
 	}
 	return nil
 }

@@ -72,7 +72,7 @@ func newRequest(run *runs.Run, action Action, verdict event.Verdict, ttl time.Du
 		}
 		request.Events = append(request.Events, shown)
 		if redact.HidesSyntax(e.Arg("command"), shown.Arg("command")) {
-			request.Reasons = append(request.Reasons, HiddenSyntax)
+			request.Reasons = append(request.Reasons, redact.HiddenSyntax)
 		}
 	}
 	for _, objection := range verdict.Objections {

@@ -4,7 +4,6 @@ package audit
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -63,13 +62,9 @@ func Write(name string, lines []Line) error {
 			return err
 		}
 	}
-	if err := os.MkdirAll(filepath.Dir(name), userdir.DirMode); err != nil {
-		return fmt.Errorf("write audit.file: %w", err)
-	}
-	file, err := os.OpenFile(name, os.O_WRONLY|os.O_APPEND|os.O_CREATE, userdir.FileMode)
+	err := os.MkdirAll(filepath.Dir(name), userdir.DirMode)
 	if err == nil {
-		_, err = file.Write(content.Bytes())
-		err = errors.Join(err, file.Close())
+		err = userdir.Append(name, content.Bytes(), userdir.FileMode)
 	}
 	if err != nil {
 		return fmt.Errorf("write audit.file: %w", err)

@@ -2,14 +2,14 @@
 package kept
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
+
+	"github.com/gatepost/gatepost/internal/base/checksum"
 
 	"github.com/gatepost/gatepost/internal/base/store"
 	"github.com/gatepost/gatepost/internal/base/userdir"
@@ -24,16 +24,10 @@ func Open() (Store, error) {
 	return Store{Dir: dir}, err
 }
 
-// Hash returns the name under which content is kept: its hexadecimal SHA-256.
-func Hash(content []byte) string {
-	sum := sha256.Sum256(content)
-	return hex.EncodeToString(sum[:])
-}
-
 // Put keeps the content and returns its hash. Content that is already there
 // only has its age reset.
 func (s Store) Put(content []byte) (string, error) {
-	hash := Hash(content)
+	hash := checksum.Of(content)
 	if info, err := os.Stat(s.path(hash)); err == nil && info.Size() == int64(len(content)) && s.Touch(hash) {
 		return hash, nil
 	}
@@ -52,7 +46,7 @@ func (s Store) Touch(hash string) bool {
 // Get returns the content with the hash, and never any other.
 func (s Store) Get(hash string) ([]byte, error) {
 	content, err := os.ReadFile(s.path(hash))
-	if err == nil && Hash(content) != hash {
+	if err == nil && checksum.Of(content) != hash {
 		_ = os.Remove(s.path(hash)) // So that the next Put writes it again.
 		return nil, fmt.Errorf("the kept copy %.12s is damaged", hash)
 	}

@@ -6,6 +6,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/gatepost/gatepost/internal/base/checksum"
+
 	"github.com/gatepost/gatepost/internal/base/userdir"
 )
 
@@ -15,7 +17,7 @@ func TestTheOldestContentsMakeRoom(t *testing.T) {
 	var hashes []string
 	for i := range count {
 		content := bytes.Repeat([]byte{byte(i)}, size)
-		hashes = append(hashes, Hash(content))
+		hashes = append(hashes, checksum.Of(content))
 		then := time.Now().Add(time.Duration(i-count) * time.Minute)
 		for _, err := range []error{
 			userdir.WriteFile(s.path(hashes[i]), content), os.Chtimes(s.path(hashes[i]), then, then), s.grow(size, limit),

@@ -20,10 +20,11 @@ import (
 	"sync"
 	"time"
 
+	"github.com/gatepost/gatepost/internal/base/checksum"
+
 	"github.com/gatepost/gatepost/internal/base/filetime"
 	"github.com/gatepost/gatepost/internal/base/parallel"
 	"github.com/gatepost/gatepost/internal/base/userdir"
-	"github.com/gatepost/gatepost/internal/session/kept"
 )
 
 const (
@@ -172,14 +173,14 @@ func Stamp(info fs.FileInfo) string {
 // knownFile is the cache of the ids that had to be computed. Its first line is the hash of the rest.
 func (p *Project) knownFile() (string, error) {
 	dir, err := userdir.Cache()
-	return filepath.Join(dir, "snapshots", kept.Hash([]byte(p.Root))), err
+	return filepath.Join(dir, "snapshots", checksum.Of(p.Root)), err
 }
 
 func (p *Project) loadKnown() Snapshot {
 	file, _ := p.knownFile()
 	content, _ := os.ReadFile(file)
 	hash, encoded, _ := bytes.Cut(content, []byte("\n"))
-	if string(hash) != kept.Hash(encoded) {
+	if string(hash) != checksum.Of(encoded) {
 		return nil
 	}
 	known, _ := Decode(encoded)
@@ -190,6 +191,6 @@ func (p *Project) saveKnown(known Snapshot) {
 	if file, err := p.knownFile(); err == nil {
 		encoded := known.Encode()
 		// Without it the files are read again.
-		_ = userdir.WriteFile(file, append([]byte(kept.Hash(encoded)+"\n"), encoded...))
+		_ = userdir.WriteFile(file, append([]byte(checksum.Of(encoded)+"\n"), encoded...))
 	}
 }

@@ -8,12 +8,13 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gatepost/gatepost/internal/base/checksum"
+
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/internal/base/git"
 	"github.com/gatepost/gatepost/internal/base/project"
 	"github.com/gatepost/gatepost/internal/base/store"
 	"github.com/gatepost/gatepost/internal/base/userdir"
-	"github.com/gatepost/gatepost/internal/session/kept"
 	"github.com/gatepost/gatepost/internal/session/record"
 	"github.com/gatepost/gatepost/internal/session/snapshot"
 	"github.com/gatepost/gatepost/internal/session/trust"
@@ -81,7 +82,7 @@ func (t *tree) idle() bool { return t.rules.Empty() && t.storedStart() == nil }
 // dir is the private folder of what the run knows about this tree.
 func (t *tree) dir() string { return filepath.Join(t.run.Dir(), "trees", shortHash(t.Root)) }
 
-func shortHash(text string) string { return kept.Hash([]byte(text))[:32] }
+func shortHash(text string) string { return checksum.Short(text, 32) }
 
 // worktrees returns the project's copies in the repository's other working trees.
 func (r *Run) worktrees() (trees []*tree) {
