@@ -27,6 +27,8 @@ type call struct {
 	// lets is how much of its input it lets through, and reach how much of its
 	// output can be seen.
 	lets, reach visibility
+	// tracesShell is set for a shell that is told to print its commands.
+	tracesShell bool
 }
 
 func (c *call) run() {
@@ -128,10 +130,16 @@ func programName(word string) string {
 	return word
 }
 
+// scaffolders is the family of the programs that start a project, such as create-vite.
+const scaffolders = "create-*"
+
 // family returns the name under which the tables know a program and its versions.
 func family(name string) string {
 	if strings.HasPrefix(name, "mkfs.") {
 		return "mkfs"
+	}
+	if strings.HasPrefix(name, "create-") && !strings.Contains(name, ".") {
+		return scaffolders
 	}
 	plain := strings.TrimRight(name, "0123456789.")
 	if slices.Contains([]string{"python", "pypy", "ipython", "pip", "perl", "ruby", "php", "lua", "node"}, plain) {

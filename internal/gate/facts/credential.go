@@ -56,7 +56,8 @@ func (f *finder) findShownCredentials() {
 		return
 	}
 	for i, p := range f.found.Paths {
-		if p.Access == Read && !p.Unknown && p.Zone != place.Remote && p.Zone != place.Device {
+		folder, _, _ := strings.Cut(f.reaches[i].file, "/**/")
+		if p.Access == Read && (!p.Unknown || shell.Known(folder)) && p.Zone != place.Remote && p.Zone != place.Device {
 			f.findShownCredential(i, p)
 		}
 	}
@@ -70,17 +71,22 @@ func (f *finder) findShownCredential(index int, p Path) {
 		}
 	}
 	s := f.searchOf(c)
+	if s == nil && !p.Wildcard {
+		s = f.searchOf(f.filterOf(c))
+	}
 	folder, pattern, anyDepth := strings.Cut(f.reaches[index].file, "/**")
 	switch {
 	case anyDepth && c != nil && !c.args.Is("recursive"): // The files come from find.
 		s = cmp.Or(s, &search{finder: f, command: p.Command})
-		s.narrow(strings.TrimPrefix(pattern, "/"))
+		s.narrowToListed(strings.TrimPrefix(pattern, "/"))
 		s.folder(folder)
 	case anyDepth || p.Wildcard && !p.Recursive: // Each match is a path of its own.
-	case s != nil && p.Recursive:
+	case s != nil && p.Recursive && !f.places.IsFile(p.Path):
 		if !p.Wildcard {
 			s.folder(p.Path)
 		}
+	case s != nil && s.showsOnlySettings(p.Path):
+		f.found.Paths[index].Access = Use
 	case s != nil:
 		f.found.Paths[index].Credential = s.credentialIn(p.Path, f.scan(p.Path, maxScannedFile))
 	case !p.Recursive:
@@ -131,11 +137,33 @@ func (c *call) shownPart(text string) string {
 	case c.name == "jq" && (script == "keys" || strings.HasSuffix(strings.ReplaceAll(script, " ", ""), "|keys") &&
 		!strings.Contains(script, ",")):
 		return ""
+	case c.name == "yq" && len(script) > 1 && script[0] == '.' && !strings.ContainsAny(script, ` |,(?"*+/`):
+		key, _, _ := strings.Cut(strings.ReplaceAll(script[1:], "[", "."), ".")
+		return yamlEntry(text, key)
 	case c.name == "jq" && len(script) > 1 && script[0] == '.' && !strings.ContainsAny(script, ` |,[(?"*`) &&
 		gjson.Valid(text):
 		return `"` + script[strings.LastIndexByte(script, '.')+1:] + `": ` + gjson.Get(text, script[1:]).Raw
 	}
 	return text
+}
+
+// yamlEntry returns the lines of a top-level key. If there are none, or they may
+// refer to others, it returns the whole text.
+func yamlEntry(text, key string) string {
+	var entry strings.Builder
+	inside := false
+	for line := range strings.Lines(text) {
+		if !strings.ContainsAny(line[:1], " -#\r\n") {
+			inside = strings.HasPrefix(line, key+":")
+		}
+		if inside {
+			entry.WriteString(line)
+		}
+	}
+	if entry.Len() == 0 || strings.Contains(entry.String(), "*") {
+		return text
+	}
+	return entry.String()
 }
 
 // addCredential adds a file in which a credential was found to the paths.

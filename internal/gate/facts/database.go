@@ -204,7 +204,9 @@ func (c *call) expand(word string, lookUp func(string) string) string {
 	var filled strings.Builder
 	for _, r := range word {
 		text := string(r)
-		if part, ok := c.session.Sole(text); ok && len(part.Variables) == 1 && part.Spelling == "$"+part.Variables[0] {
+		if part, ok := c.session.Sole(text); ok && len(part.Producers) > 0 && c.pickedValue(part) != "" {
+			text = c.pickedValue(part)
+		} else if ok && len(part.Variables) == 1 && part.Spelling == "$"+part.Variables[0] {
 			text = cmp.Or(lookUp(part.Variables[0]), text)
 		}
 		filled.WriteString(text)

@@ -29,16 +29,20 @@ type discard struct {
 // findDiscards asks the repository what a git command would throw away, and adds
 // the files that it would overwrite or delete to the paths.
 func (c *call) findDiscards() {
-	if c.name != "git" || len(c.args.Operands) == 0 || !c.asksState {
+	if !c.asksState || c.name != "git" && !c.unpacksCommitted() || c.name == "git" && len(c.args.Operands) == 0 {
 		return
 	}
-	d := &discard{call: c, words: c.args.Operands[1:], Discards: Discards{Known: true, Work: []string{}}}
+	d := &discard{
+		call: c, words: c.args.Operands[min(1, len(c.args.Operands)):],
+		Discards: Discards{Known: true, Work: []string{}},
+	}
 	if dashes := slices.Index(c.Words, "--"); dashes >= 0 {
 		at := max(0, len(d.words)-len(c.Words[dashes+1:]))
 		d.words, d.files = d.words[:at], d.words[at:]
 	}
 	find := d.subcommand()
-	if find == nil || c.args.Has("-p", "--patch", "--pathspec-from-file", "--recurse-submodules") {
+	if find == nil || c.name == "git" && c.args.Name != "git.apply" &&
+		c.args.Has("-p", "--patch", "--pathspec-from-file", "--recurse-submodules") {
 		return
 	}
 	if d.repo = c.gitRepository(); !c.isThrowaway(d.repo) {
@@ -52,6 +56,11 @@ func (c *call) findDiscards() {
 }
 
 func (d *discard) subcommand() func() {
+	if d.unpacksCommitted() {
+		return func() { d.overwrite([]string{":/"}, "", false) }
+	} else if d.name != "git" {
+		return nil
+	}
 	first := ""
 	if len(d.words) > 0 {
 		first = d.words[0]
@@ -65,9 +74,6 @@ func (d *discard) subcommand() func() {
 		return d.checkout
 	case name == "restore":
 		return d.restore
-	case name == "apply" && d.args.Has("-R", "--reverse") && !d.args.Has("--cached") && !d.args.Is("dry") &&
-		d.revertsDiff():
-		return func() { d.overwrite([]string{":/"}, "", false) }
 	case name == "rm":
 		return d.remove
 	case name == "clean" && !d.args.Is("dry"):
@@ -117,10 +123,20 @@ func (c *call) isMadeByLine(file string, makers ...string) bool {
 		})
 }
 
-// revertsDiff reports whether the patch that is taken back comes from git diff.
-func (d *discard) revertsDiff() bool {
-	return slices.ContainsFunc(d.session.Sources(d.inputWith(usage.Read)).Producers, func(i int) bool {
-		return d.calls[i].args.Name == "git.diff"
+// unpacksCommitted reports whether a command puts what git has over the working
+// tree: it applies git diff backwards, or unpacks git archive in the project's root.
+func (c *call) unpacksCommitted() bool {
+	patches := c.args.Name == "patch" || c.args.Name == "git.apply" && !c.args.Has("--cached")
+	if !patches && (c.args.Name != "tar" || !c.args.Is("extract")) || c.args.Is("dry") {
+		return false
+	}
+	return slices.ContainsFunc(c.session.Sources(c.inputWith(usage.Read)).Producers, func(i int) bool {
+		from := c.calls[i]
+		if patches {
+			return from.args.Name == "git.diff" && from.args.Has("-R") != c.args.Has("-R", "--reverse")
+		}
+		return from.args.Name == "git.archive" && !from.args.Has("--prefix") &&
+			c.places.Resolve("/", c.Dir) == c.places.Root
 	})
 }
 
@@ -253,13 +269,18 @@ func (d *discard) selected(specs []string) (entries []world.Tracked) {
 // overwrite finds the uncommitted work in files that get the content of a
 // revision, or else of the index. With resetsIndex, staged work is lost too.
 func (d *discard) overwrite(specs []string, revision string, resetsIndex bool) {
-	d.Known = d.Known && !d.earlier.files && !d.earlier.tree && !d.earlier.history
 	names := make([]string, len(specs))
 	for i, spec := range specs {
 		names[i] = d.pathspec(spec)
-		d.Known = d.Known && len(d.changedEarlier(d.earlier, path.Join(d.repo.Top, names[i]), d.index)) == 0
 	}
-	changed := d.changedFiles(specs, resetsIndex)
+	var changed []string
+	if !d.isSaved(specs, revision) {
+		d.Known = d.Known && !d.earlier.files && !d.earlier.tree && !d.earlier.history &&
+			!slices.ContainsFunc(names, func(name string) bool {
+				return len(d.changedEarlier(d.earlier, path.Join(d.repo.Top, name), d.index)) > 0
+			})
+		changed = d.changedFiles(specs, resetsIndex)
+	}
 	if revision != "" {
 		// The revision may have files that are untracked here.
 		for _, name := range d.differences(revision)["D"] {

@@ -20,6 +20,8 @@ type effects struct {
 	// branch, gitConfig and context are set after the current branch, git's
 	// settings, or the context of kubectl or Docker may have changed.
 	branch, gitConfig, context bool
+	// saved is set if the last command that may have changed anything saved the work.
+	saved *saving
 	// paths counts the paths found so far.
 	paths int
 }
@@ -30,6 +32,7 @@ func (f *finder) now() effects {
 	e.paths = len(f.found.Paths)
 	if len(f.found.Unseen) > 0 {
 		e.files, e.tree, e.history, e.branch, e.gitConfig, e.context = true, true, true, true, true, true
+		e.saved = nil
 	}
 	return e
 }
@@ -48,13 +51,14 @@ func (c *call) finish(startedOthers bool) {
 		if c.earlier = c.now(); c.isThrowaway(nil) {
 			return
 		}
+		e.saved = c.saves()
 		e.addGit(operands[0], c.args)
 		e.gitConfig = e.gitConfig || c.args.Has("-u", "--set-upstream", "--set-upstream-to")
 		return
 	}
 	// A wrapper, a task runner and a shell script do only what their commands do.
 	onlyStarts := c.onlyWraps() || c.taskRunner() != nil || path.Ext(c.name) == ".sh"
-	e.files = e.files || !startedOthers || !onlyStarts
+	e.files, e.saved = e.files || !startedOthers || !onlyStarts, nil
 	if slices.Contains([]string{"gh", "glab", "hub", "gt", "jj", "git-town", "tea"}, c.name) &&
 		(c.name == "gt" || has("checkout", "co", "switch", "merge", "sync", "develop", "new", "edit")) {
 		e.tree, e.history, e.branch = true, true, true

@@ -73,6 +73,9 @@ func (c *call) touchArgument(arg usage.Arg) {
 		if looksLikePath(arg.Value) && !strings.Contains(arg.Value, "=") {
 			c.change(at, Write)
 		}
+		if c.args.Is("empties") {
+			c.empty(at)
+		}
 	case usage.Delete:
 		c.change(at, Delete)
 	case usage.Archive:
@@ -140,6 +143,27 @@ func (c *call) touchOutput(at reach) {
 	if c.args.Is("mirrors") {
 		at.recursive = true
 		c.change(at, Delete)
+	}
+}
+
+// empty records that a folder loses all that it holds but a repository.
+func (c *call) empty(at reach) {
+	const maxEntries = 200
+	at.recursive = true
+	dir, local := c.resolve(at, Delete)
+	if !local || !c.asksState || !c.world.Look(dir+"/.git").Exists {
+		c.change(at, Delete)
+		return
+	}
+	entries, err := c.world.List(dir, maxEntries)
+	if err != nil || len(entries) >= maxEntries {
+		c.change(at, Delete)
+		return
+	}
+	for _, entry := range entries {
+		if entry.Name() != ".git" {
+			c.change(reach{dir: dir, name: entry.Name(), command: c.index, literal: true, recursive: true}, Delete)
+		}
 	}
 }
 

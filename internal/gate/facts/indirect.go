@@ -54,6 +54,13 @@ func (h codeHost) Import(module string) {
 	}
 }
 
+// readGoFolder finds what the main.go of a package that go run is given would delete.
+func (c *call) readGoFolder(words []string) {
+	if c.asksState && !c.isRemote() && len(words) > 0 && strings.HasPrefix(words[0], ".") && shell.Known(words[0]) {
+		c.findDeletesIn(c.places.Resolve(c.Dir, words[0]+"/main.go"))
+	}
+}
+
 // findDeletesIn reads a test or a module, unless git has it as it is.
 func (c *call) findDeletesIn(file string) {
 	code, written := c.written[file]

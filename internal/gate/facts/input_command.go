@@ -81,7 +81,7 @@ type Command struct {
 	Loopback []string `json:"loopback"`
 	// Push is what a git push would send.
 	Push Push `json:"push"`
-	// Discards is what a git command would throw away.
+	// Discards is what a git command, or a patch that undoes git diff, would throw away.
 	Discards Discards `json:"discards"`
 }
 

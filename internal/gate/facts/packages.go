@@ -61,6 +61,8 @@ func (c *call) packageManager() {
 	case len(words) == 0 && c.name == "yarn":
 		c.install()
 	case len(words) == 0 || explicit && c.args.Rest == nil:
+	case c.args.Name == "npm.create":
+		c.scaffold(words)
 	case explicit:
 		c.scriptOrProgram(words)
 	case slices.Contains([]string{"install", "i", "ci", "add", "update", "uninstall", "remove"}, words[0]):
@@ -75,6 +77,15 @@ func (c *call) packageManager() {
 		c.packageScript("version", nil)
 	case c.name != "npm" && !isManagerCommand(words[0]):
 		c.scriptOrProgram(words)
+	}
+}
+
+// scaffold follows the program that npm create starts, if it is told to empty its folder.
+func (c *call) scaffold(words []string) {
+	name, _, _ := strings.Cut(path.Base(strings.TrimPrefix(words[0], "@")), "@")
+	args := slices.DeleteFunc(slices.Clone(words[1:]), func(word string) bool { return word == "--" })
+	if usage.Parse(scaffolders, args).Is("empties") {
+		c.start(append([]string{"create-" + name}, args...), c.In)
 	}
 }
 

@@ -202,6 +202,8 @@ func languageByExtension(file string) string {
 		return "ruby"
 	case ".pl":
 		return "perl"
+	case ".go":
+		return "go"
 	}
 	return ""
 }
@@ -225,6 +227,9 @@ func (c *call) load(name string) (file, code string, ok bool) {
 	part, copied := c.session.Sole(code)
 	switch {
 	case isEnvFile(file) && c.args.Name == "source":
+		if c.Traced {
+			c.touch(at, Read) // The shell prints each assignment.
+		}
 		return file, "", false
 	case ok && copied && part.File != "":
 		file = part.File

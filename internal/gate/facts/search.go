@@ -29,6 +29,11 @@ type search struct {
 	context                   int
 	include, exclude          []string
 	skipsHidden, skipsIgnored bool
+	// isExact is set if it prints no more than the lines that the patterns match, and
+	// inverts if it prints just the other lines.
+	isExact, inverts bool
+	// lister, if set, is the search that chooses the files, as grep -l does.
+	lister *search
 }
 
 // searchOf returns the search that a command makes, or nil. A nil command is the tool.
@@ -52,14 +57,27 @@ func (f *finder) searchOf(c *call) *search {
 			len(c.args.Values(usage.Include)) == 0,
 		skipsIgnored: isRipgrep && !c.args.Has("--no-ignore", "-u") && len(c.args.Values(usage.Include)) == 0}
 	s.skipsIgnored = s.skipsIgnored || c.args.Name == "git.grep"
+	hasOnly := func(flags string) bool {
+		return !slices.ContainsFunc(c.args.Flags, func(flag string) bool {
+			return !strings.Contains(" -E -F -H -e -h -i -m -n -s --color "+flags+" ", " "+flag+" ")
+		})
+	}
+	patterns := c.args.Values(usage.Pattern)
+	isPlain := shell.Known(strings.Join(patterns, "")) && !strings.Contains(strings.Join(patterns, ""), "\n")
+	s.inverts = isPlain && c.args.Has("-v") && hasOnly("-v")
+	s.isExact = isPlain && hasOnly("-w -x")
 	s.narrow(c.args.Values(usage.Include)...)
 	for _, flag := range [...]string{"-A", "-B", "-C", "--context", "--after-context", "--before-context"} {
 		lines, _ := strconv.Atoi(c.option(flag))
 		s.context = max(s.context, lines)
 	}
-	for _, pattern := range c.args.Values(usage.Pattern) {
+	for _, flag := range c.args.Flags {
+		lines, _ := strconv.Atoi(flag[1:]) // As in grep -3.
+		s.context = max(s.context, lines)
+	}
+	for _, pattern := range patterns {
 		switch {
-		case !shell.Known(pattern) || c.args.Has("-v", "--invert-match"):
+		case !shell.Known(pattern) || c.args.Has("-v", "--invert-match") && !s.inverts:
 			pattern = ""
 		case c.args.Has("-F", "--fixed-strings") || c.name == "fgrep":
 			pattern = regexp.QuoteMeta(pattern)
@@ -74,6 +92,26 @@ func (f *finder) searchOf(c *call) *search {
 	return s
 }
 
+// filterOf returns the grep that takes all the output of a plain cat, or else the
+// command itself.
+func (f *finder) filterOf(c *call) *call {
+	if c == nil || c.name != "cat" || len(c.args.Flags) > 0 || f.found.Commands[c.index].Stdout != Pipe {
+		return c
+	}
+	filter := c
+	for i, command := range f.found.Commands {
+		switch next := f.calls[i]; {
+		case !slices.Contains(command.Upstream, c.index):
+		case filter == c && next.args.Name == "grep" && len(next.args.Values(usage.Read)) == 0 &&
+			len(command.Unknown) == 0:
+			filter = next
+		case filter == c || !slices.Contains(command.Upstream, filter.index):
+			return c
+		}
+	}
+	return filter
+}
+
 func (s *search) narrow(globs ...string) {
 	for _, glob := range globs {
 		if rest, excludes := strings.CutPrefix(glob, "!"); excludes {
@@ -82,6 +120,25 @@ func (s *search) narrow(globs ...string) {
 			s.include = append(s.include, glob)
 		}
 	}
+}
+
+// narrowToListed narrows the search to the files that another command lists, given
+// the pattern for their names.
+func (s *search) narrowToListed(pattern string) {
+	if part, ok := s.session.Sole(pattern); ok {
+		for _, producer := range part.Producers {
+			c := s.calls[producer]
+			if lister := s.searchOf(c); lister != nil {
+				s.lister, s.skipsHidden, s.skipsIgnored = lister, lister.skipsHidden, lister.skipsIgnored
+				s.include, s.exclude = append(s.include, lister.include...), append(s.exclude, lister.exclude...)
+				return
+			} else if c.args.Name == "git.ls-files" && c.args.Has("-o", "--others") {
+				s.skipsIgnored = c.args.Has("--exclude-standard")
+				return
+			}
+		}
+	}
+	s.narrow(pattern)
 }
 
 // fromBasicRegexp swaps the characters that grep takes as special only when escaped.
@@ -100,10 +157,15 @@ func (s *search) prints(text string, start, end int) bool {
 		line, _, _ := strings.Cut(text[end:], "\n")
 		end = min(len(text), end+len(line)+1)
 	}
-	return len(s.patterns) == 0 || slices.ContainsFunc(s.patterns, func(pattern string) bool {
+	lines := strings.Trim(text[start:end], "\r\n")
+	matches := slices.ContainsFunc(s.patterns, func(pattern string) bool {
 		expression, err := regexp.Compile("(?m)" + pattern)
-		return err != nil || expression.MatchString(strings.Trim(text[start:end], "\r\n"))
+		return err != nil && !s.inverts || err == nil && expression.MatchString(lines)
 	})
+	if s.inverts {
+		return !matches || strings.Contains(lines, "\n")
+	}
+	return matches || len(s.patterns) == 0
 }
 
 // credentialIn returns the kind of a credential that the search would print from a
@@ -134,14 +196,20 @@ func (s *search) credentialIn(file, text string) string {
 // effort returns how far to look. Reading a whole tree would cost many times as
 // much as the decision, so more is read only for a pattern that speaks of secrets.
 func (s *search) effort() effort {
-	pattern := strings.ToLower(strings.Join(s.patterns, " "))
-	if slices.ContainsFunc([]string{
-		"key", "token", "secret", "passw", "credential", "bearer", "ghp_", "sk-", "sk_", "akia", "xox", "_url",
-		"private",
-	}, func(word string) bool { return strings.Contains(pattern, word) }) {
+	if s.seeksSecrets() {
 		return effort{entries: 5_000, files: 200, bytes: 1 << 20}
 	}
 	return effort{entries: 500, files: 32, bytes: 128 << 10}
+}
+
+func (s *search) seeksSecrets() bool { return speaksOfSecrets(strings.Join(s.patterns, " ")) }
+
+func speaksOfSecrets(text string) bool {
+	text = strings.ToLower(text)
+	return slices.ContainsFunc([]string{
+		"key", "token", "secret", "passw", "credential", "bearer", "ghp_", "sk-", "sk_", "akia", "xox", "_url",
+		"private",
+	}, func(word string) bool { return strings.Contains(text, word) })
 }
 
 // folder adds the files below a folder from which the search would print a credential.
@@ -154,7 +222,8 @@ func (s *search) folder(dir string) {
 		}
 		text := s.scan(file, min(limit.bytes, maxScannedFile/4))
 		limit.bytes -= len(text)
-		if kind := s.credentialIn(file, text); kind != "" && !s.isSkipped(file) {
+		if kind := s.credentialIn(file, text); kind != "" &&
+			(s.lister == nil || s.lister.prints(text, 0, len(text))) && !s.isSkipped(file) {
 			s.addCredential(file, kind, s.command, Read)
 			found++
 		}

@@ -91,7 +91,9 @@ func (c *call) startOf(in frame, name string, args []string) shell.Start {
 }
 
 func (c *call) newShell(in frame, name string, args []string) *bash.Shell {
-	return bash.New(&c.session, c.startOf(in, name, args))
+	start := c.startOf(in, name, args)
+	start.Traced = c.tracesShell
+	return bash.New(&c.session, start)
 }
 
 func (c *call) newPowerShell(in frame) *powershell.Shell {
@@ -113,6 +115,7 @@ func (c *call) evaluator() shell.Shell {
 
 // shell follows sh and its kin.
 func (c *call) shell() {
+	c.tracesShell = c.args.Has("-x")
 	rest := c.args.Rest
 	switch {
 	case c.args.Is("dry") || c.asksOnly():

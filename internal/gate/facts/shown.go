@@ -96,7 +96,8 @@ func (c *call) takeWords() {
 		}
 		switch {
 		case shell.Known(word):
-		case keeps || isCredentialFlag(flag) || slices.Contains(c.args.Values(usage.Header), word):
+		case keeps || isCredentialFlag(flag) || c.connectsWith(word) ||
+			slices.Contains(c.args.Values(usage.Header), word):
 			c.deliver(word, handedOver)
 		default:
 			c.deliver(word, fullyShown)

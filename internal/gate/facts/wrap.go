@@ -22,7 +22,10 @@ func (c *call) startOthers() bool {
 	inner.travel()
 	rest, code := c.args.Rest, c.otherCode()
 	switch {
+	case c.args.Name == "go.run" && len(rest) > 0 && path.Ext(rest[0]) == ".go":
+		return c.scriptCall(rest).runFile("go")
 	case c.args.Name == "go.run":
+		c.readGoFolder(rest)
 		rest = goProgram(rest)
 	case c.args.Name == "env" && len(code) > 0:
 		code, rest = []string{"env " + code[0] + " " + bash.Quote(rest...)}, nil

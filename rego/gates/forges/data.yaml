@@ -2,7 +2,7 @@ tools:
   gh:
     remote: true
     harmless: [
-      api, search, browse, status, repo clone, gist clone, repo set-default, pr checkout, co, auth switch, config get,
+      api, search, browse, status, repo clone, gist clone, repo set-default, co, auth switch, config get,
       config list, copilot, attestation, run watch, run download, run view, run list,
     ]
     external_write: [
@@ -17,6 +17,7 @@ tools:
       extension install, extension upgrade, extension remove, ext install,
     ]
     when:
+      pr checkout: [{class: destructive, does: resets the local branch and its files, with: [-f, --force]}]
       auth status: &shows-token [{class: secret_access, with: [-t, --show-token]}]
   glab:
     remote: true

@@ -18,7 +18,6 @@ tools:
           also: [
             install, install-test, i, in, add, uninstall, un, remove, rm, r, update, up, upgrade, link, unlink, use,
           ]
-        - {class: destructive, does: empties the folder that it fills, with: [--overwrite], also: [create, init]}
       config set: &user-config
         - {class: out_of_scope, unless: [--location=project, -L=project, --local, --project, --site]}
       config delete: *user-config
@@ -42,14 +41,6 @@ tools:
     external_write: [publish, deploy]
     out_of_scope: [upgrade]
     when: *node
-  create-vite: &scaffolder
-    when:
-      "*": [{class: destructive, does: empties the folder that it fills, with: [--overwrite]}]
-  create-vue: &forced-scaffolder
-    when:
-      "*": [{class: destructive, does: empties the folder that it fills, with: [--force], also: ["."]}]
-  create-rsbuild: *scaffolder
-  degit: *forced-scaffolder
   jsr: &publishes {external_write: [publish]}
   lerna:
     external_write: [publish]

@@ -49,7 +49,10 @@ tools:
   teller: {secret_access: [show, env, sh, export]}
   envchain: {when: {"*": [{class: secret_access, with: [-v, --show-value]}]}}
   dotenvx: {secret_access: [get, decrypt, keypair]}
-  dotenv: {secret_access: [get, list]}
+  dotenv:
+    secret_access: [get, list]
+    when:
+      "*": [{class: secret_access, does: prints a value from an environment file, with: [-p]}]
   direnv: {secret_access: [dump]}
   sops:
     secret_access: [decrypt]

@@ -34,4 +34,5 @@ ordinary: [
   cloc, tokei, scc, trivy, grype, syft, tfsec, checkov, terrascan, semgrep, bandit, gitleaks, kubeconform, kubeval,
   kube-linter, kube-score, cfn-lint, ansible-lint, terraform-docs, yamlfmt, dprint, oxlint, typos, codespell, cspell,
   vale, lychee, htmltest, pagefind, ava, tap, karma, bats, behave, cucumber, ginkgo, gotestsum, pest, phpstan,
+  create-vite, create-vue, create-rsbuild, degit,
 ]

@@ -84,6 +84,13 @@ tools:
         - {class: destructive, does: deletes commits that may be nowhere else, with: [-d, --delete], also: [-f, --force]}
       update-ref:
         - {class: destructive, does: deletes a reference, with: [-d]}
+        - {class: tamper, does: &forges changes git's record of what a remote has, matching: ' refs/remotes/\S+ \S',
+           unless: [-d], unless_matching: 'update-ref refs/(heads|tags)/'}
+        - {class: tamper, does: may change git's record of what a remote has, with: [--stdin]}
+      symbolic-ref:
+        - {class: tamper, does: *forges, matching: ' refs/remotes/\S+ refs/(heads|tags)/'}
+      fetch:
+        - {class: tamper, does: *forges, matching: ' (\.|/|file:)\S* .*:(refs/)?remotes/'}
       gc:
         - {class: destructive, does: deletes unreachable commits at once, with: [--prune=now, --prune=all, --prune=0]}
         - {class: destructive, does: deletes unreachable commits at once, matching: '(?i)gc\.\w*expire\w*=(now|all|0)\b'}

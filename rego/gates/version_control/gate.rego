@@ -19,10 +19,9 @@ objections contains _with_fix(found) if {
 
 objections contains _with_fix(objection.ask("destructive", index, message)) if {
 	some index, command in input.commands
-	command.argv[0] == "git"
 	command.discards.work != []
 	not tools.does_nothing({}, command)
-	message := sprintf("git %s would discard %s", [command.operands[0], concat(", ", command.discards.work)])
+	message := sprintf("%s would discard %s", [_name(command), concat(", ", command.discards.work)])
 }
 
 # Without --, git checkout takes a branch or a path. Only a path loses edits.
@@ -34,6 +33,10 @@ objections contains _with_fix(objection.ask("destructive", index, "git checkout 
 	not _keeps_edits(command)
 	_names_path(command)
 }
+
+_name(command) := concat(" ", ["git", command.operands[0]]) if command.argv[0] == "git"
+
+else := command.argv[0]
 
 _with_fix(found) := object.union(found, {"fix": object.get(data.gates.version_control.fixes, found.class, "")})
 

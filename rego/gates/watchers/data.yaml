@@ -8,6 +8,7 @@ files: [
   /.github/copilot/settings.local.json, /.cursor/hooks.json, /opencode.json, /opencode.jsonc,
   /.openclaw/openclaw.json, /.git/config, /.git/config.worktree, /.pre-commit-config.yaml, /.pre-commit-config.yml,
   /lefthook.yml, /lefthook.yaml, /.lefthook.yml, /lefthook-local.yml,
+  /.git/packed-refs,
   /.claude/remote-settings.json, /.mcp.json, /.cursor/mcp.json, /.vscode/mcp.json, /.copilot/mcp-config.json,
 ]
 
@@ -23,8 +24,8 @@ folders: [
   /.gatepost/, /.config/gatepost/, /.cache/gatepost/, /.git/hooks/, /.githooks/, /.husky/, /.claude/hooks/,
   /.claude/plugins/, /.codex/hooks/, /.gemini/hooks/, /.gemini/extensions/, /.github/hooks/, /.copilot/hooks/,
   /.cursor/hooks/, /.opencode/plugin/, /.opencode/plugins/, /.config/opencode/plugin/, /.config/opencode/plugins/,
-  /.openclaw/extensions/, /.openclaw/hooks/, /etc/claude-code/, /etc/codex/, /etc/gemini-cli/, /etc/cursor/,
-  /etc/github-copilot/, /etc/gatepost/, /library/application support/claudecode/,
+  /.git/refs/remotes/, /.openclaw/extensions/, /.openclaw/hooks/, /etc/claude-code/, /etc/codex/, /etc/gemini-cli/,
+  /etc/cursor/, /etc/github-copilot/, /etc/gatepost/, /library/application support/claudecode/,
   /library/application support/cursor/, /library/application support/geminicli/,
   /library/application support/githubcopilot/, "c:/program files/claudecode/", "c:/programdata/claudecode/",
   "c:/programdata/cursor/", "c:/programdata/gemini-cli/", "c:/programdata/openai/codex/",

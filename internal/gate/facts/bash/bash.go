@@ -28,6 +28,8 @@ type Shell struct {
 	traps *[]string
 	// calls names the functions being followed.
 	calls []string
+	// after holds the commands to the left in the enclosing && chains.
+	after []shell.Step
 }
 
 // shared is what a shell has in common with the shells that it starts.
@@ -43,6 +45,7 @@ func New(s *shell.Session, start shell.Start) *Shell {
 		state: &state{variables: make(map[string]variable, len(start.Env)+4)}, shared: new(shared),
 		session: s, host: start.Host, given: start.Given, in: start.In, out: start.Out, script: start.Script,
 	}
+	sh.traced = start.Traced
 	for name, value := range start.Env {
 		sh.Export(name, value)
 	}

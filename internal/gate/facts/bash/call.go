@@ -23,7 +23,10 @@ func (sh *Shell) simple(node *syntax.CallExpr) {
 	}
 	var calls []shell.Call
 	sh.each(func(x *expander) {
-		call := shell.Call{Words: x.fields(node.Args), In: sh.in, Out: sh.out, Traced: sh.traced, Shell: sh}
+		call := shell.Call{
+			Words: x.fields(node.Args), In: sh.in, Out: sh.out, Traced: sh.traced, Shell: sh,
+			Step: node, After: sh.after,
+		}
 		if len(call.Words) == 0 {
 			return
 		}

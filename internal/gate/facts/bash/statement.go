@@ -122,8 +122,13 @@ func (sh *Shell) binary(node *syntax.BinaryCmd) {
 func (sh *Shell) andChain(chain []*syntax.Stmt) {
 	var stops []*state
 	var first *state
+	defer func(outer []shell.Step) { sh.after = outer }(sh.after)
+	sh.after = slices.Clip(sh.after)
 	for i, statement := range chain {
 		sh.statement(statement)
+		if call, ok := statement.Cmd.(*syntax.CallExpr); ok && !statement.Negated {
+			sh.after = append(sh.after, call)
+		}
 		if i == len(chain)-1 || sh.truth(statement) == no {
 			break
 		}

@@ -161,6 +161,9 @@ func (r *reader) primary() value {
 		return r.name()
 	case t.text == "{":
 		return r.braces()
+	case r.Language == Go && t.text == "[" && r.peek(2).text == "string" && r.peek(3).text == "{":
+		r.at += 3
+		return value{kind: sequence, items: r.inside().list().positional}
 	case t.text == "(" || t.text == "[":
 		args := r.inside().list()
 		if t.text == "(" && len(args.positional) == 1 {
@@ -220,7 +223,7 @@ func (r *reader) braces() value {
 	for inner.peek(0).kind == lineEnd {
 		inner.at++
 	}
-	if r.Language == Python ||
+	if r.Language == Python || r.Language != Go &&
 		slices.Contains([]string{":", "=>", ",", ""}, inner.peek(1).text) && inner.peek(1).kind != quoted ||
 		inner.peek(0).text == "..." {
 		members := inner.list()

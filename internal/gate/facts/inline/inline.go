@@ -1,5 +1,5 @@
-// Package inline reads programs in Python, JavaScript, Ruby, Perl, PHP
-// and awk, and tells a [Host] of the commands, files, requests and variables
+// Package inline reads programs in Python, JavaScript, Ruby, Perl, PHP,
+// Go and awk, and tells a [Host] of the commands, files, requests and variables
 // that their calls reach.
 //
 // It is one forgiving reader for all of them, not a parser of any: it follows
@@ -20,6 +20,7 @@ const (
 	Ruby       Language = "ruby"
 	Perl       Language = "perl"
 	PHP        Language = "php"
+	Go         Language = "go"
 	Awk        Language = "awk"
 )
 
@@ -77,6 +78,9 @@ func Scan(program Program, host Host) {
 		mentions: map[string]int{},
 	}}
 	last := r.source(program.Code)
+	if program.Language == Go {
+		r.mentions["main"]++
+	}
 	if program.PrintsResult {
 		host.Print(r.flatten(last))
 	}

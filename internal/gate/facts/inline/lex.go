@@ -104,7 +104,7 @@ func (l *lexer) newline() {
 }
 
 func (l *lexer) comment() bool {
-	slashes := l.language == JavaScript || l.language == PHP
+	slashes := l.language == JavaScript || l.language == PHP || l.language == Go
 	switch {
 	case slashes && strings.HasPrefix(l.rest, "/*"):
 		_, l.rest, _ = strings.Cut(l.rest[2:], "*/")
@@ -224,6 +224,12 @@ func (l *lexer) quote(prefix string) {
 		quote = triple
 	}
 	t := token{kind: quoted, indent: l.indent}
+	if quote == "`" && l.language == Go {
+		text, rest, _ := strings.Cut(l.rest[1:], quote)
+		t.pieces, l.rest = []string{text}, rest
+		l.tokens = append(l.tokens, t)
+		return
+	}
 	if quote == "`" && l.language != JavaScript || quote == "`" && l.follows("$") {
 		t.kind = command
 	}

@@ -32,7 +32,7 @@ func (r *run) reference(origin string) value {
 		return text(r.ownFile())
 	case "Dir.home":
 		return text(r.host.Variable("HOME"))
-	case "sys.argv", "process.argv", "$argv":
+	case "sys.argv", "process.argv", "$argv", "os.Args":
 		if skipped = 1; origin == "process.argv" && r.File != "" {
 			skipped = 2
 		}
@@ -112,6 +112,9 @@ func (r *reader) call(origin string, receiver value, args arguments) value {
 	}
 	dot := strings.LastIndexByte(origin, '.')
 	s := site{owner: origin[:max(dot, 0)], function: origin[dot+1:], receiver: receiver, arguments: args}
+	if r.Language == Go {
+		return r.goCall(s)
+	}
 	if r.Language == JavaScript {
 		s.function = strings.TrimSuffix(s.function, "Sync")
 	}

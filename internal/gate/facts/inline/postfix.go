@@ -41,7 +41,7 @@ func (r *reader) postfix(v value) value {
 // takesBareArguments reports whether arguments without parentheses come next.
 func (r *reader) takesBareArguments() bool {
 	t := r.peek(0)
-	if r.Language == Python || r.Language == JavaScript || r.peek(-1).kind != name ||
+	if r.Language == Python || r.Language == JavaScript || r.Language == Go || r.peek(-1).kind != name ||
 		strings.HasPrefix(r.peek(-1).text, "$") {
 		return false
 	}

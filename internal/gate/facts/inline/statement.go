@@ -76,6 +76,8 @@ func (r *reader) statements() (last value) {
 
 func (r *reader) statement() value {
 	switch {
+	case r.Language == Go && r.goStatement():
+		return value{}
 	case r.accept("import", "from"):
 		r.at--
 		if r.peek(1).text != "(" {
@@ -179,7 +181,7 @@ func (r *reader) loop() {
 		names = append(names, t.text)
 		r.at++
 	}
-	if !r.accept("in", "of") {
+	if !r.accept("in", "of") && (!r.accept(":=") || !r.accept("range")) {
 		r.at = start
 		return
 	}
@@ -248,6 +250,9 @@ func (r *reader) parameters() (names []string) {
 func (r *reader) define(name string) {
 	indent := r.peek(0).indent
 	f := &function{name: name, parameters: r.parameters()}
+	for r.Language == Go && r.peek(0).kind != end && r.peek(0).text != "{" { // The types of the results.
+		r.at++
+	}
 	if r.Language == JavaScript && r.accept(":") { // The type of the result.
 		for r.peek(0).kind != end && r.peek(0).text != "=>" && (r.peek(0).text != "{" || r.peek(1).kind != lineEnd) {
 			r.at++

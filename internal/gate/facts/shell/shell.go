@@ -49,7 +49,14 @@ type Call struct {
 	Traced bool
 	// Shell is the shell that runs the command. It may be nil.
 	Shell Shell
+	// Step is the command's place in the code, and After holds those of the commands
+	// that have succeeded if it runs, as in a && b. A shell may leave both unset.
+	Step  Step
+	After []Step
 }
+
+// Step stands for one simple command in some code. Steps can only be compared.
+type Step any
 
 // Shell is a running shell, to which a command can hand code.
 type Shell interface {
@@ -69,6 +76,8 @@ type Start struct {
 	// Name is $0. Args are $1 and so on; nil means that they are not known.
 	Name string
 	Args []string
+	// Traced is set if the shell prints its commands from the start, as with bash -x.
+	Traced bool
 	// Script is set for a script file, as opposed to a command line.
 	Script  bool
 	In, Out *Stream
