@@ -27,7 +27,9 @@ func (r review) readable() bool {
 
 func (r review) reportFault(fault *page.Fault) {
 	line := r.Text(r.Line(fault.Pos.Line))
-	finding := checks.Finding{Key: fmt.Sprintf("block %.80s", strings.TrimSpace(line)), Message: fault.Message}
+	finding := checks.Finding{
+		Key: fmt.Sprintf("block %.80s", strings.TrimSpace(line)), Message: fault.Message, Unread: true,
+	}
 	switch fault.Kind {
 	case page.FalseStart:
 		finding.Message = fmt.Sprintf("the page opens with %.40q: %s, and the build fails", strings.TrimSpace(line),
