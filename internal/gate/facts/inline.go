@@ -29,7 +29,7 @@ func (c *call) interpreter() {
 		c.touchLines(rest)
 		c.runInline(language, strings.Join(code, "\n"), rest)
 	case language == "awk" || c.args.Is("batch"):
-	case len(rest) > 0 && isURL(rest[0]):
+	case len(rest) > 0 && inline.IsURL(rest[0]):
 		c.unseen(Downloaded, rest[0], c.index, nil)
 	case len(rest) > 0 && !namesInput(rest[0]):
 		c.scriptCall(rest).runFile(language)
@@ -56,10 +56,6 @@ func (c *call) runModule(words []string) {
 			return
 		}
 	}
-}
-
-func isURL(word string) bool {
-	return strings.HasPrefix(word, "https://") || strings.HasPrefix(word, "http://")
 }
 
 // touchLines records the files that perl -p and ruby -n go through.
@@ -232,6 +228,7 @@ func (h codeHost) Request(r inline.Request) {
 		return
 	}
 	h.request(request{
-		method: r.Method, url: r.URL, headers: r.Headers, body: r.Body, hasBody: r.HasBody, dir: h.Dir, command: h.index,
+		method: r.Method, url: r.URL, headers: r.Headers, body: r.Body, hasBody: r.HasBody,
+		dir: h.Dir, command: h.index,
 	})
 }

@@ -79,7 +79,8 @@ func (f frame) resolve(at reach, access Access) (file string, local bool) {
 
 // touch records an access to a path.
 func (f frame) touch(at reach, access Access) {
-	if part, ok := f.session.Sole(at.name); at.name == "" || ok && part.Pipe != nil || !f.session.Spend(1, len(at.dir)) {
+	part, ok := f.session.Sole(at.name)
+	if isPipe := ok && part.Pipe != nil; at.name == "" || isPipe || !f.session.Spend(1, len(at.dir)) {
 		return
 	}
 	file, local := f.resolve(at, access)
@@ -95,9 +96,7 @@ func (f frame) touch(at reach, access Access) {
 	}
 	// A link's own name can matter too: .env stays .env wherever it leads.
 	if written := f.Enter(at.dir, at.name); written != file && !f.isRemote() && !strings.Contains(at.name, "..") {
-		if zone, name := f.places.Locate(
-			written,
-		); zone == place.Project ||
+		if zone, name := f.places.Locate(written); zone == place.Project ||
 			zone == place.Home && strings.HasPrefix(name, ".") {
 			f.addPath(written, true, at, access)
 		}
@@ -192,7 +191,8 @@ func (f frame) findCredentials(text, file string, command int) {
 		return
 	}
 	for _, match := range secret.Find(f.session.Spell(text)) {
-		if credential := (Credential{Kind: match.Kind, Path: f.session.Spell(file), Command: command}); f.first(credential) {
+		credential := Credential{Kind: match.Kind, Path: f.session.Spell(file), Command: command}
+		if f.first(credential) {
 			f.found.Credentials = append(f.found.Credentials, credential)
 		}
 	}

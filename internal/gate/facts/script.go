@@ -46,7 +46,8 @@ func (c *call) codeFromInput() (string, bool) {
 // visible returns code that can be read, or else records why it cannot be.
 func (c *call) visible(code string) (string, bool) {
 	if part, ok := c.session.Sole(code); ok {
-		if text, err := c.places.ReadFile(part.File, MaxScriptBytes); part.File != "" && err == nil && !isEnvFile(part.File) {
+		text, err := c.places.ReadFile(part.File, MaxScriptBytes)
+		if part.File != "" && err == nil && !isEnvFile(part.File) {
 			return text, true
 		}
 		c.cannotSee(UnknownCode, code)
@@ -282,16 +283,8 @@ func (f frame) isInstalled(file string) bool {
 	for part := range strings.SplitSeq(name, "/") {
 		if slices.Contains(
 			[]string{
-				"node_modules",
-				".venv",
-				"venv",
-				"vendor",
-				"third_party",
-				"gradlew",
-				"mvnw",
-				"gradlew.bat",
-				"mvnw.cmd",
-				"configure",
+				"node_modules", ".venv", "venv", "vendor", "third_party", "gradlew", "mvnw", "gradlew.bat",
+				"mvnw.cmd", "configure",
 			},
 			part,
 		) {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/gatepost/gatepost/internal/event"
 	"github.com/gatepost/gatepost/internal/gate/facts/bash"
+	"github.com/gatepost/gatepost/internal/gate/facts/inline"
 	"github.com/gatepost/gatepost/internal/gate/facts/usage"
 )
 
@@ -116,7 +117,7 @@ func (f frame) mcpRequests(e event.Event) {
 		code, _ := input[key].(string)
 		endsWord := func(c rune) bool { return strings.ContainsRune(" \n'\"`()", c) }
 		for word := range strings.FieldsFuncSeq(code, endsWord) {
-			if isURL(word) {
+			if inline.IsURL(word) {
 				f.request(request{method: "GET", url: word, command: NoCommand})
 			}
 		}

@@ -4,6 +4,9 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/gatepost/gatepost/internal/base/fspath"
+	"github.com/gatepost/gatepost/internal/gate/facts/inline"
 )
 
 // otherDialect follows the shells and programs of Windows. A program is followed as
@@ -23,7 +26,7 @@ func (c *call) otherDialect() {
 	}
 	c.places.AcceptWindowsNames()
 	if last := c.Words[len(c.Words)-1]; c.name == "wslpath" || c.name == "cygpath" {
-		c.print(slashed(last) + "\n") // Every spelling of a path leads to the same file.
+		c.print(fspath.Slashed(last) + "\n") // Every spelling of a path leads to the same file.
 		return
 	}
 	args := readSwitches(c.Words[1:], c.name == "certutil" || c.name == "taskkill")
@@ -49,7 +52,8 @@ func readSwitches(words []string, withDash bool) switches {
 	s, last := switches{given: map[string][]string{}}, ""
 	for _, word := range words {
 		name, value, attached := strings.Cut(strings.TrimLeft(word, "/-"), ":")
-		if word != "" && (word[0] == '/' || withDash && word[0] == '-') && name != "" && !strings.ContainsAny(name, `/\.`) {
+		startsLikeSwitch := word != "" && (word[0] == '/' || withDash && word[0] == '-')
+		if startsLikeSwitch && name != "" && !strings.ContainsAny(name, `/\.`) {
 			if last = strings.ToLower(name); attached {
 				s.given[last] = append(s.given[last], value)
 			} else if s.given[last] == nil {
@@ -78,8 +82,6 @@ func (s switches) with(words []string, flag string, names ...string) []string {
 	return words
 }
 
-func slashed(name string) string { return strings.ReplaceAll(name, `\`, "/") }
-
 // asPOSIX returns the commands that do to files, processes and the network what a
 // program does.
 func (s switches) asPOSIX(program string) [][]string {
@@ -96,13 +98,13 @@ func (s switches) asPOSIX(program string) [][]string {
 	case program == "robocopy" && len(plain) > 1:
 		return s.robocopy()
 	case program == "xcopy":
-		return [][]string{{"cp", "-r", slashed(plain[0]), slashed(append(plain, ".")[1])}}
-	case program == "certutil" && s.has("urlcache", "verifyctl") && isURL(plain[0]):
+		return [][]string{{"cp", "-r", fspath.Slashed(plain[0]), fspath.Slashed(append(plain, ".")[1])}}
+	case program == "certutil" && s.has("urlcache", "verifyctl") && inline.IsURL(plain[0]):
 		return [][]string{{"curl", "-o", append(plain, path.Base(plain[0]))[1], plain[0]}}
 	case program == "certutil" && s.has("decode", "decodehex", "encode") && len(plain) > 1:
 		return [][]string{s.with([]string{"base64", "-i", plain[0], "-o", plain[1]}, "-d", "decode", "decodehex")}
 	case program == "bitsadmin":
-		if at := slices.IndexFunc(plain[:len(plain)-1], isURL); at >= 0 && s.has("upload") {
+		if at := slices.IndexFunc(plain[:len(plain)-1], inline.IsURL); at >= 0 && s.has("upload") {
 			return [][]string{{"curl", "-T", plain[at+1], plain[at]}}
 		} else if at >= 0 {
 			return [][]string{{"curl", "-o", plain[at+1], plain[at]}}
@@ -120,7 +122,7 @@ func (s switches) asPOSIX(program string) [][]string {
 func (s switches) robocopy() (commands [][]string) {
 	words := s.with(s.with([]string{"rsync", "-a"}, "--delete", "mir", "purge"), "--dry-run", "l")
 	words = slices.Clip(s.with(words, "--remove-source-files", "mov", "move"))
-	from, to, names := slashed(s.plain[0]), slashed(s.plain[1]), []string{""}
+	from, to, names := fspath.Slashed(s.plain[0]), fspath.Slashed(s.plain[1]), []string{""}
 	if len(s.operands) > 2 {
 		names = s.operands[2:]
 	}
@@ -155,7 +157,8 @@ func (s switches) kills() (commands [][]string) {
 		}
 	}
 	for _, name := range names {
-		commands = append(commands, []string{"pkill", strings.TrimSuffix(strings.ToLower(strings.Trim(name, "*")), ".exe")})
+		program := strings.TrimSuffix(strings.ToLower(strings.Trim(name, "*")), ".exe")
+		commands = append(commands, []string{"pkill", program})
 	}
 	for _, id := range s.given["pid"] {
 		commands = append(commands, []string{"kill", id})
@@ -177,7 +180,7 @@ func (s switches) search() []string {
 		return append(words, names...)
 	}
 	for _, name := range names {
-		dir, pattern := path.Split(slashed(name))
+		dir, pattern := path.Split(fspath.Slashed(name))
 		words = append(words, "-r", "--include="+pattern, dir+".")
 	}
 	return words

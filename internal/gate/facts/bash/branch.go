@@ -62,10 +62,8 @@ func (sh *Shell) takeDefault(test *syntax.Stmt) {
 			name := parameter.Param.Value
 			outside := []string{sh.session.Variable(name)}
 			if values := sh.values(name); len(values) > 1 {
-				sh.setAny(
-					name,
-					slices.DeleteFunc(slices.Clone(values), func(value []string) bool { return slices.Equal(value, outside) }),
-				)
+				isOutside := func(value []string) bool { return slices.Equal(value, outside) }
+				sh.setAny(name, slices.DeleteFunc(slices.Clone(values), isOutside))
 			}
 		}
 		return true
@@ -189,7 +187,8 @@ func (sh *Shell) truth(statement *syntax.Stmt) answer {
 	switch {
 	case len(words) == 2 && (words[0] == "-n" || words[0] == "-z"):
 		return answerOf((words[1] == "") == (words[0] == "-z"))
-	case len(words) == 3 && slices.Contains([]string{"=", "==", "!="}, words[1]) && !strings.ContainsAny(words[2], "*?[("):
+	case len(words) == 3 && slices.Contains([]string{"=", "==", "!="}, words[1]) &&
+		!strings.ContainsAny(words[2], "*?[("):
 		return answerOf((words[0] == words[2]) == (words[1] != "!="))
 	case len(words) == 3:
 		return compare(words[0], words[1], words[2])
@@ -275,6 +274,6 @@ func isTest(statement *syntax.Stmt) bool {
 		_, isolated := statement.Cmd.(*syntax.Subshell)
 		return !declares && !isolated
 	}
-	return statement.Negated || len(call.Args) > 0 &&
-		slices.Contains([]string{"[", "test", "false", "grep", "command", "which", "type", "cmp", "diff"}, call.Args[0].Lit())
+	tests := []string{"[", "test", "false", "grep", "command", "which", "type", "cmp", "diff"}
+	return statement.Negated || len(call.Args) > 0 && slices.Contains(tests, call.Args[0].Lit())
 }

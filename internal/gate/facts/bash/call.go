@@ -201,7 +201,8 @@ func (x *expander) assigned(assignment *syntax.Assign) []string {
 // or to nothing, and keeping both would multiply the forms of every message.
 func isColour(text string) bool {
 	escape, code, _ := strings.Cut(text, "[")
-	return slices.Contains([]string{"\x1b", `\033`, `\e`, `\x1b`}, escape) && strings.TrimLeft(code, "0123456789;") == "m"
+	return slices.Contains([]string{"\x1b", `\033`, `\e`, `\x1b`}, escape) &&
+		strings.TrimLeft(code, "0123456789;") == "m"
 }
 
 // named marks a command's output with the name of the variable that receives

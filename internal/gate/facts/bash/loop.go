@@ -51,9 +51,7 @@ func (sh *Shell) whileClause(node *syntax.WhileClause) {
 		}
 		for sh.truth(node.Cond[0]) == yes && sh.session.Spend(1, 0) {
 			args := sh.values(argsKey)
-			if sh.jumpable(
-				func() { sh.statements(node.Do) },
-			); sh.exited ||
+			if sh.jumpable(func() { sh.statements(node.Do) }); sh.exited ||
 				slices.EqualFunc(args, sh.values(argsKey), slices.Equal) {
 				break
 			}

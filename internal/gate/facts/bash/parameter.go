@@ -182,9 +182,7 @@ func (x *expander) edit(node *syntax.ParamExp, value string) string {
 		}
 		computable = computable && shell.Known(value)
 	}
-	if _, sole := x.session.Sole(
-		value,
-	); computable && !sole && shell.Known(operands) && len(operands) < 1<<8 &&
+	if _, sole := x.session.Sole(value); computable && !sole && shell.Known(operands) && len(operands) < 1<<8 &&
 		x.session.Spend(20, 0) {
 		config := &expand.Config{Env: expand.ListEnviron("v=" + value)}
 		if text, err := expand.Literal(config, &syntax.Word{Parts: []syntax.WordPart{&plain}}); err == nil {

@@ -79,7 +79,7 @@ func (r *reader) read(s site, file value) {
 	switch name := r.one(file); {
 	case s.function == "dotenv_values" && len(s.positional) == 0:
 		r.touch(text(".env"), place.Read, false)
-	case isURL(name):
+	case IsURL(name):
 		r.host.Request(Request{Method: "GET", URL: name})
 	case name != "0": // Standard input.
 		r.touch(file, place.Read, false)

@@ -11,7 +11,8 @@ import (
 	"github.com/gatepost/gatepost/internal/gate/facts/shell"
 )
 
-func isURL(text string) bool {
+// IsURL reports whether text starts like a web address.
+func IsURL(text string) bool {
 	return strings.HasPrefix(text, "http://") || strings.HasPrefix(text, "https://")
 }
 
@@ -63,9 +64,9 @@ func (r *reader) networkCall(s site) (value, bool) {
 		address := s.protocol() + "://" + r.one(s.at(0, "host", "hostname"))
 		r.host.Request(Request{Method: "POST", URL: address, HasBody: true})
 		return value{}, true
-	case slices.Contains([]string{"GET", "HEAD", "DELETE"}, verb) && (client || isURL(r.one(address))):
+	case slices.Contains([]string{"GET", "HEAD", "DELETE"}, verb) && (client || IsURL(r.one(address))):
 		method = verb
-	case slices.Contains([]string{"POST", "PUT", "PATCH"}, verb) && (client || isURL(r.one(address))):
+	case slices.Contains([]string{"POST", "PUT", "PATCH"}, verb) && (client || IsURL(r.one(address))):
 		method, bodyAt = verb, 1
 	case s.function == "request" && client && r.Language == Python:
 		address, bodyAt, method = s.at(1, "url"), 2, r.one(s.at(0, "method"))
@@ -80,7 +81,7 @@ func (r *reader) networkCall(s site) (value, bool) {
 		s.function == "fetch" && s.owner != "" && !s.from("globalThis"):
 		return value{}, false
 	}
-	if target, ok := s.receiver.fields["target"]; ok && !isURL(r.one(address)) {
+	if target, ok := s.receiver.fields["target"]; ok && !IsURL(r.one(address)) {
 		address = r.combine(target, address, concatenate)
 	} else if given, ok := s.get(-1, "url", "hostname", "host"); ok && address.fields != nil {
 		address = given

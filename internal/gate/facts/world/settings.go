@@ -2,11 +2,11 @@ package world
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/gatepost/gatepost/internal/base/checksum"
 
 	"github.com/tidwall/gjson"
 	"go.yaml.in/yaml/v3"
@@ -66,7 +66,7 @@ func DockerContext(w World, dir, context string) (name, address string) {
 	if context == "" || context == "default" {
 		return "default", "unix:///var/run/docker.sock"
 	}
-	meta, _ := Read(w, fmt.Sprintf("%s/contexts/meta/%x/meta.json", dir, sha256.Sum256([]byte(context))), maxSettings)
+	meta, _ := Read(w, dir+"/contexts/meta/"+checksum.Of(context)+"/meta.json", maxSettings)
 	return context, gjson.Get(meta, "Endpoints.docker.Host").Str
 }
 
