@@ -66,7 +66,7 @@ func (b *bench) site(name, dir string) *siteTimes {
 	b.freshHome()
 	b.time(b.peers(dir, "")[0]) // Hugo keeps the images that it has processed, as it does for a person.
 	b.commit(dir)
-	t, pages := &siteTimes{}, b.pickPages(dir, 2*warmEdits+2)
+	t, pages := &siteTimes{}, b.pickPages(dir, warmEdits+2)
 	if b.err != nil {
 		return t
 	}
@@ -115,7 +115,7 @@ func (b *bench) session(t *siteTimes, dir string, pages []string) {
 		t.added = append(t.added, b.addPage(dir, page))
 	}
 	b.deletePage(dir, pages[1+warmEdits])
-	for _, page := range pages[2+warmEdits:] {
+	for _, page := range pages[1 : 1+warmEdits] {
 		t.afterDeletion = append(t.afterDeletion, b.editBody(dir, page))
 	}
 }

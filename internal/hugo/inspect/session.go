@@ -160,9 +160,13 @@ func (s *Session) Prepare(now time.Time) {
 	spec := build.Spec{Options: s.options, Now: now, AfterEdit: true}
 	live := s.keep(spec)
 	s.omittedTimes(live.Site(), spec)
-	for _, page := range live.Site().Pages {
+	renderOnePage(live)
+}
+
+func renderOnePage(builder build.Builder) {
+	for _, page := range builder.Site().Pages {
 		if page.Kind == "page" && len(page.Outputs) > 0 {
-			live.Render(page.Outputs[:1])
+			builder.Render(page.Outputs[:1])
 			break
 		}
 	}

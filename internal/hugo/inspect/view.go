@@ -47,6 +47,9 @@ func (v *view) build(kind build.Kind) build.Builder {
 // update can leave lists and pagers stale, which matters when all pages are
 // judged, and a build in which all is rendered is slow to update.
 func (v *view) leaveKept() {
+	if live := v.builds[build.Live]; live == v.session.kept[build.Live] {
+		renderOnePage(live) // It may be new, and the next edit should find it ready.
+	}
 	v.isApart = true
 	maps.DeleteFunc(v.builds, func(kind build.Kind, b build.Builder) bool { return b == v.session.kept[kind] })
 }
