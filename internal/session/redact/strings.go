@@ -22,8 +22,9 @@ var opensForWriting = lazy.Regexp(`(?i)open\b[^;\n]*?['"](?:>|[wax][bt+]*\\?['"]
 // withoutWrittenStrings leaves out the strings of a program that writes files, or
 // of a request that carries one.
 func withoutWrittenStrings(code string, place Place) string {
-	if !mentions(code, ".write", "writefile", "appendfile", "file_put_contents", "file=", `"content"`) &&
-		!(mentions(code, "open", "print") && opensForWriting.Get().MatchString(code)) {
+	writes := mentions(code, ".write", "writefile", "appendfile", "file_put_contents", "file=", `"content"`) ||
+		mentions(code, "open", "print") && opensForWriting.Get().MatchString(code)
+	if !writes {
 		return code
 	}
 	return withoutStrings(code, place)
