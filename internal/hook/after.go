@@ -44,7 +44,6 @@ func (s *session) afterTool(ctx context.Context) (agent.Answer, error) {
 	ctx, cancel := s.allowTime(ctx, checkDeadline)
 	defer cancel()
 	call.Started = cmp.Or(state.Started, s.state.Started, time.Now().Add(-unseenCall))
-	call.Publishes = state.Open != nil && state.Open.Publishes
 	work.Enter(ctx, append(places(call, inputs), s.cwd), false)
 	reports, err := work.AfterCall(ctx, *call, state.Consent, func() {
 		state := s.lockCall(ctx, callPatience, s.call.Actions)

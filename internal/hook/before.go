@@ -155,8 +155,6 @@ func (s *session) settle(
 	state.Notes = s.expectNotes(d)
 	state.Consent = d.consent()
 	if state.Open = s.effects(events, d.inputs); state.Open != nil {
-		state.Open.Publishes = runs.WritesExternally(d.verdict.WouldBe()) &&
-			!slices.ContainsFunc(d.verdict.Excused, isExceptedWrite)
 		s.begin(ctx, places(state.Open, d.inputs)...)
 	}
 	return resolution

@@ -90,6 +90,30 @@ func TestWhatAnApprovedLineMadeAndPushedStaysTheRunsWork(t *testing.T) {
 	w.omits(answer, "theirs.md:7")
 }
 
+func TestWorkThatReachedTheRemoteUnseenIsNotOlder(t *testing.T) {
+	for name, push := range map[string]string{
+		"pushed":               "git push -q",
+		"pushed to an address": `git push -q "$(git remote get-url origin)" main && git fetch -q`,
+		"rebased":              "git pull -q --rebase && git push -q",
+		"merged":               "git pull -q --no-rebase && git push -q",
+		"without a reflog":     "rm -r .git/logs && git -c core.logAllRefUpdates=false push -q",
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := startSite(t)
+			if strings.Contains(push, "git pull") {
+				w.pushElsewhere()
+			}
+			w.Commit("content/c.md", deadPage)
+			if !w.run(push) {
+				t.Fatal("the push failed")
+			}
+			answer := w.endsAs("failed")
+			w.says(answer, "content/c.md:7")
+			w.omits(answer, "theirs.md")
+		})
+	}
+}
+
 func TestABranchThatTookTheDefaultOneInIsNotBlamedForItsFaults(t *testing.T) {
 	w := startSite(t, "gatepost.yaml", strings.Replace(siteRules, "command: npm publish", "push: feat/**", 1))
 	w.run("git switch -qc feat/a")

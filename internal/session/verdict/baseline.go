@@ -6,7 +6,6 @@ import (
 	"errors"
 	"maps"
 	"path/filepath"
-	"slices"
 
 	"github.com/gatepost/gatepost/internal/base/git"
 	"github.com/gatepost/gatepost/internal/base/store"
@@ -60,14 +59,16 @@ func (t *tree) applyPulls(ctx context.Context, s *start, before, now snapshot.Sn
 	if len(commits) == 0 {
 		return false, err
 	}
-	known, err := t.Commit(ctx, cmp.Or(append(s.Shared, s.Head)...))
+	base := cmp.Or(append(s.Shared, s.Head)...)
+	known, err := t.Commit(ctx, base)
 	if err != nil {
 		return false, err
 	}
 	for _, commit := range commits {
-		remote, err := t.Commit(ctx, commit)
-		if err != nil {
-			return false, err
+		mayBePulled, err := t.noteCommitted(ctx, s, base, commit)
+		remote, unread := t.Commit(ctx, commit)
+		if err = errors.Join(err, unread); err != nil || !mayBePulled {
+			return moved, err
 		}
 		for _, name := range snapshot.Differing(known, remote) {
 			if !t.progress().owns(name, remote[name]) && !snapshot.Same(before[name], now[name]) {
@@ -107,28 +108,19 @@ func (t *tree) newlyShared(ctx context.Context, s *start) (commits []string, err
 	return commits, nil
 }
 
-// noteSent notes what the calls pushed unchecked as the run's own. It stays the run's
-// work, though a remote has it now.
-func (t *tree) noteSent(ctx context.Context, calls []Call) error {
-	if t.Repo() == nil || !slices.ContainsFunc(calls, func(call Call) bool { return call.Publishes }) {
-		return nil
+// noteCommitted notes what was committed here as the run's own. It stays the run's
+// work, though a remote has it now. It reports false if git cannot tell, and no
+// fetch can have brought the commits either.
+func (t *tree) noteCommitted(ctx context.Context, s *start, base, tip string) (mayBePulled bool, err error) {
+	made, err := t.Repo().MadeHere(ctx, base, tip)
+	if errors.Is(err, git.ErrNoLog) {
+		own, _ := t.Repo().Dirs()
+		return !store.Modified(filepath.Join(own, "FETCH_HEAD")).Before(s.Taken), nil
 	}
-	_, baseline, err := t.quickBaseline(ctx, nil)
-	if err != nil {
-		return err
-	}
-	pushes, known := t.Repo().PushesSince(t.run.State.Started)
-	if !known {
-		pushes = []git.Update{{To: "HEAD"}}
-	}
-	for _, push := range pushes {
-		before := baseline
-		if earlier, err := t.Commit(ctx, push.From); err == nil && push.From != "" {
-			before = earlier
+	t.update(ctx, func(p *progress) {
+		for _, entry := range made {
+			p.own(entry.Name, snapshot.File{ID: entry.ID})
 		}
-		if sent, err := t.Commit(ctx, push.To); err == nil { // A commit that is gone is in no verdict.
-			t.update(ctx, func(p *progress) { p.noteOwn(before, sent) })
-		}
-	}
-	return ctx.Err()
+	})
+	return true, err
 }

@@ -81,12 +81,16 @@ func (p *progress) claim(agent string, names []string) {
 }
 
 func (p *progress) noteOwn(before, now snapshot.Snapshot) {
+	for _, name := range snapshot.Differing(before, now) {
+		p.own(name, now[name])
+	}
+}
+
+func (p *progress) own(name string, file snapshot.File) {
 	if p.Own == nil {
 		p.Own = map[string]bool{}
 	}
-	for _, name := range snapshot.Differing(before, now) {
-		p.Own[ownKey(name, now[name])] = true
-	}
+	p.Own[ownKey(name, file)] = true
 }
 
 // owns also counts any content of a file that was too large to be read.
@@ -110,8 +114,6 @@ type Call struct {
 	Background bool `json:"background,omitempty"`
 	// Restores says that it only brings back what git holds, as a merge or a branch switch does.
 	Restores bool `json:"restores,omitempty"`
-	// Publishes says that it writes externally, and that no check let it through.
-	Publishes bool `json:"publishes,omitempty"`
 	// Started is when it was let through, by the file system's clock.
 	Started time.Time `json:"-"`
 }

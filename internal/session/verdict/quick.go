@@ -63,9 +63,6 @@ func (r *Run) AfterCall(ctx context.Context, call Call, consent Consent, noted f
 func (t *tree) findTouched(
 	ctx context.Context, call Call,
 ) (before, now snapshot.Snapshot, touched []string, err error) {
-	if err := t.noteSent(ctx, []Call{call}); err != nil {
-		return nil, nil, nil, err
-	}
 	if before, now, err = t.compare(ctx); err != nil {
 		return nil, nil, nil, err
 	}

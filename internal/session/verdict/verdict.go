@@ -73,9 +73,6 @@ func (r *Run) judge(ctx context.Context, unfinished []Call) (*Verdict, runs.Judg
 			continue
 		}
 		t.include(unfinished)
-		if err := t.noteSent(ctx, unfinished); err != nil {
-			return nil, recorded, err
-		}
 		before, now, err := t.compare(ctx)
 		if err != nil {
 			return nil, recorded, err
