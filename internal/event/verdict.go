@@ -78,6 +78,25 @@ type Verdict struct {
 	Grant bool `json:"grant,omitempty"`
 }
 
+// Without returns the verdict as it would be if some objections had not been made.
+func (v Verdict) Without(dropped func(Objection) bool) Verdict {
+	if v.Error != "" {
+		return v
+	}
+	v.Unenforced = slices.DeleteFunc(slices.Clone(v.Unenforced), dropped)
+	v.Objections = slices.DeleteFunc(slices.Clone(v.Objections), dropped)
+	v.Decision, v.Reason, v.Observed = Allow, "", ""
+	for _, o := range v.Objections {
+		if Stricter(v.Decision, o.Decision) != v.Decision {
+			v.Decision, v.Reason = o.Decision, o.Class
+		}
+	}
+	for _, o := range v.Unenforced {
+		v.Observed = Stricter(cmp.Or(v.Observed, v.Decision), o.Decision)
+	}
+	return v
+}
+
 // WouldBe returns the verdict as it would be if nothing were only observed.
 func (v Verdict) WouldBe() Verdict {
 	if len(v.Unenforced) == 0 {
