@@ -128,10 +128,12 @@ func FuzzCode(f *testing.F) {
 	}
 	f.Add("A := $(if $(B),a,$(foreach x,b c,$(x:.c=.o)))\ndefine D\nx\nendef\na: b\n\t$(call D,$@)\n%: x%\n\ty\n")
 	f.Add("a := 'x' / `y`\nalias b := c\nc *d=a: (e a)\n  {{d}}\ne f:\n  #!/bin/sh\n  g\n")
+	f.Add("package main\nfunc (s S) a(b string) error {\n\tc, _ := os.Open(`d`)\n}\n" +
+		"func main() {\n\tfor _, e := range []string{\"f\"} {\n\t\thttp.Post(e)\n\t}\n}\n")
 	f.Fuzz(func(t *testing.T, code string) {
 		const line = `for p in python3 node ruby perl; do echo "$C" | $p; done; php -r "$C";` +
 			` awk "$C"; sed "$C"; find $C; curl $C; http $C
-			echo "$C" | tee Makefile justfile Taskfile.yml package.json; make; just; task; npm test`
+			echo "$C" | tee Makefile justfile Taskfile.yml package.json a.go; make; just; task; npm test; go run a.go`
 		wellFormed(t, facts.Of(event.Event{Tool: event.Shell,
 			Args: map[string]any{"command": line, "env": map[string]any{"C": code}}}, sealed()))
 	})

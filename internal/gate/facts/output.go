@@ -133,9 +133,7 @@ func (c *call) keepsOnlyNames() bool {
 	case "cut":
 		return slices.Contains(options["-d"], "=") && slices.Equal(options["-f"], []string{"1"})
 	case "sed":
-		script := c.args.Value(usage.Pattern)
-		return (strings.HasPrefix(script, "s/=.*") || strings.HasPrefix(script, "s|=.*")) &&
-			!strings.ContainsAny(script, `&\`)
+		return masksValues(c.args.Value(usage.Pattern), c.args.Has("-E", "-r", "--regexp-extended"))
 	case "grep", "rg":
 		pattern := strings.TrimRight(c.args.Value(usage.Pattern), `=*+\`)
 		return c.args.Has("-o", "--only-matching") && len(c.args.Values(usage.Pattern)) == 1 &&
@@ -146,6 +144,22 @@ func (c *call) keepsOnlyNames() bool {
 			strings.HasSuffix(strings.ReplaceAll(c.args.Value(usage.Inline), " ", ""), "{print$1}")
 	}
 	return false
+}
+
+// masksValues reports whether a sed script replaces all that follows the first = of a line.
+func masksValues(script string, extended bool) bool {
+	if len(script) < 2 || script[0] != 's' {
+		return false
+	}
+	pattern, replacement, _ := strings.Cut(script[2:], script[1:2])
+	if !extended {
+		pattern = fromBasicRegexp(pattern)
+	}
+	return slices.Contains([]string{
+		"=.*", "=.+", "(=).*", "(=).+", "([^=]*)=.*", "([^=]+)=.*", "([^=]*=).*", "([^=]+=).*",
+	}, strings.TrimSuffix(strings.TrimPrefix(pattern, "^"), "$")) &&
+		(pattern[0] != '^' || strings.Contains(pattern, "[^=]")) &&
+		!strings.ContainsAny(strings.ReplaceAll(replacement, `\1`, ""), `&\`)
 }
 
 // someLines returns the output of a program that passes on lines of its input.
