@@ -11,12 +11,11 @@ import (
 	"os/signal"
 	"syscall"
 
-	"github.com/gatepost/gatepost/internal/base/text"
-
 	"github.com/alecthomas/kong"
 
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/internal/base/project"
+	"github.com/gatepost/gatepost/internal/base/text"
 	"github.com/gatepost/gatepost/internal/config"
 )
 

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/gatepost/gatepost/internal/base/sleep"
-
 	"github.com/gatepost/gatepost/internal/base/text"
 	"github.com/gatepost/gatepost/internal/config"
 	"github.com/gatepost/gatepost/internal/session/notify"

@@ -8,9 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/gatepost/gatepost/internal/base/fspath"
-
 	"github.com/gatepost/gatepost/checks"
+	"github.com/gatepost/gatepost/internal/base/fspath"
 	"github.com/gatepost/gatepost/internal/base/project"
 	"github.com/gatepost/gatepost/internal/base/userdir"
 )

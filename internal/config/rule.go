@@ -6,11 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gatepost/gatepost/internal/base/fspath"
-
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/gatepost/gatepost/checks"
+	"github.com/gatepost/gatepost/internal/base/fspath"
 )
 
 // Rule says which checks verify which files.

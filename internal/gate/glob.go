@@ -6,10 +6,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/gatepost/gatepost/internal/base/fspath"
-
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/gatepost/gatepost/internal/base/fspath"
 	"github.com/gatepost/gatepost/internal/base/project"
 	"github.com/gatepost/gatepost/internal/config"
 	"github.com/gatepost/gatepost/internal/gate/facts"

@@ -9,12 +9,11 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/gatepost/gatepost/internal/base/fspath"
-
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/open-policy-agent/opa/v1/ast"
 
 	"github.com/gatepost/gatepost/checks"
+	"github.com/gatepost/gatepost/internal/base/fspath"
 	"github.com/gatepost/gatepost/internal/base/project"
 	"github.com/gatepost/gatepost/internal/base/userdir"
 	"github.com/gatepost/gatepost/internal/config"

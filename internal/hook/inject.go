@@ -6,9 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gatepost/gatepost/internal/base/text"
-
 	"github.com/gatepost/gatepost/internal/agent"
+	"github.com/gatepost/gatepost/internal/base/text"
 	"github.com/gatepost/gatepost/internal/config"
 	"github.com/gatepost/gatepost/internal/event"
 )

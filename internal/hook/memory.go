@@ -9,9 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gatepost/gatepost/internal/base/userdir"
-
 	"github.com/gatepost/gatepost/internal/agent"
+	"github.com/gatepost/gatepost/internal/base/userdir"
 	"github.com/gatepost/gatepost/internal/event"
 	"github.com/gatepost/gatepost/internal/gate/facts"
 )

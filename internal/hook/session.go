@@ -11,12 +11,11 @@ import (
 	"sync"
 	"time"
 
-	"github.com/gatepost/gatepost/internal/base/checksum"
-	"github.com/gatepost/gatepost/internal/config"
-
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/internal/agent"
+	"github.com/gatepost/gatepost/internal/base/checksum"
 	"github.com/gatepost/gatepost/internal/base/project"
+	"github.com/gatepost/gatepost/internal/config"
 	"github.com/gatepost/gatepost/internal/event"
 	"github.com/gatepost/gatepost/internal/session/ledger"
 	"github.com/gatepost/gatepost/internal/session/runs"

@@ -8,10 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gatepost/gatepost/internal/base/checksum"
-
 	"github.com/open-policy-agent/opa/v1/ast"
 
+	"github.com/gatepost/gatepost/internal/base/checksum"
 	"github.com/gatepost/gatepost/internal/policy"
 )
 

@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"github.com/gatepost/gatepost/internal/base/fspath"
-
 	"github.com/gatepost/gatepost/internal/base/text"
 )
 

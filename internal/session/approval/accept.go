@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/gatepost/gatepost/internal/base/checksum"
-
 	"github.com/gatepost/gatepost/internal/base/store"
 	"github.com/gatepost/gatepost/internal/base/userdir"
 	"github.com/gatepost/gatepost/internal/config"

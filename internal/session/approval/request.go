@@ -11,14 +11,13 @@ import (
 	"time"
 
 	"github.com/gatepost/gatepost/internal/base/checksum"
-	"github.com/gatepost/gatepost/internal/session/redact"
-
 	"github.com/gatepost/gatepost/internal/base/secret"
 	"github.com/gatepost/gatepost/internal/base/store"
 	"github.com/gatepost/gatepost/internal/base/text"
 	"github.com/gatepost/gatepost/internal/event"
 	"github.com/gatepost/gatepost/internal/session/ledger"
 	"github.com/gatepost/gatepost/internal/session/notify"
+	"github.com/gatepost/gatepost/internal/session/redact"
 	"github.com/gatepost/gatepost/internal/session/runs"
 )
 

@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/gatepost/gatepost/internal/base/sleep"
-
 	"github.com/gatepost/gatepost/internal/base/store"
 	"github.com/gatepost/gatepost/internal/config"
 	"github.com/gatepost/gatepost/internal/event"

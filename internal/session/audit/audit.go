@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/gatepost/gatepost/internal/base/text"
-
 	"github.com/gatepost/gatepost/internal/base/userdir"
 	"github.com/gatepost/gatepost/internal/event"
 )

@@ -13,7 +13,6 @@ import (
 	"time"
 
 	"github.com/gatepost/gatepost/internal/base/sleep"
-
 	"github.com/gatepost/gatepost/internal/base/store"
 	"github.com/gatepost/gatepost/internal/base/text"
 	"github.com/gatepost/gatepost/internal/session/notify"

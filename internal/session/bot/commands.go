@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/gatepost/gatepost/internal/base/sleep"
-
 	"github.com/gatepost/gatepost/internal/session/approval"
 	"github.com/gatepost/gatepost/internal/session/notify/telegram"
 	"github.com/gatepost/gatepost/internal/session/runs"

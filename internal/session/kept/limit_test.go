@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/gatepost/gatepost/internal/base/checksum"
-
 	"github.com/gatepost/gatepost/internal/base/userdir"
 )
 

@@ -7,9 +7,8 @@ import (
 	"time"
 
 	"github.com/gatepost/gatepost/internal/base/checksum"
-	"github.com/gatepost/gatepost/internal/base/text"
-
 	"github.com/gatepost/gatepost/internal/base/store"
+	"github.com/gatepost/gatepost/internal/base/text"
 	"github.com/gatepost/gatepost/internal/event"
 )
 

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/gatepost/gatepost/internal/base/checksum"
-
 	"github.com/gatepost/gatepost/internal/base/store"
 	"github.com/gatepost/gatepost/internal/session/notify/telegram"
 )

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/gatepost/gatepost/internal/base/sleep"
-
 	"github.com/gatepost/gatepost/internal/base/store"
 )
 

@@ -10,7 +10,6 @@ import (
 
 	"github.com/gatepost/gatepost/internal/base/checksum"
 	"github.com/gatepost/gatepost/internal/base/fspath"
-
 	"github.com/gatepost/gatepost/internal/base/store"
 	"github.com/gatepost/gatepost/internal/base/userdir"
 	"github.com/gatepost/gatepost/internal/config"

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/gatepost/gatepost/internal/base/lazy"
-
 	"github.com/gatepost/gatepost/internal/base/secret"
 )
 

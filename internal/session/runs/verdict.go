@@ -9,9 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/gatepost/gatepost/internal/base/checksum"
-
 	"github.com/gatepost/gatepost/checks"
+	"github.com/gatepost/gatepost/internal/base/checksum"
 	"github.com/gatepost/gatepost/internal/base/store"
 	"github.com/gatepost/gatepost/internal/event"
 	"github.com/gatepost/gatepost/internal/session/ledger"

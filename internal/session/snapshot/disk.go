@@ -21,7 +21,6 @@ import (
 	"time"
 
 	"github.com/gatepost/gatepost/internal/base/checksum"
-
 	"github.com/gatepost/gatepost/internal/base/filetime"
 	"github.com/gatepost/gatepost/internal/base/parallel"
 	"github.com/gatepost/gatepost/internal/base/userdir"

@@ -6,10 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gatepost/gatepost/internal/base/checksum"
-
 	"github.com/tidwall/gjson"
 
+	"github.com/gatepost/gatepost/internal/base/checksum"
 	"github.com/gatepost/gatepost/internal/base/store"
 	"github.com/gatepost/gatepost/internal/config"
 )

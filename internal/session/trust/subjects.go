@@ -11,15 +11,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gatepost/gatepost/internal/base/checksum"
-	"github.com/gatepost/gatepost/internal/base/fspath"
-
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/pelletier/go-toml/v2"
 	"go.yaml.in/yaml/v3"
 
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/checks/site"
+	"github.com/gatepost/gatepost/internal/base/checksum"
+	"github.com/gatepost/gatepost/internal/base/fspath"
 	"github.com/gatepost/gatepost/internal/base/project"
 	"github.com/gatepost/gatepost/internal/config"
 	"github.com/gatepost/gatepost/internal/hugo/layout"

@@ -12,7 +12,6 @@ import (
 	"slices"
 
 	"github.com/gatepost/gatepost/internal/base/checksum"
-
 	"github.com/gatepost/gatepost/internal/base/store"
 )
 

@@ -17,7 +17,6 @@ import (
 	"time"
 
 	"github.com/gatepost/gatepost/internal/base/checksum"
-
 	"github.com/gatepost/gatepost/internal/base/store"
 	"github.com/gatepost/gatepost/internal/session/kept"
 )

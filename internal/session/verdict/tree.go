@@ -8,9 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gatepost/gatepost/internal/base/checksum"
-
 	"github.com/gatepost/gatepost/checks"
+	"github.com/gatepost/gatepost/internal/base/checksum"
 	"github.com/gatepost/gatepost/internal/base/git"
 	"github.com/gatepost/gatepost/internal/base/project"
 	"github.com/gatepost/gatepost/internal/base/store"

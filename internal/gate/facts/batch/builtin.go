@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/gatepost/gatepost/internal/base/fspath"
-
 	"github.com/gatepost/gatepost/internal/gate/facts/shell"
 )
 

@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"github.com/gatepost/gatepost/internal/base/fspath"
-
 	"github.com/gatepost/gatepost/internal/gate/facts/shell"
 	"github.com/gatepost/gatepost/internal/gate/facts/winargs"
 )

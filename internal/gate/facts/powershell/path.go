@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/gatepost/gatepost/internal/base/fspath"
-
 	"github.com/gatepost/gatepost/internal/gate/facts/shell"
 )
 
