@@ -1,8 +1,7 @@
 package checks
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
+	"github.com/gatepost/gatepost/internal/base/checksum"
 )
 
 // Fix mends one finding. A check offers one only if it is certain to be right.
@@ -32,10 +31,7 @@ func (e Edit) Fits(content []byte, hash string) bool {
 }
 
 // Hash returns the hexadecimal SHA-256 of a file's content.
-func Hash(content []byte) string {
-	sum := sha256.Sum256(content)
-	return hex.EncodeToString(sum[:])
-}
+func Hash(content []byte) string { return checksum.Of(content) }
 
 type hashKey string
 

@@ -3,11 +3,13 @@ package checks
 import (
 	"path"
 	"strings"
+
+	"github.com/gatepost/gatepost/internal/base/fspath"
 )
 
 // CleanName returns the project-relative name for a path written in an option,
 // with either separator.
-func CleanName(written string) string { return path.Clean(strings.ReplaceAll(written, `\`, "/")) }
+func CleanName(written string) string { return path.Clean(fspath.Slashed(written)) }
 
 // EscapeGlob returns a glob that matches only the name.
 func EscapeGlob(name string) string {

@@ -14,6 +14,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/gatepost/gatepost/checks"
+	"github.com/gatepost/gatepost/internal/base/fspath"
 	"github.com/gatepost/gatepost/internal/base/project"
 )
 
@@ -63,13 +64,9 @@ func copyEarlier(pass *checks.Pass, options *Options, temp string) (string, erro
 // linkSurroundings makes the folders from the repository's top down to the
 // project, where programs look for their configuration and packages.
 func linkSurroundings(root, temp string) (string, error) {
-	top := root
-	for !exists(filepath.Join(top, ".git")) {
-		if top == filepath.Dir(top) {
-			top = root
-			break
-		}
-		top = filepath.Dir(top)
+	top, found := fspath.Nearest(root, ".git")
+	if !found {
+		top = root
 	}
 	inCopy := func(name string) string { return filepath.Join(temp, name[len(filepath.Dir(top)):]) }
 	if err := os.MkdirAll(inCopy(root), 0o700); err != nil {
@@ -88,11 +85,6 @@ func linkSurroundings(root, temp string) (string, error) {
 		}
 	}
 	return inCopy(root), nil
-}
-
-func exists(name string) bool {
-	_, err := os.Lstat(name)
-	return err == nil
 }
 
 func (c *earlierCopy) writeFolder(dir string) error {

@@ -4,13 +4,12 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/gatepost/gatepost/checks"
+	"github.com/gatepost/gatepost/internal/base/lazy"
 	"github.com/gatepost/gatepost/internal/base/proc"
 	"github.com/gatepost/gatepost/internal/base/secret"
 	"github.com/gatepost/gatepost/internal/base/text"
@@ -25,19 +24,15 @@ const (
 )
 
 var (
-	colorCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[0-9;]*[mK]`) })
+	colorCode = lazy.Regexp(`\x1b\[[0-9;]*[mK]`)
 	// positionLine is file:line[:column][:] message, or file(line,column): message.
-	positionLine = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^((?:[A-Za-z]:)?[^:]+?)` +
-			`(?::(\d{1,9})(?::(\d{1,9}))?(?::\s*|\s+(?:- )?)|\((\d{1,9}),(\d{1,9})\): )(\S.*)$`)
-	})
+	positionLine = lazy.Regexp(`^((?:[A-Za-z]:)?[^:]+?)` +
+		`(?::(\d{1,9})(?::(\d{1,9}))?(?::\s*|\s+(?:- )?)|\((\d{1,9}),(\d{1,9})\): )(\S.*)$`)
 	// groupedLine is line:column, level and message, below a line that names the
 	// file. ESLint, stylelint and Vale print these by default.
-	groupedLine = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^\s+(\d{1,9}):(\d{1,9})\s+(error|warning|suggestion|✖|⚠)\s+(\S.*)$`)
-	})
+	groupedLine = lazy.Regexp(`^\s+(\d{1,9}):(\d{1,9})\s+(error|warning|suggestion|✖|⚠)\s+(\S.*)$`)
 	// place is a position within a message, which moves as the file is edited.
-	place = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)(\b(?:lines?|col(?:umn)?) |:)\d+`) })
+	place = lazy.Regexp(`(?i)(\b(?:lines?|col(?:umn)?) |:)\d+`)
 )
 
 // reader turns what a program printed into findings.
@@ -80,7 +75,7 @@ func (r *reader) read(result proc.Result) error {
 		output = strings.TrimRight(string(result.Stdout), "\r\n") + "\n" + output
 	}
 	// Redacted before it is cut into lines, as a private key spans many.
-	output = secret.Redact(colorCode().ReplaceAllString(output, ""))
+	output = secret.Redact(colorCode.Get().ReplaceAllString(output, ""))
 	if !structured {
 		explained = r.readLines(output, result.ExitCode != 0)
 	}
@@ -108,7 +103,7 @@ func (r *reader) report(finding checks.Finding) {
 	finding.Rule = cmp.Or(finding.Rule, r.options.label())
 	if finding.Key == "" {
 		first, _, _ := strings.Cut(strings.ReplaceAll(finding.Message, r.files.root, ""), "\n")
-		finding.Key = place().ReplaceAllString(first, "$1")
+		finding.Key = place.Get().ReplaceAllString(first, "$1")
 	}
 	finding.New = finding.File == ""
 	r.reported[finding.Severity]++
@@ -168,7 +163,7 @@ func (r *reader) readLines(output string, failed bool) (allPlaced bool) {
 }
 
 func parseGrouped(heading, line string, following []string) (finding checks.Finding, ok bool) {
-	parts := groupedLine().FindStringSubmatch(line)
+	parts := groupedLine.Get().FindStringSubmatch(line)
 	if parts == nil || heading == "" {
 		return finding, false
 	}
@@ -192,7 +187,7 @@ func parseLine(line string) (finding checks.Finding, ok bool) {
 	if len(line) > maxLine || !strings.Contains(line, ":") {
 		return finding, false
 	}
-	parts := positionLine().FindStringSubmatch(strings.TrimSpace(line))
+	parts := positionLine.Get().FindStringSubmatch(strings.TrimSpace(line))
 	if parts == nil {
 		return finding, false
 	}
@@ -224,7 +219,8 @@ func details(line string, following []string) string {
 	var more strings.Builder
 	for _, next := range following[:min(len(following), maxDetailLines)] {
 		_, placed := parseLine(next)
-		if placed || groupedLine().MatchString(next) || indent(next) <= indent(line) || strings.TrimSpace(next) == "" {
+		if placed || groupedLine.Get().MatchString(next) ||
+			indent(next) <= indent(line) || strings.TrimSpace(next) == "" {
 			break
 		}
 		more.WriteString("\n" + next[indent(line):])

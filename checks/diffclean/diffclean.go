@@ -5,7 +5,6 @@ package diffclean
 import (
 	"bytes"
 	"context"
-	"crypto/sha256"
 	_ "embed"
 	"fmt"
 	"io"
@@ -13,12 +12,10 @@ import (
 	"path"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/checks/page"
 	"github.com/gatepost/gatepost/internal/base/secret"
+	"github.com/gatepost/gatepost/internal/base/text"
 )
 
 //go:embed doc.md
@@ -53,17 +50,11 @@ func run(ctx context.Context, pass *checks.Pass) error {
 			continue
 		}
 		pass.Examined(name)
-		file := page.New(name, decode(content))
+		file := page.New(name, text.UTF8(content))
 		reportConflicts(pass, file)
 		reportCredentials(pass, file)
 	}
 	return nil
-}
-
-// decode reads the UTF-16 that Windows tools write, and leaves other text alone.
-func decode(content []byte) []byte {
-	decoded, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), content) // Bad input is replaced, not refused.
-	return decoded
 }
 
 // isBinary looks only at the start of a file, so that images and videos are never loaded.
@@ -77,7 +68,7 @@ func isBinary(name string) bool {
 	}
 	defer file.Close()
 	head, _ := io.ReadAll(io.LimitReader(file, sniffBytes)) // Reading it whole will report any error.
-	return bytes.IndexByte(decode(head), 0) >= 0
+	return bytes.IndexByte(text.UTF8(head), 0) >= 0
 }
 
 func reportCredentials(pass *checks.Pass, file *page.Page) {
@@ -107,5 +98,5 @@ func reportKeyStore(pass *checks.Pass, name string) {
 
 // digest identifies text whatever its line endings and indentation.
 func digest(text []byte) string {
-	return fmt.Sprintf("%x", sha256.Sum256(bytes.Join(bytes.Fields(text), nil)))
+	return checks.Hash(bytes.Join(bytes.Fields(text), nil))
 }

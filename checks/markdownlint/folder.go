@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cast"
 
 	"github.com/gatepost/gatepost/checks"
+	"github.com/gatepost/gatepost/internal/base/fspath"
 )
 
 // folder is the configuration in force in one folder.
@@ -159,7 +160,7 @@ func (r reader) extend(own config, name string, depth int) (config, error) {
 	if base, known := bundledStyle(target); known {
 		return base.with(own), nil
 	}
-	baseName := path.Join(path.Dir(name), strings.ReplaceAll(target, `\`, "/"))
+	baseName := path.Join(path.Dir(name), fspath.Slashed(target))
 	if depth == maxDepth || path.IsAbs(target) || !fs.ValidPath(baseName) {
 		return nil, fmt.Errorf("%s: extends %q leaves the project or leads in a circle", name, target)
 	}

@@ -2,7 +2,6 @@ package terraformplan
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -15,6 +14,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/gatepost/gatepost/checks"
+	"github.com/gatepost/gatepost/internal/base/checksum"
 	"github.com/gatepost/gatepost/internal/base/proc"
 	"github.com/gatepost/gatepost/internal/base/userdir"
 )
@@ -52,8 +52,7 @@ func makePlan(ctx context.Context, pass *checks.Pass, options *Options, dir stri
 	defer os.RemoveAll(scratch)
 	p := &program{pass: pass, binary: binary, dir: dir, data: filepath.Join(scratch, "data")}
 	if pass.CacheDir != "" {
-		id := sha256.Sum256([]byte(binary + "\x00" + pass.Abs(dir)))
-		p.data = filepath.Join(pass.CacheDir, "terraform", fmt.Sprintf("%.8x", id))
+		p.data = filepath.Join(pass.CacheDir, "terraform", checksum.Short(binary+"\x00"+pass.Abs(dir), 16))
 	}
 	release, err := p.claim(ctx)
 	if err != nil {

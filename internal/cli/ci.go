@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strings"
 
 	"github.com/alecthomas/kong"
 
@@ -96,8 +95,7 @@ func (c *ciCmd) publish(
 	return summary.Publish(reports)
 }
 
-// logLine prints text that may come from the change. A workflow's runner obeys
-// :: at the start of a line, and ##[ anywhere.
+// logLine prints text that may come from the change.
 func logLine(a *app, message string) {
-	fmt.Fprintln(a.stderr, "gatepost:", strings.ReplaceAll(text.Line(secret.Redact(message)), "##[", `##\[`))
+	report.PrintLine(a.stderr, "gatepost: "+text.Line(secret.Redact(message)))
 }

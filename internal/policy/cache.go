@@ -5,7 +5,6 @@ import (
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/binary"
-	"encoding/hex"
 	"fmt"
 	"io/fs"
 	"os"
@@ -13,6 +12,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/gatepost/gatepost/internal/base/checksum"
 	"github.com/gatepost/gatepost/internal/base/filetime"
 	"github.com/gatepost/gatepost/internal/base/userdir"
 )
@@ -65,7 +65,8 @@ func settled(info fs.FileInfo) time.Time {
 }
 
 func appendIdentity(to []byte, info fs.FileInfo) []byte {
-	for _, number := range []int64{info.Size(), info.ModTime().UnixNano(), filetime.Changed(info).UnixNano(), inode(info)} {
+	identity := []int64{info.Size(), info.ModTime().UnixNano(), filetime.Changed(info).UnixNano(), inode(info)}
+	for _, number := range identity {
 		to = binary.LittleEndian.AppendUint64(to, uint64(number))
 	}
 	return to
@@ -123,8 +124,7 @@ func cacheEntry(name string) (file string, seal func([]byte) []byte, err error) 
 	if err != nil {
 		return "", nil, err
 	}
-	sum := sha256.Sum256([]byte(program + "\x00" + name))
-	return filepath.Join(dir, "policy", hex.EncodeToString(sum[:16])), func(content []byte) []byte {
+	return filepath.Join(dir, "policy", checksum.Short(program+"\x00"+name, 32)), func(content []byte) []byte {
 		mac := hmac.New(sha256.New, appendIdentity(nil, info))
 		mac.Write(content)
 		return mac.Sum(nil)

@@ -13,6 +13,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/gatepost/gatepost/internal/base/fspath"
 	"github.com/gatepost/gatepost/internal/config"
 )
 
@@ -116,7 +117,7 @@ func (l *Listing) read() error {
 // locate finds a configured location in files if it is relative to the
 // project, and otherwise on disk.
 func locate(root string, files fs.FS, location string) source {
-	name := path.Clean(strings.ReplaceAll(location, `\`, "/"))
+	name := path.Clean(fspath.Slashed(location))
 	if files != nil && !filepath.IsAbs(location) && !strings.HasPrefix(name, "~/") {
 		return source{files: files, name: name, shown: name, folder: "."}
 	}
@@ -167,7 +168,8 @@ func (l *Listing) walk(dir source, depth int) error {
 }
 
 func (l *Listing) add(file source, info fs.FileInfo) {
-	if file.info = info; info.Mode().IsRegular() && !l.seen[file.shown] {
+	file.info = info
+	if info.Mode().IsRegular() && !l.seen[file.shown] {
 		l.seen[file.shown] = true
 		l.found = append(l.found, file)
 	}

@@ -76,10 +76,9 @@ func RunTests(ctx context.Context, set *Set, options TestOptions) (tests []Test,
 	for result := range results {
 		tests = append(tests, testOf(result))
 	}
-	slices.SortFunc(
-		tests,
-		func(a, b Test) int { return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line)) },
-	)
+	slices.SortFunc(tests, func(a, b Test) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
+	})
 	return tests, ctx.Err()
 }
 

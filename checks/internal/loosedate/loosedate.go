@@ -4,13 +4,13 @@ package loosedate
 
 import (
 	"errors"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 	"unicode"
+
+	"github.com/gatepost/gatepost/internal/base/lazy"
 )
 
 // Order says which comes first in a date such as 01/02/2026. It may be empty.
@@ -56,10 +56,8 @@ func (d Date) String() string {
 
 const maxLength = 80
 
-var clockPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:t|\b)(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,]\d+)?)?\s*([ap]\.?m\b\.?)?\s*(z\b|` +
-		`(?:utc|gmt)?\s*[+-]\d\d?:?(?:\d\d)?|utc|gmt)?`)
-})
+var clockPattern = lazy.Regexp(`(?:t|\b)(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,]\d+)?)?\s*([ap]\.?m\b\.?)?\s*(z\b|` +
+	`(?:utc|gmt)?\s*[+-]\d\d?:?(?:\d\d)?|utc|gmt)?`)
 
 // Parse reads a date, in zone unless the text has an offset.
 func Parse(text string, order Order, zone *time.Location) (Date, error) {
@@ -69,7 +67,7 @@ func Parse(text string, order Order, zone *time.Location) (Date, error) {
 	text = strings.ToLower(strings.Join(strings.Fields(text), " "))
 	var date Date
 	var clock [3]int
-	if match := clockPattern().FindStringSubmatch(text); match != nil {
+	if match := clockPattern.Get().FindStringSubmatch(text); match != nil {
 		text = strings.Replace(text, match[0], " ", 1)
 		clock, date.HasClock = readClock(match[1:4], match[4]), true
 		if date.HasOffset = match[5] != ""; date.HasOffset {

@@ -9,9 +9,7 @@ import (
 	"context"
 	"errors"
 	"path"
-	"regexp"
 	"strings"
-	"sync"
 	"time"
 	_ "time/tzdata" // Windows and small containers have no zone files.
 
@@ -20,6 +18,7 @@ import (
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/checks/page"
 	"github.com/gatepost/gatepost/checks/site"
+	"github.com/gatepost/gatepost/internal/base/lazy"
 	"github.com/gatepost/gatepost/internal/hugo/layout"
 )
 
@@ -127,15 +126,13 @@ func (m *Meta) resolveState(now time.Time) {
 	}
 }
 
-var keyAfterDelimiter = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^\s*(?:---|\+\+\+|\{)\s*(?:#.*\s*)*"?[\w-]+"?\s*[:=]`)
-})
+var keyAfterDelimiter = lazy.Regexp(`^\s*(?:---|\+\+\+|\{)\s*(?:#.*\s*)*"?[\w-]+"?\s*[:=]`)
 
 // FrontIsBroken reports whether the front matter's Fault matters. Only Hugo
 // objects to a document that opens with a list or a rule.
 func (m *Meta) FrontIsBroken() bool {
 	top := m.Source[m.Line(1).Start:]
-	return m.Front().Fault != nil && (m.Hugo || keyAfterDelimiter().Match(top[:min(len(top), 4096)]))
+	return m.Front().Fault != nil && (m.Hugo || keyAfterDelimiter.Get().Match(top[:min(len(top), 4096)]))
 }
 
 // Stem returns the file's name without its extension and language.

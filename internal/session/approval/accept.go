@@ -51,9 +51,7 @@ func AskToAccept(
 	var files []string
 	for _, change := range changes {
 		action.Changes, files = append(action.Changes, change.Key), append(files, change.File)
-		verdict.Objections = append(verdict.Objections, event.Objection{
-			Rule: "check-change", Class: event.Tamper, Decision: event.NeedsApproval, Message: change.Text,
-		})
+		verdict.Objections = append(verdict.Objections, change.Objection())
 	}
 	for _, file := range slices.Compact(slices.Sorted(slices.Values(files))) {
 		action.Events = append(action.Events, event.Event{Tool: "accept", Args: map[string]any{"path": file}})

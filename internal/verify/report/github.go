@@ -62,7 +62,7 @@ func annotations(result runner.Result, opts Options) (all []annotation) {
 	}
 	rank := func(finding checks.Finding) int {
 		switch {
-		case strings.HasSuffix(finding.Message, runner.OlderNote):
+		case runner.IsOlder(finding):
 			return 2
 		case !changed[finding.File]:
 			return 1

@@ -5,7 +5,6 @@ package report
 
 import (
 	"bufio"
-	"encoding/json"
 	"fmt"
 	"io"
 	"path"
@@ -69,12 +68,7 @@ func Write(w io.Writer, format Format, result runner.Result, opts Options) error
 	return out.Flush()
 }
 
-func writeJSON(w io.Writer, value any) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(value)
-}
+func writeJSON(w io.Writer, value any) error { return text.JSONEncoder(w, "  ").Encode(value) }
 
 // Summary says in one line how a run ended.
 func Summary(result runner.Result) string {

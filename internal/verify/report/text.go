@@ -39,7 +39,7 @@ func writeText(w io.Writer, result runner.Result, opts Options) {
 	var file string
 	var lines []string
 	for _, fixed := range result.Fixed {
-		printLine(w, fixLine(fixed))
+		PrintLine(w, fixLine(fixed))
 	}
 	// Many older faults would bury the new ones.
 	const maxOlder = 20
@@ -49,7 +49,7 @@ func writeText(w io.Writer, result runner.Result, opts Options) {
 		shown = result.Findings
 	}
 	for _, finding := range shown {
-		printLine(w, opts.line(finding))
+		PrintLine(w, opts.line(finding))
 		if !opts.Excerpts || finding.Line <= 0 {
 			continue
 		}
@@ -66,11 +66,11 @@ func writeText(w io.Writer, result runner.Result, opts Options) {
 	}
 	writeNotes(w, result, opts)
 	for _, line := range unapprovedLines(result) {
-		printLine(w, line)
+		PrintLine(w, line)
 	}
 	for _, check := range result.Checks {
 		if check.Reason != "" {
-			printLine(w, indented(explanation(check)))
+			PrintLine(w, indented(explanation(check)))
 		}
 	}
 	style := yellow
@@ -83,9 +83,9 @@ func writeText(w io.Writer, result runner.Result, opts Options) {
 	fmt.Fprintln(w, opts.paint(style, Summary(result)))
 }
 
-// printLine prints text so that a CI log cannot take it for a command. GitHub's
+// PrintLine prints text so that a CI log cannot take it for a command. GitHub's
 // runner obeys :: at the start of a line, even after blanks, and ##[ anywhere.
-func printLine(w io.Writer, line string) {
+func PrintLine(w io.Writer, line string) {
 	if strings.HasPrefix(strings.TrimSpace(line), "::") {
 		line = "| " + line
 	}
@@ -99,7 +99,7 @@ func writeNotes(w io.Writer, result runner.Result, opts Options) {
 		notes = append(notes, check.Notes...)
 	}
 	for _, note := range notes[:min(len(notes), maxNotes)] {
-		printLine(w, opts.paint(faint, text.Line(note.File+": note: "+note.Text)))
+		PrintLine(w, opts.paint(faint, text.Line(note.File+": note: "+note.Text)))
 	}
 	if left := len(notes) - maxNotes; left > 0 {
 		fmt.Fprintln(w, opts.paint(faint, count(left, "more note")+"; --format json lists all"))

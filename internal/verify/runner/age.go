@@ -13,9 +13,9 @@ import (
 // OlderNote ends the message of a fault that the change did not introduce.
 const OlderNote = " (older than this change)"
 
-// weighAge leaves as errors only the faults that are new. Older ones become
+// excuseOlder leaves as errors only the faults that are new. Older ones become
 // warnings in the files that the change touched, and are left out elsewhere.
-func (r *run) weighAge(ctx context.Context) error {
+func (r *run) excuseOlder(ctx context.Context) error {
 	for _, j := range r.jobs {
 		if r.Change != nil && !j.Check.NoBaseline {
 			j.outcome.Findings = slices.DeleteFunc(j.outcome.Findings, func(f checks.Finding) bool {
@@ -198,7 +198,8 @@ func (r *run) demote(j *job, published []string) {
 		if !old || r.Change == nil || r.touched(j, finding.File) {
 			kept = append(kept, finding)
 			if old && finding.Unread && r.Change != nil {
-				j.outcome.Incomplete = append(j.outcome.Incomplete, finding.File+" cannot be read, so it was not judged")
+				j.outcome.Incomplete = append(j.outcome.Incomplete,
+					finding.File+" cannot be read, so it was not judged")
 			}
 		}
 	}

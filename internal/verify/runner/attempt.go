@@ -58,7 +58,8 @@ func (r *run) attempt(ctx context.Context, j *job, tree *checks.Tree, files []st
 		pass.Deleted = j.deleted
 	}
 	result := r.call(ctx, j.timeout, pass, j.Check.Run)
-	if result.silence(pass, j.managed); j.managed {
+	result.silence(pass, j.managed)
+	if j.managed {
 		result.refuseSilencing()
 	}
 	for _, finding := range result.Findings {

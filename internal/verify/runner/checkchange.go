@@ -8,7 +8,9 @@ import (
 	"strings"
 
 	"github.com/gatepost/gatepost/checks"
+	"github.com/gatepost/gatepost/internal/base/checksum"
 	"github.com/gatepost/gatepost/internal/base/text"
+	"github.com/gatepost/gatepost/internal/event"
 )
 
 // CheckChange is a part of a change that alters what the checks accept: a new
@@ -29,6 +31,14 @@ type CheckChange struct {
 
 	// ofRecipe says that the change is to what a program runs, and not to the whole file.
 	ofRecipe bool
+}
+
+// CheckChangeRule is the rule under which a [CheckChange] needs approval.
+const CheckChangeRule = "check-change"
+
+// Objection asks for a person's approval of the change.
+func (c CheckChange) Objection() event.Objection {
+	return event.Objection{Rule: CheckChangeRule, Class: event.Tamper, Decision: event.NeedsApproval, Message: c.Text}
 }
 
 // CheckChanges lists what the request's change does to the checks, approved or
@@ -89,7 +99,7 @@ func (r *run) settingsChange(file checks.ChangedFile) CheckChange {
 }
 
 // digest is short enough to show, and too long to be matched on purpose.
-func digest(parts ...string) string { return checks.Hash([]byte(strings.Join(parts, "\x00")))[:32] }
+func digest(parts ...string) string { return checksum.Short(strings.Join(parts, "\x00"), 32) }
 
 // newComments returns the silencing comments of a file that its earlier content lacked.
 func (r *run) newComments(file checks.ChangedFile) (changes []CheckChange) {

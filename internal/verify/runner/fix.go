@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/gatepost/gatepost/checks"
@@ -164,19 +162,12 @@ func (p *editPlan) include(req Request) Request {
 
 // writeFile replaces a project file in one step, and keeps its mode and any link to it.
 func (r *run) writeFile(name string, content []byte) error {
-	target, mode := project.Resolve(r.abs(name)), os.FileMode(0o644)
+	target := project.Resolve(r.abs(name))
 	if _, inside := project.Name(project.Resolve(r.Env.Root), r.Env.Root, target); !inside {
 		return fmt.Errorf("%s is a link that leads out of the project, so it was not written", name)
 	}
-	if info, err := os.Stat(target); err == nil {
-		mode = info.Mode().Perm()
-	}
-	err := os.MkdirAll(filepath.Dir(target), 0o755)
-	if err == nil {
-		err = userdir.WriteFile(target, content)
-	}
-	if err != nil {
+	if err := userdir.Replace(target, content, 0o644, 0o755); err != nil {
 		return fmt.Errorf("write %s: %w", name, err)
 	}
-	return os.Chmod(target, mode)
+	return nil
 }

@@ -50,6 +50,5 @@ func (r *run) inputPaths() []string {
 			paths[i] = r.abs(name)
 		}
 	}
-	slices.Sort(paths)
-	return slices.Compact(paths)
+	return sorted(paths)
 }

@@ -36,8 +36,8 @@ func (r *run) findLinks() (found links) {
 // linked returns the name that a file has through a link, or "".
 func (l links) linked(name string) string {
 	for _, link := range l {
-		if rest, below := strings.CutPrefix(name+"/", link.target+"/"); below {
-			return strings.TrimSuffix(link.name+"/"+rest, "/")
+		if moved := rebase(name, link.target, link.name); moved != "" {
+			return moved
 		}
 	}
 	return ""
@@ -46,11 +46,20 @@ func (l links) linked(name string) string {
 // target returns the name of the file that a link leads to, or "".
 func (l links) target(name string) string {
 	for _, link := range l {
-		if rest, below := strings.CutPrefix(name+"/", link.name+"/"); below {
-			return strings.TrimSuffix(link.target+"/"+rest, "/")
+		if moved := rebase(name, link.name, link.target); moved != "" {
+			return moved
 		}
 	}
 	return ""
+}
+
+// rebase returns a name with to in place of the folder from, or "" if it does not lie there.
+func rebase(name, from, to string) string {
+	rest, below := strings.CutPrefix(name+"/", from+"/")
+	if !below {
+		return ""
+	}
+	return strings.TrimSuffix(to+"/"+rest, "/")
 }
 
 // addLinkedNames puts each changed file into the request under its linked name too.

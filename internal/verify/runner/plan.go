@@ -27,8 +27,8 @@ func (r *run) plan(ctx context.Context) (err error) {
 		if j.affectedBy != nil && r.Change != nil && len(r.Change.Outside) > 0 {
 			j.readsAnything = true
 		}
-		r.weighSettings(j)
-		r.weighRecipe(j)
+		r.guardSettings(j)
+		r.guardRecipe(j)
 		if err := r.widen(ctx, j); err != nil {
 			return err
 		}
@@ -112,9 +112,9 @@ func (j *job) runsOnDeletion() bool {
 	return j.Check.RunsOnDeletion != nil && j.Check.RunsOnDeletion(j.Options)
 }
 
-// weighSettings keeps a program from running on a script or settings whose change
+// guardSettings keeps a program from running on a script or settings whose change
 // is not approved. One that needs no files runs again when they have changed.
-func (r *run) weighSettings(j *job) {
+func (r *run) guardSettings(j *job) {
 	for _, name := range r.changedProgramSettings(j) {
 		isThisFile := func(c CheckChange) bool { return c.File == name && c.Line == 0 && !c.ofRecipe }
 		unapproved := slices.ContainsFunc(r.unapproved.changes, isThisFile)

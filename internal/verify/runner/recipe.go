@@ -47,8 +47,8 @@ func without(all, some []string) []string {
 	return slices.DeleteFunc(slices.Clone(all), func(step string) bool { return slices.Contains(some, step) })
 }
 
-// weighRecipe keeps a program from running on a recipe whose change is not approved.
-func (r *run) weighRecipe(j *job) {
+// guardRecipe keeps a program from running on a recipe whose change is not approved.
+func (r *run) guardRecipe(j *job) {
 	change, changed := r.recipeChange(j.CheckUse)
 	if !changed {
 		return

@@ -207,3 +207,6 @@ func (r Rules) affectedBy(use config.CheckUse) func(name string) bool {
 func rechecksOn(use config.CheckUse, name string) bool {
 	return use.Check.RecheckOn != nil && use.Check.RecheckOn(use.Options, name)
 }
+
+// SettingsGlobs returns the globs of the files for which [Rules.Settings] holds.
+func (r Rules) SettingsGlobs() []string { return r.settings().Artifact }

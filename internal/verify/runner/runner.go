@@ -151,7 +151,7 @@ func (r *run) verify(ctx context.Context) (Result, error) {
 
 	r.each((*job).runnable, func(j *job) { j.outcome = r.execute(ctx, j) })
 	r.addFilesRead()
-	if err := r.weighAge(ctx); err != nil {
+	if err := r.excuseOlder(ctx); err != nil {
 		return Result{}, err
 	}
 	r.dropUnconcerned()

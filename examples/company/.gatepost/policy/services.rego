@@ -15,8 +15,9 @@ objections contains objection.deny("service", -1, sprintf("the MCP server %q is 
 	not input.args.server in _servers
 }
 
-objections contains objection.deny("service", request.command, sprintf("the host %q is not listed", [request.host])) if {
+objections contains objection.deny("service", request.command, message) if {
 	some request in input.requests
 	not request.loopback
 	not request.host in _hosts
+	message := sprintf("the host %q is not listed", [request.host])
 }
