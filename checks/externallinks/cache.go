@@ -1,7 +1,6 @@
 package externallinks
 
 import (
-	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -9,6 +8,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/gatepost/gatepost/internal/base/checksum"
 	"github.com/gatepost/gatepost/internal/base/userdir"
 )
 
@@ -53,8 +53,7 @@ func (c *cache) read() map[string]int64 {
 
 // key keeps apart what was reached with private hosts allowed.
 func (c *cache) key(address string) string {
-	sum := sha256.Sum256(fmt.Appendf(nil, "%t %s", c.options.PrivateHosts, address))
-	return fmt.Sprintf("%x", sum[:16])
+	return checksum.Short(fmt.Sprintf("%t %s", c.options.PrivateHosts, address), 32)
 }
 
 func (c *cache) within(checked int64, limit time.Duration) bool {

@@ -72,7 +72,7 @@ func (c *checker) requestAll(ctx context.Context, addresses []string) []answer {
 func (c *checker) request(ctx context.Context, address string) answer {
 	last := answer{address: address, err: errOutOfTime}
 	for attempt := range maxAttempts {
-		if attempt > 0 && !sleep(ctx, c.guard.backoff<<(attempt-1)) {
+		if attempt > 0 && !waitInTime(ctx, c.guard.backoff<<(attempt-1)) {
 			break
 		}
 		response, err := c.follow(ctx, address) //nolint:bodyclose // RoundTrip has closed it.

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/gatepost/gatepost/internal/base/sleep"
 )
 
 const (
@@ -43,7 +45,7 @@ func (h *host) enter(ctx context.Context) error {
 		if err == nil && pause <= 0 {
 			return nil
 		}
-		if err == nil && (pause > maxPause || !sleep(ctx, pause)) {
+		if err == nil && (pause > maxPause || !waitInTime(ctx, pause)) {
 			err = errThrottled
 		}
 		if err != nil {
@@ -107,15 +109,10 @@ func retryAfter(header http.Header, now time.Time) (time.Duration, bool) {
 	return date.Sub(now), err == nil
 }
 
-// sleep waits, and reports false at once if ctx would end first.
-func sleep(ctx context.Context, pause time.Duration) bool {
+// waitInTime waits, and reports false at once if ctx would end first.
+func waitInTime(ctx context.Context, pause time.Duration) bool {
 	if deadline, ok := ctx.Deadline(); ok && time.Until(deadline) < pause {
 		return false
 	}
-	select {
-	case <-time.After(pause):
-		return true
-	case <-ctx.Done():
-		return false
-	}
+	return sleep.For(ctx, pause)
 }

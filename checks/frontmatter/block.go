@@ -3,12 +3,11 @@ package frontmatter
 import (
 	"bytes"
 	"fmt"
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/checks/page"
+	"github.com/gatepost/gatepost/internal/base/lazy"
 )
 
 // readable reports what keeps the block as a whole from being read, and
@@ -68,9 +67,7 @@ func syntaxHelp(format page.Format, line, message string) string {
 // searchLines is how far below the top a misplaced block is looked for.
 const searchLines = 60
 
-var hugoKeyLine = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?im)^(?:title|date|draft|slug|tags|weight|publishdate|layout) *[:=] *\S`)
-})
+var hugoKeyLine = lazy.Regexp(`(?im)^(?:title|date|draft|slug|tags|weight|publishdate|layout) *[:=] *\S`)
 
 // misplaced reports a block that is written as front matter but is part of the body.
 func (r review) misplaced() bool {
@@ -82,7 +79,7 @@ func (r review) misplaced() bool {
 		if r.blockAt(number, text) {
 			return r.reportMisplaced(number, before, text)
 		}
-		if len(before) == 0 && r.Front().Format == "" && hugoKeyLine().MatchString(line) &&
+		if len(before) == 0 && r.Front().Format == "" && hugoKeyLine.Get().MatchString(line) &&
 			r.blockAt(number-1, "---") && r.Hugo {
 			r.report(page.Pos{Line: 1}, checks.Finding{
 				Key: "misplaced",
@@ -113,8 +110,8 @@ func (r review) blockAt(number int, opening string) bool {
 	candidate := page.New(r.Name, append([]byte(delimiter+"\n"), below...))
 	block := candidate.Source[:candidate.BodyStart()]
 	// Between two rules, prose starts after an empty line and keys do not.
-	return len(bytes.TrimSpace(below[:min(len(below), 1)])) > 0 && hugoKeyLine().Match(block) &&
-		(candidate.Front().Fault == nil || len(hugoKeyLine().FindAll(block, 2)) == 2)
+	return len(bytes.TrimSpace(below[:min(len(below), 1)])) > 0 && hugoKeyLine.Get().Match(block) &&
+		(candidate.Front().Fault == nil || len(hugoKeyLine.Get().FindAll(block, 2)) == 2)
 }
 
 func (r review) reportMisplaced(number int, before []string, opening string) bool {

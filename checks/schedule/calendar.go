@@ -9,14 +9,14 @@ import (
 	"time"
 
 	"github.com/spf13/cast"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/checks/internal/loosedate"
 	"github.com/gatepost/gatepost/checks/page"
 	"github.com/gatepost/gatepost/checks/site"
+	"github.com/gatepost/gatepost/internal/base/fspath"
+	"github.com/gatepost/gatepost/internal/base/text"
 )
 
 const maxCalendarBytes = 8 << 20
@@ -44,9 +44,7 @@ func readCalendar(tree *checks.Tree, name string, order loosedate.Order) (*calen
 	if len(content) > maxCalendarBytes {
 		return nil, fmt.Errorf("%s: the calendar is larger than the limit of %d MiB", name, maxCalendarBytes>>20)
 	}
-	if content, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), content); err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
-	}
+	content = text.UTF8(content)
 	var rows []row
 	switch strings.ToLower(path.Ext(name)) {
 	case ".yaml", ".yml", ".json":
@@ -97,7 +95,7 @@ func pageKey(cell string) string {
 	if address, err := url.Parse(cell); err == nil && address.Host != "" {
 		cell = address.Path
 	}
-	key := path.Clean("/" + fold(strings.ReplaceAll(cell, `\`, "/")))
+	key := path.Clean("/" + fold(fspath.Slashed(cell)))
 	if page.IsContent(key) {
 		key = strings.TrimSuffix(key, path.Ext(key))
 	}
@@ -120,7 +118,7 @@ func (e entry) names() []string {
 		names = append(names, pageKey(cast.ToString(slug.Value)))
 	}
 	addEndings(path.Join(path.Dir(e.Name), e.Stem())) // A translation follows its original.
-	return append(names, pageKey(datedName().ReplaceAllString(e.BaseName(), "")))
+	return append(names, pageKey(datedName.Get().ReplaceAllString(e.BaseName(), "")))
 }
 
 func (c *calendar) rowsOf(e entry) []row {

@@ -1,18 +1,16 @@
 package schedule
 
 import (
-	"regexp"
-	"sync"
 	"time"
+
+	"github.com/gatepost/gatepost/internal/base/lazy"
 )
 
-var datedName = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^((?:19|20)\d\d-\d\d-\d\d)(?:\D+?|$)`)
-})
+var datedName = lazy.Regexp(`^((?:19|20)\d\d-\d\d-\d\d)(?:\D+?|$)`)
 
 // judgeFilename compares the page with the day that its name starts with.
 func judgeFilename(e entry) error {
-	match := datedName().FindStringSubmatch(e.BaseName())
+	match := datedName.Get().FindStringSubmatch(e.BaseName())
 	// Other generators take a missing date from the name without being told to.
 	if match == nil || !e.Hugo && !e.Date.IsSet() {
 		return nil

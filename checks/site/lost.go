@@ -16,7 +16,8 @@ import (
 func Lost(tree *checks.Tree) (lost []checks.Loss) {
 	configs := slices.DeleteFunc(slices.Clone(tree.Change.Files), func(file checks.ChangedFile) bool {
 		name := file.OldPath()
-		return file.Kind == checks.Added || !layout.IsConfig(path.Base(name)) && !strings.Contains(name, "config/_default/")
+		isConfig := layout.IsConfig(path.Base(name)) || strings.Contains(name, "config/_default/")
+		return file.Kind == checks.Added || !isConfig
 	})
 	if len(configs) == 0 {
 		return nil

@@ -2,7 +2,6 @@ package site
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"net"
@@ -13,6 +12,7 @@ import (
 	"time"
 
 	"github.com/gatepost/gatepost/checks"
+	"github.com/gatepost/gatepost/internal/base/checksum"
 	"github.com/gatepost/gatepost/internal/base/proc"
 	"github.com/gatepost/gatepost/internal/hugo/wire"
 )
@@ -69,8 +69,8 @@ func socketOf(options wire.Options) (string, error) {
 		return !strings.HasPrefix(name, "HUGO") && name != "CI"
 	})
 	slices.Sort(environment)
-	sum := sha256.Sum256(fmt.Append(nil, options, info.Size(), info.ModTime().UnixNano(), environment))
-	return filepath.Join(options.CacheDir, "hugo", "warm", fmt.Sprintf("%x", sum[:8])), nil
+	identity := fmt.Sprint(options, info.Size(), info.ModTime().UnixNano(), environment)
+	return filepath.Join(options.CacheDir, "hugo", "warm", checksum.Short(identity, 16)), nil
 }
 
 func detach(launch wire.Launch) error {

@@ -5,6 +5,8 @@ import (
 	"net/url"
 	"path"
 	"strings"
+
+	"github.com/gatepost/gatepost/internal/base/fspath"
 )
 
 // Host is a base URL and the files served under it.
@@ -119,7 +121,7 @@ func (x *Index) Resolve(base Target, link string) Target {
 	}
 	link, fragment, _ := strings.Cut(link, "#")
 	link, _, _ = strings.Cut(link, "?")
-	link = strings.ReplaceAll(link, `\`, "/")
+	link = fspath.Slashed(link)
 	target := Target{Host: base.Host, Fragment: Decode(fragment), RawFragment: fragment}
 
 	if protocol != "" || strings.HasPrefix(link, "//") {
