@@ -1,7 +1,9 @@
 package gate
 
 import (
+	"bytes"
 	"context"
+	"os"
 	"strings"
 	"time"
 
@@ -11,6 +13,9 @@ import (
 
 // changeTimeout bounds the policies' work on one changed file.
 const changeTimeout = 30 * time.Second
+
+// maxBinaryBytes is the size above which a file that is no text is judged by its name.
+const maxBinaryBytes = 8 << 20
 
 // Change is a change to one file that has already been made, as in a commit.
 type Change struct {
@@ -29,13 +34,23 @@ func (g *Gate) DecideChange(ctx context.Context, change Change, now time.Time) (
 		Kind: event.BeforeTool, Agent: "ci", Tool: event.Delete, Cwd: g.env.Root,
 		Args: map[string]any{"path": change.Path},
 	}
+	if len(change.After) > maxBinaryBytes && bytes.IndexByte(change.After, 0) >= 0 {
+		change.Before, change.After = nil, nil
+	}
 	if !change.Deleted {
 		e.Tool = event.Write
 		e.Args["content"], line = withoutOldCredentials(string(change.Before), string(change.After))
 	}
 	ctx, cancel := context.WithTimeout(ctx, changeTimeout)
 	defer cancel()
-	return g.Decide(ctx, e, Run{Now: now, Before: func(string) []byte { return change.Before }}), line
+	verdict = g.Decide(ctx, e, Run{Now: now, Before: func(string) []byte { return change.Before }})
+	if info, err := os.Lstat(change.Path); change.Deleted && err == nil && info.IsDir() {
+		// A folder has taken the file's place, and the gate has seen that folder on the disk.
+		verdict = verdict.Without(func(o event.Objection) bool {
+			return o.Class == event.Destructive && o.Decision == event.NeedsApproval
+		})
+	}
+	return verdict, line
 }
 
 func withoutOldCredentials(before, after string) (text string, firstNewLine int) {
