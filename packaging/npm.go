@@ -31,7 +31,9 @@ func (r release) writeNPM(dir string) error {
 		platforms[name] = r.Version
 		content, err := os.ReadFile(program.Path)
 		err = errors.Join(err, writeFile(filepath.Join(dir, name, program.Name), content, 0o755),
-			r.writeManifest(dir, name, map[string]any{"os": []string{system}, "cpu": []string{cpu}, "preferUnplugged": true}))
+			r.writeManifest(dir, name, map[string]any{
+				"os": []string{system}, "cpu": []string{cpu}, "preferUnplugged": true,
+			}))
 		if err != nil {
 			return err
 		}

@@ -8,6 +8,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/gatepost/gatepost/internal/base/text"
 	"github.com/gatepost/gatepost/internal/event"
 )
 
@@ -93,16 +94,14 @@ func (o Object) Line() string {
 
 // AsText returns text as it is, and any other decoded value as JSON.
 func AsText(value any) string {
-	if text, isText := value.(string); isText {
-		return text
+	if s, isText := value.(string); isText {
+		return s
 	}
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(value); err != nil {
+	var encoded strings.Builder
+	if err := text.JSONEncoder(&encoded, "").Encode(value); err != nil {
 		panic(err) // Replies are made of decoded JSON, strings and plain structs.
 	}
-	return strings.TrimSuffix(text.String(), "\n")
+	return strings.TrimSuffix(encoded.String(), "\n")
 }
 
 // Refusal is a reply that stops a tool call three times over: clients differ in

@@ -43,7 +43,8 @@ func seekApproval(
 		a.granted = "approved with --approved"
 	case req.Trigger.Approver != nil:
 		if login, err := req.Trigger.Approver(ctx, head, cfg.ApprovalOwner.GitHub); err != nil {
-			a.err = fmt.Errorf("cannot tell whether the change is approved: %w; the token needs pull-requests: read", err)
+			const advice = "the token needs pull-requests: read"
+			a.err = fmt.Errorf("cannot tell whether the change is approved: %w; %s", err, advice)
 		} else if login != "" {
 			a.granted = "approved by " + login
 		}

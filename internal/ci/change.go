@@ -94,8 +94,9 @@ func leftovers(ctx context.Context, repo *git.Repo, trigger Trigger) ([]string, 
 	if trigger.Kind == Local {
 		return nil, nil
 	}
-	output, err := repo.Run(ctx, "ls-files", "-z", "--others", "--exclude-standard")
-	return slices.Sorted(slices.Values(git.Fields(output))), err
+	names, err := repo.Untracked(ctx)
+	slices.Sort(names)
+	return names, err
 }
 
 // findRoot looks for the project as it is in the base. Otherwise a change could

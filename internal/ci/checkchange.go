@@ -7,9 +7,6 @@ import (
 	"github.com/gatepost/gatepost/internal/verify/runner"
 )
 
-// checkChangeRule is the rule under which a change to the checks needs approval.
-const checkChangeRule = "check-change"
-
 // objectToCheckChanges adds an objection for each change to the checks to the
 // answer for its file, and reports whether any was not there yet.
 func objectToCheckChanges(answers []event.Answered, changes []runner.CheckChange) (added bool) {
@@ -24,13 +21,11 @@ func objectToCheckChanges(answers []event.Answered, changes []runner.CheckChange
 		}
 		// The gate may have objected for the same reason.
 		if slices.ContainsFunc(verdict.Objections, func(o event.Objection) bool {
-			return o.Class == event.Tamper && (o.Rule != checkChangeRule || o.Message == change.Text)
+			return o.Class == event.Tamper && (o.Rule != runner.CheckChangeRule || o.Message == change.Text)
 		}) {
 			continue
 		}
-		verdict.Objections = append(verdict.Objections, event.Objection{
-			Rule: checkChangeRule, Class: event.Tamper, Decision: event.NeedsApproval, Message: change.Text,
-		})
+		verdict.Objections = append(verdict.Objections, change.Objection())
 		if verdict.Decision == event.Allow {
 			verdict.Decision, verdict.Reason = event.NeedsApproval, event.Tamper
 		}

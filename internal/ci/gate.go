@@ -23,11 +23,7 @@ import (
 // decide puts each changed file to the base's gate. Of the files outside the
 // project, only those that govern it are listed.
 func decide(
-	ctx context.Context,
-	c *change,
-	judge *gate.Gate,
-	governing []string,
-	now time.Time,
+	ctx context.Context, c *change, judge *gate.Gate, governing []string, now time.Time,
 ) ([]event.Answered, error) {
 	fork := c.repo.FS(c.fork)
 	answers := []event.Answered{}

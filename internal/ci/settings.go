@@ -98,7 +98,7 @@ func (s *settings) paths() (paths []string) {
 // managedPaths returns the files of managed settings, which a job may keep in its checkout.
 func (s *settings) managedPaths() (paths []string) {
 	for _, source := range s.config.Sources {
-		file := filepath.Join(project.Resolve(filepath.Dir(source.File)), filepath.Base(source.File))
+		file := project.ResolveFolders(source.File)
 		if name, err := filepath.Rel(s.root, file); source.Kind == config.Managed && err == nil {
 			paths = append(paths, filepath.ToSlash(name))
 		}

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gatepost/gatepost/internal/base/git"
 	"github.com/gatepost/gatepost/internal/ci/github"
 )
 
@@ -100,7 +101,7 @@ func onGitHub(job *github.Job) (Trigger, error) {
 	case job.EventName == "push" && !event.Deleted:
 		t.Kind = Push
 		if !event.Forced {
-			t.Base = unlessZero(event.Before)
+			t.Base = git.UnlessZero(event.Before)
 		}
 	}
 	return t, nil
@@ -114,7 +115,7 @@ func onGitLab() Trigger {
 	} else if os.Getenv("CI_PIPELINE_SOURCE") == "push" {
 		t.Kind = Branch
 		if t.hasLanded("refs/heads/"+os.Getenv("CI_COMMIT_BRANCH"), os.Getenv("CI_COMMIT_REF_PROTECTED") == "true") {
-			t.Kind, t.Base = Push, unlessZero(os.Getenv("CI_COMMIT_BEFORE_SHA"))
+			t.Kind, t.Base = Push, git.UnlessZero(os.Getenv("CI_COMMIT_BEFORE_SHA"))
 		}
 	}
 	return t
@@ -146,12 +147,4 @@ func onOrigin(branch string) string {
 		return ""
 	}
 	return originPrefix + branch
-}
-
-// unlessZero drops the id of zeros that stands for no commit.
-func unlessZero(commit string) string {
-	if strings.Trim(commit, "0") == "" {
-		return ""
-	}
-	return commit
 }

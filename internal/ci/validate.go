@@ -2,12 +2,11 @@ package ci
 
 import (
 	"context"
-	"regexp"
 	"strconv"
-	"sync"
 	"time"
 
 	"github.com/gatepost/gatepost/checks"
+	"github.com/gatepost/gatepost/internal/base/lazy"
 	"github.com/gatepost/gatepost/internal/base/project"
 	"github.com/gatepost/gatepost/internal/config"
 	"github.com/gatepost/gatepost/internal/gate/policytest"
@@ -31,12 +30,12 @@ func validate(ctx context.Context, root string, proposed *settings) step {
 	return testPolicies(ctx, root, proposed.config)
 }
 
-var located = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)^([^:\n]+):(\d+): (.*)`) })
+var located = lazy.Regexp(`(?s)^([^:\n]+):(\d+): (.*)`)
 
 // settingsFault makes a finding of an error, which usually starts with file:line.
 func settingsFault(err error) checks.Finding {
 	finding := checks.Finding{Severity: checks.Error, File: project.ConfigFile, Message: err.Error()}
-	if parts := located().FindStringSubmatch(finding.Message); parts != nil {
+	if parts := located.Get().FindStringSubmatch(finding.Message); parts != nil {
 		finding.File, finding.Message = parts[1], parts[3]
 		finding.Line, _ = strconv.Atoi(parts[2])
 	}

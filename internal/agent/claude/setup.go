@@ -90,7 +90,8 @@ func problems(_ context.Context, target agent.Target, _ agent.File) []agent.Prob
 		locked := agent.ReadSetting(file, "strictPluginOnlyCustomization")
 		if kinds, _ := locked.([]any); locked == true || slices.Contains(kinds, any("hooks")) {
 			found = append(found, agent.Problem{
-				Text: "strictPluginOnlyCustomization in " + file + " switches these hooks off", Fix: agent.AskAdministrator,
+				Text: "strictPluginOnlyCustomization in " + file + " switches these hooks off",
+				Fix:  agent.AskAdministrator,
 			})
 		}
 	}

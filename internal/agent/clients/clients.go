@@ -23,15 +23,8 @@ import (
 // All returns every client. The first that recognises a payload is its sender.
 func All() []*agent.Client {
 	return []*agent.Client{
-		generic.Client,
-		cursor.Client,
-		gemini.Client,
-		vscode.Client,
-		copilot.Client,
-		codex.Client,
-		opencode.Client,
-		openclaw.Client,
-		claude.Client,
+		generic.Client, cursor.Client, gemini.Client, vscode.Client, copilot.Client, codex.Client, opencode.Client,
+		openclaw.Client, claude.Client,
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/gatepost/gatepost/internal/agent"
+	"github.com/gatepost/gatepost/internal/base/text"
 	"github.com/gatepost/gatepost/internal/event"
 )
 
@@ -28,7 +29,7 @@ const (
 func (f Format) handler(client *agent.Client, target agent.Target, known agent.Event) Handler {
 	arguments := " " + strings.Join(target.HookArguments(client.Name, known.Name), " ")
 	program := filepath.ToSlash(target.Program)
-	run, runInPowerShell := agent.ShellQuote(program)+arguments, "& "+powerShellQuote(program)+arguments
+	run, runInPowerShell := text.ShellQuote(program)+arguments, "& "+powerShellQuote(program)+arguments
 
 	handler := Handler{Event: known, Timeout: timeout(known.Kind), POSIX: run + " || true"}
 	inPowerShell := func(run string) string { return "try { " + run + " } catch { }; exit 0" }
@@ -64,11 +65,12 @@ func (f Format) handler(client *agent.Client, target agent.Target, known agent.E
 // refusal returns the commands that give the reason in each shell.
 func (f Format) refusal(client *agent.Client, known agent.Event, reason string) (posix, powerShell string) {
 	if !f.NeedsJSON {
-		return "echo " + agent.ShellQuote(reason) + " >&2", "[Console]::Error.WriteLine(" + powerShellQuote(reason) + ")"
+		return "echo " + text.ShellQuote(reason) + " >&2",
+			"[Console]::Error.WriteLine(" + powerShellQuote(reason) + ")"
 	}
 	call := agent.Call{Kind: known.Kind, Native: known.Name}
 	reply := strings.TrimSpace(client.Reply(call, agent.Answer{Deny: reason}).Stdout)
-	return "echo " + agent.ShellQuote(reply), powerShellQuote(reply)
+	return "echo " + text.ShellQuote(reply), powerShellQuote(reply)
 }
 
 // inEitherShell returns one line that runs the first command in a POSIX shell and

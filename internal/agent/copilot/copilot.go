@@ -38,7 +38,10 @@ var Client = &agent.Client{
 		{Name: "UserPromptSubmit", Kind: event.PromptSubmit, Context: true, NotInstalled: true},
 		{Name: "PreToolUse", Kind: event.BeforeTool, Ask: true, NotInstalled: true},
 		{Name: "PostToolUse", Kind: event.AfterTool, Context: true, Outcome: event.CallSucceeded, NotInstalled: true},
-		{Name: "PostToolUseFailure", Kind: event.AfterTool, Context: true, Outcome: event.CallFailed, NotInstalled: true},
+		{
+			Name: "PostToolUseFailure", Kind: event.AfterTool, Context: true, Outcome: event.CallFailed,
+			NotInstalled: true,
+		},
 		{Name: "PreCompact", Kind: event.BeforeCompact, NotInstalled: true},
 		{Name: "SubagentStart", Kind: event.SubagentStart, Context: true, NotInstalled: true},
 		{Name: "SubagentStop", Kind: event.SubagentStop, NotInstalled: true},

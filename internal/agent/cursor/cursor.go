@@ -60,7 +60,8 @@ func read(call *agent.Call) (err error) {
 		call.Root, call.Dirs = call.Dirs[0], call.Dirs[1:]
 	}
 	call.Cwd = cmp.Or(agent.LocalPath(payload.Text("cwd")), call.Root)
-	if stops := call.Kind == event.TurnStop || call.Kind == event.SubagentStop; stops && payload["status"] == "aborted" {
+	stops := call.Kind == event.TurnStop || call.Kind == event.SubagentStop
+	if stops && payload["status"] == "aborted" {
 		call.Kind = "" // The person stopped the agent, which must not be sent back.
 	}
 	if call.HasTool() {

@@ -42,7 +42,8 @@ func managedFile(target agent.Target) string {
 }
 
 func files(client *agent.Client, target agent.Target) []agent.File {
-	format := commandhook.Format{Item: item, Rejects: []jsonedit.Extension{jsonedit.ByteOrderMark, jsonedit.LooseSyntax}}
+	rejects := []jsonedit.Extension{jsonedit.ByteOrderMark, jsonedit.LooseSyntax}
+	format := commandhook.Format{Item: item, Rejects: rejects}
 	return []agent.File{format.File(client, target, target.Path(settingsFile, userSettings(target)))}
 }
 
@@ -65,14 +66,16 @@ func problems(_ context.Context, target agent.Target, _ agent.File) []agent.Prob
 		for _, name := range agent.Object(config).Texts("disabled") {
 			if strings.HasPrefix(name, namePrefix) {
 				found = append(found, agent.Problem{
-					Text: fmt.Sprintf("hooksConfig.disabled in %s lists %s", file, name), Fix: "remove it from that list",
+					Text: fmt.Sprintf("hooksConfig.disabled in %s lists %s", file, name),
+					Fix:  "remove it from that list",
 				})
 			}
 		}
 	}
 	if open := writableByOthers(files[0]); target.Scope == agent.Managed && target.OS != "windows" && open != "" {
 		found = append(found, agent.Problem{
-			Text: "Gemini ignores its system settings, because others may write to " + open, Fix: "run chmod go-w on it",
+			Text: "Gemini ignores its system settings, because others may write to " + open,
+			Fix:  "run chmod go-w on it",
 		})
 	}
 	if target.InProject() && !trusted(target) {

@@ -56,7 +56,8 @@ func read(call *agent.Call) (err error) {
 	call.SubagentID = payload.Text("subagent_id")
 	call.Subagent = call.SubagentID != ""
 	call.Output = payload["output"]
-	if outcome := event.Outcome(payload.Text("outcome")); outcome == event.CallSucceeded || outcome == event.CallFailed {
+	outcome := event.Outcome(payload.Text("outcome"))
+	if outcome == event.CallSucceeded || outcome == event.CallFailed {
 		call.Outcome = outcome
 	}
 	if call.HasTool() {

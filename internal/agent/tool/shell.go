@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/gatepost/gatepost/internal/agent"
+	"github.com/gatepost/gatepost/internal/base/text"
 	"github.com/gatepost/gatepost/internal/event"
 )
 
@@ -60,5 +61,5 @@ func (u *Use) Node(code string) []event.Event {
 	if !bare {
 		script = u.Required(code)
 	}
-	return one(event.Shell, agent.Object{"command": "node -e " + agent.ShellQuote(script)})
+	return one(event.Shell, agent.Object{"command": "node -e " + text.ShellQuote(script)})
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/gatepost/gatepost/internal/agent"
 	"github.com/gatepost/gatepost/internal/agent/tool"
+	"github.com/gatepost/gatepost/internal/base/text"
 	"github.com/gatepost/gatepost/internal/event"
 )
 
@@ -32,7 +33,7 @@ func lookUp(use *tool.Use) []event.Event {
 	case "create_file":
 		return use.Write("filePath", "content")
 	case "create_directory":
-		return use.Typed("mkdir -p " + agent.ShellQuote(agent.LocalPath(use.Required("dirPath"))))
+		return use.Typed("mkdir -p " + text.ShellQuote(agent.LocalPath(use.Required("dirPath"))))
 	case "replace_string_in_file":
 		return replace(use)
 	case "multi_replace_string_in_file":

@@ -11,6 +11,8 @@ import (
 	"net/http"
 	"strings"
 	"time"
+
+	"github.com/gatepost/gatepost/internal/base/sleep"
 )
 
 const (
@@ -61,7 +63,8 @@ func list[T any](ctx context.Context, c *Client, address string) ([]T, error) {
 		if err != nil {
 			return nil, err
 		}
-		if all, address = append(all, page...), nextPage(header); address == "" {
+		all = append(all, page...)
+		if address = nextPage(header); address == "" {
 			return all, nil
 		}
 		if !strings.HasPrefix(address, c.URL+"/") {
@@ -90,10 +93,8 @@ func (c *Client) call(ctx context.Context, method, address string, body, into an
 		if code := statusOf(err); method != http.MethodGet || 0 < code && code < 500 || attempt == attempts {
 			return nil, fmt.Errorf("%s %s: %w", method, strings.TrimPrefix(address, c.URL), err)
 		}
-		select {
-		case <-ctx.Done():
+		if !sleep.For(ctx, time.Duration(attempt*attempt)*250*time.Millisecond) {
 			return nil, ctx.Err()
-		case <-time.After(time.Duration(attempt*attempt) * 250 * time.Millisecond):
 		}
 	}
 }

@@ -2,11 +2,11 @@ package github
 
 import (
 	"context"
-	"crypto/sha256"
-	"fmt"
 	"net/http"
 	"strings"
 	"time"
+
+	"github.com/gatepost/gatepost/internal/base/checksum"
 )
 
 // commentMark opens every comment that gatepost writes.
@@ -30,7 +30,7 @@ func (c *Client) comments(ctx context.Context, number int) ([]comment, error) {
 // Comment keeps one comment per key on a pull request: it replaces the text of
 // the one that it wrote before, or else writes one.
 func (c *Client) Comment(ctx context.Context, number int, key, markdown string) error {
-	mark := fmt.Sprintf("%s%.6x -->\n", commentMark, sha256.Sum256([]byte(key)))
+	mark := commentMark + checksum.Short(key, 12) + " -->\n"
 	comments, err := c.comments(ctx, number)
 	if err != nil {
 		return err

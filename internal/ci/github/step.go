@@ -2,12 +2,13 @@ package github
 
 import (
 	"crypto/rand"
-	"errors"
 	"fmt"
 	"maps"
 	"os"
 	"slices"
 	"strings"
+
+	"github.com/gatepost/gatepost/internal/base/userdir"
 )
 
 // MaxSummaryBytes is the most that a step may write to its summary. Beyond it
@@ -41,10 +42,5 @@ func appendTo(name, content string) error {
 	if name == "" {
 		return nil
 	}
-	file, err := os.OpenFile(name, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o644)
-	if err != nil {
-		return err
-	}
-	_, err = file.WriteString(content)
-	return errors.Join(err, file.Close())
+	return userdir.Append(name, []byte(content), 0o644)
 }

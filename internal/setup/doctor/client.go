@@ -2,18 +2,10 @@ package doctor
 
 import (
 	"context"
-	"fmt"
-	"os"
-	"os/exec"
-	"regexp"
-	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/internal/agent"
-	"github.com/gatepost/gatepost/internal/base/proc"
 	"github.com/gatepost/gatepost/internal/setup/install"
 )
 
@@ -47,7 +39,8 @@ func examineClient(
 func skippedInSubfolders(client *agent.Client, target agent.Target) Finding {
 	finding := Finding{
 		Level: Warn, Message: "skips the project's shared hooks when it is started in a subfolder",
-		Fix: "run gatepost init --agent " + client.Name + " in a subfolder, for hooks of your own that apply in all of them",
+		Fix: "run gatepost init --agent " + client.Name + " in a subfolder, " +
+			"for hooks of your own that apply in all of them",
 	}
 	if target.InSubfolder {
 		finding.Level = Fail
@@ -55,54 +48,9 @@ func skippedInSubfolders(client *agent.Client, target agent.Target) Finding {
 	return finding
 }
 
-// examineVersion asks the client for its version, which is empty if it does not say.
-func examineVersion(ctx context.Context, client *agent.Client) (string, Finding) {
-	program, tested := client.Setup.Program, client.Setup.Tested
-	if tested == nil {
-		return "", Finding{
-			Level: Warn, Message: "gatepost is not tested in this client, so only its own side of the hooks was tried",
-			Fix: "have the agent run git push once, and see that it is stopped",
-		}
-	}
-	if _, err := exec.LookPath(program); err != nil {
-		return "", Finding{
-			Level: Warn, Message: program + " is not on PATH, so it is not known to run the hooks",
-			Fix: "put it on PATH and run doctor again",
-		}
-	}
-	ctx, cancel := context.WithTimeout(ctx, clientTimeout)
-	defer cancel()
-	result, _ := proc.Run(ctx, proc.Spec{Argv: []string{program, "--version"}, Dir: os.TempDir()})
-	version := regexp.MustCompile(`\d+\.\d+\.\d+`).FindString(string(result.Stdout))
-	known := "gatepost is tested with " + strings.Join(tested, " and ")
-	use := "use one of those versions or a later one of the same series, or a newer gatepost"
-	switch {
-	case version == "":
-		return "", Finding{Level: Warn, Message: program + " --version gave no version; " + known, Fix: use}
-	case !slices.ContainsFunc(tested, func(tested string) bool { return follows(version, tested) }):
-		message := fmt.Sprintf("version %s is not supported; %s", version, known)
-		return version, Finding{Level: Warn, Message: message, Fix: use}
-	}
-	return version, Finding{Level: OK, Message: fmt.Sprintf("version %s is supported; %s", version, known)}
-}
-
-// follows reports whether a version is the tested one or a later one with the same
-// first number. A first number that is a year may rise too.
-func follows(version, tested string) bool {
-	have, want := numbers(version), numbers(tested)
-	return slices.Compare(have, want) >= 0 && (have[0] == want[0] || want[0] > 2000)
-}
-
-func numbers(version string) (parts []int) {
-	for part := range strings.SplitSeq(version, ".") {
-		number, _ := strconv.Atoi(part)
-		parts = append(parts, number)
-	}
-	return parts
-}
-
 func examineHooks(
-	ctx context.Context, client *agent.Client, version string, installation install.Installation, catalog []*checks.Check,
+	ctx context.Context, client *agent.Client, version string, installation install.Installation,
+	catalog []*checks.Check,
 ) []Finding {
 	target := installation.Target
 	where := install.Display(target, installation.File.Path) + ": "
@@ -136,8 +84,9 @@ func examineHooks(
 		findings = append(findings, finding)
 	}
 	canaries := sendCanaries(ctx, client, installation, reinstall, catalog)
-	if canaries.Message = where + canaries.Message; canaries.Level == OK && Failed(findings) {
-		return findings // That the command works is no comfort if the client does not run it.
+	canaries.Message = where + canaries.Message
+	if canaries.Level == OK && Failed(findings) {
+		return findings // A command that works does not matter if the client does not run it.
 	}
 	return append([]Finding{canaries}, findings...)
 }

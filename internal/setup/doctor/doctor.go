@@ -48,7 +48,8 @@ func Examine(ctx context.Context, target agent.Target, chosen []*agent.Client, c
 		// Where two clients run the same hooks, those hooks do not show which is in use.
 		candidates = slices.DeleteFunc(clients.Installable(), func(client *agent.Client) bool {
 			sharesHooks := func(used *agent.Client) bool { return used.Owner() == client }
-			return !slices.Contains(chosen, client) && (client != client.Owner() || slices.ContainsFunc(chosen, sharesHooks))
+			return !slices.Contains(chosen, client) &&
+				(client != client.Owner() || slices.ContainsFunc(chosen, sharesHooks))
 		})
 	}
 	installed := false

@@ -8,6 +8,8 @@ import (
 	"slices"
 
 	"github.com/gatepost/gatepost/internal/agent"
+	"github.com/gatepost/gatepost/internal/base/fspath"
+	"github.com/gatepost/gatepost/internal/base/text"
 	"github.com/gatepost/gatepost/internal/base/version"
 )
 
@@ -25,17 +27,17 @@ func (p *Plan) addCloudSetup(chosen []*agent.Client) error {
 	release := "https://github.com/OWNER/gatepost/releases/latest/download"
 	if version.Repository != "" {
 		release = "https://github.com/" + version.Repository + "/releases/download/v" + version.Version
-	} else if !exists(script) {
+	} else if !fspath.Exists(script) {
 		p.step("for agents in the cloud, replace OWNER in %s with the account that hosts gatepost", p.Display(script))
 	}
-	if version.Repository != "" || !exists(script) {
+	if version.Repository != "" || !fspath.Exists(script) {
 		content := bytes.Replace(cloudScript, []byte(":-RELEASE"), []byte(":-"+release), 1)
 		if err := p.putFile(script, content, agent.Shared, "installs gatepost for agents in the cloud"); err != nil {
 			return err
 		}
 	}
-	dir, _ := relative(p.repo.top, p.target.Root)
-	command := "sh " + agent.ShellQuote(path.Join(dir, agent.CloudScript))
+	dir, _ := fspath.Relative(p.repo.top, p.target.Root)
+	command := "sh " + text.ShellQuote(path.Join(dir, agent.CloudScript))
 	for _, client := range inCloud {
 		if client.Setup.CloudFile == nil {
 			continue

@@ -6,6 +6,7 @@ import (
 
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/internal/agent"
+	"github.com/gatepost/gatepost/internal/base/fspath"
 	"github.com/gatepost/gatepost/internal/base/project"
 	"github.com/gatepost/gatepost/internal/base/userdir"
 	"github.com/gatepost/gatepost/internal/base/version"
@@ -55,9 +56,9 @@ func (p *Plan) importContext(request Request, found agent.Import, path string, c
 		p.note("%s is not imported: %s", found.Source, skipped)
 	}
 	for i, entry := range found.Entries {
-		if name, inside := relative(filepath.Dir(path), entry.ContentFile); inside {
+		if name, inside := fspath.Relative(filepath.Dir(path), entry.ContentFile); inside {
 			found.Entries[i].ContentFile = name
-		} else if name, inside := relative(p.target.Home, entry.ContentFile); inside {
+		} else if name, inside := fspath.Relative(p.target.Home, entry.ContentFile); inside {
 			found.Entries[i].ContentFile = "~/" + name
 		}
 	}
@@ -96,14 +97,14 @@ func (p *Plan) addSchema(configuration []byte, catalog []*checks.Check) error {
 
 func (p *Plan) addWorkflow() error {
 	path := filepath.Join(p.repo.top, ".github", "workflows", "gatepost.yml")
-	if exists(path) {
+	if fspath.Exists(path) {
 		p.note("%s is there already and is kept", p.Display(path))
 		return nil
 	}
 	if version.Repository == "" {
 		p.step("in %s, replace OWNER with the account that hosts gatepost", p.Display(path))
 	}
-	dir, _ := relative(p.repo.top, p.target.Root)
+	dir, _ := fspath.Relative(p.repo.top, p.target.Root)
 	return p.putFile(path, github.Workflow(dir), agent.Shared, "checks pull requests")
 }
 

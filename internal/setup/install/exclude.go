@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/gatepost/gatepost/internal/agent"
+	"github.com/gatepost/gatepost/internal/base/fspath"
 	"github.com/gatepost/gatepost/internal/base/git"
 	"github.com/gatepost/gatepost/internal/base/project"
 )
@@ -65,14 +66,15 @@ func (p *Plan) tracked(path string) bool {
 
 // hide keeps a file that is in the journal out of git, or stops doing so.
 func (p *Plan) hide(path string, hidden bool) {
-	name, inside := relative(p.repo.top, project.Resolve(path))
+	name, inside := fspath.Relative(p.repo.top, project.Resolve(path))
 	if !inside || p.repo.excludeFile == "" {
 		return
 	}
 	pattern := "/" + strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "\n", "?").Replace(name)
 	p.repo.hidden[pattern] = hidden
 	entry := p.journal[path]
-	if entry.Exclusion = (exclusion{}); hidden {
+	entry.Exclusion = exclusion{}
+	if hidden {
 		entry.Exclusion = exclusion{p.repo.excludeFile, pattern}
 	}
 	p.journal[path] = entry
@@ -103,7 +105,8 @@ func (p *Plan) updateExcludes() error {
 		}
 	}
 	slices.Sort(patterns)
-	if block = ""; len(patterns) > 0 {
+	block = ""
+	if len(patterns) > 0 {
 		block = excludeStart + strings.Join(slices.Compact(patterns), "\n") + "\n" + excludeEnd
 	}
 	if after := head + block + tail; after != string(current) {

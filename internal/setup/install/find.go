@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/gatepost/gatepost/internal/agent"
+	"github.com/gatepost/gatepost/internal/base/checksum"
 )
 
 // Installation is one client's hooks in one scope.
@@ -23,8 +24,9 @@ type Installation struct {
 func Find(client *agent.Client, target agent.Target) (found []Installation) {
 	journal, _ := readJournal() // It only adds what an earlier init did.
 	for _, scope := range append(agent.Scopes(), agent.Managed) {
-		scoped := within(target, scope)
-		if scope == agent.Personal && client.Setup.FollowsWorktrees && target.MainRoot != "" && !present(client, scoped) {
+		scoped := inScope(target, scope)
+		inheritsHooks := scope == agent.Personal && client.Setup.FollowsWorktrees && target.MainRoot != ""
+		if inheritsHooks && !present(client, scoped) {
 			scoped.Root = target.MainRoot
 		}
 		if client.Setup.UserOnly && scope != agent.User || client.Files(scoped) == nil || !present(client, scoped) {
@@ -37,7 +39,7 @@ func Find(client *agent.Client, target agent.Target) (found []Installation) {
 		}
 		installation := Installation{Target: scoped, File: client.Files(scoped)[0], Intact: intact(client, scoped)}
 		content, _ := readFile(path)
-		installation.Outdated = !installation.Intact && journal[path].Written == hash(content) &&
+		installation.Outdated = !installation.Intact && journal[path].Written == checksum.Of(content) &&
 			!upToDate(installation.File, client, scoped)
 		found = append(found, installation)
 	}

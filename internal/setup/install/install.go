@@ -15,6 +15,7 @@ import (
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/internal/agent"
 	"github.com/gatepost/gatepost/internal/agent/clients"
+	"github.com/gatepost/gatepost/internal/base/fspath"
 	"github.com/gatepost/gatepost/internal/base/project"
 )
 
@@ -57,8 +58,8 @@ func NewTarget(ctx context.Context, dir string, scope agent.Scope) (agent.Target
 func Detect(target agent.Target) (found []*agent.Client) {
 	for _, client := range clients.Installable() {
 		_, err := exec.LookPath(client.Setup.Program)
-		folder := client.Setup.Folder
-		if err == nil || exists(filepath.Join(target.Root, folder)) || exists(filepath.Join(target.Home, folder)) {
+		hasFolder := func(dir string) bool { return fspath.Exists(filepath.Join(dir, client.Setup.Folder)) }
+		if err == nil || hasFolder(target.Root) || hasFolder(target.Home) {
 			found = append(found, client)
 		}
 	}
@@ -131,13 +132,14 @@ func (p *Plan) hook(client *agent.Client) error {
 // targetFor chooses where a client's hooks go. That is where the person asked,
 // unless the project shares its own or personal ones cannot be kept out of git.
 func (p *Plan) targetFor(client *agent.Client) agent.Target {
-	wanted := within(p.target, p.target.Scope)
-	shared, user := within(p.target, agent.Shared), within(p.target, agent.User)
+	wanted := inScope(p.target, p.target.Scope)
+	shared, user := inScope(p.target, agent.Shared), inScope(p.target, agent.User)
 	path := client.Files(wanted)[0].Path
 	switch {
 	case wanted.Scope == agent.User:
 	case client.Setup.UserOnly:
-		p.note("%s has no hooks for one project, so these are yours alone and apply in all its workspaces", client.Title)
+		p.note("%s has no hooks for one project, so these are yours alone and apply in all its workspaces",
+			client.Title)
 		return user
 	case wanted.Scope == agent.Shared:
 	case intact(client, shared) && (!client.Setup.SharedNeedsTop || !wanted.InSubfolder):
@@ -151,15 +153,11 @@ func (p *Plan) targetFor(client *agent.Client) agent.Target {
 	return wanted
 }
 
-// within returns the target for another scope.
-func within(target agent.Target, scope agent.Scope) agent.Target {
-	if target.Scope = scope; scope == agent.Shared {
+// inScope returns the target for another scope.
+func inScope(target agent.Target, scope agent.Scope) agent.Target {
+	target.Scope = scope
+	if scope == agent.Shared {
 		target.Program = programName
 	}
 	return target
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }

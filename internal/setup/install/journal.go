@@ -1,15 +1,15 @@
 package install
 
 import (
-	"crypto/sha256"
 	"errors"
-	"fmt"
 	"io/fs"
 	"path/filepath"
 	"slices"
 
 	"github.com/aymanbagabas/go-udiff"
 
+	"github.com/gatepost/gatepost/internal/base/checksum"
+	"github.com/gatepost/gatepost/internal/base/fspath"
 	"github.com/gatepost/gatepost/internal/base/store"
 )
 
@@ -58,7 +58,7 @@ func (j journal) write() error {
 // init left it, and otherwise with the part taken out and later edits kept.
 func (e entry) restore(part part, current []byte) ([]byte, error) {
 	switch {
-	case current == nil || e.Written != hash(current):
+	case current == nil || e.Written != checksum.Of(current):
 		return part.removeFrom(current)
 	case e.Created:
 		return nil, nil
@@ -71,15 +71,11 @@ func (e *entry) remember(owner string, original, written []byte) {
 	if !slices.Contains(e.Owners, owner) {
 		e.Owners = append(e.Owners, owner)
 	}
-	e.Written, e.Created, e.Reverse = hash(written), original == nil, nil
+	e.Written, e.Created, e.Reverse = checksum.Of(written), original == nil, nil
 	if original != nil {
 		e.Reverse = udiff.Strings(string(written), string(original))
 	}
 	if e.Within == "" {
-		for e.Within = filepath.Dir(e.file.Path); !exists(e.Within) && e.Within != filepath.Dir(e.Within); {
-			e.Within = filepath.Dir(e.Within)
-		}
+		e.Within, _ = fspath.Nearest(filepath.Dir(e.file.Path), ".")
 	}
 }
-
-func hash(content []byte) string { return fmt.Sprintf("%x", sha256.Sum256(content)) }

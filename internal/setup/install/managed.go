@@ -7,7 +7,7 @@ import (
 // Managed returns the file with which an administrator installs a client's hooks
 // for everyone on a machine. It is not ok if the client has no such file.
 func Managed(client *agent.Client, target agent.Target) (path string, content []byte, ok bool) {
-	target = within(target, agent.Managed)
+	target = inScope(target, agent.Managed)
 	files := client.Files(target)
 	if files == nil {
 		return "", nil, false

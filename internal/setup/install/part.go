@@ -164,7 +164,8 @@ func (p part) removeFrom(current []byte) ([]byte, error) {
 	if bytes.Equal(rest, unchanged) {
 		return current, nil
 	}
-	if p.unset(document, true); string(bytes.TrimSpace(document.Bytes())) == "{}" {
+	p.unset(document, true)
+	if string(bytes.TrimSpace(document.Bytes())) == "{}" {
 		return nil, nil
 	}
 	return rest, nil

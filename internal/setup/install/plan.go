@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/gatepost/gatepost/internal/agent"
+	"github.com/gatepost/gatepost/internal/base/fspath"
 	"github.com/gatepost/gatepost/internal/base/project"
 	"github.com/gatepost/gatepost/internal/base/userdir"
 	"github.com/gatepost/gatepost/internal/session/trust"
@@ -111,7 +112,7 @@ func (p *Plan) owner() string {
 // inProject reports whether writing to path stays within the project's
 // working tree. A cloned repository's links must not aim init at other files.
 func (p *Plan) inProject(path string) bool {
-	name, inside := relative(p.repo.top, project.Resolve(path))
+	name, inside := fspath.Relative(p.repo.top, project.Resolve(path))
 	return inside && !slices.Contains(strings.Split(strings.ToLower(name), "/"), ".git")
 }
 
@@ -120,18 +121,13 @@ func (p *Plan) Display(path string) string { return Display(p.target, path) }
 
 // Display returns a path relative to the target's project, or else to its home folder.
 func Display(target agent.Target, path string) string {
-	if name, inside := relative(target.Root, path); inside && target.Root != target.Home {
+	if name, inside := fspath.Relative(target.Root, path); inside && target.Root != target.Home {
 		return name
 	}
-	if name, inside := relative(target.Home, path); inside {
+	if name, inside := fspath.Relative(target.Home, path); inside {
 		return "~/" + name
 	}
 	return path
-}
-
-func relative(dir, path string) (name string, inside bool) {
-	name, err := filepath.Rel(dir, path)
-	return filepath.ToSlash(name), err == nil && filepath.IsLocal(name)
 }
 
 // Apply carries out the plan. Trust passes to a gatepost.yaml that it writes only
@@ -166,16 +162,7 @@ func (c Change) write() error {
 	if c.executable {
 		mode |= 0o100
 	}
-	if info, err := os.Stat(path); err == nil {
-		mode = info.Mode().Perm()
-	}
-	if err := os.MkdirAll(filepath.Dir(path), dirMode); err != nil {
-		return err
-	}
-	if err := userdir.WriteFile(path, c.After); err != nil {
-		return err
-	}
-	return os.Chmod(path, mode)
+	return userdir.Replace(path, c.After, mode, dirMode)
 }
 
 // readFile returns nil only for a file that does not exist.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/gatepost/gatepost/internal/agent"
 	"github.com/gatepost/gatepost/internal/agent/clients"
+	"github.com/gatepost/gatepost/internal/base/checksum"
 )
 
 // Undo plans the removal of what init did for the project, or for the person if
@@ -45,11 +46,12 @@ func Undo(ctx context.Context, request Request) (*Plan, error) {
 func (p *Plan) unhook(client *agent.Client) error {
 	done := map[string]bool{}
 	for _, scope := range agent.Scopes() {
-		target := within(p.target, scope)
+		target := inScope(p.target, scope)
 		asked := scope == p.target.Scope && (scope == agent.User || !client.Setup.UserOnly) && present(client, target)
 		for _, file := range client.Files(target) {
 			owned := slices.Contains(p.journal[file.Path].Owners, p.owner())
-			mayChange := scope == agent.User || p.inProject(file.Path) && (scope == agent.Shared || !p.tracked(file.Path))
+			mayChange := scope == agent.User ||
+				p.inProject(file.Path) && (scope == agent.Shared || !p.tracked(file.Path))
 			if done[file.Path] || !owned && (!asked || !mayChange) {
 				continue
 			}
@@ -84,7 +86,7 @@ func (p *Plan) take(part part) error {
 	if err != nil {
 		return p.failed(path, err)
 	}
-	if part.Client == "" && current != nil && entry.Written != hash(current) {
+	if part.Client == "" && current != nil && entry.Written != checksum.Of(current) {
 		p.note("%s stays, as it was edited after init wrote it", p.Display(path))
 	}
 	p.hide(path, false)

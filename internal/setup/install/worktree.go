@@ -9,8 +9,10 @@ import (
 
 	"github.com/gatepost/gatepost/internal/agent"
 	"github.com/gatepost/gatepost/internal/agent/clients"
+	"github.com/gatepost/gatepost/internal/base/fspath"
 	"github.com/gatepost/gatepost/internal/base/git"
 	"github.com/gatepost/gatepost/internal/base/project"
+	"github.com/gatepost/gatepost/internal/base/text"
 )
 
 // mainRoot returns the counterpart of root in the main worktree, or "" if root is not in another one.
@@ -34,14 +36,14 @@ func mainRoot(ctx context.Context, root string) string {
 // hooks, which git does not carry there. Someone else's git hook is left alone.
 func (p *Plan) followWorktrees(chosen []*agent.Client) error {
 	needed := slices.ContainsFunc(chosen, func(client *agent.Client) bool {
-		personal := p.journal[client.Files(within(p.target, agent.Personal))[0].Path].Scope == agent.Personal
+		personal := p.journal[client.Files(inScope(p.target, agent.Personal))[0].Path].Scope == agent.Personal
 		return personal && !client.Setup.FollowsWorktrees
 	})
 	if !needed || p.repo.hooksDir == "" || p.target.MainRoot != "" {
 		return nil
 	}
 	path := filepath.Join(p.repo.hooksDir, "post-checkout")
-	command := agent.ShellQuote(filepath.ToSlash(p.target.Program)) + " init --inherit"
+	command := text.ShellQuote(filepath.ToSlash(p.target.Program)) + " init --inherit"
 	current, err := readFile(path)
 	ownFolder := project.Resolve(path) == filepath.Join(p.repo.top, ".git", "hooks", "post-checkout")
 	if err != nil || !ownFolder || current != nil && !bytes.Contains(current, []byte(agent.Generated)) {
@@ -71,13 +73,13 @@ func Inherit(ctx context.Context, request Request) (*Plan, error) {
 			continue
 		}
 		for _, owner := range entry.Owners {
-			dir, inside := relative(mainTop, owner)
-			if !inside || mainRoot(ctx, owner) != "" || !exists(owner) {
+			dir, inside := fspath.Relative(mainTop, owner)
+			if !inside || mainRoot(ctx, owner) != "" || !fspath.Exists(owner) {
 				continue
 			}
 			plan.target.Root, plan.target.Program = filepath.Join(plan.repo.top, dir), entry.Program
 			file := client.Files(plan.target)[0]
-			if !exists(plan.target.Root) || plan.tracked(file.Path) {
+			if !fspath.Exists(plan.target.Root) || plan.tracked(file.Path) {
 				continue
 			}
 			if err := plan.put(hooksIn(file, client, plan.target)); err != nil {

@@ -37,7 +37,9 @@ func (r *Repo) URL() string { return "file://" + filepath.ToSlash(r.Dir) }
 // Git runs git without the person's settings and returns what it printed.
 func (r *Repo) Git(args ...string) string {
 	r.tb.Helper()
-	settings := []string{"-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "protocol.file.allow=always"}
+	settings := []string{
+		"-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "protocol.file.allow=always",
+	}
 	cmd := exec.Command("git", append(settings, args...)...)
 	cmd.Dir = r.Dir
 	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_CONFIG_NOSYSTEM=1"}

@@ -24,7 +24,10 @@ _is_allowed_read(command) if {
 
 _with_promise(found, command) := object.union(found, {"message": message}) if {
 	_is_read(command)
-	message := sprintf("ssh reads on %s; once this is approved, further reads there pass for this run", [command.target])
+	message := sprintf(
+		"ssh reads on %s; once this is approved, further reads there pass for this run",
+		[command.target],
+	)
 }
 
 else := found

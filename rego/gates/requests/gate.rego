@@ -30,7 +30,10 @@ objections contains objection.ask("secret_access", request.command, message) if 
 	some request in input.requests
 	request.credential != ""
 	not request.loopback
-	message := sprintf("a credential (%s) would be sent to %s in the URL or the body", [request.credential, request.host])
+	message := sprintf(
+		"a credential (%s) would be sent to %s in the URL or the body",
+		[request.credential, request.host],
+	)
 }
 
 _changes(request) if request.sends_data

@@ -7,6 +7,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/gatepost/gatepost/internal/base/text"
 	"github.com/gatepost/gatepost/internal/gate/facts/shell"
 )
 
@@ -260,7 +261,7 @@ func (sh *Shell) declare(node *syntax.DeclClause) {
 func Quote(words ...string) string {
 	quoted := make([]string, len(words))
 	for i, word := range words {
-		quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		quoted[i] = text.ShellQuote(word)
 	}
 	return strings.Join(quoted, " ")
 }
