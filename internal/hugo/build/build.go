@@ -27,6 +27,8 @@ type Spec struct {
 	// StandIns leaves style sheets and scripts unbuilt, and translates the calls
 	// that Hugo has removed, so that pages render where the site cannot be built.
 	StandIns bool
+	// NoTheme, with StandIns, renders only the pages' content, without themes, modules and layouts.
+	NoTheme bool
 	// LeftOut lists the actions that fail even with stand-ins, and are not run.
 	LeftOut []Action
 	// KeepHTML keeps the text of the rendered pages.

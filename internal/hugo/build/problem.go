@@ -121,6 +121,11 @@ const (
 // IsBrokenRef reports whether the problem is a ref or relref that leads nowhere.
 func (p Problem) IsBrokenRef() bool { return strings.Contains(p.Text, "REF_NOT_FOUND") }
 
+// IsAboutTheme reports whether the problem is a theme or a module that Hugo could not load.
+func (p Problem) IsAboutTheme() bool {
+	return strings.Contains(p.Text, "failed to load modules") || strings.HasPrefix(p.Text, "the folder of theme ")
+}
+
 // Crash starts the text of a problem that is a fault of Hugo's or gatepost's.
 const Crash = "Hugo crashed: "
 

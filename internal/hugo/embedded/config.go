@@ -41,6 +41,9 @@ func flags(spec build.Spec) config.Provider {
 		cfg.Set("buildFuture", true)
 		cfg.Set("buildExpired", true)
 	}
+	if spec.NoTheme {
+		dropTheme(cfg)
+	}
 	if !spec.Trusted {
 		cfg.Set("security.exec.allow", "none")
 	}
@@ -112,13 +115,23 @@ func (b *Builder) configure() (*allconfig.Configs, error) {
 		b.describe(configs)
 		b.restrain(configs)
 		b.site.CheckThemes()
+		if b.spec.NoTheme {
+			b.usePlainLayout(configs)
+		}
 		if configs.Base.EnableGitInfo {
 			b.noteFiles(".git/logs/HEAD")
 		}
 		return configs, nil
 	}
-	if configs, err := b.loadConfig(map[string]any{"theme": []string{}, "module.imports": []any{}}); err == nil {
+	settings := usualOutputs()
+	if !strings.Contains(err.Error(), "unknown output format") {
+		settings["theme"], settings["module.imports"] = []string{}, []any{}
+	}
+	if configs, err := b.loadConfig(settings); err == nil {
 		b.describe(configs)
+		if b.site.CheckThemes(); b.site.Stopped {
+			return configs, nil // The theme whose folder is empty may define the format.
+		}
 	}
 	return nil, err
 }

@@ -97,7 +97,8 @@ func withStandIns(files *pageLimiter, spec build.Spec, site *build.Site) afero.F
 func (s *standInFS) Open(name string) (afero.File, error) {
 	file, err := s.pageLimiter.Open(name)
 	isTemplate := slices.ContainsFunc(s.templateDirs, func(dir string) bool { return strings.HasPrefix(name, dir) })
-	if err != nil || filepath.Ext(name) == "" || !isTemplate && !(s.allowsRepeatedKeys && page.IsContent(name)) {
+	isPage := (s.allowsRepeatedKeys || s.spec.NoTheme) && page.IsContent(name)
+	if err != nil || filepath.Ext(name) == "" || !isTemplate && !isPage {
 		return file, err
 	}
 	if info, err := file.Stat(); err != nil || info.IsDir() {
@@ -110,8 +111,12 @@ func (s *standInFS) Open(name string) (afero.File, error) {
 	}
 	if isTemplate {
 		text = rewrite(s.spec, s.spec.Rel(name), text)
-	} else {
+	}
+	if !isTemplate && s.allowsRepeatedKeys {
 		text = withoutRepeatedKeys(text)
+	}
+	if !isTemplate && s.spec.NoTheme {
+		text = withoutThemeCalls(text)
 	}
 	replaced := mem.NewFileHandle(mem.CreateFile(name))
 	_, _ = replaced.Write(text) // Memory does not fail.

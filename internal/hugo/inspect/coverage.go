@@ -45,7 +45,7 @@ func (r *run) examines(v *view, name string) bool {
 
 // addInputs adds what the run's builds have read, less what earlier responses have named.
 func (r *run) addInputs(response *wire.Response) {
-	for _, v := range []*view{r.embedded, r.own, r.standIn} {
+	for _, v := range []*view{r.embedded, r.own, r.standIn, r.themeless} {
 		if v == nil {
 			continue
 		}

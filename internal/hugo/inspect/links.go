@@ -7,6 +7,7 @@ import (
 
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/internal/hugo/build"
+	"github.com/gatepost/gatepost/internal/hugo/embedded"
 	"github.com/gatepost/gatepost/internal/hugo/wire"
 )
 
@@ -75,6 +76,9 @@ func (v *view) ignored(s *scope) []string {
 	live, globs := v.live().Site(), slices.Concat(s.Ignore, servedByHosts)
 	if v.spec.StandIns {
 		globs = append(append(globs, "**/*.{css,js}"), unknownLinks...)
+	}
+	if v.spec.NoTheme {
+		globs = append(globs, "**/*"+embedded.UnknownText+"*", "**/*"+embedded.UnknownText+"*/**")
 	}
 	for _, adapter := range live.IdleAdapters {
 		globs = append(globs, path.Join("**", path.Dir(live.InContent(adapter)), "*", "**"))
@@ -158,6 +162,9 @@ func (v *view) refFindings(s *scope) []checks.Finding {
 		}
 		if finding := v.finding(problem); s.files[finding.File] || s.everywhere {
 			v.clarify(s, &finding)
+			if v.spec.NoTheme && !v.certaintyOf(v.live().Site()).isCertainRef(finding) {
+				leaveToTheme(&finding)
+			}
 			findings = append(findings, finding)
 		}
 	}

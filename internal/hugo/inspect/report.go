@@ -143,6 +143,8 @@ func (t *tracer) word(group []traced) checks.Finding {
 		finding.Severity = checks.Warning
 		finding.Message = url + ": this site publishes nothing in that part of the host, so the link counts as external"
 		finding.Help = "if something else serves it, list the path under this check's option ignore"
+	} else if t.spec.NoTheme && !t.certaintyOf(t.site).isCertain(first.fault, url, t) {
+		leaveToTheme(&finding)
 	}
 	switch {
 	case first.origin == ownText:

@@ -27,6 +27,8 @@ type run struct {
 	// once there is reason to use one. standIn is the embedded Hugo's view with
 	// stand-ins, once neither can build the site here.
 	embedded, own, standIn *view
+	// themeless is the view without the theme, once that has turned out to be absent.
+	themeless *view
 	// lacks is the answer to hugo.build that the stand-ins make up for.
 	lacks *wire.Response
 	// resumed says that lacks was not found out by this run, but remembered.
@@ -113,6 +115,15 @@ func (r *run) answer(ctx context.Context, request wire.Request) wire.Response {
 		r.reader().live() // It tells which files are the site's.
 		return wire.Response{}
 	}
+	response := r.answerRendered(ctx, request)
+	if request.Question == wire.AskLinks && response.Failure != nil && r.judging().lacksTheme() {
+		return r.linksWithoutTheme(request, response)
+	}
+	return response
+}
+
+// answerRendered answers a question for which pages are rendered.
+func (r *run) answerRendered(ctx context.Context, request wire.Request) wire.Response {
 	if r.standIn == nil {
 		response := r.answerAsItIs(ctx, request)
 		v := r.judging()

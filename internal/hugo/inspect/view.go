@@ -21,6 +21,8 @@ type view struct {
 	// isApart says that the view no longer uses the session's builds.
 	isApart bool
 	pinned  *layout.Pin
+	// certainty is the last one made, for a build without the theme.
+	certainty *certainty
 
 	// past is the site before the change, and added lists the change's new pages by their traits.
 	past  *build.Site
