@@ -19,6 +19,7 @@ import (
 	"github.com/gatepost/gatepost/checks/checktest"
 	"github.com/gatepost/gatepost/checks/hugobuild"
 	"github.com/gatepost/gatepost/checks/site/sitetest"
+	"github.com/gatepost/gatepost/internal/hugo/build"
 )
 
 func TestMain(m *testing.M) { sitetest.Main(m) }
@@ -433,5 +434,12 @@ Text {{< hello >}}.
 		if after, err := os.ReadFile(filepath.Join(result.Root, "go.mod")); err != nil || string(after) != goMod {
 			t.Errorf("go.mod is now %q (%v)", after, err)
 		}
+	}
+}
+
+func TestNodeThatIsTooOldIsNotBlamedOnTheSite(t *testing.T) {
+	problem := build.Problem{Text: `TAILWINDCSS: failed to transform "/a.css": /usr/bin/node: bad option: --permission`}
+	if need, _ := problem.Need(build.Spec{}); need.What != "a newer Node.js" || !need.HasStandIn {
+		t.Errorf("got %+v", need)
 	}
 }

@@ -29,6 +29,8 @@ type client struct {
 	line *line
 	// used is what the builds have read so far.
 	used []string
+	// suspects holds, in a baseline, the errors whose age is to be settled, by the ignored paths that gave them.
+	suspects map[string][]wire.Suspect
 }
 
 // line is a connection to a gatepost-hugo process.
@@ -64,7 +66,8 @@ func clientsOf(tree *checks.Tree) ([]*client, error) {
 			if err != nil {
 				return nil, err
 			}
-			c := &client{options: options, folders: folders, base: baseRequest(tree, folders), warm: warm}
+			c := &client{options: options, folders: folders, base: baseRequest(tree, folders), warm: warm,
+				suspects: map[string][]wire.Suspect{}}
 			tree.OnClose(c.close)
 			clients = append(clients, c)
 		}
@@ -95,6 +98,9 @@ func (c *client) ask(ctx context.Context, question wire.Request) (wire.Response,
 	request.MapNames(wire.Escape)
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	if request.Question == wire.AskLinks {
+		request.Suspects = c.suspects[fmt.Sprint(request.Ignore)]
+	}
 	response, err := c.exchange(ctx, request)
 	if err != nil && c.warm && ctx.Err() == nil {
 		c.warm = false
@@ -107,6 +113,26 @@ func (c *client) ask(ctx context.Context, question wire.Request) (wire.Response,
 		err = response.Failure
 	}
 	return response, err
+}
+
+// passOn tells the site's client in the baseline which errors it will be asked
+// about. Without that it renders every page, so a failure here costs only time.
+func (c *client) passOn(tree *checks.Tree, ignore []string, suspects []wire.Suspect) {
+	if len(suspects) == 0 {
+		return
+	}
+	before, err := tree.Before()
+	if err != nil {
+		return
+	}
+	clients, _ := clientsOf(before)
+	for _, past := range clients {
+		if past.folders.Dir == c.folders.Dir {
+			past.mu.Lock()
+			past.suspects[fmt.Sprint(ignore)] = suspects
+			past.mu.Unlock()
+		}
+	}
 }
 
 func (c *client) exchange(ctx context.Context, request wire.Request) (response wire.Response, err error) {

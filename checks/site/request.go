@@ -127,6 +127,7 @@ func ask(ctx context.Context, pass *checks.Pass, request wire.Request) ([]wire.R
 		if len(clients) > 1 && pass.Change != nil && hugo.isUnaffected(pass, response, err) {
 			continue
 		}
+		hugo.passOn(pass.Tree, request.Ignore, response.Suspects)
 		pass.Examined(response.Examined...)
 		for _, finding := range response.Findings {
 			pass.Report(finding)

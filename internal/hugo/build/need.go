@@ -47,6 +47,8 @@ var needs = []struct {
 			Remedy: "install Node.js and run `npm install`, or `npm install tailwindcss @tailwindcss/cli`"}},
 	{regexp.MustCompile(`(?i)install Dart Sass|TOCSS-DART.*not (found in PATH|available)`),
 		Need{HasStandIn: true, What: "Dart Sass", Remedy: "install it so that `sass` is on PATH"}},
+	{regexp.MustCompile(`bad option: --permission`),
+		Need{HasStandIn: true, What: "a newer Node.js", Remedy: "install one that has the option --permission"}},
 	{regexp.MustCompile(`need the extended version`),
 		Need{HasStandIn: true, What: "LibSass, which only Hugo's extended edition has", Remedy: ownHugo,
 			OtherHugo: true}},

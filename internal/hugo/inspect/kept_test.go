@@ -3,6 +3,7 @@ package inspect
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 	"time"
 
@@ -11,8 +12,9 @@ import (
 	"github.com/gatepost/gatepost/internal/hugo/wire"
 )
 
-// Hugo takes minutes to update a large site in which every page has been rendered.
-func TestDeletionIsJudgedApartFromTheKeptBuild(t *testing.T) {
+// siteWithADeadLink returns the options of a site in which content/b.md has a dead link.
+func siteWithADeadLink(t *testing.T) wire.Options {
+	t.Helper()
 	root, err := filepath.EvalSymlinks(t.TempDir())
 	if err != nil {
 		t.Fatal(err)
@@ -28,7 +30,31 @@ func TestDeletionIsJudgedApartFromTheKeptBuild(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	session := NewSession(wire.Options{Root: root, Dir: ".", CacheDir: t.TempDir(), Offline: true}, true)
+	return wire.Options{Root: root, Dir: ".", CacheDir: t.TempDir(), Offline: true}
+}
+
+func TestBaselineRendersAllOnlyIfASuspectIsNew(t *testing.T) {
+	for before, isOld := range map[string]bool{"Earlier text.": true, "---\naliases: [/gone/]\n---\n": false} {
+		session := NewSession(siteWithADeadLink(t), false)
+		defer session.Close()
+		now := session.Answer(t.Context(), wire.Request{
+			Question: wire.AskLinks, Run: "now", Now: time.Now(),
+			Change: []wire.Changed{{Path: "content/a.md", Kind: checks.Modified, Before: []byte(before)}},
+		})
+		past := session.Answer(t.Context(), wire.Request{
+			Question: wire.AskLinks, Run: "past", Now: time.Now(), Suspects: now.Suspects,
+			Overlay: map[string][]byte{"content/a.md": []byte(before)},
+		})
+		isComplete := slices.ContainsFunc(session.run.opened, build.Builder.IsComplete)
+		if len(now.Suspects) != 1 || hasAll(past.Findings, now.Suspects) != isOld || isComplete == isOld {
+			t.Errorf("%q: suspects %v, baseline %v, all rendered: %v", before, now.Suspects, past.Findings, isComplete)
+		}
+	}
+}
+
+// Hugo takes minutes to update a large site in which every page has been rendered.
+func TestDeletionIsJudgedApartFromTheKeptBuild(t *testing.T) {
+	session := NewSession(siteWithADeadLink(t), true)
 	defer session.Close()
 	response := session.Answer(t.Context(), wire.Request{
 		Question: wire.AskLinks, AfterEdit: true, Now: time.Now(),

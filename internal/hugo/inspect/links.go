@@ -23,6 +23,9 @@ func (v *view) linkFindings(s *scope) wire.Response {
 	if gaps := v.gaps(s); gaps != nil && response.Failure == nil {
 		response.Failure = &wire.Failure{Reason: gaps[0]}
 	}
+	if response.Failure == nil {
+		response.Suspects = v.suspects(s, response.Findings)
+	}
 	return response
 }
 

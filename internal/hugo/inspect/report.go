@@ -126,7 +126,10 @@ func (t *tracer) isRegular(address string) bool {
 func (t *tracer) word(group []traced) checks.Finding {
 	first := group[0]
 	url, on := output.Decode(t.site.Index.URL(first.link)), t.site.Index.At(first.on).Path
-	cause, help := t.advisor.explain(first.fault, url)
+	var cause, help string
+	if !t.scope.suspectsOnly { // Nobody reads the words of those.
+		cause, help = t.advisor.explain(first.fault, url)
+	}
 	finding := checks.Finding{
 		Key:  cmp.Or(first.Text, url),
 		File: first.File, Line: first.Line, Column: first.Column, Message: url + ": " + cause, Help: help,
@@ -166,6 +169,7 @@ func (t *tracer) word(group []traced) checks.Finding {
 		finding.Message += fmt.Sprintf("; the link is made by a theme or module, in %s", filepath.Base(finding.File))
 		finding.File, finding.Line, finding.Column = t.configFile(), 0, 0
 	}
+	t.noteShown(finding, group)
 	return finding
 }
 

@@ -26,7 +26,9 @@ import (
 // answered from here, and only while all that its build read is unchanged.
 type savedLinks struct {
 	Findings []checks.Finding
-	Inputs   []string
+	// IsPart says that the findings are only those of some pages.
+	IsPart bool
+	Inputs []string
 	// Sum covers the inputs' content, the day and the findings.
 	Sum []byte
 	// From and Until bound the time in which the same pages are published.
@@ -77,7 +79,7 @@ func (r *run) recallLinks(request wire.Request) (wire.Response, bool) {
 	for _, kind := range []string{savedBaseline, savedPresent} {
 		var saved savedLinks
 		content, _ := os.ReadFile(savedFile(r.spec, request, kind)) // An absent file does not parse.
-		if json.Unmarshal(content, &saved) == nil && !r.spec.Now.Before(saved.From) &&
+		if json.Unmarshal(content, &saved) == nil && saved.settles(request) && !r.spec.Now.Before(saved.From) &&
 			(saved.Until.IsZero() || r.spec.Now.Before(saved.Until)) && slices.Equal(saved.Sum, saved.sum(r.spec)) {
 			return wire.Response{Findings: saved.Findings}, true
 		}
@@ -85,21 +87,25 @@ func (r *run) recallLinks(request wire.Request) (wire.Response, bool) {
 	return wire.Response{}, false
 }
 
-// saveLinks saves a whole answer that has errors, unless an input changed during the build.
-func (r *run) saveLinks(request wire.Request, response wire.Response) {
+func (s *savedLinks) settles(request wire.Request) bool {
+	return !s.IsPart || len(request.Suspects) > 0 && hasAll(s.Findings, request.Suspects)
+}
+
+// saveLinks saves an answer that has errors, unless an input changed during the build.
+func (r *run) saveLinks(request wire.Request, response wire.Response, from *view) {
 	isError := func(f checks.Finding) bool { return f.Severity != checks.Warning }
 	if !judgesAllLinks(request) || replacesOutside(request) || response.Failure != nil || response.Incomplete != nil ||
 		!slices.ContainsFunc(response.Findings, isError) {
 		return
 	}
-	saved := savedLinks{From: r.spec.Now}
+	saved := savedLinks{From: r.spec.Now, IsPart: from != r.judging()}
 	for _, f := range response.Findings {
 		if isError(f) {
 			saved.Findings = append(saved.Findings,
 				checks.Finding{File: f.File, Line: f.Line, Key: f.Key, Message: f.Message})
 		}
 	}
-	for _, builder := range r.judging().builds {
+	for _, builder := range from.builds {
 		saved.Until = nextChange(builder.Site(), r.spec.Now, saved.Until)
 		for _, input := range builder.Inputs() {
 			saved.Inputs = append(saved.Inputs, r.spec.Rel(filepath.Clean(input)))
@@ -128,7 +134,7 @@ func (r *run) changedDuringBuild(name string) bool {
 
 func (s *savedLinks) sum(spec build.Spec) []byte {
 	hash, project := sha256.New(), spec.Project()
-	fmt.Fprintln(hash, spec.Now.Format(time.DateOnly), s.Findings)
+	fmt.Fprintln(hash, spec.Now.Format(time.DateOnly), s.Findings, s.IsPart)
 	for _, name := range s.Inputs {
 		files, inFiles := project, name
 		if filepath.IsAbs(name) {

@@ -31,6 +31,8 @@ type scope struct {
 	// that at least the links to these anchors are.
 	everywhere bool
 	lostIDs    map[string]bool
+	// suspectsOnly says that only the pages which show the request's suspects are rendered.
+	suspectsOnly bool
 }
 
 // isNarrow reports whether an edit is checked that leaves all other pages'
@@ -39,7 +41,7 @@ func (s *scope) isNarrow() bool { return s.AfterEdit && s.Change != nil && !s.ev
 
 // isExact reports whether links are judged on a new build in which all is
 // rendered. Otherwise a page counts as published if Hugo has a layout for it.
-func (s *scope) isExact() bool { return !s.AfterEdit || s.everywhere }
+func (s *scope) isExact() bool { return !s.suspectsOnly && (!s.AfterEdit || s.everywhere) }
 
 func (v *view) scope(request wire.Request) *scope {
 	s := &scope{Request: request, files: map[string]bool{}, listed: map[string]bool{}, lostIDs: map[string]bool{}}

@@ -70,8 +70,12 @@ func (s *Session) answer(ctx context.Context, request wire.Request) wire.Respons
 	if response, found := s.run.recallLinks(request); found {
 		return response
 	}
+	if response, v := s.run.confirmSuspects(request); v != nil {
+		s.run.saveLinks(request, response, v)
+		return response
+	}
 	response := s.run.answer(ctx, request)
-	s.run.saveLinks(request, response)
+	s.run.saveLinks(request, response, s.run.judging())
 	s.run.addCoverage(&response, request)
 	return response
 }

@@ -21,6 +21,8 @@ type view struct {
 	// isApart says that the view no longer uses the session's builds.
 	isApart bool
 	pinned  *layout.Pin
+	// shownOn holds, for each dead link, a few pages that show it.
+	shownOn map[faultID][]string
 	// certainty is the last one made, for a build without the theme.
 	certainty *certainty
 

@@ -240,10 +240,26 @@ func (h *history) compare(warm *inspect.Session) {
 	if diff := cmp.Diff(want, newErrors(h.ask(warm, change), wholePast)); diff != "" {
 		h.Fatalf("new errors in the whole site (-) and at a stop (+):\n%s", diff)
 	}
+	h.compareSuspects(change, overlay, wholePast)
 	for _, narrow := range newErrors(cold, coldPast) {
 		if !slices.Contains(newErrors(whole, answers{}), narrow) {
 			h.Fatalf("only the narrow answer has %s", narrow)
 		}
+	}
+}
+
+// compareSuspects checks that a baseline which is told the suspects gives each error the age that the whole one gives.
+func (h *history) compareSuspects(change wire.Request, overlay map[string][]byte, wholePast answers) {
+	defer func(dir string) { h.options.CacheDir = dir }(h.options.CacheDir)
+	h.options.CacheDir = h.TempDir() // It has no saved answer.
+	now := answers{Links: h.ask(nil, change).Links}
+	session := inspect.NewSession(h.options, false)
+	defer session.Close()
+	past := session.Answer(h.Context(), wire.Request{
+		Question: wire.AskLinks, Now: h.now, Overlay: overlay, Suspects: now.Links.Suspects,
+	})
+	if diff := cmp.Diff(newErrors(now, wholePast), newErrors(now, answers{Links: past})); diff != "" {
+		h.Fatalf("new errors by the whole baseline (-) and by its suspects (+):\n%s", diff)
 	}
 }
 

@@ -56,6 +56,17 @@ type Request struct {
 	Past map[string][]byte
 	// Ignore holds globs of URL paths that count as published.
 	Ignore []string
+	// Suspects are the errors whose age a baseline is to settle. If it has them
+	// all, its answer may lack its other faults.
+	Suspects []Suspect `json:",omitempty"`
+}
+
+// Suspect is a dead link that may be older than the change.
+type Suspect struct {
+	// File and Key are those of its finding.
+	File, Key string
+	// On holds the addresses of a few pages that show it.
+	On []string
 }
 
 // Changed is one file of a change. A rename is a deletion and an addition.
@@ -82,6 +93,8 @@ type Response struct {
 	Rendered []Rendered
 	// Culprits are errors in place of a Lacking failure, if the site built before the change.
 	Culprits []checks.Finding
+	// Suspects are for the request about the change's baseline.
+	Suspects []Suspect `json:",omitempty"`
 
 	// Examined lists the asked and changed files that are part of the site.
 	Examined []string
