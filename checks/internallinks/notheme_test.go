@@ -50,9 +50,10 @@ func TestContentIsJudgedWithoutTheTheme(t *testing.T) {
 	t.Setenv("PATH", bin)
 	const outputs = "[outputs]\nsection = ['html', 'print']\n"
 	for name, config := range map[string]string{
-		"absent":    "theme = 'absent'\n" + outputs,
-		"submodule": "theme = 'empty'\n" + outputs,
-		"module":    outputs + "[[module.imports]]\npath = 'modules.example/x'\n-- go.mod --\nmodule x\n",
+		"absent":          "theme = 'absent'\n" + outputs,
+		"content as data": "theme = 'absent'\n[[module.mounts]]\nsource = 'content'\ntarget = 'data'\nfiles = '**.yaml'\n",
+		"submodule":       "theme = 'empty'\n" + outputs,
+		"module":          outputs + "[[module.imports]]\npath = 'modules.example/x'\n-- go.mod --\nmodule x\n",
 	} {
 		t.Run(name, func(t *testing.T) {
 			for _, quick := range []bool{false, true} {

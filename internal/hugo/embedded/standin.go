@@ -77,6 +77,7 @@ func configStandIns(spec build.Spec) map[string][]byte {
 type standInFS struct {
 	*pageLimiter
 	spec         build.Spec
+	site         *build.Site
 	templateDirs []string
 	// allowsRepeatedKeys says that the site's own Hugo takes the last of two like keys.
 	allowsRepeatedKeys bool
@@ -91,12 +92,14 @@ func withStandIns(files *pageLimiter, spec build.Spec, site *build.Site) afero.F
 		dirs = append(dirs, spec.Abs(dir)+separator)
 	}
 	pin, _ := layout.PinnedVersion(spec.Project(), spec.Dir)
-	return &standInFS{files, spec, dirs, pin.IsBefore(layout.StrictYAML)}
+	return &standInFS{files, spec, site, dirs, pin.IsBefore(layout.StrictYAML)}
 }
 
 func (s *standInFS) Open(name string) (afero.File, error) {
 	file, err := s.pageLimiter.Open(name)
 	isTemplate := slices.ContainsFunc(s.templateDirs, func(dir string) bool { return strings.HasPrefix(name, dir) })
+	// A content folder may also be mounted as data.
+	isTemplate = isTemplate && !(page.IsContent(name) && s.site.IsContent(s.spec.Rel(name)))
 	isPage := (s.allowsRepeatedKeys || s.spec.NoTheme) && page.IsContent(name)
 	if err != nil || filepath.Ext(name) == "" || !isTemplate && !isPage {
 		return file, err
