@@ -57,12 +57,12 @@ func Compile(set *Set) (*Program, error) {
 }
 
 func (s *Set) compiler() *ast.Compiler {
-	compiler := ast.NewCompiler().WithCapabilities(capabilities())
-	declared := map[string]*ast.Builtin{}
-	for name, function := range s.Parsing.functions() {
-		declared[name] = function.Decl
+	allowed := *capabilities()
+	allowed.Builtins = slices.Clip(allowed.Builtins)
+	for _, function := range s.Parsing.functions() {
+		allowed.Builtins = append(allowed.Builtins, function.Decl)
 	}
-	compiler.WithBuiltins(declared)
+	compiler := ast.NewCompiler().WithCapabilities(&allowed)
 	if s.InputSchema != nil {
 		schemas := ast.NewSchemaSet()
 		schemas.Put(ast.SchemaRootRef, s.InputSchema)
