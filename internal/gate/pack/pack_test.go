@@ -16,7 +16,7 @@ import (
 	"testing/fstest"
 
 	"github.com/open-policy-agent/opa/v1/ast"
-	stock "github.com/open-policy-agent/opa/v1/rego"
+	oparego "github.com/open-policy-agent/opa/v1/rego"
 	"github.com/open-policy-agent/opa/v1/storage/inmem"
 	"pgregory.net/rapid"
 
@@ -41,7 +41,7 @@ func TestCompiledIsCurrent(t *testing.T) {
 // agreement compares a pack with the same policy compiled and evaluated in OPA's ordinary way.
 type agreement struct {
 	pack     *Pack
-	full     stock.PreparedEvalQuery
+	full     oparego.PreparedEvalQuery
 	settings Settings
 }
 
@@ -53,9 +53,9 @@ func newAgreement(tb testing.TB, p *Pack, settings map[string]any) agreement {
 	}
 	data, _ := ast.JSON(source.Data(nil))
 	object(data)[SettingsRoot] = settings
-	full, err := stock.New(stock.Query("{[gate, found] | found := data.gatepost.gates[gate].objections[_]}"),
-		stock.Compiler(source.Compiler), stock.StrictBuiltinErrors(true),
-		stock.Store(inmem.NewFromObjectWithOpts(object(data), inmem.OptReturnASTValuesOnRead(true))),
+	full, err := oparego.New(oparego.Query("{[gate, found] | found := data.gatepost.gates[gate].objections[_]}"),
+		oparego.Compiler(source.Compiler), oparego.StrictBuiltinErrors(true),
+		oparego.Store(inmem.NewFromObjectWithOpts(object(data), inmem.OptReturnASTValuesOnRead(true))),
 	).PrepareForEval(tb.Context())
 	if err != nil {
 		tb.Fatal(err)
@@ -67,7 +67,7 @@ func newAgreement(tb testing.TB, p *Pack, settings map[string]any) agreement {
 // check returns how many objections there are.
 func (a agreement) check(ctx context.Context, e event.Event) (int, error) {
 	input := ast.MustInterfaceToValue(facts.Of(e, facts.Env{Root: "/home/dev/site", Home: "/home/dev"}))
-	results, err := a.full.Eval(ctx, stock.EvalParsedInput(input))
+	results, err := a.full.Eval(ctx, oparego.EvalParsedInput(input))
 	if err != nil {
 		return 0, err
 	}
