@@ -28,10 +28,11 @@ const offlineRules = `after_tool:
 
 // siteTimes holds all that is measured on one site.
 type siteTimes struct {
-	whole, wholeByDefault, change                   samples
-	first, later, added, frontMatter, afterDeletion samples
-	firstStop, stop, idleStop                       samples
-	peerWhole, peerEdit, build                      samples
+	whole, wholeByDefault, change    samples
+	first, later, added, frontMatter samples
+	beforeDeletion, afterDeletion    samples
+	firstStop, stop, idleStop        samples
+	peerWhole, peerEdit, build       samples
 	// megabytes and peerMegabytes are the memory for the whole site.
 	megabytes, peerMegabytes int
 }
@@ -114,6 +115,9 @@ func (b *bench) session(t *siteTimes, dir string, pages []string) {
 		t.frontMatter = append(t.frontMatter, b.editFrontMatter(dir, page))
 		t.added = append(t.added, b.addPage(dir, page))
 	}
+	for _, page := range pages[1 : 1+warmEdits] {
+		t.beforeDeletion = append(t.beforeDeletion, b.editBody(dir, page))
+	}
 	b.deletePage(dir, pages[1+warmEdits])
 	for _, page := range pages[1 : 1+warmEdits] {
 		t.afterDeletion = append(t.afterDeletion, b.editBody(dir, page))
@@ -132,7 +136,7 @@ func (b *bench) siteRows(name string, t *siteTimes) {
 	b.row(name+": first stop", t.firstStop, "hugo", t.build, "")
 	b.row(name+": later stop after edits", t.stop, "the same", t.build, "")
 	b.row(name+": stop, nothing changed", t.idleStop, "the same", t.build, "")
-	b.row(name+": edits after a deletion", t.afterDeletion, "gatepost before it", t.later, "")
+	b.row(name+": edits after a deletion", t.afterDeletion, "the same edits before it", t.beforeDeletion, "")
 }
 
 // pickPages returns pages from all over a site. It passes over those in which a
