@@ -11,6 +11,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/gatepost/gatepost/internal/testutil/need"
 )
 
 const siteRules = `before_tool: {allow: [command: git push origin main, command: npm publish]}
@@ -161,6 +163,19 @@ func TestAClientWithoutAStartExcusesWhatThePersonLeftUncommitted(t *testing.T) {
 	w.silent(w.shell("ls"))
 	w.silent(w.write("content/mine.md", deadPage+"More.\n"))
 	w.silent(w.endsAs("verified"))
+}
+
+func TestTheSitesOwnHugoDoesNotMakeRecordsPartOfTheVerdict(t *testing.T) {
+	rules := siteRules + "hugo: {binary: " + need.Program(t, "hugo") + "}\n"
+	w := startSite(t, "gatepost.yaml", rules, ".gitignore", ".env\n")
+	for _, body := range []string{"Good.", "Better."} {
+		w.silent(w.write("content/c.md", goodPage(body)))
+		w.Write(".env", "TITLE="+body)
+		w.silent(w.endsAs("verified"))
+	}
+	status := w.gatepost("", "finish", "s1")
+	w.says(status, "s1: verified")
+	w.omits(status, "File: .")
 }
 
 func TestTheAnswerAfterAnEditVerifiesNothing(t *testing.T) {

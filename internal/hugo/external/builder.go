@@ -53,7 +53,7 @@ func Open(ctx context.Context, spec build.Spec, program string, site *build.Site
 }
 
 // inputs returns all that the program may have read, since it does not tell:
-// the site's folder but for what Hugo and git write there, and what is mounted.
+// the site's folder but for what Hugo and other tools keep there, and what is mounted.
 func (c *command) inputs() []string {
 	inputs := []string{c.program}
 	skipped := func(dir string) bool {
@@ -61,7 +61,13 @@ func (c *command) inputs() []string {
 			filepath.Dir(dir) == c.spec.SiteDir() &&
 				slices.Contains([]string{"public", "resources"}, filepath.Base(dir))
 	}
-	for _, name := range slices.Concat([]string{c.spec.Dir}, c.site.Mounts, c.spec.HostFiles()) {
+	// Hidden names hold such things as run records, worktrees and local settings.
+	hidden := func(name string) bool {
+		return filepath.Dir(name) == c.spec.SiteDir() && strings.HasPrefix(filepath.Base(name), ".")
+	}
+	own := build.Below(c.spec.SiteDir(), func(dir string) bool { return skipped(dir) || hidden(dir) })
+	inputs = append(inputs, slices.DeleteFunc(own, hidden)...)
+	for _, name := range slices.Concat(c.site.Mounts, c.spec.HostFiles()) {
 		inputs = append(inputs, build.Below(c.spec.Abs(name), skipped)...)
 	}
 	return append(inputs, c.site.PackageFiles(c.spec)...)

@@ -28,6 +28,9 @@ func (p *Project) NewBasis(s Snapshot, inputs []string) Basis {
 	basis.Named = slices.DeleteFunc(slices.Clone(p.Named), func(name string) bool { return !s[name].Has(Unlisted) })
 	for _, input := range inputs {
 		name, err := filepath.Rel(p.Root, input)
+		if Below(filepath.ToSlash(name), p.Skip) {
+			continue
+		}
 		if file := s[filepath.ToSlash(name)]; err != nil || !file.Exists() || file.Has(Link) {
 			basis.Inputs = append(basis.Inputs, input)
 		}

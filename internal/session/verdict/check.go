@@ -101,7 +101,7 @@ func (t *tree) changedUnseen(now snapshot.Snapshot, inputs []string) (names []st
 	}
 	for _, input := range inputs {
 		name, inRepository := t.nameOf(input), strings.HasPrefix(input, top+string(filepath.Separator))
-		if s == nil || !inRepository || now[name].Exists() || isToolFile(name) {
+		if s == nil || !inRepository || now[name].Exists() || isToolFile(name) || snapshot.Below(name, t.Skip) {
 			continue
 		}
 		info, err := os.Lstat(input)
