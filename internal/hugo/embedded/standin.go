@@ -99,7 +99,7 @@ func (s *standInFS) Open(name string) (afero.File, error) {
 	file, err := s.pageLimiter.Open(name)
 	isTemplate := slices.ContainsFunc(s.templateDirs, func(dir string) bool { return strings.HasPrefix(name, dir) })
 	// A content folder may also be mounted as data.
-	isTemplate = isTemplate && !(page.IsContent(name) && s.site.IsContent(s.spec.Rel(name)))
+	isTemplate = isTemplate && (!page.IsContent(name) || !s.site.IsContent(s.spec.Rel(name)))
 	isPage := (s.allowsRepeatedKeys || s.spec.NoTheme) && page.IsContent(name)
 	if err != nil || filepath.Ext(name) == "" || !isTemplate && !isPage {
 		return file, err

@@ -14,8 +14,10 @@ import (
 	"context"
 	"crypto/sha256"
 	"os"
+	"slices"
 	"time"
 
+	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/internal/hugo/build"
 	"github.com/gatepost/gatepost/internal/hugo/embedded"
 	"github.com/gatepost/gatepost/internal/hugo/wire"
@@ -34,6 +36,8 @@ type Session struct {
 	calendar  calendar
 	outlines  map[version]outline
 	baselines map[[sha256.Size]byte]baseline
+	// keepsOutlines says that the run's edit only deletes pages, which leaves the others' outlines as they are.
+	keepsOutlines bool
 	// lack is why the kept builds have stand-ins, if they have.
 	lack *lack
 }
@@ -87,11 +91,20 @@ func (s *Session) startRun(request wire.Request) {
 	}
 	spec := build.Spec{Options: s.options, Now: request.Now, Overlay: request.Overlay, AfterEdit: request.AfterEdit}
 	s.run = newRun(s, request.Run, spec)
+	s.keepsOutlines = len(request.Change) > 0 && !slices.ContainsFunc(request.Change, func(c wire.Changed) bool {
+		return c.Kind != checks.Deleted || !s.isRegularPage(c.Path)
+	})
 	if s.warm && request.AfterEdit {
 		s.resumeStandIns(request)
 		// The kept builds still have the pages as they were before the edit.
 		s.run.reader().recallOutlines(request.Change, true)
 	}
+}
+
+// isRegularPage reports whether the kept build makes one page of a file, and no list.
+func (s *Session) isRegularPage(name string) bool {
+	live := s.kept[build.Live]
+	return live != nil && len(live.Site().PagesOf(name)) == 1 && live.Site().PagesOf(name)[0].Kind == "page"
 }
 
 func (s *Session) endRun() {
@@ -127,7 +140,9 @@ func (s *Session) keep(spec build.Spec) build.Builder {
 	s.forget(spec.Kind)
 	if spec.Kind == build.Live {
 		s.builtAt, s.calendar = spec.Now, calendar{}
-		clear(s.outlines)
+		if !s.keepsOutlines {
+			clear(s.outlines)
+		}
 		clear(s.baselines)
 		s.lack = nil // What made this build necessary may also have met the need.
 	}
