@@ -41,10 +41,8 @@ func loadChange(ctx context.Context, start *git.Repo, base base, req Request) (c
 	if c.Change, err = c.repo.Since(ctx, base.fork); err != nil {
 		return nil, err
 	}
-	c.gated = unrenamed(c.Files)
-	if c.repo.Prefix() != "" {
-		err = c.addOutside(ctx, req.Trigger)
-	}
+	c.Outside, err = c.repo.Outside(ctx, base.fork)
+	c.gated = append(unrenamed(c.Files), unrenamed(c.Outside)...)
 	if err == nil {
 		c.leftovers, err = leftovers(ctx, c.repo, req.Trigger)
 	}
@@ -53,39 +51,6 @@ func loadChange(ctx context.Context, start *git.Repo, base base, req Request) (c
 		return found && file.Kind == checks.Added
 	})
 	return c, err
-}
-
-func (c *change) addOutside(ctx context.Context, trigger Trigger) error {
-	top, err := open(c.repo.Top(), trigger)
-	if err != nil {
-		return err
-	}
-	defer top.Close()
-	all, err := top.Since(ctx, c.fork)
-	if err != nil {
-		return err
-	}
-	isInside := func(name string) bool { return strings.HasPrefix(name, c.repo.Prefix()) }
-	fromRoot := func(name string) string {
-		relative, _ := filepath.Rel(c.repo.Prefix(), name) // Both are relative to the top.
-		return filepath.ToSlash(relative)
-	}
-	for _, file := range all.Files {
-		switch {
-		case isInside(file.Path) && isInside(file.OldPath()):
-			continue
-		case isInside(file.Path):
-			file = checks.ChangedFile{Path: file.From, Kind: checks.Deleted}
-		case isInside(file.OldPath()):
-			file = checks.ChangedFile{Path: file.Path, Kind: checks.Added}
-		case file.Kind == checks.Renamed:
-			file.From = fromRoot(file.From)
-		}
-		file.Path = fromRoot(file.Path)
-		c.Outside = append(c.Outside, file)
-	}
-	c.gated = append(c.gated, unrenamed(c.Outside)...)
-	return nil
 }
 
 // leftovers returns what earlier steps of a job left behind, such as a cloud

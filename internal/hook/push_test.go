@@ -140,6 +140,24 @@ func TestAFixThatGitAddLeavesOutDoesNotLetAPushThrough(t *testing.T) {
 	}
 }
 
+func TestAPushIsJudgedByWhatItDoesToTheProjectFromOutside(t *testing.T) {
+	w := newPublishedSite(t)
+	w.Commit("app/gatepost.yaml", "before_tool: {allow: [command: git push origin main]}\n",
+		"app/README.md", "See [the notice](../notice.txt) and [a lost file](lost.md).\n")
+	w.run("git push -q")
+	w.cwd = w.Path("app")
+	w.answerAtTerminal("-C", w.cwd, "trust", "--yes")
+	w.restart("s1")
+	w.Commit("other.txt", "Unrelated.\n")
+	w.silent(w.ask("git push origin main"))
+	w.run("git -C " + w.Dir + " rm -q notice.txt")
+	w.says(w.ask(commitAndPush), denies, "Split it")
+	w.run("git commit -qm gone")
+	answer := w.ask("git push origin main")
+	w.says(answer, asks, "README.md:1", "notice.txt")
+	w.omits(answer, "lost.md")
+}
+
 func TestDeletingASitesConfigurationDoesNotSwitchItsChecksOff(t *testing.T) {
 	w := startSite(t, "gatepost.yaml", "before_tool: {allow: [command: git push origin main]}\n")
 	w.Write("content/c.md", deadPage)

@@ -48,7 +48,7 @@ func (t *tree) check(
 }
 
 func run(ctx context.Context, request runner.Request) (runner.Result, error) {
-	if request.Change != nil && len(request.Change.Files) == 0 {
+	if request.Change != nil && len(request.Change.Files)+len(request.Change.Outside) == 0 {
 		return runner.Result{Status: runner.Skipped}, nil
 	}
 	return runner.Run(ctx, request)

@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/gatepost/gatepost/checks"
+	"github.com/gatepost/gatepost/internal/base/git"
 	"github.com/gatepost/gatepost/internal/base/project"
 	"github.com/gatepost/gatepost/internal/base/store"
 	"github.com/gatepost/gatepost/internal/base/userdir"
@@ -40,9 +42,36 @@ func (t *tree) checkOutAndCheck(
 	request := t.request(stage, before, c.files, snapshot.Differing(before, c.files))
 	request.Env.Root, request.Env.Warm, request.Env.Trusted = root, false, t.settings.ProgramsIn(root)
 	request.Change.Base = c.base
+	if stage == runner.Stop && t.Repo().DiffersOutside(ctx, c.base, c.commit) {
+		clone, err := git.Open(root)
+		if err != nil {
+			return runner.Result{}, err
+		}
+		defer clone.Close()
+		if err := addOutside(ctx, clone, request.Change); err != nil {
+			return runner.Result{}, err
+		}
+	}
 	result, err := run(ctx, request)
 	t.requireKnownConfig(&result, before, c.files)
 	return result, err
+}
+
+// addOutside adds to a change what it does to the rest of the repository, which the project may read.
+func addOutside(ctx context.Context, clone *git.Repo, change *checks.Change) error {
+	whole, err := clone.Since(ctx, change.Base)
+	if err != nil {
+		return err
+	}
+	inside := change.Before
+	change.Before = func(name string) ([]byte, error) {
+		if strings.HasPrefix(name, "../") {
+			return whole.Before(name)
+		}
+		return inside(name)
+	}
+	change.Outside, err = clone.Outside(ctx, change.Base)
+	return err
 }
 
 // checkoutDir returns an empty folder in the cache. It is the same one each time if

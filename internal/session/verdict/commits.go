@@ -1,6 +1,7 @@
 package verdict
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -46,6 +47,10 @@ func (t *tree) commitsOf(ctx context.Context, push Push, ref Ref, now snapshot.S
 		return c, err
 	}
 	if committed := maps.Clone(c.files); current && len(push.Before) > 0 {
+		// Snapshots end at the project's folder, so they cannot tell what the line commits beyond it.
+		if outside, err := repo.Outside(ctx, c.commit); err != nil || len(outside) > 0 {
+			return c, cmp.Or(err, ErrUnforeseeable)
+		}
 		if c.files, err = t.afterSteps(ctx, push.Before, c.files, now); err != nil {
 			return c, err
 		}
@@ -105,7 +110,7 @@ func (t *tree) checkCommits(ctx context.Context, c commits, remote, now snapshot
 		before.Set(project.ConfigFile, personal) // The person keeps it out of git.
 		different = slices.DeleteFunc(different, func(name string) bool { return name == project.ConfigFile })
 	}
-	if len(different) == 0 {
+	if len(different) == 0 && !t.Repo().DiffersOutside(ctx, c.base, c.commit) {
 		judged, err := t.judge(ctx, before, now)
 		if err != nil || !t.readsIgnored(judged.Basis.Inputs) {
 			return t.report(judged.Result), err
