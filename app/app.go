@@ -12,6 +12,7 @@ import (
 	"github.com/gatepost/gatepost/checks/builtin"
 	"github.com/gatepost/gatepost/internal/base/version"
 	"github.com/gatepost/gatepost/internal/cli"
+	"github.com/gatepost/gatepost/internal/verify/runner"
 )
 
 // Main runs gatepost with the built-in checks and the extra ones, and exits.
@@ -28,7 +29,7 @@ func Main(extra ...*checks.Check) {
 
 func validate(catalog []*checks.Check) error {
 	// Results use these names for findings about the settings and for the gate's objections.
-	taken := map[string]bool{"config": true, "gate": true}
+	taken := map[string]bool{runner.ConfigCheck: true, runner.GateCheck: true}
 	for _, check := range catalog {
 		switch {
 		case check == nil || check.Run == nil:

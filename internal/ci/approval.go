@@ -10,10 +10,8 @@ import (
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/internal/config"
 	"github.com/gatepost/gatepost/internal/event"
+	"github.com/gatepost/gatepost/internal/verify/runner"
 )
-
-// gateCheck is the check name under which the gate's objections are reported.
-const gateCheck = "gate"
 
 // approval is the standing of the objections that a person can lift.
 type approval struct {
@@ -54,7 +52,7 @@ func seekApproval(
 
 // report turns the gate's objections into findings. Nothing lifts a denial.
 func (a approval) report(answers []event.Answered, credentialLines map[string]int) step {
-	r := step{check: gateCheck, err: a.err}
+	r := step{check: runner.GateCheck, err: a.err}
 	for _, answer := range answers {
 		for _, o := range answer.Objections {
 			finding := checks.Finding{Severity: checks.Error, File: answer.Arg("path"), Rule: o.Rule}

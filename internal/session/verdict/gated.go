@@ -48,7 +48,7 @@ func (t *tree) gateCommits(ctx context.Context, c commits, base, start snapshot.
 	earlier, err := t.earlierCredentials(ctx, g, c, base)
 	if findings = append(findings, earlier...); len(findings) > 0 {
 		result.Status, result.Findings = runner.Failed, append(findings, result.Findings...)
-		result.Checks = append(result.Checks, runner.CheckResult{Check: gateCheck, Status: runner.CheckFailed})
+		result.Checks = append(result.Checks, runner.CheckResult{Check: runner.GateCheck, Status: runner.CheckFailed})
 	}
 	return err
 }
@@ -113,12 +113,9 @@ func (t *tree) objections(
 	return verdict.Objections, nil
 }
 
-// gateCheck is the check name under which the gate's objections are reported.
-const gateCheck = "gate"
-
 func objectionFinding(name string, o event.Objection, where string) checks.Finding {
 	return checks.Finding{
-		Check: gateCheck, Rule: o.Rule, Severity: checks.Error, File: name,
+		Check: runner.GateCheck, Rule: o.Rule, Severity: checks.Error, File: name,
 		Message: where + secret.Redact(o.Message), Help: secret.Redact(o.Fix),
 	}
 }

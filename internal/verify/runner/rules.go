@@ -16,6 +16,9 @@ import (
 // ConfigCheck is the check name of findings about the rules themselves.
 const ConfigCheck = "config"
 
+// GateCheck is the check name under which the gate's objections to a change are reported.
+const GateCheck = "gate"
+
 // Rules are the rules in force in a project, the default ones included. Each
 // answer is worked out when it is first asked for.
 type Rules struct {
