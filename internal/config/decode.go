@@ -30,12 +30,11 @@ func (d *decoder) unknown(node *yaml.Node, what string, valid []string) error {
 	if len(valid) == 0 {
 		return d.errorf(node, "unknown %s %q; nothing can be set here", what, node.Value)
 	}
-	nearest, likely := suggest.Nearest(node.Value, valid)
-	if likely {
+	if nearest, likely := suggest.Likely(node.Value, valid); likely {
 		return d.errorf(node, "unknown %s %q; did you mean %q?", what, node.Value, nearest)
 	}
 	return d.errorf(node, "unknown %s %q; the nearest is %q, of: %s",
-		what, node.Value, nearest, strings.Join(valid, ", "))
+		what, node.Value, suggest.Nearest(node.Value, valid), strings.Join(valid, ", "))
 }
 
 // resolve follows an alias and counts the value against the limit.

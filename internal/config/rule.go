@@ -85,17 +85,13 @@ func (m *Match) Includes() []string {
 // Matches reports whether some glob includes the project-relative name and
 // none excludes it. The order of the globs does not matter.
 func (m *Match) Matches(name string) bool {
-	included := false
-	for _, glob := range m.Artifact {
-		if pattern, excludes := strings.CutPrefix(glob, "!"); excludes {
-			if doublestar.MatchUnvalidated(normalGlob(pattern), name) {
-				return false
-			}
-		} else if !included {
-			included = doublestar.MatchUnvalidated(normalGlob(glob), name)
-		}
+	anyMatches := func(excluding bool) bool {
+		return slices.ContainsFunc(m.Artifact, func(glob string) bool {
+			pattern, excludes := strings.CutPrefix(glob, "!")
+			return excludes == excluding && doublestar.MatchUnvalidated(normalGlob(pattern), name)
+		})
 	}
-	return included
+	return anyMatches(false) && !anyMatches(true)
 }
 
 // normalGlob accepts the ways in which people write a path: with Windows

@@ -52,7 +52,7 @@ func (c *checker) describeAnchor(f fault) (reason, help string) {
 		return reason, ""
 	}
 	headings := c.anchorsOf(to, f.doc.site).headings
-	nearest, likely := suggest.Nearest(f.anchor,
+	nearest, likely := suggest.Likely(f.anchor,
 		slices.Concat(headings[:min(len(headings), 500)], to.outline.IDs[:min(len(to.outline.IDs), 500)]))
 	if before := c.before(); before != nil { // A heading that was reworded keeps its place.
 		if old, err := before.load(f.file); err == nil {
@@ -86,7 +86,7 @@ func (c *checker) newName(f fault) (name string, certain bool) {
 	for part := range strings.SplitSeq(f.file, "/") {
 		if entries := generator.Entries(c.tree, name); entries[part] == nil {
 			names := slices.Sorted(maps.Keys(entries))
-			nearest, likely := suggest.Nearest(part, names[:min(len(names), 1000)])
+			nearest, likely := suggest.Likely(part, names[:min(len(names), 1000)])
 			if !likely {
 				return "", false
 			}

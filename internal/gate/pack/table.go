@@ -165,7 +165,7 @@ func checkKeys(value any, keys []Key) error {
 	for _, name := range slices.Sorted(maps.Keys(table)) {
 		known := slices.Index(names, name)
 		if known < 0 {
-			nearest, _ := suggest.Nearest(name, names)
+			nearest := suggest.Nearest(name, names)
 			return &slip{name, fmt.Sprintf("unknown key %q; the nearest is %q", name, nearest)}
 		}
 		if err := keys[known].check(table[name]); err != nil {

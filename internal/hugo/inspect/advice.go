@@ -61,7 +61,7 @@ func (a *advisor) explain(f fault, url string) (cause, help string) {
 
 func (a *advisor) anchorHelp(f fault) string {
 	if document := a.site.Index.Read(f.address); document != nil {
-		if id, likely := suggest.Nearest(f.target.Fragment,
+		if id, likely := suggest.Likely(f.target.Fragment,
 			document.IDs[:min(len(document.IDs), maxCandidates)]); likely {
 			return "did you mean #" + id + "?"
 		}
@@ -135,7 +135,7 @@ func (a *advisor) missing(f fault, url string) (cause, help string) {
 		return cause, "did you mean " + escapePath(same[0]) + "?"
 	}
 	siblings := a.byFolder[path.Dir(path.Clean(wanted))]
-	if name, likely := suggest.Nearest(path.Base(wanted), alike(siblings, path.Base(wanted))); likely {
+	if name, likely := suggest.Likely(path.Base(wanted), alike(siblings, path.Base(wanted))); likely {
 		return cause, "did you mean " +
 			escapePath(a.byLower[strings.ToLower(path.Join(path.Dir(path.Clean(wanted)), name))]) + "?"
 	}

@@ -33,7 +33,7 @@ func (r *run) validateOnly() error {
 				known = append(known, label)
 			}
 		}
-		nearest, _ := suggest.Nearest(name, known)
+		nearest := suggest.Nearest(name, known)
 		if !strings.EqualFold(strings.TrimSpace(name), nearest) {
 			return fmt.Errorf("unknown check %q; did you mean %q?", name, nearest)
 		}

@@ -1,10 +1,12 @@
 package runner
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/gatepost/gatepost/checks"
+	"github.com/gatepost/gatepost/internal/base/parallel"
 	"github.com/gatepost/gatepost/internal/base/secret"
 	"github.com/gatepost/gatepost/internal/base/text"
 )
@@ -13,6 +15,20 @@ import (
 const maxText = 8 << 10
 
 type piecesKey string
+
+// makeSafe applies [safeFinding] to each finding. The cost is in searching a file, so files are shared out.
+func makeSafe(tree *checks.Tree, findings []checks.Finding) {
+	byFile := map[string][]int{}
+	for i, finding := range findings {
+		byFile[finding.File] = append(byFile[finding.File], i)
+	}
+	groups := slices.Collect(maps.Values(byFile))
+	parallel.For(len(groups), func(group int) {
+		for _, i := range groups[group] {
+			findings[i] = safeFinding(tree, findings[i])
+		}
+	})
+}
 
 // safeFinding hides credentials, and what an excerpt of the file shows of one.
 func safeFinding(tree *checks.Tree, finding checks.Finding) checks.Finding {

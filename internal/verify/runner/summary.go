@@ -44,9 +44,7 @@ func (r *run) summarize(hashes map[string]string) Result {
 			}
 		}
 	}
-	for i, finding := range result.Findings {
-		result.Findings[i] = safeFinding(r.now, finding)
-	}
+	makeSafe(r.now, result.Findings)
 	slices.SortFunc(result.Findings, compareFindings)
 	same := func(a, b checks.Finding) bool { return compareFindings(a, b) == 0 }
 	result.Findings = slices.CompactFunc(result.Findings, same)
