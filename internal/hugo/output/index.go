@@ -25,6 +25,8 @@ type Index struct {
 	// KeepHTML keeps the text of pages.
 	KeepHTML bool
 
+	pieces *pieces
+
 	mu              sync.Mutex
 	files           map[string]*Document
 	expected        map[string]bool
@@ -71,6 +73,7 @@ func (d *Document) HasLink(link URLNumber) bool {
 // New returns an empty index.
 func New() *Index {
 	return &Index{
+		pieces:          newPieces(),
 		files:           map[string]*Document{},
 		expected:        map[string]bool{},
 		static:          map[string]func() (io.ReadCloser, error){},
@@ -194,7 +197,7 @@ func (x *Index) parse(address string, content []byte) *Document {
 	if IsStyle(address) {
 		found.links = styleLinks(content)
 	} else {
-		found = scan(content)
+		found = x.pieces.scanPage(content)
 	}
 	document := &Document{IDs: found.ids, EmptyLinks: found.emptyLinks, Base: found.base, Refresh: found.refresh}
 	if found.canonical != "" && !slices.Contains(found.links, found.canonical) {

@@ -2,6 +2,7 @@ package output
 
 import (
 	"bytes"
+	"cmp"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -16,14 +17,17 @@ type scanned struct {
 	// inStyle says that the next text is CSS.
 	inStyle                  bool
 	base, refresh, canonical string
+	// endsWithTag says that the text ends with an end tag, so what follows can be read without it.
+	endsWithTag bool
 }
 
 func scan(content []byte) scanned {
 	var found scanned
 	tokens := html.NewTokenizer(bytes.NewReader(content))
-	for {
-		switch tokens.Next() {
+	for last, kind := html.ErrorToken, tokens.Next(); ; last, kind = kind, tokens.Next() {
+		switch kind {
 		case html.ErrorToken:
+			found.endsWithTag = last == html.EndTagToken && len(tokens.Raw()) == 0
 			return found
 		case html.SelfClosingTagToken:
 			tokens.NextIsNotRawText() // As in an inline SVG's <title/>.
@@ -111,7 +115,7 @@ func (s *scanned) headTag(element atom.Atom, tokens *html.Tokenizer, more bool) 
 	case element == atom.Base && s.base == "":
 		s.base = href
 	case element == atom.Link && rel == "canonical":
-		s.canonical = href
+		s.canonical = cmp.Or(href, s.canonical)
 	case element == atom.Link && href != "" && !strings.Contains(rel, "preconnect") &&
 		!strings.Contains(rel, "dns-prefetch"):
 		s.links = append(s.links, href)
@@ -119,7 +123,7 @@ func (s *scanned) headTag(element atom.Atom, tokens *html.Tokenizer, more bool) 
 		s.links = append(s.links, content)
 	case refresh:
 		if _, url, found := strings.Cut(content, "="); found {
-			s.refresh = strings.Trim(url, `'" `)
+			s.refresh = cmp.Or(strings.Trim(url, `'" `), s.refresh)
 		}
 	}
 }
