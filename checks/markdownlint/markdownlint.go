@@ -59,7 +59,8 @@ func (o *Options) settings(*checks.Tree) []string {
 func (o *Options) configName() string { return checks.CleanName(o.Config) }
 
 func run(ctx context.Context, pass *checks.Pass) error {
-	hugo := sync.OnceValues(func() (*site.Site, error) { return site.Load(ctx, pass) })
+	var mu sync.Mutex
+	faulty := map[string]checks.Outcome{}
 	wanted := func(name string) bool {
 		if !page.IsMarkdown(name) {
 			return false
@@ -67,29 +68,42 @@ func run(ctx context.Context, pass *checks.Pass) error {
 		folder, err := loadFolder(pass, path.Dir(name))
 		return err != nil || !folder.ignored.match(name)
 	}
-	return page.Each(ctx, pass, wanted, func(p *page.Page) error {
+	err := page.Each(ctx, pass, wanted, func(p *page.Page) error {
 		folder, err := loadFolder(pass, path.Dir(p.Name))
 		if err != nil {
 			return err
 		}
 		trial := &checks.Pass{Tree: pass.Tree, Check: pass.Check}
 		err = lint(trial, p, folder.overridden(p.Name))
-		found := trial.Outcome()
-		// Hugo is asked only about a page with faults, and never in a baseline.
-		if len(found.Findings) > 0 && pass.Overlay == nil && isIgnored(hugo, p.Name) {
-			return err
-		}
-		for _, finding := range found.Findings {
-			pass.Report(finding)
-		}
-		for _, finding := range found.Silenced {
-			pass.Silence(finding)
-		}
-		for _, reason := range found.Incomplete {
-			pass.Incomplete(reason)
+		if found := trial.Outcome(); len(found.Findings) == 0 || pass.Overlay != nil {
+			report(pass, found)
+		} else {
+			mu.Lock()
+			defer mu.Unlock()
+			faulty[p.Name] = found
 		}
 		return err
 	})
+	// Hugo may be busy, so it is asked last, only about pages with faults, and never in a baseline.
+	hugo := sync.OnceValues(func() (*site.Site, error) { return site.Load(ctx, pass) })
+	for name, found := range faulty {
+		if !isIgnored(hugo, name) {
+			report(pass, found)
+		}
+	}
+	return err
+}
+
+func report(pass *checks.Pass, found checks.Outcome) {
+	for _, finding := range found.Findings {
+		pass.Report(finding)
+	}
+	for _, finding := range found.Silenced {
+		pass.Silence(finding)
+	}
+	for _, reason := range found.Incomplete {
+		pass.Incomplete(reason)
+	}
 }
 
 // isIgnored reports whether the file lies in a site that is set not to read it.
@@ -107,7 +121,11 @@ func lint(pass *checks.Pass, p *page.Page, folder *folder) error {
 	dialect := by.site.Dialect()
 	// A project that configures markdownlint expects its view, in which a box holds code.
 	dialect.Admonitions = dialect.Admonitions && folder.config == nil
-	parsed, err := p.MarkdownIn(dialect)
+	parse := p.MarkdownIn
+	if by.inHugo {
+		parse = p.Parse // Its links are read from what Hugo renders.
+	}
+	parsed, err := parse(dialect)
 	if limit, past := errors.AsType[*page.LimitError](err); past {
 		pass.Report(checks.Finding{
 			File: p.Name, Line: p.LineAt(limit.Offset),

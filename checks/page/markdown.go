@@ -59,7 +59,7 @@ func (p *Page) MarkdownIn(dialect Dialect) (*Document, error) {
 		keptBytes.Add(-size)
 		return kept, nil
 	}
-	document, err := p.parse(dialect)
+	document, err := p.Parse(dialect)
 	if p.keeps && err == nil && keptBytes.Load()+size <= maxKeptBytes {
 		p.kept, p.keeps = document, false
 		keptBytes.Add(size)
@@ -73,7 +73,8 @@ const maxKeptBytes = 8 << 20
 
 var keptBytes atomic.Int64
 
-func (p *Page) parse(dialect Dialect) (*Document, error) {
+// Parse is like [Page.MarkdownIn] for a page whose tree no other check will want.
+func (p *Page) Parse(dialect Dialect) (*Document, error) {
 	masked := p.mask()
 	p.maskDialect(masked, dialect)
 	w := newWatch(len(masked), dialect)

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -167,8 +168,12 @@ func (c *client) exchange(ctx context.Context, request wire.Request) (response w
 func (c *client) close() error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.line != nil {
+	switch {
+	case c.line == nil:
+	case runtime.GOOS == "windows": // A folder cannot be removed while a process works in it.
 		c.line.hangUp()
+	default:
+		go c.line.hangUp() // The process is idle, and freeing its memory takes long. It also ends with this one.
 	}
 	return nil
 }
