@@ -443,3 +443,12 @@ func TestNodeThatIsTooOldIsNotBlamedOnTheSite(t *testing.T) {
 		t.Errorf("got %+v", need)
 	}
 }
+
+// Rendering it again for the feeds would take as long once more.
+func TestContentIsRenderedOnceForAllFormats(t *testing.T) {
+	run(t, `-- layouts/_shortcodes/once.html --
+{{ if .Page.Store.Get "rendered" }}{{ errorf "rendered again" }}{{ end }}{{ .Page.Store.Set "rendered" true }}
+-- content/posts/a.md --
+Text. {{< once >}}
+`)
+}

@@ -140,8 +140,11 @@ func (b *Builder) read() {
 // lists the pages.
 func (b *Builder) assemble(events ...fsnotify.Event) error {
 	inventory := newInventory(b)
-	b.selector.wanted = inventory.note
+	b.selector.walks = inventory.noteFormat
 	if err := runHugo(b.hugo, hugolib.BuildCfg{}, events...); err != nil {
+		return err
+	}
+	if err := inventory.visitPages(); err != nil {
 		return err
 	}
 	inventory.finish()
@@ -166,7 +169,7 @@ func (b *Builder) guard(work func() error) {
 			b.site.Stop(fmt.Errorf("%s%v", build.Crash, cause))
 		}
 	}()
-	usePlainLexers()
+	allowPlainCode()
 	colourCode.Store(b.spec.KeepHTML)
 	htime.Clock = clocks.Fixed(b.spec.Now)
 	if b.logger != nil {

@@ -163,6 +163,9 @@ func (b *Builder) restrain(configs *allconfig.Configs) {
 		conf.Build.NoJSConfigInAssets = true
 		conf.Minify.MinifyOutput = (conf.Minify.MinifyOutput || b.site.Deploy.Minify) && !b.spec.AfterEdit
 		conf.PrintUnusedTemplates = false
+		if !b.spec.KeepHTML {
+			conf.Markup.Highlight.Style, conf.Markup.Highlight.NoClasses = plainStyle, false
+		}
 		conf.Segments.Config.SegmentFilter = b.selector
 		b.useDefaultsOfPin(&conf.Security, pin)
 		if !b.spec.Trusted {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/alecthomas/chroma/v2"
 	"github.com/alecthomas/chroma/v2/lexers"
+	"github.com/alecthomas/chroma/v2/styles"
 )
 
 // colourCode says whether the build in progress colours its code blocks. That
@@ -23,7 +24,11 @@ func (l plainLexer) Tokenise(options *chroma.TokeniseOptions, text string) (chro
 	return chroma.Literator(chroma.Token{Type: chroma.Text, Value: text}), nil
 }
 
-var usePlainLexers = sync.OnceFunc(func() {
+// plainStyle has no colours. Hugo turns a style into CSS anew for each code block.
+const plainStyle = "gatepost-plain"
+
+var allowPlainCode = sync.OnceFunc(func() {
+	styles.Register(chroma.MustNewStyle(plainStyle, nil))
 	for _, lexer := range slices.Clone(lexers.GlobalLexerRegistry.Lexers) {
 		lexers.Register(plainLexer{lexer})
 	}

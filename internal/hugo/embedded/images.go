@@ -109,13 +109,19 @@ func (s *imageSkipper) Open(name string) (afero.File, error) {
 	if err != nil && s.skips(name) {
 		return blank().Open(blankName)
 	}
-	switch strings.ToLower(filepath.Ext(name)) {
-	case ".jpg", ".jpeg", ".png", ".gif", ".webp", ".avif", ".tif", ".tiff", ".bmp":
-		if err == nil && !isProcessed(name) {
-			s.noteSource(name)
-		}
+	if err == nil && IsImage(name) && !isProcessed(name) {
+		s.noteSource(name)
 	}
 	return file, err
+}
+
+// IsImage reports whether a file is of a kind that Hugo can resize.
+func IsImage(name string) bool {
+	switch strings.ToLower(filepath.Ext(name)) {
+	case ".jpg", ".jpeg", ".png", ".gif", ".webp", ".avif", ".tif", ".tiff", ".bmp":
+		return true
+	}
+	return false
 }
 
 func (s *imageSkipper) noteSource(name string) {

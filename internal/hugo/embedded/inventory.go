@@ -8,6 +8,7 @@ import (
 
 	"github.com/gohugoio/hugo/hugolib/segments"
 	"github.com/gohugoio/hugo/hugolib/sitesmatrix"
+	hugooutput "github.com/gohugoio/hugo/output"
 	"github.com/gohugoio/hugo/resources/kinds"
 	hugopage "github.com/gohugoio/hugo/resources/page"
 	"github.com/gohugoio/hugo/resources/page/pagemeta"
@@ -26,8 +27,11 @@ import (
 type inventory struct {
 	*Builder
 	sites map[sitesmatrix.Vector]hugopage.Site
-	items map[pageKey]*item
-	order []*item
+	// languages holds Hugo's sites in its order, and formats the names of the formats that each renders.
+	languages []sitesmatrix.Vector
+	formats   map[sitesmatrix.Vector][]string
+	items     map[pageKey]*item
+	order     []*item
 }
 
 type pageKey struct {
@@ -55,51 +59,136 @@ func internals(p hugopage.Page) pageInternals {
 func newInventory(b *Builder) *inventory {
 	b.queries = map[*build.Output]segments.SegmentQuery{}
 	b.rendered, b.complete, b.bundles = map[*build.Output]bool{}, false, nil
-	return &inventory{Builder: b, items: map[pageKey]*item{}}
+	return &inventory{Builder: b, formats: map[sitesmatrix.Vector][]string{}, items: map[pageKey]*item{}}
 }
 
-// note is called for each page while it is set to each output format.
+func (s *inventory) noteFormat(query segments.SegmentQuery) (walk bool) {
+	if s.formats[query.Site] == nil {
+		s.languages = append(s.languages, query.Site)
+	}
+	s.formats[query.Site] = append(s.formats[query.Site], query.Output)
+	return false
+}
+
+// visitPages has Hugo walk over each language's pages, but only in the formats that
+// it takes to learn their aliases. A page that is set to a format before its content is
+// rendered no longer shares that content with the format, so a feed would render it anew.
+func (s *inventory) visitPages() error {
+	for _, language := range s.languages {
+		left := s.walksForAliases()
+		*s.selector = selector{renders: s.note, walks: func(query segments.SegmentQuery) bool {
+			if query.Site == language {
+				left--
+			}
+			return query.Site == language && left >= 0
+		}}
+		if err := walkPages(s.hugo); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *inventory) walksForAliases() int {
+	walks := 1
+	for i, name := range s.formats[s.languages[0]] {
+		if format, _ := s.hugo.Configs.Base.OutputFormats.Config.GetByName(name); hasAliases(format) {
+			walks = i + 1
+		}
+	}
+	return walks
+}
+
+func hasAliases(format hugooutput.Format) bool { return format.IsHTML && format.Permalinkable }
+
+// note is called for each page in each walk.
 func (s *inventory) note(query segments.SegmentQuery) (render bool) {
-	it := s.item(pageKey{query.Site, query.Path})
+	if slices.Contains([]string{kinds.KindSitemap, kinds.KindSitemapIndex, kinds.KindRobotsTXT}, query.Kind) {
+		s.expectForCrawlers(query)
+		return false
+	}
+	key := pageKey{query.Site, query.Path}
+	_, visited := s.items[key]
+	it := s.item(key)
 	if it == nil || it.State != wire.Published {
 		return false
 	}
-	format := it.hugo.OutputFormats().Get(query.Output)
-	if format.IsZero() {
-		return false
-	}
-	add := func(out *build.Output) {
-		out.Page, out.Format = it.Page, query.Output
-		it.Outputs = append(it.Outputs, out)
-		s.queries[out] = query
-	}
-	dir, descriptor := internals(it.hugo).GetInternalTemplateBasePathAndDescriptor()
-	layout := s.hugo.GetTemplateStore().LookupPagesLayout(tplimpl.TemplateQuery{
-		Path: dir, Category: tplimpl.CategoryLayout, Sites: query.Site, Desc: descriptor,
-	})
-	if layout != nil && (layout.Fi == nil || layout.Fi.Size() > 0) {
-		index := s.site.Index
-		out := &build.Output{Address: index.Resolve(index.At("/"), format.Permalink()).Address()}
-		if layout.Fi != nil {
-			out.Layout = s.spec.Rel(layout.Fi.Meta().Filename)
+	if names := s.formats[query.Site]; !visited {
+		if !slices.Contains(names, query.Output) {
+			names = append(slices.Clip(names), query.Output) // The 404 page has a format of its own.
 		}
-		add(out)
+		for _, name := range names {
+			s.addOutput(it, segments.SegmentQuery{Path: query.Path, Kind: query.Kind, Site: query.Site, Output: name})
+		}
 	}
-	if format.Format.IsHTML && format.Format.Permalinkable && !s.hugo.Configs.Base.DisableAliases {
+	if hasAliases(it.hugo.OutputFormats().Get(query.Output).Format) && !s.hugo.Configs.Base.DisableAliases {
 		for _, alias := range it.hugo.Aliases() {
 			if !output.IsHTML(alias) {
 				alias += "/index.html"
 			}
-			add(&build.Output{Address: path.Join("/", alias), Alias: true})
+			s.add(it, query, &build.Output{Address: path.Join("/", alias), Alias: true})
 		}
 	}
 	return false
+}
+
+// addOutput adds the file that a page publishes in a format, if it has the format and a layout for it.
+func (s *inventory) addOutput(it *item, query segments.SegmentQuery) {
+	format := it.hugo.OutputFormats().Get(query.Output)
+	if format.IsZero() {
+		return
+	}
+	dir, descriptor := internals(it.hugo).GetInternalTemplateBasePathAndDescriptor()
+	descriptor.OutputFormat, descriptor.MediaType = format.Format.Name, format.Format.MediaType.Type
+	descriptor.IsPlainText = format.Format.IsPlainText
+	layout := s.hugo.GetTemplateStore().LookupPagesLayout(tplimpl.TemplateQuery{
+		Path: dir, Category: tplimpl.CategoryLayout, Sites: query.Site, Desc: descriptor,
+	})
+	if layout == nil || layout.Fi != nil && layout.Fi.Size() == 0 {
+		return
+	}
+	out := &build.Output{Address: s.addressOf(format.Permalink())}
+	if layout.Fi != nil {
+		out.Layout = s.spec.Rel(layout.Fi.Meta().Filename)
+	}
+	s.add(it, query, out)
+}
+
+// expectForCrawlers notes a sitemap or robots.txt. Hugo has a template for each, and they are no pages to a reader.
+func (s *inventory) expectForCrawlers(query segments.SegmentQuery) {
+	if found := s.find(pageKey{query.Site, strings.TrimSuffix(query.Path, path.Ext(query.Path))}); found != nil {
+		s.site.Index.Expect(s.addressOf(found.Permalink()))
+	}
+}
+
+func (s *inventory) addressOf(permalink string) string {
+	return s.site.Index.Resolve(s.site.Index.At("/"), permalink).Address()
+}
+
+func (s *inventory) add(it *item, query segments.SegmentQuery, out *build.Output) {
+	out.Page, out.Format = it.Page, query.Output
+	it.Outputs = append(it.Outputs, out)
+	s.queries[out] = query
 }
 
 func (s *inventory) item(key pageKey) *item {
 	if it, known := s.items[key]; known {
 		return it
 	}
+	found := s.find(key)
+	if found == nil {
+		s.items[key] = nil
+		return nil
+	}
+	it := &item{key, found, s.describePage(found)}
+	it.ID = fmt.Sprint(key.site, key.path)
+	s.items[key] = it
+	s.order = append(s.order, it)
+	return it
+}
+
+// find returns Hugo's page, or nil.
+func (s *inventory) find(key pageKey) hugopage.Page {
 	if s.sites == nil {
 		s.sites = map[sitesmatrix.Vector]hugopage.Site{}
 		for _, site := range s.hugo.Sites[0].Hugo().Sites() {
@@ -109,14 +198,9 @@ func (s *inventory) item(key pageKey) *item {
 	// With a file name, Hugo takes no dot in the path for an extension.
 	found, err := s.sites[key.site].GetPage(path.Join(key.path, "_index.md"))
 	if err != nil || found == hugopage.NilPage {
-		s.items[key] = nil
 		return nil
 	}
-	it := &item{key, found, s.describePage(found)}
-	it.ID = fmt.Sprint(key.site, key.path)
-	s.items[key] = it
-	s.order = append(s.order, it)
-	return it
+	return found
 }
 
 func (s *inventory) describePage(p hugopage.Page) *build.Page {

@@ -23,15 +23,22 @@ func (b *Builder) Render(outputs []*build.Output) {
 			wanted[b.queries[out]], b.rendered[out] = true, true
 		}
 	}
-	if len(wanted) > 0 && !b.complete {
-		b.render(func(query segments.SegmentQuery) bool { return wanted[query] })
+	if len(wanted) == 0 || b.complete {
+		return
 	}
+	b.render(selector{
+		walks: func(segments.SegmentQuery) bool { return len(wanted) > 0 },
+		renders: func(query segments.SegmentQuery) bool {
+			defer delete(wanted, query)
+			return wanted[query]
+		},
+	})
 }
 
 // RenderAll implements [build.Builder].
 func (b *Builder) RenderAll() {
 	if !b.complete {
-		b.render(func(segments.SegmentQuery) bool { return true })
+		b.render(selector{always, always})
 		b.complete = !b.site.Stopped
 	}
 }
@@ -52,7 +59,7 @@ const (
 
 var errHung = errors.New("ten or more pages fail to render")
 
-func (b *Builder) render(wanted func(segments.SegmentQuery) bool) {
+func (b *Builder) render(wanted selector) {
 	if b.site.Stopped {
 		return
 	}
@@ -60,8 +67,9 @@ func (b *Builder) render(wanted func(segments.SegmentQuery) bool) {
 		mu     sync.Mutex
 		queued []segments.SegmentQuery
 	)
-	b.selector.wanted = func(query segments.SegmentQuery) bool {
-		if !wanted(query) {
+	b.selector.walks = wanted.walks
+	b.selector.renders = func(query segments.SegmentQuery) bool {
+		if !wanted.renders(query) {
 			return false
 		}
 		mu.Lock()
@@ -96,18 +104,23 @@ func (b *Builder) render(wanted func(segments.SegmentQuery) bool) {
 // startRendering renders what the selector wants, and sends how that ended.
 func (b *Builder) startRendering() <-chan error {
 	hugo, ended := b.hugo, make(chan error, 1)
-	// Hugo takes any build but the first for a rebuild, which needs watching
-	// and leaves out aliases. These pages are rendered for the first time.
-	hugo.BuildState.BuildCounter.Store(0)
 	go func() {
 		defer func() {
 			if cause := recover(); cause != nil {
 				ended <- fmt.Errorf("%s%v", build.Crash, cause)
 			}
 		}()
-		ended <- runHugo(hugo, hugolib.BuildCfg{PartialReRender: true})
+		ended <- walkPages(hugo)
 	}()
 	return ended
+}
+
+// walkPages has Hugo render what the selector wants of a site that it has read.
+func walkPages(hugo *hugolib.HugoSites) error {
+	// Hugo takes any build but the first for a rebuild, which needs watching
+	// and leaves out aliases. These pages are rendered for the first time.
+	hugo.BuildState.BuildCounter.Store(0)
+	return runHugo(hugo, hugolib.BuildCfg{PartialReRender: true})
 }
 
 // errorsOf returns why some pages fail to render.
@@ -122,19 +135,9 @@ func (b *Builder) errorsOf(pages []segments.SegmentQuery) error {
 	if err := os.Setenv(workers, strconv.Itoa(len(pages))); err != nil {
 		return err
 	}
-	again.selector.wanted = func(query segments.SegmentQuery) bool { return slices.Contains(pages, query) }
+	*again.selector = selector{always, func(query segments.SegmentQuery) bool { return slices.Contains(pages, query) }}
 	if err := <-again.startRendering(); err != nil {
 		return err
 	}
 	return errHung
 }
-
-// selector stands in for Hugo's render segments, which decide for each page
-// and format whether it is rendered.
-type selector struct {
-	wanted func(segments.SegmentQuery) bool
-}
-
-func (*selector) ShouldExcludeCoarse(segments.SegmentQuery) bool { return false }
-
-func (s *selector) ShouldExcludeFine(query segments.SegmentQuery) bool { return !s.wanted(query) }

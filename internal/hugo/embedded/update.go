@@ -8,7 +8,6 @@ import (
 
 	"github.com/fsnotify/fsnotify"
 	"github.com/gohugoio/hugo/hugolib"
-	"github.com/gohugoio/hugo/hugolib/segments"
 	"github.com/spf13/afero"
 
 	"github.com/gatepost/gatepost/checks"
@@ -108,7 +107,7 @@ func (b *Builder) rebuild(events []fsnotify.Event) bool {
 				return b.assemble(batch...)
 			}
 			clear(b.rendered)
-			b.complete, b.selector.wanted = false, func(segments.SegmentQuery) bool { return false }
+			b.complete, b.selector.walks = false, nil
 			return runHugo(b.hugo, hugolib.BuildCfg{}, batch...)
 		})
 	}

@@ -4,15 +4,12 @@
 package external
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/csv"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
-	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -20,6 +17,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/gatepost/gatepost/internal/base/proc"
 	"github.com/gatepost/gatepost/internal/hugo/build"
@@ -39,7 +38,7 @@ type Builder struct {
 func Open(ctx context.Context, spec build.Spec, program string, site *build.Site,
 	explain func() []build.Problem) *Builder {
 	site.Stopped, site.Problems = false, nil
-	hugo := &command{spec: spec, program: program, site: site}
+	hugo := &command{spec: spec, program: program, site: site, static: map[string][]byte{}}
 	switch err := hugo.build(ctx); {
 	case errors.Is(err, errDeadlock):
 		site.Report(explain()...)
@@ -140,10 +139,13 @@ func (c *command) build(ctx context.Context) error {
 	if err := c.render(ctx); err != nil {
 		return err
 	}
-	if err := c.listPages(ctx); err != nil {
+	var reading errgroup.Group
+	reading.Go(c.readOutput)
+	if err := cmp.Or(c.listPages(ctx), reading.Wait()); err != nil {
 		return err
 	}
-	return c.readOutput()
+	c.addStatic()
+	return nil
 }
 
 // configure asks for the settings that the embedded Hugo could not read.
@@ -257,39 +259,4 @@ func (c *command) page(cell func(column string) string) *build.Page {
 		page.State = wire.Unrendered
 	}
 	return page
-}
-
-func (c *command) readOutput() error {
-	files := os.DirFS(c.published)
-	err := fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return err
-		}
-		address := "/" + name
-		var content []byte
-		if output.NeedsContent(address) {
-			if content, err = fs.ReadFile(files, name); err != nil {
-				return err
-			}
-		}
-		if c.site.OutputsAt(address) == nil && c.isStatic(name) {
-			c.site.Index.AddStatic(address, func() (io.ReadCloser, error) {
-				return io.NopCloser(bytes.NewReader(content)), nil
-			})
-		} else {
-			c.site.Index.Add(address, content)
-		}
-		return nil
-	})
-	if err != nil {
-		return fmt.Errorf("%sread what it published: %w", build.Crash, err)
-	}
-	return nil
-}
-
-func (c *command) isStatic(name string) bool {
-	return slices.ContainsFunc(c.site.StaticDirs, func(dir string) bool {
-		_, err := os.Stat(filepath.Join(inCopy(c.copyRoot, c.spec.Abs(dir)), name))
-		return err == nil
-	})
 }

@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/gatepost/gatepost/internal/base/proc"
@@ -25,6 +26,9 @@ type command struct {
 	published string
 	// copyRoot stands for the root of the disk if the site has been copied.
 	copyRoot string
+	// static holds, by address, what is needed of the published files that a static folder has too.
+	static map[string][]byte
+	mu     sync.Mutex
 }
 
 // errLogged says that Hugo logged errors but did its work.

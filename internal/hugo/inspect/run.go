@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/gatepost/gatepost/internal/hugo/build"
@@ -32,10 +33,10 @@ type run struct {
 	// lacks is the answer to hugo.build that the stand-ins make up for.
 	lacks *wire.Response
 	// resumed says that lacks was not found out by this run, but remembered.
-	resumed  bool
-	retries  int
-	opened   []build.Builder
-	triedPin bool
+	resumed        bool
+	retries        int
+	opened         []build.Builder
+	isPinnedOnPath func() bool
 
 	// told holds the inputs that earlier responses have named, and listed the
 	// builds that can have no more.
@@ -43,10 +44,12 @@ type run struct {
 	listed map[build.Builder]bool
 }
 
-func newRun(session *Session, id string, spec build.Spec) *run {
+func newRun(ctx context.Context, session *Session, id string, spec build.Spec) *run {
 	r := &run{id: id, spec: spec, session: session, started: time.Now(), told: map[string]bool{},
 		listed: map[build.Builder]bool{}}
 	r.embedded = r.embeddedView(spec)
+	r.isPinnedOnPath = sync.OnceValue(func() bool { return isPinnedOnPath(ctx, spec) })
+	go r.isPinnedOnPath() // Meanwhile the site is read.
 	return r
 }
 
@@ -66,7 +69,7 @@ func (r *run) embeddedView(spec build.Spec) *view {
 
 func (r *run) ownView(ctx context.Context, program string) *view {
 	open := func(spec build.Spec) build.Builder {
-		return external.Open(ctx, spec, program, embedded.Describe(spec), func() []build.Problem {
+		own := external.Open(ctx, spec, program, embedded.Describe(spec), func() []build.Problem {
 			builder := r.embedded.build(spec.Kind)
 			builder.RenderAll()
 			return slices.DeleteFunc(slices.Clone(builder.Site().Problems), func(p build.Problem) bool {
@@ -74,8 +77,20 @@ func (r *run) ownView(ctx context.Context, program string) *view {
 				return isNeed
 			})
 		})
+		copyLayouts(r.embedded.live().Site(), own.Site())
+		return own
 	}
 	return &view{spec: r.spec, session: r.session, builds: builds{}, open: open}
+}
+
+// copyLayouts adds what a hugo program does not tell, so that a link is blamed
+// on the same file whichever Hugo has built the site.
+func copyLayouts(from, to *build.Site) {
+	for _, out := range build.OutputsOf(to.Pages) {
+		if known := from.OutputsAt(out.Address); known != nil {
+			out.Layout = known[0].Layout
+		}
+	}
 }
 
 func (r *run) close() {
@@ -143,7 +158,7 @@ func (r *run) answerRendered(ctx context.Context, request wire.Request) wire.Res
 // or the embedded one fails in a way that another may not.
 func (r *run) answerAsItIs(ctx context.Context, request wire.Request) wire.Response {
 	program := r.spec.Binary
-	if r.own == nil && program == "" && r.isPinnedOnPath(ctx) {
+	if program == "" && r.isPinnedOnPath() {
 		program = "hugo"
 	}
 	if r.own == nil && program == "" {
@@ -167,12 +182,11 @@ func (r *run) answerAsItIs(ctx context.Context, request wire.Request) wire.Respo
 
 // isPinnedOnPath reports whether the hugo on PATH is the release that the site
 // pins, and the embedded one is not. After an edit, speed counts for more.
-func (r *run) isPinnedOnPath(ctx context.Context) bool {
-	if r.triedPin || r.spec.AfterEdit || !r.spec.Trusted {
+func isPinnedOnPath(ctx context.Context, spec build.Spec) bool {
+	if spec.AfterEdit || !spec.Trusted || spec.Binary != "" {
 		return false
 	}
-	r.triedPin = true
-	pin, pinned := layout.PinnedVersion(r.spec.Project(), r.spec.Dir)
+	pin, pinned := layout.PinnedVersion(spec.Project(), spec.Dir)
 	return pinned && !pin.SameRelease(embedded.Version()) && pin.SameRelease(external.Version(ctx, "hugo"))
 }
 

@@ -13,10 +13,14 @@ import (
 	"strings"
 	"time"
 
+	"github.com/cespare/xxhash/v2"
+
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/internal/base/filetime"
+	"github.com/gatepost/gatepost/internal/base/parallel"
 	"github.com/gatepost/gatepost/internal/base/userdir"
 	"github.com/gatepost/gatepost/internal/hugo/build"
+	"github.com/gatepost/gatepost/internal/hugo/embedded"
 	"github.com/gatepost/gatepost/internal/hugo/wire"
 )
 
@@ -133,16 +137,23 @@ func (r *run) changedDuringBuild(name string) bool {
 }
 
 func (s *savedLinks) sum(spec build.Spec) []byte {
-	hash, project := sha256.New(), spec.Project()
-	fmt.Fprintln(hash, spec.Now.Format(time.DateOnly), s.Findings, s.IsPart)
-	for _, name := range s.Inputs {
-		files, inFiles := project, name
-		if filepath.IsAbs(name) {
-			files, inFiles = os.DirFS(filepath.Dir(name)), filepath.Base(name)
-		}
-		fmt.Fprintln(hash, name, describe(hash, files, inFiles))
+	project, sums := spec.Project(), make([]string, len(s.Inputs))
+	parallel.For(len(s.Inputs), func(i int) { sums[i] = sumOfInput(project, s.Inputs[i]) })
+	all := sha256.New()
+	fmt.Fprintln(all, spec.Now.Format(time.DateOnly), s.Findings, s.IsPart, sums)
+	return all.Sum(nil)
+}
+
+func sumOfInput(project fs.FS, name string) string {
+	files, inFiles, sum := project, name, sha256.New()
+	if filepath.IsAbs(name) {
+		files, inFiles = os.DirFS(filepath.Dir(name)), filepath.Base(name)
 	}
-	return hash.Sum(nil)
+	if embedded.IsImage(name) {
+		sum = xxhash.New() // Photos are most of a site's bytes, and Hugo itself tells them apart by this.
+	}
+	size := describe(sum, files, inFiles)
+	return fmt.Sprintf("%q %d %x", name, size, sum.Sum(nil))
 }
 
 // describe writes a file's content, or the names in a folder, and returns how

@@ -43,6 +43,10 @@ func (s *scope) isNarrow() bool { return s.AfterEdit && s.Change != nil && !s.ev
 // rendered. Otherwise a page counts as published if Hugo has a layout for it.
 func (s *scope) isExact() bool { return !s.suspectsOnly && (!s.AfterEdit || s.everywhere) }
 
+func (s *scope) isChanged(name string) bool {
+	return slices.ContainsFunc(s.Change, func(changed wire.Changed) bool { return changed.Path == name })
+}
+
 func (v *view) scope(request wire.Request) *scope {
 	s := &scope{Request: request, files: map[string]bool{}, listed: map[string]bool{}, lostIDs: map[string]bool{}}
 	for _, name := range request.Files {

@@ -69,7 +69,7 @@ func (s *Session) Answer(ctx context.Context, request wire.Request) wire.Respons
 
 func (s *Session) answer(ctx context.Context, request wire.Request) wire.Response {
 	if s.run == nil || s.run.id != request.Run {
-		s.startRun(request)
+		s.startRun(ctx, request)
 	}
 	if response, found := s.run.recallLinks(request); found {
 		return response
@@ -84,13 +84,13 @@ func (s *Session) answer(ctx context.Context, request wire.Request) wire.Respons
 	return response
 }
 
-func (s *Session) startRun(request wire.Request) {
+func (s *Session) startRun(ctx context.Context, request wire.Request) {
 	s.endRun()
 	if request.SearchPath != "" {
 		_ = os.Setenv("PATH", request.SearchPath) // It came from an environment, so it is valid.
 	}
 	spec := build.Spec{Options: s.options, Now: request.Now, Overlay: request.Overlay, AfterEdit: request.AfterEdit}
-	s.run = newRun(s, request.Run, spec)
+	s.run = newRun(ctx, s, request.Run, spec)
 	s.keepsOutlines = len(request.Change) > 0 && !slices.ContainsFunc(request.Change, func(c wire.Changed) bool {
 		return c.Kind != checks.Deleted || !s.isRegularPage(c.Path)
 	})

@@ -1,6 +1,7 @@
 package inspect
 
 import (
+	"bytes"
 	"maps"
 	"slices"
 
@@ -23,6 +24,8 @@ func (t *tracer) noteShown(finding checks.Finding, group []traced) {
 		wanted = manyPages
 	}
 	for _, one := range group {
+		t.leadsIntoChange = t.leadsIntoChange || one.flaw == noAnchor &&
+			slices.ContainsFunc(t.filesOf(one.address), t.scope.isChanged)
 		if wanted > 0 && !t.site.IsPager(one.on) && !slices.Contains(t.shownOn[id], one.on) {
 			t.shownOn[id] = append(t.shownOn[id], one.on)
 			wanted--
@@ -32,7 +35,11 @@ func (t *tracer) noteShown(finding checks.Finding, group []traced) {
 
 // suspects returns the errors of a change that may be older than it.
 func (v *view) suspects(s *scope, findings []checks.Finding) (suspects []wire.Suspect) {
-	if s.AfterEdit || s.Change == nil || !v.isEmbedded || v.spec.NoTheme || v.spec.LeftOut != nil {
+	if s.AfterEdit || s.Change == nil || v.spec.NoTheme || v.spec.LeftOut != nil {
+		return nil
+	}
+	// The embedded Hugo confirms them, and may spell an address or an anchor in its own way.
+	if !v.isEmbedded && (v.leadsIntoChange || slices.ContainsFunc(s.Change, v.mayMoveAddresses)) {
 		return nil
 	}
 	added := map[string]bool{}
@@ -45,6 +52,20 @@ func (v *view) suspects(s *scope, findings []checks.Finding) (suspects []wire.Su
 		}
 	}
 	return suspects
+}
+
+// mayMoveAddresses reports whether a change to the site is more than a new page or an edit of a page's text.
+func (v *view) mayMoveAddresses(changed wire.Changed) bool {
+	live := v.live().Site()
+	switch name := changed.Path; {
+	case !isIn(live.Mounts, name) && !slices.Contains(live.ConfigFiles, name):
+		return slices.Contains(v.spec.HostFiles(), name)
+	case changed.Kind == checks.Added:
+		return !v.hasOwnOutput(name) || build.IsIndex(name)
+	default:
+		return !isEditedPage(changed) || !v.hasOwnOutput(name) ||
+			!bytes.Equal(frontMatter(changed.Before), frontMatter(v.spec.Read(name)))
+	}
 }
 
 // confirmSuspects answers a baseline from the pages that show the suspects, and

@@ -23,6 +23,8 @@ type view struct {
 	pinned  *layout.Pin
 	// shownOn holds, for each dead link, a few pages that show it.
 	shownOn map[faultID][]string
+	// leadsIntoChange says that one of them names an anchor of a changed page.
+	leadsIntoChange bool
 	// certainty is the last one made, for a build without the theme.
 	certainty *certainty
 
