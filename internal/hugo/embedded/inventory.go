@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gohugoio/hugo/common/paths"
 	"github.com/gohugoio/hugo/hugolib/segments"
 	"github.com/gohugoio/hugo/hugolib/sitesmatrix"
 	hugooutput "github.com/gohugoio/hugo/output"
@@ -46,6 +47,9 @@ type item struct {
 	*build.Page
 }
 
+// exists is false for the section of a draft, which Hugo keeps for its structure only.
+func (it *item) exists() bool { return it.State == wire.Published || it.State == wire.Unrendered }
+
 // pageInternals are the methods of Hugo's pages that templates do not need.
 type pageInternals interface {
 	SiteVector() sitesmatrix.Vector
@@ -57,9 +61,11 @@ func internals(p hugopage.Page) pageInternals {
 }
 
 func newInventory(b *Builder) *inventory {
-	b.queries = map[*build.Output]segments.SegmentQuery{}
+	b.queries = make(map[*build.Output]segments.SegmentQuery, len(b.queries))
 	b.rendered, b.complete, b.bundles = map[*build.Output]bool{}, false, nil
-	return &inventory{Builder: b, formats: map[sitesmatrix.Vector][]string{}, items: map[pageKey]*item{}}
+	return &inventory{
+		Builder: b, formats: map[sitesmatrix.Vector][]string{}, items: make(map[pageKey]*item, len(b.site.Pages)),
+	}
 }
 
 func (s *inventory) noteFormat(query segments.SegmentQuery) (walk bool) {
@@ -233,8 +239,8 @@ func isLinkOnly(p hugopage.Page) bool {
 func (s *inventory) finish() {
 	var pages []*build.Page
 	for _, it := range s.order {
-		if it.State != wire.Published && it.State != wire.Unrendered {
-			continue // Hugo keeps the section of a draft for its structure only.
+		if !it.exists() {
+			continue
 		}
 		pages = append(pages, it.Page)
 		s.relate(it)
@@ -260,11 +266,12 @@ func (s *inventory) relate(it *item) {
 			section.Entries++
 		}
 	}
-	if it.Kind == kinds.KindTerm {
-		for _, member := range it.hugo.Pages() {
-			if listed := s.items[pageKey{it.key.site, member.Path()}]; listed != nil {
-				listed.Lists = append(listed.Lists, it.Page)
-				it.Entries++
+	// To ask each term for its pages would sort them.
+	for _, plural := range s.hugo.Configs.LanguageConfigMap[it.Language].Taxonomies {
+		for _, term := range it.hugo.GetTerms(strings.ToLower(paths.Sanitize(plural))) {
+			if list := s.items[pageKey{it.key.site, term.Path()}]; list != nil && list.exists() {
+				it.Lists = append(it.Lists, list.Page)
+				list.Entries++
 			}
 		}
 	}

@@ -8,7 +8,7 @@ import (
 )
 
 // pieceBytes is the least size of a piece.
-const pieceBytes = 500
+const pieceBytes = 800
 
 // pieces scans pages piece by piece, and remembers the pieces that come again. Most
 // of a site's HTML is its menus, header and footer.

@@ -14,6 +14,7 @@ import (
 
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/internal/base/filetime"
+	"github.com/gatepost/gatepost/internal/base/parallel"
 )
 
 // clockTick is the coarsest resolution of file times. A file that changed
@@ -108,11 +109,19 @@ func (o *overlay) observe(name string, opened bool) *entry {
 func (f *FS) Changes(replaced map[string][]byte) (changes []Change, accept func()) {
 	next := newOverlay(replaced)
 	updates := map[string]*entry{}
-	for name, before := range f.journal.entries {
-		if before.settled && !next.covers(name) && before.stamp == next.stamp(name) {
+	names := slices.AppendSeq(make([]string, 0, len(f.journal.entries)), maps.Keys(f.journal.entries))
+	observed := make([]*entry, len(names))
+	parallel.For(len(names), func(i int) {
+		name, before := names[i], f.journal.entries[names[i]]
+		if !before.settled || next.covers(name) || before.stamp != next.stamp(name) {
+			observed[i] = next.observe(name, before.opened)
+		}
+	})
+	for i, after := range observed {
+		if after == nil {
 			continue
 		}
-		after := next.observe(name, before.opened)
+		name, before := names[i], f.journal.entries[names[i]]
 		updates[name] = after
 		switch {
 		case !before.stamp.exists && after.stamp.exists:

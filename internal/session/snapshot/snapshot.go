@@ -82,6 +82,15 @@ func (s Snapshot) Set(name string, f File) {
 	}
 }
 
+// Only returns the files of the given names.
+func (s Snapshot) Only(names []string) Snapshot {
+	part := Snapshot{}
+	for _, name := range names {
+		part.Set(name, s[name])
+	}
+	return part
+}
+
 // Hash names the whole content.
 func (s Snapshot) Hash() string {
 	sum := sha256.New()

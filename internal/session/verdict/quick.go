@@ -89,11 +89,8 @@ func (t *tree) readNamed(ctx context.Context, call Call) (before, now snapshot.S
 		now.Set(name, found[name])
 	}
 	s.applyLeftovers(before, now)
-	written := maps.Clone(before) // A pull may have changed the others, which only a full comparison can tell.
-	for _, name := range touched {
-		written.Set(name, now[name])
-	}
-	t.update(ctx, func(p *progress) { p.noteOwn(before, written) })
+	// A pull may have changed the others, which only a full comparison can tell.
+	t.update(ctx, func(p *progress) { p.noteOwn(before.Only(touched), now.Only(touched)) })
 	return before, now, touched, nil
 }
 
