@@ -73,7 +73,7 @@ cross:
 # The compiled policy pack, the schemas and the generated pages of the manual.
 generate:
 	go generate ./...
-	go test ./internal/gate/facts ./internal/gate/policytest ./docs ./schema -run "Current|TestPack" -update
+	go test ./internal/gate/facts ./internal/gate/policytest/testrun ./docs ./schema -run "Current|TestPack" -update
 
 # The real agent clients against a mock model. Linux only.
 e2e: $(NEED_PEERS) $(NEED_TEST)

@@ -73,9 +73,8 @@ type Check struct {
 	Policies func(options any) []string
 	// PolicyData returns the YAML and JSON files, or folders of them, that those policies get as data.
 	PolicyData func(options any) []string
-	// ParseConfig serves conftest's parse_config functions in the tests of those policies.
-	// An empty format means the one that the name suggests.
-	ParseConfig func(ctx context.Context, name, format string, content []byte) (any, error)
+	// ParsesConfig gives the tests of those policies conftest's parse_config functions.
+	ParsesConfig bool
 	// Recipe returns what the check's program runs from files that are otherwise free to
 	// change, such as a package's test script. A change to that needs approval too.
 	Recipe func(options any, tree *Tree) Recipe

@@ -24,16 +24,16 @@ var doc string
 
 // Check is the policy.file check.
 var Check = &checks.Check{
-	Name:        "policy.file",
-	Doc:         doc,
-	Options:     func() any { return &Options{Policies: []string{"policy"}} },
-	Validate:    checks.Method((*Options).validate),
-	Policies:    checks.Method(func(o *Options) []string { return regocheck.Clean(o.Policies...) }),
-	Settings:    checks.MethodWith(func(o *Options, _ *checks.Tree) []string { return regocheck.Clean(o.Data...) }),
-	PolicyData:  checks.Method(func(o *Options) []string { return regocheck.Clean(o.Data...) }),
-	ParseConfig: parse,
-	RecheckOn:   checks.MethodWith((*Options).recheckOn),
-	Run:         run,
+	Name:         "policy.file",
+	Doc:          doc,
+	Options:      func() any { return &Options{Policies: []string{"policy"}} },
+	Validate:     checks.Method((*Options).validate),
+	Policies:     checks.Method(func(o *Options) []string { return regocheck.Clean(o.Policies...) }),
+	Settings:     checks.MethodWith(func(o *Options, _ *checks.Tree) []string { return regocheck.Clean(o.Data...) }),
+	PolicyData:   checks.Method(func(o *Options) []string { return regocheck.Clean(o.Data...) }),
+	ParsesConfig: true,
+	RecheckOn:    checks.MethodWith((*Options).recheckOn),
+	Run:          run,
 }
 
 // Options are the settings of [Check]. They have the names of conftest's flags.
@@ -53,7 +53,7 @@ type Options struct {
 func (o *Options) source() regocheck.Source {
 	return regocheck.Source{
 		Policies: o.Policies, Data: o.Data, Namespaces: o.Namespace, AllNamespaces: o.AllNamespaces,
-		Parsing: policy.Parsing{Parse: parse},
+		Parsing: policy.Parsing{Parse: Parse},
 	}
 }
 

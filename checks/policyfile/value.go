@@ -10,8 +10,9 @@ import (
 	"github.com/gatepost/gatepost/checks"
 )
 
-// parse returns the value of one file, for parse_config. Several documents make a list.
-func parse(ctx context.Context, name, format string, content []byte) (any, error) {
+// Parse returns the value of one file, for parse_config. An empty format means the one that
+// the name suggests. Several documents make a list.
+func Parse(ctx context.Context, name, format string, content []byte) (any, error) {
 	if format == "yml" {
 		format = "yaml"
 	}

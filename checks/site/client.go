@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"github.com/gatepost/gatepost/checks"
+	"github.com/gatepost/gatepost/internal/base/second"
 	"github.com/gatepost/gatepost/internal/base/version"
 	"github.com/gatepost/gatepost/internal/hugo/wire"
 )
@@ -162,7 +163,7 @@ func (c *client) exchange(ctx context.Context, request wire.Request) (response w
 	if ctx.Err() != nil {
 		return wire.Response{}, ctx.Err()
 	}
-	return wire.Response{}, fmt.Errorf("%s ended without an answer (%w): %s", programName, err, lastWords)
+	return wire.Response{}, fmt.Errorf("%s ended without an answer (%w): %s", second.Name, err, lastWords)
 }
 
 func (c *client) close() error {

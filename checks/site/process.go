@@ -5,37 +5,16 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"os"
-	"os/exec"
 	"path/filepath"
 
 	"github.com/gatepost/gatepost/internal/base/proc"
+	"github.com/gatepost/gatepost/internal/base/second"
 	"github.com/gatepost/gatepost/internal/hugo/wire"
 )
 
-const programName = "gatepost-hugo"
-
-// Program returns the path of gatepost-hugo: beside this program, else on PATH.
-func Program() (string, error) {
-	if self, err := os.Executable(); err == nil {
-		resolved, _ := filepath.EvalSymlinks(self)
-		for _, name := range []string{self, resolved} {
-			if found, err := exec.LookPath(filepath.Join(filepath.Dir(name), programName)); err == nil &&
-				filepath.IsAbs(found) {
-				return found, nil
-			}
-		}
-	}
-	found, err := exec.LookPath(programName)
-	if err != nil {
-		return "", fmt.Errorf("%s is neither beside gatepost nor on PATH; install the two together", programName)
-	}
-	return found, nil
-}
-
 // command returns how to start gatepost-hugo.
 func command(launch wire.Launch) (proc.Spec, error) {
-	program, err := Program()
+	program, err := second.Path()
 	if err != nil {
 		return proc.Spec{}, err
 	}
@@ -58,7 +37,7 @@ func startCold(ctx context.Context, options wire.Options) (*line, error) {
 	out, outErr := cmd.StdoutPipe()
 	if err := cmp.Or(inErr, outErr, cmd.Start()); err != nil {
 		kill()
-		return nil, fmt.Errorf("start %s: %w", programName, err)
+		return nil, fmt.Errorf("start %s: %w", second.Name, err)
 	}
 	return newLine(out, in, func() string {
 		kill()

@@ -14,6 +14,7 @@ import (
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/internal/base/checksum"
 	"github.com/gatepost/gatepost/internal/base/proc"
+	"github.com/gatepost/gatepost/internal/base/second"
 	"github.com/gatepost/gatepost/internal/hugo/wire"
 )
 
@@ -56,7 +57,7 @@ func Prewarm(env checks.Env) {
 // covers all that a running process could not notice or be told, so another
 // version or environment never reaches it.
 func socketOf(options wire.Options) (string, error) {
-	program, err := Program()
+	program, err := second.Path()
 	if err != nil {
 		return "", err
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/checks/site"
 	"github.com/gatepost/gatepost/checks/site/sitetest"
+	"github.com/gatepost/gatepost/internal/base/second"
 	"github.com/gatepost/gatepost/internal/hugo/wire"
 )
 
@@ -40,7 +41,7 @@ func eventually(t *testing.T, what string, done func() bool) {
 // touch the shared one when they build it, which makes it count as another version.
 func useOwnProgram(t *testing.T) {
 	t.Helper()
-	shared, err := site.Program()
+	shared, err := second.Path()
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,6 +1,6 @@
-// Command gatepost-hugo holds the libraries that are slow to start: Hugo, and
-// the parsers of configuration files. gatepost starts it when a check needs
-// one; it is not meant to be run by hand.
+// Command gatepost-hugo holds the libraries that are slow to start: Hugo, the
+// parsers of configuration files, and OPA's bundle reader and test runner.
+// gatepost starts it when it needs one; it is not meant to be run by hand.
 package main
 
 import (
@@ -13,11 +13,17 @@ import (
 	"syscall"
 	_ "time/tzdata" // A site's time zone must load where the system has no database.
 
+	"github.com/gatepost/gatepost/checks/policyfile"
+	"github.com/gatepost/gatepost/internal/base/second"
 	"github.com/gatepost/gatepost/internal/base/version"
+	"github.com/gatepost/gatepost/internal/gate/policytest"
+	"github.com/gatepost/gatepost/internal/gate/policytest/testrun"
 	"github.com/gatepost/gatepost/internal/hugo/embedded"
 	"github.com/gatepost/gatepost/internal/hugo/parse"
 	"github.com/gatepost/gatepost/internal/hugo/server"
 	"github.com/gatepost/gatepost/internal/hugo/wire"
+	"github.com/gatepost/gatepost/internal/policy"
+	"github.com/gatepost/gatepost/internal/policy/bundlefile"
 )
 
 func main() {
@@ -35,11 +41,11 @@ func main() {
 func run(args []string) error {
 	responses := os.Stdout
 	os.Stdout = os.Stderr // Whatever a library prints must not garble a response.
-	if len(args) == 2 && parse.Handler(args[0]) != nil {
+	if jobs := handlers(); len(args) == 2 && jobs[args[0]] != nil {
 		if err := matchVersion(args[1]); err != nil {
 			return err
 		}
-		return parse.Handler(args[0])(os.Stdin, responses)
+		return jobs[args[0]](os.Stdin, responses)
 	}
 	var launch wire.Launch
 	if len(args) != 1 || json.Unmarshal([]byte(args[0]), &launch) != nil {
@@ -54,6 +60,16 @@ func run(args []string) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	return server.Warm(ctx, launch.Options, launch.AddressFile, launch.Prepare)
+}
+
+func handlers() second.Handlers {
+	jobs := second.Handlers{}
+	parse.AddTo(jobs)
+	policy.Unpack.Handle(jobs, bundlefile.Unpack)
+	policytest.Job.Handle(jobs, func(options policytest.Options) (*policytest.Report, error) {
+		return testrun.Run(context.Background(), options, policy.Parsing{Parse: policyfile.Parse})
+	})
+	return jobs
 }
 
 func matchVersion(caller string) error {

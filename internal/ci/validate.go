@@ -56,9 +56,9 @@ func testPolicies(ctx context.Context, root string, cfg *config.Config) step {
 			result.findings = append(result.findings, settingsFault(err))
 			continue
 		}
-		result.passed = result.passed || report.Count(policy.Passed) > 0
+		result.passed = result.passed || report.Count(policytest.Passed) > 0
 		for _, test := range report.Tests {
-			if test.Outcome == policy.Failed {
+			if test.Outcome == policytest.Failed {
 				result.findings = append(result.findings, checks.Finding{
 					Severity: checks.Error, File: test.File, Line: test.Line,
 					Message: test.Name + " fails: " + test.Message, Help: "correct the policy or the test",

@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"github.com/gatepost/gatepost/internal/gate/policytest"
-	"github.com/gatepost/gatepost/internal/policy"
 )
 
 type testCmd struct {
@@ -35,9 +34,9 @@ func (c *testCmd) Run(ctx context.Context, a *app) error {
 	switch {
 	case c.Filter != "" && len(report.Tests) == 0:
 		return fmt.Errorf("no test matches --run %q", c.Filter)
-	case report.Count(policy.Failed) > 0:
+	case report.Count(policytest.Failed) > 0:
 		return objected
-	case c.Threshold > 0 && report.Coverage.Coverage < c.Threshold:
+	case c.Threshold > 0 && report.Coverage.Percent < c.Threshold:
 		fmt.Fprintf(a.stdout, "coverage is below the threshold of %g%%\n", c.Threshold)
 		return objected
 	}

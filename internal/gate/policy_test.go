@@ -15,8 +15,10 @@ import (
 	"github.com/open-policy-agent/opa/v1/bundle"
 
 	"github.com/gatepost/gatepost/internal/base/project"
+	"github.com/gatepost/gatepost/internal/base/second"
 	"github.com/gatepost/gatepost/internal/config"
 	"github.com/gatepost/gatepost/internal/event"
+	"github.com/gatepost/gatepost/internal/testutil/testbin"
 )
 
 const (
@@ -45,6 +47,7 @@ func newProject(t *testing.T, files ...string) string {
 
 func bundled(t *testing.T, source string, data map[string]any) string {
 	t.Helper()
+	t.Setenv("PATH", filepath.Dir(testbin.Path(t, second.Name))+string(os.PathListSeparator)+os.Getenv("PATH"))
 	var archive bytes.Buffer
 	modules := []bundle.ModuleFile{{URL: "/org/gate.rego", Path: "/org/gate.rego", Raw: []byte(source)}}
 	if err := bundle.NewWriter(&archive).Write(bundle.Bundle{Data: data, Modules: modules}); err != nil {

@@ -1,13 +1,15 @@
 package policy
 
 import (
-	"bytes"
-	"errors"
+	"context"
+	"encoding/json"
 	"path"
 	"slices"
 
 	"github.com/open-policy-agent/opa/v1/ast"
-	"github.com/open-policy-agent/opa/v1/bundle"
+	"github.com/open-policy-agent/opa/v1/util"
+
+	"github.com/gatepost/gatepost/internal/base/second"
 )
 
 // SigningKey verifies the bundles that opa build --signing-key signs.
@@ -20,31 +22,53 @@ type SigningKey struct {
 	Scope string
 }
 
+// Unpack verifies and unpacks a bundle. OPA's reader links Protocol Buffers, which are slow to start.
+const Unpack second.Job[Archive, Bundle] = "bundle"
+
+// Archive is a bundle's file, and the key that must have signed it, if any.
+type Archive struct {
+	Content []byte
+	Key     *SigningKey
+}
+
+// Bundle is what an [Archive] holds.
+type Bundle struct {
+	Modules  []BundledModule
+	Data     json.RawMessage
+	Revision string
+}
+
+// BundledModule is one Rego file of a [Bundle].
+type BundledModule struct {
+	Path    string
+	Source  []byte
+	Version ast.RegoVersion
+}
+
 func (s *Set) addBundle(name string, content []byte, withTests bool, key *SigningKey) error {
-	reader := bundle.NewReader(bytes.NewReader(content)).WithCapabilities(capabilities()).
-		WithProcessAnnotations(true).WithSizeLimitBytes(MaxFileBytes).WithSkipBundleVerification(key == nil)
-	if key != nil {
-		const id = "signing_key" // With a key's id given, OPA refuses a bundle that is not signed.
-		keys := map[string]*bundle.KeyConfig{id: {Key: key.Key, Algorithm: key.Algorithm}}
-		reader.WithBundleVerificationConfig(bundle.NewVerificationConfig(keys, id, key.Scope, nil))
-	}
-	read, err := reader.Read()
+	bundle, err := Unpack.Ask(context.Background(), Archive{content, key})
 	if err != nil {
-		return concise(err)
+		return err
 	}
-	if len(read.Modules) == 0 && len(read.WasmModules)+len(read.PlanModules) > 0 {
-		return errors.New("the bundle holds no Rego; build it with the rego target")
+	if bundle.Revision != "" {
+		s.Revisions = append(s.Revisions, bundle.Revision)
 	}
-	if read.Manifest.Revision != "" {
-		s.Revisions = append(s.Revisions, read.Manifest.Revision)
-	}
-	for _, file := range read.Modules {
-		if (withTests || !isTest(file.Path)) && !s.holds(file.Parsed) {
+	for _, file := range bundle.Modules {
+		module, err := ast.ParseModuleWithOpts(file.Path, string(file.Source),
+			ast.ParserOptions{Capabilities: Capabilities(), ProcessAnnotation: true, RegoVersion: file.Version})
+		if err != nil {
+			return Concise(err)
+		}
+		if (withTests || !isTest(file.Path)) && !s.holds(module) {
 			inBundle := path.Join(name, file.Path)
-			s.Modules[inBundle], s.Bundled[inBundle] = file.Parsed, true
+			s.Modules[inBundle], s.Bundled[inBundle] = module, true
 		}
 	}
-	return mergeData(s.Data, read.Data, "data")
+	var data map[string]any
+	if err := util.UnmarshalJSON(bundle.Data, &data); err != nil {
+		return err
+	}
+	return mergeData(s.Data, data, "data")
 }
 
 // holds reports whether the set has the module already. opa build reformats the

@@ -19,8 +19,8 @@ type Parsing struct {
 	Files fs.FS
 }
 
-// functions returns the builtins by name. There are none without Parse.
-func (p Parsing) functions() map[string]*topdown.Builtin {
+// Functions returns the builtins by name. There are none without Parse.
+func (p Parsing) Functions() map[string]*topdown.Builtin {
 	if p.Parse == nil {
 		return nil
 	}

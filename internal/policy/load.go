@@ -1,4 +1,4 @@
-// Package policy loads, compiles, queries and tests Rego, for the gate and for
+// Package policy loads, compiles and queries Rego, for the gate and for
 // the checks. No policy can reach the network, the disk or the environment.
 package policy
 
@@ -106,14 +106,14 @@ func (s *Set) AddModule(name string, content []byte) error {
 		return nil
 	}
 	options := ast.ParserOptions{
-		Capabilities: capabilities(), ProcessAnnotation: bytes.Contains(content, []byte("METADATA")),
+		Capabilities: Capabilities(), ProcessAnnotation: bytes.Contains(content, []byte("METADATA")),
 	}
 	module, err := ast.ParseModuleWithOpts(name, string(content), options)
 	if err != nil {
 		// Many of Conftest's policies are written in the syntax from before OPA 1.0.
 		options.RegoVersion = ast.RegoV0
 		if module, _ = ast.ParseModuleWithOpts(name, string(content), options); module == nil {
-			return concise(err)
+			return Concise(err)
 		}
 	}
 	s.Modules[name], s.parsed[string(content)] = module, true

@@ -16,9 +16,9 @@ import (
 	"github.com/gatepost/gatepost/internal/base/stack"
 )
 
-// capabilities returns OPA's own, less the builtins that reach the network, the
+// Capabilities returns OPA's own, less the builtins that reach the network, the
 // disk or the process's environment. The caller must not change the result.
-var capabilities = sync.OnceValue(func() *ast.Capabilities {
+var Capabilities = sync.OnceValue(func() *ast.Capabilities {
 	allowed := ast.CapabilitiesForThisVersion()
 	allowed.AllowNet = []string{}
 	allowed.Builtins = slices.DeleteFunc(allowed.Builtins, func(builtin *ast.Builtin) bool {
@@ -48,18 +48,19 @@ func Compile(set *Set) (*Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	compiler := set.compiler().WithSkipStages(ast.StageBuildRequiredCapabilities).
+	compiler := set.Compiler().WithSkipStages(ast.StageBuildRequiredCapabilities).
 		WithPathConflictsCheck(func(path []string) (bool, error) { return hasData(set.Data, path), nil })
 	if compiler.Compile(set.Modules); compiler.Failed() {
-		return nil, concise(compiler.Errors)
+		return nil, Concise(compiler.Errors)
 	}
-	return &Program{Compiler: compiler, Data: DataOf(value), functions: set.Parsing.functions()}, nil
+	return &Program{Compiler: compiler, Data: DataOf(value), functions: set.Parsing.Functions()}, nil
 }
 
-func (s *Set) compiler() *ast.Compiler {
-	allowed := *capabilities()
+// Compiler returns a compiler that knows the builtins and the input of the set.
+func (s *Set) Compiler() *ast.Compiler {
+	allowed := *Capabilities()
 	allowed.Builtins = slices.Clip(allowed.Builtins)
-	for _, function := range s.Parsing.functions() {
+	for _, function := range s.Parsing.Functions() {
 		allowed.Builtins = append(allowed.Builtins, function.Decl)
 	}
 	compiler := ast.NewCompiler().WithCapabilities(&allowed)
@@ -168,8 +169,8 @@ func Unfinished(ctx context.Context) error {
 	return fmt.Errorf("the policies did not finish in time: %w", context.Cause(ctx))
 }
 
-// concise keeps the first of OPA's errors, as file:line: message.
-func concise(err error) error {
+// Concise keeps the first of OPA's errors, as file:line: message.
+func Concise(err error) error {
 	all, ok := errors.AsType[ast.Errors](err)
 	if !ok || len(all) == 0 || all[0].Location == nil {
 		return err

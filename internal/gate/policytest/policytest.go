@@ -7,17 +7,11 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"maps"
 	"os"
 	"slices"
-	"strings"
 
-	"github.com/open-policy-agent/opa/v1/ast"
-	"github.com/open-policy-agent/opa/v1/cover"
-
+	"github.com/gatepost/gatepost/internal/base/second"
 	"github.com/gatepost/gatepost/internal/config"
-	"github.com/gatepost/gatepost/internal/gate/pack"
-	"github.com/gatepost/gatepost/internal/policy"
 )
 
 // Suite is policies that are compiled together.
@@ -26,9 +20,10 @@ type Suite struct {
 	Locations []string
 	// Gates says that the policies are gates. They are then checked as the gate loads them.
 	Gates bool
-	// Data and Parsing are what a check gives its policies besides.
-	Data    []string
-	Parsing policy.Parsing
+	// Data is what a check gives its policies besides.
+	Data []string
+	// ParsesConfig says that they may call conftest's parse_config functions.
+	ParsesConfig bool
 }
 
 // Suites returns the gates of the person and of the project, and the policies of each check.
@@ -54,9 +49,7 @@ func Suites(root string, cfg *config.Config) (suites []Suite) {
 			if use.Check.PolicyData != nil && suites[at].Data == nil {
 				suites[at].Data = use.Check.PolicyData(use.Options)
 			}
-			if use.Check.ParseConfig != nil {
-				suites[at].Parsing = policy.Parsing{Parse: use.Check.ParseConfig, Files: os.DirFS(root)}
-			}
+			suites[at].ParsesConfig = suites[at].ParsesConfig || use.Check.ParsesConfig
 		}
 	}
 	return suites
@@ -76,15 +69,45 @@ type Options struct {
 // Report is the result of a run.
 type Report struct {
 	// Tests is in order of suite, file and line. It is empty if there are none.
-	Tests []policy.Test
+	Tests []Test
 	// Coverage is that of the policies, without their tests.
-	Coverage *cover.Report
+	Coverage *Coverage
+	// Facts is the content of a [FactsFile] with all that the tests looked up.
+	Facts string
+}
 
-	facts *generatedFacts
+// Coverage says how much of the policies the tests reach.
+type Coverage struct {
+	Percent float64
+	// Missed holds, by file, the first line of each stretch that they do not.
+	Missed map[string][]int
+}
+
+// Outcome is how a test ended.
+type Outcome string
+
+// The outcomes. A test that raised an error has failed.
+const (
+	Passed  Outcome = "passed"
+	Failed  Outcome = "failed"
+	Skipped Outcome = "skipped"
+)
+
+// Test is the result of one test rule.
+type Test struct {
+	// File is relative to the project, unless its location is not.
+	File    string
+	Line    int
+	Name    string
+	Outcome Outcome
+	// Message says why it failed.
+	Message string
+	// Output is what it printed.
+	Output string
 }
 
 // Count returns the number of tests that had an outcome.
-func (r *Report) Count(outcome policy.Outcome) (count int) {
+func (r *Report) Count(outcome Outcome) (count int) {
 	for _, test := range r.Tests {
 		if test.Outcome == outcome {
 			count++
@@ -93,77 +116,9 @@ func (r *Report) Count(outcome policy.Outcome) (count int) {
 	return count
 }
 
+// Job runs tests. OPA's test runner links Protocol Buffers, which are slow to start.
+const Job second.Job[Options, *Report] = "test"
+
 // Run compiles the policies and runs their tests. A policy that does not load or
 // compile is an error, which names its file and line.
-func Run(ctx context.Context, options Options) (*Report, error) {
-	report := &Report{facts: newGeneratedFacts()}
-	var tracer *cover.Cover
-	if options.Coverage {
-		tracer = cover.New()
-	}
-	own := map[string]*ast.Module{}
-	for _, suite := range options.Suites {
-		set, err := suite.load(options.Root)
-		if err != nil {
-			return nil, err
-		}
-		maps.Copy(own, set.Modules)
-		tests, err := policy.RunTests(ctx, set, policy.TestOptions{
-			Store: report.facts.over(set.Data), Filter: options.Filter, Cover: tracer,
-		})
-		if err != nil {
-			return nil, err
-		}
-		report.Tests = append(report.Tests, tests...)
-	}
-	if options.Coverage {
-		maps.DeleteFunc(own, func(name string, _ *ast.Module) bool {
-			return strings.HasSuffix(name, "_test.rego") || strings.HasPrefix(name, "gatepost:")
-		})
-		report.Coverage = coverageOf(tracer, own)
-	}
-	return report, nil
-}
-
-func (s Suite) load(root string) (*policy.Set, error) {
-	set, err := policy.Load(root, nil, s.Locations, true)
-	for _, location := range s.Data {
-		if err == nil {
-			err = set.AddDataFiles(os.DirFS(root), location)
-		}
-	}
-	if err != nil {
-		return nil, err
-	} else if !s.Gates {
-		set.Parsing = s.Parsing
-		return set, nil
-	}
-	withoutTests, err := policy.Find(root, nil, s.Locations, false)
-	if err != nil {
-		return nil, err
-	}
-	if _, err := pack.Open(withoutTests, ""); err != nil {
-		return nil, err
-	}
-	if err := pack.Prepare(set); err != nil {
-		return nil, err
-	}
-	return set, pack.AddEmbedded(set, pack.TestingFile)
-}
-
-// coverageOf reports on the given modules alone.
-func coverageOf(tracer *cover.Cover, modules map[string]*ast.Module) *cover.Report {
-	report := &cover.Report{Files: tracer.Report(modules).Files}
-	for name, file := range report.Files {
-		if modules[name] == nil {
-			delete(report.Files, name)
-			continue
-		}
-		report.CoveredLines += file.CoveredLines
-		report.NotCoveredLines += file.NotCoveredLines
-	}
-	if lines := report.CoveredLines + report.NotCoveredLines; lines > 0 {
-		report.Coverage = 100 * float64(report.CoveredLines) / float64(lines)
-	}
-	return report
-}
+func Run(ctx context.Context, options Options) (*Report, error) { return Job.Ask(ctx, options) }

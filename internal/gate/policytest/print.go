@@ -9,14 +9,13 @@ import (
 	"strings"
 
 	"github.com/gatepost/gatepost/internal/base/text"
-	"github.com/gatepost/gatepost/internal/policy"
 )
 
 // Print writes the failures, the coverage and a summary. With all, it lists the
 // other tests too.
 func (r *Report) Print(w io.Writer, all bool) {
 	for _, test := range r.Tests {
-		if test.Outcome != policy.Failed && !all {
+		if test.Outcome != Failed && !all {
 			continue
 		}
 		fmt.Fprintln(w, text.Line(fmt.Sprintf("%s:%d: %s %s", test.File, test.Line, test.Name, test.Outcome)))
@@ -27,8 +26,8 @@ func (r *Report) Print(w io.Writer, all bool) {
 	if r.Coverage != nil {
 		r.printCoverage(w)
 	}
-	summary := fmt.Sprintf("%d passed, %d failed", r.Count(policy.Passed), r.Count(policy.Failed))
-	switch skipped := r.Count(policy.Skipped); {
+	summary := fmt.Sprintf("%d passed, %d failed", r.Count(Passed), r.Count(Failed))
+	switch skipped := r.Count(Skipped); {
 	case len(r.Tests) == 0:
 		summary = "no policy tests were found"
 	case skipped > 0:
@@ -38,14 +37,12 @@ func (r *Report) Print(w io.Writer, all bool) {
 }
 
 func (r *Report) printCoverage(w io.Writer) {
-	for _, name := range slices.Sorted(maps.Keys(r.Coverage.Files)) {
+	for _, name := range slices.Sorted(maps.Keys(r.Coverage.Missed)) {
 		var lines []string
-		for _, missed := range r.Coverage.Files[name].NotCovered {
-			lines = append(lines, strconv.Itoa(missed.Start.Row))
+		for _, line := range r.Coverage.Missed[name] {
+			lines = append(lines, strconv.Itoa(line))
 		}
-		if len(lines) > 0 {
-			fmt.Fprintf(w, "%s: not covered: line %s\n", text.Line(name), strings.Join(slices.Compact(lines), ", "))
-		}
+		fmt.Fprintf(w, "%s: not covered: line %s\n", text.Line(name), strings.Join(slices.Compact(lines), ", "))
 	}
-	fmt.Fprintf(w, "coverage: %.1f%%\n", r.Coverage.Coverage)
+	fmt.Fprintf(w, "coverage: %.1f%%\n", r.Coverage.Percent)
 }

@@ -1,17 +1,19 @@
 package wire
 
-import "encoding/json"
+import (
+	"encoding/json"
 
-// The arguments that start gatepost-hugo as a parser, for the libraries that
-// would slow the start of gatepost. Each takes one request on standard input,
-// after gatepost's version as a second argument, and prints one response.
+	"github.com/gatepost/gatepost/internal/base/second"
+)
+
+// The jobs of gatepost-hugo as a parser.
 const (
-	// ModeParse answers a list of [File] with a list of [Parsed].
-	ModeParse = "parse"
-	// ModeOutline answers a list of Terraform's [File] with a list of [Block] for each.
-	ModeOutline = "outline"
-	// ModeValidate answers a [Validation] with a [Validated].
-	ModeValidate = "validate"
+	// Parse reads configuration files.
+	Parse second.Job[[]File, []Parsed] = "parse"
+	// Outline lists the blocks of each Terraform file.
+	Outline second.Job[[]File, [][]Block] = "outline"
+	// Validate applies a JSON Schema.
+	Validate second.Job[Validation, Validated] = "validate"
 )
 
 // File is a file to parse.

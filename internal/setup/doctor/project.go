@@ -8,6 +8,7 @@ import (
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/checks/hugobuild"
 	"github.com/gatepost/gatepost/checks/site"
+	"github.com/gatepost/gatepost/internal/base/second"
 	"github.com/gatepost/gatepost/internal/config"
 	"github.com/gatepost/gatepost/internal/gate"
 	"github.com/gatepost/gatepost/internal/session/trust"
@@ -77,7 +78,7 @@ func examineSites(ctx context.Context, root string, dirs []string, settings *tru
 	if len(dirs) > 1 {
 		sites = fmt.Sprintf("each of the sites in %q", dirs)
 	}
-	if _, err := site.Program(); err != nil {
+	if _, err := second.Path(); err != nil {
 		message := fmt.Sprintf("%s cannot be checked: %v", sites, err)
 		return Finding{Fail, subject, message, "put gatepost-hugo beside gatepost"}
 	}

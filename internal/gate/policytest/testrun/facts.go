@@ -1,15 +1,11 @@
-package policytest
+package testrun
 
 import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
-	"os"
-	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -22,14 +18,7 @@ import (
 
 	"github.com/gatepost/gatepost/internal/event"
 	"github.com/gatepost/gatepost/internal/gate/facts"
-	"github.com/gatepost/gatepost/internal/gate/pack"
-	"github.com/gatepost/gatepost/rego"
-	"github.com/gatepost/gatepost/schema"
 )
-
-// FactsFile is the name of the data file that holds generated facts. The gate
-// does not load it.
-const FactsFile = "facts_test.json"
 
 // The layout of data.gatepost_facts. An entry holds only the fields in which it
 // differs from the blank input.
@@ -99,9 +88,9 @@ func (s *factStore) Read(ctx context.Context, txn storage.Transaction, path stor
 	return entry, nil
 }
 
-// Facts returns the content of a [FactsFile] with all that the tests looked up,
+// file returns the content of a [policytest.FactsFile] with all that the tests looked up,
 // one entry to a line.
-func (r *Report) Facts() []byte {
+func (f *generatedFacts) file() string {
 	compact := func(value any) string {
 		var text bytes.Buffer
 		encoder := json.NewEncoder(&text)
@@ -109,33 +98,13 @@ func (r *Report) Facts() []byte {
 		_ = encoder.Encode(value) // It came from JSON.
 		return strings.TrimSpace(text.String())
 	}
-	sections := []string{compact(blankKey) + ": " + compact(r.facts.blank)}
+	sections := []string{compact(blankKey) + ": " + compact(f.blank)}
 	for _, kind := range [...]string{eventsKey, shellKey} {
 		var lines []string
-		for _, key := range slices.Sorted(maps.Keys(r.facts.entries[kind])) {
-			lines = append(lines, "\n"+compact(key)+": "+compact(r.facts.entries[kind][key]))
+		for _, key := range slices.Sorted(maps.Keys(f.entries[kind])) {
+			lines = append(lines, "\n"+compact(key)+": "+compact(f.entries[kind][key]))
 		}
 		sections = append(sections, compact(kind)+": {"+strings.Join(lines, ",")+"\n}")
 	}
-	return []byte("{" + compact(factsRoot) + ": {\n" + strings.Join(sections, ",\n") + "\n}}\n")
-}
-
-// Export writes to dir what the opa program needs beside the project's policies: the
-// library, the testing package, the facts, and schema/input.json.
-func (r *Report) Export(dir string) error {
-	files := map[string][]byte{FactsFile: r.Facts(), "schema/input.json": []byte(schema.Input)}
-	err := fs.WalkDir(rego.FS, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() && (name == pack.TestingFile || strings.HasPrefix(name, "lib/")) {
-			files[name], err = fs.ReadFile(rego.FS, name)
-		}
-		return err
-	})
-	for name, content := range files {
-		file := filepath.Join(dir, filepath.FromSlash(name))
-		err = errors.Join(err, os.MkdirAll(filepath.Dir(file), 0o755), os.WriteFile(file, content, 0o644))
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+	return "{" + compact(factsRoot) + ": {\n" + strings.Join(sections, ",\n") + "\n}}\n"
 }

@@ -1,7 +1,6 @@
-package policytest_test
+package testrun
 
 import (
-	"bytes"
 	"flag"
 	"os"
 	"path/filepath"
@@ -18,23 +17,24 @@ var update = flag.Bool("update", false, "rewrite rego/"+policytest.FactsFile)
 // TestPack runs the built-in pack's tests on fresh facts, and keeps current the
 // file from which opa test takes them.
 func TestPack(t *testing.T) {
-	report, err := policytest.Run(t.Context(),
-		policytest.Options{Root: testbin.Root(), Suites: []policytest.Suite{{Locations: []string{"rego"}}}})
+	report, err := Run(t.Context(),
+		policytest.Options{Root: testbin.Root(), Suites: []policytest.Suite{{Locations: []string{"rego"}}}},
+		policy.Parsing{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	if report.Count(policy.Failed) > 0 || report.Count(policy.Passed) == 0 {
+	if report.Count(policytest.Failed) > 0 || report.Count(policytest.Passed) == 0 {
 		var printed strings.Builder
 		report.Print(&printed, false)
 		t.Error(printed.String())
 	}
 	file := filepath.Join(testbin.Root(), "rego", policytest.FactsFile)
 	if *update {
-		if err := os.WriteFile(file, report.Facts(), 0o644); err != nil {
+		if err := os.WriteFile(file, []byte(report.Facts), 0o644); err != nil {
 			t.Fatal(err)
 		}
 	}
-	if saved, err := os.ReadFile(file); err != nil || !bytes.Equal(saved, report.Facts()) {
-		t.Errorf("%s is stale; run go test ./internal/gate/policytest -run TestPack -update", file)
+	if saved, err := os.ReadFile(file); err != nil || string(saved) != report.Facts {
+		t.Errorf("%s is stale; run go test ./internal/gate/policytest/testrun -run TestPack -update", file)
 	}
 }
