@@ -8,9 +8,11 @@ package hook
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"io"
 	"sync/atomic"
+	"time"
 
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/internal/agent"
@@ -18,6 +20,7 @@ import (
 	"github.com/gatepost/gatepost/internal/base/secret"
 	"github.com/gatepost/gatepost/internal/base/text"
 	"github.com/gatepost/gatepost/internal/event"
+	"github.com/gatepost/gatepost/internal/session/ledger"
 )
 
 // Invocation is how a client's configuration started the hook.
@@ -38,6 +41,7 @@ type Invocation struct {
 // Serve answers the payload on stdin. It always returns a reply, and before a
 // tool call it does so within [GateDeadline] plus any wait for an approval.
 func Serve(ctx context.Context, invocation Invocation, stdin io.Reader) agent.Reply {
+	go prepareRecords()
 	var decoded atomic.Pointer[agent.Call]
 	answer, err := supervise(ctx, func(ctx context.Context, deadline *deadline) (agent.Answer, error) {
 		payload, readErr := readPayload(stdin)
@@ -64,6 +68,13 @@ func Serve(ctx context.Context, invocation Invocation, stdin io.Reader) agent.Re
 		reply.Stderr = answer.Notice + "\n" // For the log of a client that shows no notices.
 	}
 	return reply
+}
+
+// prepareRecords has another processor do what the first record would wait for:
+// loading the time zone, and building an encoder for each type.
+func prepareRecords() {
+	time.Now().Zone()
+	_, _ = json.Marshal([]any{ledger.Entry{}, callState{}, []event.Event{}}) // Only the encoders are wanted.
 }
 
 // readPayload returns no payload with an error, so the flags decide the reply's form.

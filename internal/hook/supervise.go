@@ -3,7 +3,7 @@ package hook
 import (
 	"context"
 	"fmt"
-	"runtime/metrics"
+	"runtime"
 	"sync/atomic"
 	"time"
 
@@ -38,8 +38,11 @@ func (d *deadline) exceeded(elapsed time.Duration) error {
 	if elapsed > GateDeadline+extra {
 		return fmt.Errorf("no answer within the deadline of %s", GateDeadline+extra)
 	}
-	heap := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
-	if metrics.Read(heap); extra == 0 && heap[0].Value.Uint64() > maxGateHeap {
+	if extra > 0 {
+		return nil
+	}
+	var memory runtime.MemStats
+	if runtime.ReadMemStats(&memory); memory.HeapAlloc > maxGateHeap {
 		return fmt.Errorf("deciding took more than the limit of %d MiB of memory", maxGateHeap>>20)
 	}
 	return nil
