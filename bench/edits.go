@@ -16,13 +16,18 @@ const (
 	mendedText = "\nSee this.\n"
 )
 
-// save has an agent write a page, and times the hook after it.
-func (b *bench) save(dir, page, content string) (elapsed time.Duration, foundLink bool) {
+// edit has an agent write a page, and returns the hook that comes after it.
+func (b *bench) edit(dir, page, content string) process {
 	file := filepath.Join(dir, page)
 	input := map[string]any{"file_path": file, "content": content}
 	b.time(b.hook(dir, "PreToolUse", "Write", input))
 	b.write(file, content)
-	elapsed, answer := b.run(b.hook(dir, "PostToolUse", "Write", input))
+	return b.hook(dir, "PostToolUse", "Write", input)
+}
+
+// save times the hook after an edit.
+func (b *bench) save(dir, page, content string) (elapsed time.Duration, foundLink bool) {
+	elapsed, answer := b.run(b.edit(dir, page, content))
 	return elapsed, strings.Contains(answer, brokenLink)
 }
 

@@ -17,9 +17,9 @@ import (
 
 func main() {
 	log.SetFlags(0)
-	only := flag.String("only", "gate,sites,photos,links,files", "the groups to run")
+	only := flag.String("only", "gate,sites,photos,links,files,growth", "the groups to run")
 	sizes := flag.String("pages", "200,2000,20000", "the sizes of the generated sites")
-	rounds := flag.Int("rounds", 3, "how often sites and links are timed")
+	rounds := flag.Int("rounds", 3, "how often the slower work is timed")
 	flag.Parse()
 	if err := run(*rounds, strings.Split(*only, ","), strings.FieldsFunc(*sizes, func(r rune) bool { return r == ',' }), flag.Args()); err != nil {
 		log.Fatal("bench: ", err)
@@ -65,6 +65,12 @@ func run(rounds int, groups, sizes, folders []string) error {
 	if slices.Contains(groups, "files") {
 		b.markdown()
 		b.filePolicies()
+	}
+	if slices.Contains(groups, "growth") {
+		b.growth("Markdown files", fileCount, b.markdownJobs)
+		b.growth("YAML files", fileCount, b.deploymentJobs)
+		b.growth("gates", 50, b.policyJobs)
+		b.growth("commits and calls", 500, b.historyJobs)
 	}
 	return b.err
 }

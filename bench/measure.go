@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -19,9 +20,11 @@ type bench struct {
 	// rounds is how often sites and links are timed.
 	rounds int
 	// home is the HOME of the programs, which gives each group a clean state.
-	home  string
-	calls int
-	err   error
+	home string
+	// session is the id of the hooks' session. By default each project has one.
+	session string
+	calls   int
+	err     error
 }
 
 func (b *bench) fail(err error) {
@@ -52,15 +55,20 @@ func (b *bench) write(name, content string) {
 // process is one program to time.
 type process struct {
 	dir, stdin string
-	argv       []string
+	argv, env  []string
 	// statuses are the exit statuses besides 0 that mean it did its work.
 	statuses []int
+	// silent is set for a hook that must have no objection.
+	silent bool
 }
+
+// line is the process for a command line without quotes.
+func line(dir, text string) process { return process{dir: dir, argv: strings.Fields(text)} }
 
 func (b *bench) command(p process) *exec.Cmd {
 	command := exec.Command(p.argv[0], p.argv[1:]...)
 	command.Dir, command.Stdin = p.dir, strings.NewReader(p.stdin)
-	command.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + b.home}
+	command.Env = append([]string{"PATH=" + os.Getenv("PATH"), "HOME=" + b.home}, p.env...)
 	return command
 }
 
@@ -77,6 +85,9 @@ func (b *bench) run(p process) (time.Duration, string) {
 	elapsed := time.Since(start)
 	if err != nil && !slices.Contains(p.statuses, command.ProcessState.ExitCode()) {
 		b.fail(fmt.Errorf("%v: %w\n%.2000s", p.argv, err, output.String()))
+	}
+	if p.silent && output.Len() > 0 {
+		b.fail(fmt.Errorf("%v objected: %.2000s", p.argv, output.String()))
 	}
 	return elapsed, output.String()
 }
@@ -96,7 +107,7 @@ func (b *bench) hook(dir, event, tool string, input map[string]any) process {
 		b.calls++
 	}
 	payload, err := json.Marshal(map[string]any{
-		"session_id": filepath.Base(dir), "cwd": dir, "hook_event_name": event,
+		"session_id": cmp.Or(b.session, filepath.Base(dir)), "cwd": dir, "hook_event_name": event,
 		"tool_name": tool, "tool_input": input, "tool_use_id": fmt.Sprint("call", b.calls),
 	})
 	b.fail(err)

@@ -21,6 +21,16 @@ objections contains objection.deny("external_write", index, "not here") if {
 }
 `
 
+// generateGates writes a project with gates of its own.
+func (b *bench) generateGates(count int) string {
+	dir := b.generateSite(100)
+	for n := range count {
+		body := fmt.Sprintf(gateShapes[n%len(gateShapes)], n)
+		b.write(filepath.Join(dir, ".gatepost", "policy", fmt.Sprint("own", n, ".rego")), fmt.Sprintf(gateLayout, n, body))
+	}
+	return dir
+}
+
 // policies times the before-tool hook in projects with gates of their own, against one with none.
 func (b *bench) policies() {
 	b.freshHome()
@@ -28,14 +38,7 @@ func (b *bench) policies() {
 	counts := []int{0, 50, 500}
 	dirs, times := make([]string, len(counts)), make([]samples, len(counts))
 	for i, count := range counts {
-		dirs[i] = b.generateSite(100)
-		for n := range count {
-			body := fmt.Sprintf(gateShapes[n%len(gateShapes)], n)
-			b.write(
-				filepath.Join(dirs[i], ".gatepost", "policy", fmt.Sprint("own", n, ".rego")),
-				fmt.Sprintf(gateLayout, n, body),
-			)
-		}
+		dirs[i] = b.generateGates(count)
 	}
 	for round := 0; round < gateRounds && b.err == nil; round++ {
 		for i, dir := range dirs {

@@ -28,7 +28,8 @@ const offlineRules = `after_tool:
 
 // siteTimes holds all that is measured on one site.
 type siteTimes struct {
-	whole, wholeByDefault, change    samples
+	whole, wholeByDefault            samples
+	change, action                   samples
 	first, later, added, frontMatter samples
 	beforeDeletion, afterDeletion    samples
 	firstStop, stop, idleStop        samples
@@ -89,8 +90,13 @@ func (b *bench) site(name, dir string) *siteTimes {
 		build := b.time(peers[0])
 		t.build, t.peerEdit = append(t.build, build), append(t.peerEdit, build+b.time(peers[1:]...))
 
+		b.commit(dir)
+		b.freshHome()
+		t.action = append(t.action, b.time(b.action(dir, "HEAD~1")))
+		b.time(line(dir, "git reset -q HEAD~1"))
+
 		b.cleanSlate(dir)
-		b.session(t, dir, pages)
+		b.editSite(t, dir, pages)
 	}
 	b.cleanSlate(dir)
 	t.megabytes = b.memory(check, 5*time.Millisecond)
@@ -99,8 +105,8 @@ func (b *bench) site(name, dir string) *siteTimes {
 	return t
 }
 
-// session times the hooks of an agent that edits a site.
-func (b *bench) session(t *siteTimes, dir string, pages []string) {
+// editSite times the hooks of an agent that edits a site.
+func (b *bench) editSite(t *siteTimes, dir string, pages []string) {
 	b.write(filepath.Join(dir, "gatepost.yaml"), offlineRules)
 	b.time(process{dir: dir, argv: []string{"gatepost", "trust", "--yes"}})
 	t.first = append(t.first, b.editBody(dir, pages[0]))
@@ -130,6 +136,7 @@ func (b *bench) siteRows(name string, t *siteTimes) {
 	b.row(name+": a new page", t.added, "the same", t.peerEdit, "")
 	b.row(name+": first edit", t.first, "the same", t.peerEdit, "")
 	b.row(name+": `ci`, one page", t.change, "the same", t.peerEdit, "")
+	b.row(name+": the Action, one page", t.action, "the same", t.peerEdit, "")
 	b.row(name+": whole site", t.whole, "the same, all files", t.peerWhole,
 		fmt.Sprintf("%d MB; Hugo alone %d MB", t.megabytes, t.peerMegabytes))
 	b.row(name+": whole site, all default checks", t.wholeByDefault, "the same", t.peerWhole, "")
