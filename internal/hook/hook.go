@@ -73,8 +73,7 @@ func Serve(ctx context.Context, invocation Invocation, stdin io.Reader) agent.Re
 // prepareRecords has another processor do what the first record would wait for:
 // loading the time zone, and building an encoder for each type.
 func prepareRecords() {
-	time.Now().Zone()
-	_, _ = json.Marshal([]any{ledger.Entry{}, callState{}, []event.Event{}}) // Only the encoders are wanted.
+	_, _ = json.Marshal([]any{time.Now(), ledger.Entry{}, callState{}, []event.Event{}}) // The result is not wanted.
 }
 
 // readPayload returns no payload with an error, so the flags decide the reply's form.
