@@ -25,25 +25,19 @@ func (b *bench) edit(dir, page, content string) process {
 	return b.hook(dir, "PostToolUse", "Write", input)
 }
 
-// save times the hook after an edit.
-func (b *bench) save(dir, page, content string) (elapsed time.Duration, foundLink bool) {
-	elapsed, answer := b.run(b.edit(dir, page, content))
-	return elapsed, strings.Contains(answer, brokenLink)
-}
-
 // saveBroken times the hook after a page is saved with a broken link at its
 // end, and has the agent take the link out again.
-func (b *bench) saveBroken(dir, page, content string) (elapsed time.Duration, found bool) {
-	elapsed, found = b.save(dir, page, content+brokenText)
-	b.save(dir, page, content+mendedText)
-	return elapsed, found
+func (b *bench) saveBroken(dir, page, content string) (elapsed time.Duration, answer string) {
+	elapsed, answer = b.run(b.edit(dir, page, content+brokenText))
+	b.time(b.edit(dir, page, content+mendedText))
+	return elapsed, answer
 }
 
 // timeSave is saveBroken for a page in which the link must be found.
 func (b *bench) timeSave(dir, page, content string) time.Duration {
-	elapsed, found := b.saveBroken(dir, page, content)
-	if !found {
-		b.fail(fmt.Errorf("the broken link in %s was missed", page))
+	elapsed, answer := b.saveBroken(dir, page, content)
+	if !strings.Contains(answer, brokenLink) {
+		b.fail(fmt.Errorf("the broken link in %s was missed; the hook said %q", page, answer))
 	}
 	return elapsed
 }

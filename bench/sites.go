@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -159,7 +160,8 @@ func (b *bench) pickPages(dir string, count int) (picked []string) {
 			break
 		}
 		page := pages[try*stride%len(pages)]
-		if _, found := b.saveBroken(dir, page, b.read(dir, page)); found && !slices.Contains(picked, page) {
+		_, answer := b.saveBroken(dir, page, b.read(dir, page))
+		if strings.Contains(answer, brokenLink) && !slices.Contains(picked, page) {
 			picked = append(picked, page)
 		}
 	}

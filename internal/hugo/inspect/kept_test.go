@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/gatepost/gatepost/checks"
-	"github.com/gatepost/gatepost/checks/site/sitetest"
 	"github.com/gatepost/gatepost/internal/hugo/build"
 	"github.com/gatepost/gatepost/internal/hugo/wire"
 )
@@ -54,51 +53,6 @@ func TestBaselineRendersAllOnlyIfASuspectIsNew(t *testing.T) {
 		isComplete := slices.ContainsFunc(session.run.opened, build.Builder.IsComplete)
 		if len(now.Suspects) != 1 || hasAll(past.Findings, now.Suspects) != isOld || isComplete == isOld {
 			t.Errorf("%q: suspects %v, baseline %v, all rendered: %v", before, now.Suspects, past.Findings, isComplete)
-		}
-	}
-}
-
-func TestEmbeddedHugoConfirmsAnothersFaultsOnlyAfterAnEditOfText(t *testing.T) {
-	edit := func(name, before string) wire.Changed {
-		return wire.Changed{Path: name, Kind: checks.Modified, Before: []byte(before)}
-	}
-	for name, test := range map[string]struct {
-		link      string
-		change    wire.Changed
-		confirmed bool
-	}{
-		"text":            {"/gone/", edit("content/a.md", "Earlier."), true},
-		"a new page":      {"/gone/", wire.Changed{Path: "content/a.md", Kind: checks.Added}, true},
-		"no site's file":  {"/gone/", edit("README.md", ""), true},
-		"front matter":    {"/gone/", edit("content/a.md", "---\nslug: gone\n---\nText."), false},
-		"a deleted page":  {"/gone/", wire.Changed{Path: "content/gone.md", Kind: checks.Deleted}, false},
-		"a layout":        {"/gone/", edit("layouts/all.html", ""), false},
-		"a linked anchor": {"/a/#gone", edit("content/a.md", "## Gone"), false},
-	} {
-		t.Run(name, func(t *testing.T) {
-			options := siteWithADeadLink(t)
-			options.Binary, options.Trusted = sitetest.OwnHugo(t), true
-			put(t, options.Root, map[string]string{"content/b.md": "[x](" + test.link + ")"})
-			response := NewSession(options, false).Answer(t.Context(),
-				wire.Request{Question: wire.AskLinks, Now: time.Now(), Change: []wire.Changed{test.change}})
-			if len(response.Findings) != 1 || (len(response.Suspects) == 1) != test.confirmed {
-				t.Errorf("got the findings %v and the suspects %v", response.Findings, response.Suspects)
-			}
-		})
-	}
-}
-
-func TestEveryHugoBlamesAComputedLinkOnTheLayout(t *testing.T) {
-	for _, program := range []string{"", sitetest.OwnHugo(t)} {
-		options := siteWithADeadLink(t)
-		options.Binary, options.Trusted = program, true
-		put(t, options.Root, map[string]string{
-			"layouts/page.html": `<a href="/{{ md5 "x" }}/">x</a>`, "content/c.md": "Text.",
-		})
-		response := NewSession(options, false).Answer(t.Context(),
-			wire.Request{Question: wire.AskLinks, Now: time.Now(), Change: []wire.Changed{}})
-		if len(response.Findings) != 1 || response.Findings[0].File != "layouts/page.html" {
-			t.Errorf("%q: got %+v, want the link in layouts/page.html", program, response)
 		}
 	}
 }

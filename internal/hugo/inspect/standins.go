@@ -41,9 +41,7 @@ func (r *run) answerWithStandIns(request wire.Request) wire.Response {
 		r.useStandIns(r.lacks, leftOut)
 		response = r.standIn.answer(request)
 	}
-	if !r.resumed && r.spec.AfterEdit && r.spec.Overlay == nil {
-		r.session.lack = &lack{r.lacks, r.standIn.spec.LeftOut, installed(r.spec)}
-	}
+	r.rememberLack()
 	if leftOut := r.standIn.spec.LeftOut; request.Question != wire.AskBuild {
 		if len(leftOut) > 0 {
 			response.Incomplete = append(response.Incomplete, fmt.Sprintf("the pages were rendered without the "+
@@ -118,20 +116,35 @@ func (v *view) leftOutWarnings() (findings []checks.Finding) {
 // lack is what a warm session remembers of a site that needs stand-ins, so
 // that an edit of a page does not have to find that out again.
 type lack struct {
+	// response is nil if the hugo on PATH has what the embedded one lacks.
 	response *wire.Response
 	leftOut  []build.Action
 	// installed is what [installed] returned at the time.
 	installed string
 }
 
+func (r *run) rememberLack() {
+	if !r.resumed && r.spec.AfterEdit && r.spec.Overlay == nil {
+		r.session.lack = &lack{r.lacks, r.standIn.spec.LeftOut, installed(r.spec)}
+	}
+}
+
 // resumeStandIns lets the run go straight to the stand-ins, unless a change or
 // an installation may have met the need.
 func (s *Session) resumeStandIns(request wire.Request) {
-	isNoPage := func(changed wire.Changed) bool { return !page.IsContent(changed.Path) }
-	if s.lack != nil && s.lack.installed == installed(s.run.spec) && !slices.ContainsFunc(request.Change, isNoPage) {
+	live := s.kept[build.Live]
+	if s.lack != nil && live != nil && s.lack.installed == installed(s.run.spec) &&
+		changesOnlyPages(live.Site(), request) {
 		s.run.useStandIns(s.lack.response, s.lack.leftOut)
 		s.run.resumed = true
 	}
+}
+
+func changesOnlyPages(site *build.Site, request wire.Request) bool {
+	return !slices.ContainsFunc(request.Change, func(changed wire.Changed) bool {
+		isLayout := isIn(site.Mounts, changed.Path) && !site.IsContent(changed.Path)
+		return isLayout || !page.IsContent(changed.Path)
+	})
 }
 
 // installed returns text that changes when a program or an npm package is installed.
