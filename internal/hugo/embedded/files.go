@@ -71,7 +71,7 @@ func (b *Builder) Publishers(address string) (outputs []*build.Output, all bool)
 	if b.templatesMayPublish(address) {
 		return nil, true
 	}
-	if output.IsHTML(address) || path.Ext(address) == "" {
+	if mayBePage(address) {
 		return nil, false
 	}
 	for _, owner := range b.bundles {
@@ -119,15 +119,17 @@ func (b *Builder) homes() []*build.Output {
 type extras struct {
 	// stems are those of the assets, and of the names that templates give to resources.
 	stems map[string]bool
-	// anything says that a template publishes a resource outright, and anyText
-	// that one computes the name of a file that it generates.
-	anything, anyText bool
+	// anything says that a template publishes a resource outright, and anyPage that this
+	// may be HTML. anyText says that a template computes the name of a file that it generates.
+	anything, anyPage, anyText bool
 }
 
 var (
 	publishCall  = regexp.MustCompile(`\.Publish\b`)
 	computedName = regexp.MustCompile(`resources\.(FromString|ExecuteAsTemplate|Copy|Concat) +[^" ]`)
 	literalName  = regexp.MustCompile(`(?:resources\.\w+|"targetPath") +"([^"]+)"`)
+	// generatedText matches a call that generates a file, and the extension of its name if that is spelled out.
+	generatedText = regexp.MustCompile(`resources\.(?:FromString|ExecuteAsTemplate)\b(?: +(?:\(printf +)?"[^"]*(\.\w+)")?`)
 )
 
 // templatesMayPublish reports whether some template may publish a file that
@@ -136,9 +138,10 @@ func (b *Builder) templatesMayPublish(address string) bool {
 	if b.extras == nil {
 		b.extras = b.findExtras()
 	}
+	if mayBePage(address) {
+		return b.extras.anyPage
+	}
 	switch strings.ToLower(path.Ext(address)) {
-	case "", ".html", ".htm":
-		return b.extras.anything
 	case ".css", ".js", ".json", ".xml", ".txt", ".csv", ".ics", ".webmanifest":
 		if b.extras.anyText {
 			return true
@@ -147,15 +150,23 @@ func (b *Builder) templatesMayPublish(address string) bool {
 	return b.extras.anything || b.extras.stems[stem(address)]
 }
 
+func mayBePage(name string) bool { return output.IsHTML(name) || path.Ext(name) == "" }
+
 func (b *Builder) findExtras() *extras {
-	found := &extras{stems: map[string]bool{}}
-	_ = walk(b.hugo.Assets.Fs, "", func(name string) { found.stems[stem(name)] = true }) // There may be no assets.
+	found, hasPageAsset := &extras{stems: map[string]bool{}}, false
+	_ = walk(b.hugo.Assets.Fs, "", func(name string) { // There may be no assets.
+		found.stems[stem(name)], hasPageAsset = true, hasPageAsset || output.IsHTML(name)
+	})
 	for _, name := range b.site.TemplateFiles(b.spec) {
 		template := b.spec.Read(name)
 		if !bytes.Contains(template, []byte("{{")) {
 			continue
 		}
-		found.anything = found.anything || publishCall.Match(template)
+		if publishCall.Match(template) {
+			found.anything = true
+			found.anyPage = found.anyPage || hasPageAsset || slices.ContainsFunc(generatedText.FindAllSubmatch(template, -1),
+				func(call [][]byte) bool { return mayBePage(string(call[1])) })
+		}
 		found.anyText = found.anyText || computedName.Match(template)
 		for _, match := range literalName.FindAllSubmatch(template, -1) {
 			found.stems[stem(string(match[1]))] = true

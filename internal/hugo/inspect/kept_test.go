@@ -75,6 +75,28 @@ func TestAnEditMayLinkToEveryFormatAndAliasOfEveryLanguage(t *testing.T) {
 	}
 }
 
+func TestDeadLinkToAPageRendersAllOnlyIfATemplateMayPublishPages(t *testing.T) {
+	for resource, want := range map[string]struct{ isDead, rendersAll bool }{
+		`resources.FromString "font.woff" "x"`:                    {true, false},
+		`resources.FromString (printf "%s.css" "gone") "x"`:       {true, false},
+		`resources.FromString "other/index.html" "x"`:             {true, true},
+		`resources.FromString "gone/index.html" "x"`:              {false, true},
+		`resources.FromString (printf "gone/index.%s" "html") ""`: {false, true},
+		`"x" | resources.FromString (print "gone/index" ".html")`: {false, true},
+	} {
+		options := siteWithADeadLink(t)
+		put(t, options.Root, map[string]string{"layouts/404.html": "{{ (" + resource + ").Publish }}"})
+		session := NewSession(options, true)
+		defer session.Close()
+		response := session.Answer(t.Context(), wire.Request{
+			Question: wire.AskLinks, AfterEdit: true, Now: time.Now(), Change: []wire.Changed{{Path: "content/b.md", Kind: checks.Added}},
+		})
+		if (len(response.Findings) == 1) != want.isDead || session.kept[build.Live].IsComplete() != want.rendersAll {
+			t.Errorf("%s: got %+v, want %+v", resource, response, want)
+		}
+	}
+}
+
 // Hugo takes minutes to update a large site in which every page has been rendered.
 func TestDeletionIsJudgedApartFromTheKeptBuild(t *testing.T) {
 	session := NewSession(siteWithADeadLink(t), true)
