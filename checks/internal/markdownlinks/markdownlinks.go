@@ -21,6 +21,14 @@ import (
 func Report(ctx context.Context, pass *checks.Pass, ignore []string, elsewhere func(name string) bool) error {
 	ours := func(name string) bool { return page.IsMarkdown(name) && !elsewhere(name) }
 	c := &checker{ctx: ctx, tree: pass.Tree, ignore: ignore}
+	// Files are parsed in lint's order before any link is followed, so that the two can share the trees.
+	ahead := &checks.Pass{Tree: pass.Tree, Files: pass.Files}
+	_ = page.Each(ctx, ahead, ours, func(p *page.Page) (err error) { // The errors come again below.
+		if _, garbled := p.Garbled(); !garbled && !c.isLink(p.Name) {
+			_, err = c.load(p.Name)
+		}
+		return err
+	})
 	err := page.Each(ctx, pass, ours, func(p *page.Page) error {
 		if c.isLink(p.Name) {
 			return nil
