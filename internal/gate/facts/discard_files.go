@@ -100,7 +100,9 @@ func (d *discard) selected(specs []string) (entries []world.Tracked) {
 				name[strings.LastIndexAny(name, "*?]")+1:]
 		}
 		found, err := d.repo.Tracked(folder)
-		d.Known = d.Known && err == nil
+		if d.Known = d.Known && err == nil; len(specs) == 1 && ending == "" {
+			return found
+		}
 		for _, entry := range found {
 			if strings.HasSuffix(entry.Name, ending) || strings.Contains(entry.Name, ending+"/") {
 				entries = append(entries, entry)

@@ -105,6 +105,8 @@ func (x *index) read(file io.ReaderAt, name string) (found []Tracked, err error)
 	start := int64(indexHeader)
 	if !compressed && name != "" {
 		start = x.seek(file, name)
+	} else if name == "" {
+		found = slices.Grow(found, int(min(int64(count), x.Size/statBytes)))
 	}
 	reader := bufio.NewReaderSize(io.NewSectionReader(file, start, x.Size), 4*indexWindow)
 	previous, below := "", name+"/"
