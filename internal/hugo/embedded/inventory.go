@@ -16,6 +16,7 @@ import (
 	"github.com/gohugoio/hugo/tpl/tplimpl"
 
 	"github.com/gatepost/gatepost/checks/page"
+	"github.com/gatepost/gatepost/internal/base/parallel"
 	"github.com/gatepost/gatepost/internal/hugo/build"
 	"github.com/gatepost/gatepost/internal/hugo/output"
 	"github.com/gatepost/gatepost/internal/hugo/sourcefs"
@@ -237,13 +238,14 @@ func isLinkOnly(p hugopage.Page) bool {
 
 // finish relates the pages to each other and gives them to the site.
 func (s *inventory) finish() {
+	s.order = slices.DeleteFunc(s.order, func(it *item) bool { return !it.exists() })
+	parallel.For(len(s.order), func(i int) { s.order[i].Lists = s.listsOf(s.order[i]) })
 	var pages []*build.Page
 	for _, it := range s.order {
-		if !it.exists() {
-			continue
-		}
 		pages = append(pages, it.Page)
-		s.relate(it)
+		for _, list := range it.Lists {
+			list.Entries++
+		}
 		if it.File != "" && build.IsIndex(it.File) {
 			s.bundles = append(s.bundles, bundle{it.hugo, it.Page})
 		}
@@ -258,23 +260,22 @@ func (s *inventory) finish() {
 	}
 }
 
-func (s *inventory) relate(it *item) {
+func (s *inventory) listsOf(it *item) (lists []*build.Page) {
 	for dir := it.key.path; dir != "/" && dir != ""; {
 		dir = path.Dir(dir)
 		if section := s.items[pageKey{it.key.site, dir}]; section != nil {
-			it.Lists = append(it.Lists, section.Page)
-			section.Entries++
+			lists = append(lists, section.Page)
 		}
 	}
 	// To ask each term for its pages would sort them.
 	for _, plural := range s.hugo.Configs.LanguageConfigMap[it.Language].Taxonomies {
 		for _, term := range it.hugo.GetTerms(strings.ToLower(paths.Sanitize(plural))) {
 			if list := s.items[pageKey{it.key.site, term.Path()}]; list != nil && list.exists() {
-				it.Lists = append(it.Lists, list.Page)
-				list.Entries++
+				lists = append(lists, list.Page)
 			}
 		}
 	}
+	return lists
 }
 
 func (s *inventory) findOmitted() {

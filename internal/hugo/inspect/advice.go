@@ -28,6 +28,8 @@ type advisor struct {
 	// bySource finds a page by its file's path in the content folder, without extension.
 	bySource map[string]*build.Page
 	tops     map[string]bool
+	// anchorHelps holds the help for each address and dead anchor.
+	anchorHelps map[[2]string]string
 }
 
 // isForeign reports whether a target lies in a top folder in which the site publishes nothing.
@@ -50,7 +52,11 @@ func (a *advisor) explain(f fault, url string) (cause, help string) {
 		return "the site is served under " + base + ", and this path lies outside it",
 			"write " + base + f.target.Path[1:] + ", or use a relref"
 	case f.flaw == noAnchor:
-		return "the page has no such anchor", a.anchorHelp(f)
+		anchor := [2]string{f.address, f.target.Fragment}
+		if a.anchorHelps[anchor] == "" {
+			a.anchorHelps[anchor] = a.anchorHelp(f)
+		}
+		return "the page has no such anchor", a.anchorHelps[anchor]
 	}
 	if cause, help := a.unpublished(f); cause != "" {
 		return cause, help

@@ -58,7 +58,7 @@ const maxLenders = 64
 func (v *view) newTracer(s *scope, j *judge, judged []string) *tracer {
 	t := &tracer{
 		view: v, scope: s, judge: j, site: j.site, locator: locate.New(v.spec, j.site),
-		advisor:    &advisor{view: v, site: j.site},
+		advisor:    &advisor{view: v, site: j.site, anchorHelps: map[[2]string]string{}},
 		inclusions: map[output.URLNumber][]locate.Place{}, lenders: map[output.URLNumber][]locate.Place{},
 	}
 	t.snippets = sync.OnceValue(func() (files []string) {

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"io"
 	"runtime"
+	"runtime/debug"
 	"sync"
 	"time"
 
@@ -88,6 +89,7 @@ func allowGarbage() []byte { return make([]byte, garbageAllowance) }
 // Once serves the one client that started this process.
 func Once(ctx context.Context, options wire.Options, in io.Reader, out io.Writer) error {
 	defer runtime.KeepAlive(allowGarbage())
+	debug.SetGCPercent(130) // More would take over 1.5 times the memory of hugo itself.
 	w := &worker{session: inspect.NewSession(options, false)}
 	return w.serve(ctx, in, out)
 }
