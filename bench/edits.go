@@ -14,6 +14,7 @@ const (
 	brokenLink = "/no-such-page/"
 	brokenText = "\nSee [this](" + brokenLink + ").\n"
 	mendedText = "\nSee this.\n"
+	newPage    = "---\ntitle: Added\ndate: 2024-01-02\n---\n\nText.\n"
 )
 
 // edit has an agent write a page, and returns the hook that comes after it.
@@ -70,18 +71,24 @@ func (b *bench) editFrontMatter(dir, page string) time.Duration {
 	return b.timeSave(dir, page, frontMatterStart.ReplaceAllString(content, "${0}"+key))
 }
 
-// addPage writes a page beside another, or beside its bundle.
-func (b *bench) addPage(dir, beside string) time.Duration {
+// newPageBeside names a page beside another, or beside its bundle.
+func (b *bench) newPageBeside(beside string) string {
 	if strings.HasPrefix(path.Base(beside), "index.") {
 		beside = path.Dir(beside)
 	}
-	page := path.Join(path.Dir(beside), fmt.Sprintf("added-%d.md", b.calls))
-	return b.timeSave(dir, page, "---\ntitle: Added\ndate: 2024-01-02\n---\n\nText.\n")
+	return path.Join(path.Dir(beside), fmt.Sprintf("added-%d.md", b.calls))
 }
 
-func (b *bench) deletePage(dir, page string) {
-	input := map[string]any{"command": "rm " + page}
-	b.time(b.hook(dir, "PreToolUse", "Bash", input))
-	b.fail(os.Remove(filepath.Join(dir, page)))
-	b.time(b.hook(dir, "PostToolUse", "Bash", input))
+// deletePage has an agent delete the first of the pages without which the site still builds.
+func (b *bench) deletePage(dir string, pages ...string) {
+	for _, page := range pages {
+		input, content := map[string]any{"command": "rm " + page}, b.read(dir, page)
+		b.time(b.hook(dir, "PreToolUse", "Bash", input))
+		b.fail(os.Remove(filepath.Join(dir, page)))
+		if _, answer := b.run(b.hook(dir, "PostToolUse", "Bash", input)); !strings.Contains(answer, "does not build") {
+			return
+		}
+		b.time(b.edit(dir, page, content))
+	}
+	b.fail(fmt.Errorf("the site needs each of %q to build", pages))
 }

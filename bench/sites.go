@@ -118,14 +118,16 @@ func (b *bench) editSite(t *siteTimes, dir string, pages []string) {
 	t.stop = append(t.stop, b.time(b.hook(dir, "Stop", "", nil)))
 	t.idleStop = append(t.idleStop, b.time(b.hook(dir, "Stop", "", nil)))
 	b.time(process{dir: dir, argv: []string{"gatepost", "finish"}}) // It fails unless the stop's verdict was a pass.
+	var added string
 	for _, page := range pages[1 : 1+warmEdits] {
 		t.frontMatter = append(t.frontMatter, b.editFrontMatter(dir, page))
-		t.added = append(t.added, b.addPage(dir, page))
+		added = b.newPageBeside(page)
+		t.added = append(t.added, b.timeSave(dir, added, newPage))
 	}
 	for _, page := range pages[1 : 1+warmEdits] {
 		t.beforeDeletion = append(t.beforeDeletion, b.editBody(dir, page))
 	}
-	b.deletePage(dir, pages[1+warmEdits])
+	b.deletePage(dir, pages[1+warmEdits], added)
 	for _, page := range pages[1 : 1+warmEdits] {
 		t.afterDeletion = append(t.afterDeletion, b.editBody(dir, page))
 	}
