@@ -166,9 +166,17 @@ func (v *view) isAcceptedByPin(problem build.Problem) bool {
 
 // ignoreLine returns the line of a .gitignore above a file that names it, or "".
 func (v *view) ignoreLine(name string) string {
+	if v.ignoreLines == nil {
+		v.ignoreLines = map[string][]string{}
+	}
 	for dir := name; dir != path.Dir(dir); {
 		dir = path.Dir(dir)
-		for line := range strings.FieldsSeq(string(v.spec.Read(path.Join(dir, ".gitignore")))) {
+		lines, known := v.ignoreLines[dir]
+		if !known {
+			lines = strings.Fields(string(v.spec.Read(path.Join(dir, ".gitignore"))))
+			v.ignoreLines[dir] = lines
+		}
+		for _, line := range lines {
 			glob := line
 			if !strings.Contains(strings.TrimSuffix(line, "/"), "/") {
 				glob = "**/" + line

@@ -25,6 +25,8 @@ type view struct {
 	shownOn map[faultID][]string
 	// leadsIntoChange says that one of them names an anchor of a changed page.
 	leadsIntoChange bool
+	// ignoreLines holds the lines of each folder's .gitignore.
+	ignoreLines map[string][]string
 	// certainty is the last one made, for a build without the theme.
 	certainty *certainty
 

@@ -81,7 +81,7 @@ func await(answered <-chan wire.Response, left <-chan struct{}, out io.Writer) (
 
 // garbageAllowance is how much garbage a process may gather beyond what Go
 // allows by itself. Hugo makes a lot, and collecting a small heap often costs a tenth of the time.
-const garbageAllowance = 64 << 20
+const garbageAllowance = 40 << 20
 
 // allowGarbage returns what the collector counts as memory in use. It is never touched, so it takes none.
 func allowGarbage() []byte { return make([]byte, garbageAllowance) }

@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/gatepost/gatepost/internal/base/parallel"
 	"github.com/gatepost/gatepost/internal/config"
 )
 
@@ -20,8 +21,10 @@ func (r *run) plan(ctx context.Context) (err error) {
 	if r.Env.Quick {
 		r.Env.Touched = r.subjects
 	}
-	for _, name := range r.subjects {
-		r.assign(name)
+	found := make([]subject, len(r.subjects))
+	parallel.For(len(found), func(i int) { found[i] = r.lookAt(r.subjects[i]) })
+	for _, s := range found {
+		r.assign(s)
 	}
 	for _, j := range r.jobs {
 		if j.affectedBy != nil && r.Change != nil && len(r.Change.Outside) > 0 {
@@ -85,17 +88,29 @@ func (r *run) newJob(rule config.Rule, use config.CheckUse) *job {
 	return j
 }
 
+// subject is a file, and which of the run's jobs cover it. exists is known only if one does.
+type subject struct {
+	name    string
+	covered []bool
+	exists  bool
+}
+
+func (r *run) lookAt(name string) subject {
+	covered := make([]bool, len(r.jobs))
+	for i, j := range r.jobs {
+		covered[i] = j.covers(name)
+	}
+	return subject{name, covered, slices.Contains(covered, true) && r.exists(name)}
+}
+
 // assign gives a file to each job that has to look at it.
-func (r *run) assign(name string) {
-	var exists, looked bool
-	for _, j := range r.jobs {
-		matched := j.covers(name) && !r.prefersTwin(j, name)
-		if matched && !looked {
-			exists, looked = r.exists(name), true
-		}
+func (r *run) assign(s subject) {
+	name := s.name
+	for i, j := range r.jobs {
+		matched := s.covered[i] && !r.prefersTwin(j, name)
 		readsBeyond := j.affectedBy != nil && r.Change != nil
 		switch {
-		case matched && exists:
+		case matched && s.exists:
 			j.files, j.artifacts = append(j.files, name), append(j.artifacts, name)
 		case matched && (readsBeyond || j.runsOnDeletion()):
 			j.deleted, j.artifacts = append(j.deleted, name), append(j.artifacts, name)
