@@ -41,10 +41,12 @@ type line struct {
 	*json.Decoder
 	// hangUp ends the connection, and returns what the process had to say.
 	hangUp func() string
+	// dismiss, if set, has an idle process exit by itself. It does not wait, as freeing its memory takes long.
+	dismiss func()
 }
 
 func newLine(in io.Reader, out io.Writer, hangUp func() string) *line {
-	return &line{json.NewEncoder(out), json.NewDecoder(in), sync.OnceValue(hangUp)}
+	return &line{Encoder: json.NewEncoder(out), Decoder: json.NewDecoder(in), hangUp: sync.OnceValue(hangUp)}
 }
 
 type clientsKey struct{}
@@ -171,10 +173,10 @@ func (c *client) close() error {
 	defer c.mu.Unlock()
 	switch {
 	case c.line == nil:
-	case runtime.GOOS == "windows": // A folder cannot be removed while a process works in it.
+	case c.line.dismiss == nil || runtime.GOOS == "windows": // There, a folder in which a process works cannot be removed.
 		c.line.hangUp()
 	default:
-		go c.line.hangUp() // The process is idle, and freeing its memory takes long. It also ends with this one.
+		c.line.dismiss()
 	}
 	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"path/filepath"
+	"sync"
 
 	"github.com/gatepost/gatepost/internal/base/proc"
 	"github.com/gatepost/gatepost/internal/base/second"
@@ -39,11 +40,21 @@ func startCold(ctx context.Context, options wire.Options) (*line, error) {
 		kill()
 		return nil, fmt.Errorf("start %s: %w", second.Name, err)
 	}
-	return newLine(out, in, func() string {
+	wait := sync.OnceValue(cmd.Wait)
+	started := newLine(out, in, func() string {
 		kill()
-		_ = cmd.Wait() // It was just killed.
+		_ = wait() // It was just killed.
 		return string(*stderr)
-	}), nil
+	})
+	// Killing takes two signals, and gatepost could exit after the first, which only stops the process.
+	started.dismiss = func() {
+		_ = in.Close() // It fails only if the process is gone.
+		go func() {
+			defer kill()
+			_ = wait() // Nothing depends on how it ends.
+		}()
+	}
+	return started, nil
 }
 
 // firstBytes keeps the start of what is written to it, where a crash names its cause.
