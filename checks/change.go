@@ -31,6 +31,10 @@ type ChangedFile struct {
 	Kind ChangeKind
 	// From is the baseline's name of a Renamed file.
 	From string
+	// Unknown marks a file that the baseline had, but whose content there cannot be
+	// had. The baseline lacks it, or has it empty if it was deleted, so a link to it
+	// that is dead there may have been sound.
+	Unknown bool
 }
 
 // OldPath returns the name that the file had in the baseline.

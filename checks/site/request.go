@@ -47,6 +47,9 @@ func treeRequest(tree *checks.Tree, site Folders) wire.Request {
 	}
 	request.Change = []wire.Changed{}
 	for _, file := range slices.Concat(tree.Change.Files, tree.Change.Outside) {
+		if file.Unknown {
+			request.Earlier = append(request.Earlier, file.Path)
+		}
 		switch {
 		case !tree.Quick:
 		case !site.Holds(file.Path) && !site.Holds(file.OldPath()):

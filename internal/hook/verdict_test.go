@@ -75,6 +75,33 @@ func (w *workspace) approve(r reply) {
 	w.answerAtTerminal("approve", found[1])
 }
 
+func TestALinkToAPageWhoseEarlierContentIsLostIsNotOlder(t *testing.T) {
+	for target, changed := range map[string]string{"content/a.md": page("## Renamed"), "notes/a.md": "# Renamed\n"} {
+		t.Run(target, func(t *testing.T) {
+			w := newPublishedSite(t, "notes/a.md", "# Part\n", "notes/b.md", "[a](a.md#part)\n",
+				"gatepost.yaml", "after_tool:\n  match: {artifact: '**/*.md'}\n  checks: [links.internal]\n")
+			w.run("printf '\\nUncommitted.\\n' >> " + target)
+			w.send("SessionStart", object{"source": "startup"})
+			w.run("rm -r '" + w.stateDir() + "/kept'")
+			w.run("printf '\\nMore.\\n' >> " + target)
+			w.endsAs("verified")
+			w.Write(target, changed)
+			w.endsAs("failed")
+		})
+	}
+}
+
+func TestTheStartOutlivesTheLossOfEachCopyInTurn(t *testing.T) {
+	w := startSite(t)
+	w.Write("content/c.md", page("A [dead link](/nowhere/)."))
+	for _, lost := range []string{"'" + w.home + "/.cache'", "'" + w.stateDir() + "/runs'"} {
+		w.run("rm -r " + lost)
+		w.send("UserPromptSubmit", object{"prompt": "go on"})
+	}
+	w.silent(w.write("content/good.md", goodPage("Good.")))
+	w.endsAs("failed")
+}
+
 func TestTheStopFindsAFaultHoweverItCameAbout(t *testing.T) {
 	const dead = "printf -- '---\\ntitle: A page\\n---\\n[x](/nowhere/)\\n' > "
 	for name, c := range map[string]struct {

@@ -98,7 +98,7 @@ func (c *checker) reportBroken(pass *checks.Pass, wanted func(name string) bool)
 			return
 		}
 		for _, f := range c.faults(doc) {
-			if old, existed := c.earlier(f); existed &&
+			if old, existed := c.earlier(f); c.hasUnknownPast(f.file) || existed &&
 				(old.state == found || old.state == unknown && c.wasRemoved(f.file)) {
 				finding := c.describe(f)
 				if finding.New = true; f.state == doubtful { // It was a page of the project's own.
@@ -109,6 +109,12 @@ func (c *checker) reportBroken(pass *checks.Pass, wanted func(name string) bool)
 		}
 	})
 	return c.ctx.Err()
+}
+
+// hasUnknownPast reports whether the baseline cannot tell if a link to a file was sound.
+func (c *checker) hasUnknownPast(name string) bool {
+	return c.tree.Change != nil && slices.ContainsFunc(c.tree.Change.Files,
+		func(file checks.ChangedFile) bool { return file.Unknown && file.Path == name })
 }
 
 // earlier returns where a link led before the change, if its file had it then.
@@ -139,7 +145,7 @@ func (c *checker) mayBreakLinks(file checks.ChangedFile) bool {
 	case file.Kind == checks.Deleted, file.Kind == checks.Renamed:
 		return true
 	case file.Kind == checks.Added:
-		return false
+		return file.Unknown && page.IsMarkdown(file.Path)
 	case !page.IsMarkdown(file.Path):
 		return bytes.HasPrefix(base, []byte("mkdocs.")) || bytes.HasPrefix(base, []byte("_config.")) ||
 			bytes.HasPrefix(base, []byte("docusaurus.config."))

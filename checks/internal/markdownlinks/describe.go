@@ -18,6 +18,7 @@ import (
 
 func (c *checker) describe(f fault) checks.Finding {
 	finding := checks.Finding{File: f.doc.Name, Line: f.link.Pos.Line, Column: f.link.Pos.Column, Key: f.link.URL}
+	finding.New = c.hasUnknownPast(f.file)
 	what, reason := "link", cmp.Or(f.reason, f.file+" does not exist")
 	if f.link.Kind == page.Image {
 		what = "image"

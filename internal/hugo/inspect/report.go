@@ -200,8 +200,8 @@ func (t *tracer) isNewText(place locate.Place) bool {
 	})
 }
 
-// leadsToEarlierChange reports whether a link seems to lead to a file that was
-// changed before the edit. The edit's baseline has that change, and so the fault.
+// leadsToEarlierChange reports whether a link seems to lead to a file whose change the
+// baseline does not undo. The baseline then has the fault, even if it is new.
 func (t *tracer) leadsToEarlierChange(f fault) bool {
 	return slices.ContainsFunc(t.scope.Earlier, func(name string) bool {
 		return locate.Compare(name, f.target.Path) >= locate.Named

@@ -49,7 +49,8 @@ type Request struct {
 	// Overlay replaces files on disk. It is nil except in a baseline.
 	Overlay map[string][]byte
 	// Change lists the changed files of the site. It is nil if no change is checked.
-	// After an edit it has only the files of that edit, and Earlier has the rest.
+	// After an edit it has only the files of that edit, and Earlier has the rest. Earlier
+	// also has the files whose earlier content is unknown. No baseline excuses a link to one.
 	Change  []Changed
 	Earlier []string
 	// Past is the overlay that undoes Change. It is nil if no page can have moved.

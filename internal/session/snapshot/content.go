@@ -83,12 +83,13 @@ func (p *Project) Change(before, after Snapshot, names []string) *checks.Change 
 	for _, name := range names {
 		was, is := before[name], after[name]
 		file := checks.ChangedFile{Path: name, Kind: checks.Added}
+		file.Unknown = !Same(was, is) && was.Exists() && !p.canRestore(was)
 		switch sources := gone[is.ID]; {
 		case Same(was, is):
 			continue
 		case !is.Exists():
 			file.Kind = checks.Deleted
-		case was.Exists() && p.canRestore(was):
+		case was.Exists() && !file.Unknown:
 			file.Kind = checks.Modified
 		case !was.Exists() && len(sources) > 0 && p.canRestore(before[sources[0]]):
 			file.Kind, file.From = checks.Renamed, sources[0]

@@ -38,6 +38,7 @@ type start struct {
 func (r *Run) Begin(ctx context.Context) error {
 	t := r.own()
 	if r.mayHaveWritten() || r.begun {
+		t.mendCachedStart()
 		return nil
 	}
 	// This line comes first: once a file may have changed, no later hook may take the tree for the start.
@@ -117,6 +118,13 @@ func (t *tree) storedStart() *start {
 		}
 	}
 	return t.loadedStart
+}
+
+// mendCachedStart copies the start to a cache that was emptied, so that it is in two places again.
+func (t *tree) mendCachedStart() {
+	if _, inCache := t.startFiles(); store.Modified(inCache).IsZero() && t.storedStart() != nil {
+		_ = store.Write(inCache, t.storedStart()) // The state folder still has it.
+	}
 }
 
 // Forget drops what the cache has of an earlier run with this id, which has expired.
