@@ -18,6 +18,7 @@ import (
 	"github.com/gatepost/gatepost/internal/agent"
 	"github.com/gatepost/gatepost/internal/agent/clients"
 	"github.com/gatepost/gatepost/internal/base/secret"
+	"github.com/gatepost/gatepost/internal/base/stack"
 	"github.com/gatepost/gatepost/internal/base/text"
 	"github.com/gatepost/gatepost/internal/event"
 	"github.com/gatepost/gatepost/internal/session/ledger"
@@ -73,6 +74,7 @@ func Serve(ctx context.Context, invocation Invocation, stdin io.Reader) agent.Re
 // prepareRecords has another processor do what the first record would wait for:
 // loading the time zone, and building an encoder for each type.
 func prepareRecords() {
+	stack.Reserve()
 	_, _ = json.Marshal([]any{time.Now(), ledger.Entry{}, callState{}, []event.Event{}}) // The result is not wanted.
 }
 
