@@ -8,6 +8,7 @@ import (
 	"os"
 	"strings"
 
+	_ "github.com/gatepost/gatepost/app/internal/start" // It runs before the other initialisers.
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/checks/builtin"
 	"github.com/gatepost/gatepost/internal/base/version"

@@ -39,6 +39,9 @@ func TestOnlyListedPackagesWorkAtStart(t *testing.T) {
 	if err != nil || len(initialisers) == 0 {
 		t.Fatalf("no initialiser was traced: %v\n%s", err, trace)
 	}
+	if at := strings.Index(string(trace), "app/internal/start"); at < 0 || at > strings.Index(string(trace), "init os ") {
+		t.Errorf("the package start must be initialised before nearly all others, so it may import little:\n%s", trace)
+	}
 	for _, found := range initialisers {
 		if bytes, _ := strconv.Atoi(found[2]); bytes > max(trivialBytes, allowedKiB[found[1]]<<10) {
 			t.Errorf("%s allocates %d bytes at start, where %s allows %d KiB; do that work on first use, or in gatepost-hugo",
