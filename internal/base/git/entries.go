@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/gatepost/gatepost/internal/base/parallel"
 )
 
 // Entry is one file of a commit or of the index.
@@ -124,8 +126,11 @@ func (r *Repo) Files(ctx context.Context) ([]string, error) {
 	}
 	names := Fields(output)
 	slices.Sort(names)
-	return slices.DeleteFunc(slices.Compact(names), func(name string) bool {
-		info, err := os.Stat(r.abs(name))
-		return err != nil || !info.Mode().IsRegular()
-	}), nil
+	names = slices.Compact(names)
+	parallel.For(len(names), func(i int) {
+		if info, err := os.Stat(r.abs(names[i])); err != nil || !info.Mode().IsRegular() {
+			names[i] = ""
+		}
+	})
+	return slices.DeleteFunc(names, func(name string) bool { return name == "" }), nil
 }
