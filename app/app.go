@@ -11,10 +11,14 @@ import (
 	_ "github.com/gatepost/gatepost/app/internal/start" // It runs before the other initialisers.
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/checks/builtin"
+	"github.com/gatepost/gatepost/internal/base/collector"
 	"github.com/gatepost/gatepost/internal/base/version"
 	"github.com/gatepost/gatepost/internal/cli"
 	"github.com/gatepost/gatepost/internal/verify/runner"
 )
+
+// garbageAllowance spares a stream of calls, of which little stays live, a collection every few calls.
+const garbageAllowance = 32 << 20
 
 // Main runs gatepost with the built-in checks and the extra ones, and exits.
 // It refuses to start if two checks have the same name.
@@ -25,6 +29,7 @@ func Main(extra ...*checks.Check) {
 		os.Exit(2)
 	}
 	version.Resolve()
+	collector.Postpone(garbageAllowance)
 	os.Exit(cli.Main(os.Args[1:], catalog))
 }
 

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"runtime/debug"
 
 	"github.com/gatepost/gatepost/internal/event"
 	"github.com/gatepost/gatepost/internal/gate"
@@ -27,9 +26,6 @@ func (c *gateCmd) Run(ctx context.Context, a *app) error {
 	}
 	var err error
 	if len(c.Command) == 0 {
-		// Little stays live, so the default would collect every few events.
-		debug.SetGCPercent(1600)
-		debug.SetMemoryLimit(128 << 20)
 		err = answerer.AnswerLines(ctx, a.stdin)
 	} else {
 		err = c.answerCommand(ctx, &answerer)

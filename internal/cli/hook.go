@@ -5,7 +5,6 @@ import (
 	"flag"
 	"fmt"
 	"io"
-	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -38,10 +37,6 @@ func isHook(args []string) bool {
 // build than a decision does, and because even a usage error has to be answered
 // in the client's protocol.
 func (a *app) hook(args []string) int {
-	// A short life needs no collector. The limit brings it back for a long one.
-	debug.SetGCPercent(-1)
-	debug.SetMemoryLimit(256 << 20)
-
 	invocation := hook.Invocation{Catalog: a.catalog}
 	var dir string
 	flags := flag.NewFlagSet("hook", flag.ContinueOnError)

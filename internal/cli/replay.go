@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"runtime/debug"
 	"time"
 
 	"github.com/gatepost/gatepost/internal/config"
@@ -16,9 +15,6 @@ type replayCmd struct {
 }
 
 func (c *replayCmd) Run(ctx context.Context, a *app) error {
-	// Little stays live, so the default would collect every few calls.
-	debug.SetGCPercent(800)
-	debug.SetMemoryLimit(112 << 20)
 	progress, clearProgress := progressBar(a.stderr)
 	result, err := replay.Run(ctx, replay.Request{
 		Dir: a.dir, Catalog: a.catalog, Files: c.Files, Since: ago(c.Since), Progress: progress,

@@ -7,11 +7,11 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
-	"runtime"
 	"runtime/debug"
 	"sync"
 	"time"
 
+	"github.com/gatepost/gatepost/internal/base/collector"
 	"github.com/gatepost/gatepost/internal/hugo/inspect"
 	"github.com/gatepost/gatepost/internal/hugo/wire"
 )
@@ -83,12 +83,9 @@ func await(answered <-chan wire.Response, left <-chan struct{}, out io.Writer) (
 // allows by itself. Hugo makes a lot, and collecting a small heap often costs a tenth of the time.
 const garbageAllowance = 40 << 20
 
-// allowGarbage returns what the collector counts as memory in use. It is never touched, so it takes none.
-func allowGarbage() []byte { return make([]byte, garbageAllowance) }
-
 // Once serves the one client that started this process.
 func Once(ctx context.Context, options wire.Options, in io.Reader, out io.Writer) error {
-	defer runtime.KeepAlive(allowGarbage())
+	collector.Allow(garbageAllowance)
 	debug.SetGCPercent(130) // More would take over 1.5 times the memory of hugo itself.
 	w := &worker{session: inspect.NewSession(options, false)}
 	return w.serve(ctx, in, out)

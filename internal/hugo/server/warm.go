@@ -6,7 +6,6 @@ import (
 	"net"
 	"os"
 	"path/filepath"
-	"runtime"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -15,6 +14,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/gatepost/gatepost/internal/base/collector"
 	"github.com/gatepost/gatepost/internal/base/userdir"
 	"github.com/gatepost/gatepost/internal/hugo/inspect"
 	"github.com/gatepost/gatepost/internal/hugo/wire"
@@ -64,7 +64,7 @@ func Warm(ctx context.Context, options wire.Options, socket string, prepare bool
 		}
 	}()
 
-	defer runtime.KeepAlive(allowGarbage())
+	collector.Allow(garbageAllowance)
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	h := &host{worker: worker{session: inspect.NewSession(options, true)}, socket: socket, stop: stop}
