@@ -65,7 +65,7 @@ func (j Job[Request, Response]) Ask(ctx context.Context, request Request) (Respo
 	}
 	result, err := proc.Run(ctx, proc.Spec{
 		Argv: []string{program, string(j), version.Version}, Stdin: bytes.NewReader(input), MaxOutput: maxResponseBytes,
-		Env: []string{"GOGC=400"}, // The initialisers then end before the first collection.
+		Env: []string{"GOGC=800"}, // The initialisers then end before the first collection.
 	})
 	switch {
 	case err != nil:
