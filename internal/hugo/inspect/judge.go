@@ -99,6 +99,8 @@ func (j *judge) pass(addresses []string) []fault {
 	})
 	// A link that is not relative means the same on every page of a host.
 	known := map[output.Host]map[output.URLNumber]verdict{}
+	// Relative links differ from page to page, but lead to the same few places.
+	byTarget := map[output.Target]verdict{}
 	for _, address := range addresses {
 		base := index.BaseOf(address)
 		if known[base.Host] == nil {
@@ -109,7 +111,12 @@ func (j *judge) pass(addresses []string) []fault {
 			v, found := verdicts[link]
 			if !found {
 				text := index.URL(link)
-				if v = j.verdict(index.Resolve(base, text)); !output.IsRelative(text) && base.Reach == output.Internal {
+				target := index.Resolve(base, text)
+				if v, found = byTarget[target]; !found {
+					v = j.verdict(target)
+					byTarget[target] = v
+				}
+				if !output.IsRelative(text) && base.Reach == output.Internal {
 					verdicts[link] = v
 				}
 			}
@@ -143,7 +150,7 @@ func (j *judge) verdict(target output.Target) verdict {
 		return verdict{} // Hugo gave up before it could publish the file.
 	case !found:
 		return verdict{noFile, target, address}
-	case !j.hasAnchor(address, target):
+	case !j.hasAnchor(target):
 		return verdict{noAnchor, target, address}
 	}
 	if output.IsStyle(address) {
@@ -169,13 +176,18 @@ func (j *judge) ignores(target output.Target) bool {
 // maxForwards is how many pages that only forward to another are passed through.
 const maxForwards = 5
 
-func (j *judge) hasAnchor(address string, target output.Target) bool {
+func (j *judge) hasAnchor(target output.Target) bool {
 	fragment, _, _ := strings.Cut(target.Fragment, ":~:") // A text directive needs no id.
 	if fragment == "" || strings.EqualFold(fragment, "top") || fragment[0] == '/' || fragment[0] == '!' {
 		return true // The last two are routes for a script.
 	}
+	return j.showsID(target, []string{fragment, target.RawFragment}, maxForwards)
+}
+
+// showsID reports whether a page that a host may serve for a target has one of the ids, or forwards to one that has.
+func (j *judge) showsID(target output.Target, ids []string, forwards int) bool {
 	index := j.site.Index
-	for range maxForwards {
+	return forwards > 0 && slices.ContainsFunc(index.Files(target), func(address string) bool {
 		if !output.IsHTML(address) {
 			return true
 		}
@@ -184,16 +196,12 @@ func (j *judge) hasAnchor(address string, target output.Target) bool {
 		if document == nil || j.isEmptied(address) {
 			return j.site.Stopped || document != nil
 		}
-		if document.HasID(fragment) || document.HasID(target.RawFragment) {
+		if slices.ContainsFunc(ids, document.HasID) {
 			return true
 		}
 		next := index.Resolve(index.BaseOf(address), document.Refresh)
-		if next.Reach != output.Internal {
-			return next.Reach == output.External
-		}
-		address, _ = index.File(next)
-	}
-	return false
+		return next.Reach == output.External || next.Reach == output.Internal && j.showsID(next, ids, forwards-1)
+	})
 }
 
 // want has outputs rendered before the next pass, once for each reason.

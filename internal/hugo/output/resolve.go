@@ -200,6 +200,16 @@ func (x *Index) File(target Target) (address string, found bool) {
 	return address, false
 }
 
+// Files is like [Index.File], but gives each file that some host serves. Where a.html and
+// a/index.html both exist, GitHub Pages and Netlify serve the first for /a, and others the second.
+func (x *Index) Files(target Target) []string {
+	address, _ := x.File(target)
+	if page := target.Address() + ".html"; address == target.Address()+"/index.html" && x.Has(page) {
+		return []string{address, page}
+	}
+	return []string{address}
+}
+
 // maxRedirects is how many redirects are followed.
 const maxRedirects = 10
 
