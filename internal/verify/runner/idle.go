@@ -2,15 +2,10 @@ package runner
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path"
 	"slices"
 	"strings"
-
-	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/gatepost/gatepost/checks"
 	"github.com/gatepost/gatepost/internal/base/project"
@@ -26,7 +21,7 @@ func (r *run) noteIdleGlobs(ctx context.Context) error {
 		}
 		for _, glob := range rule.Match.Includes() {
 			match := config.Match{Artifact: []string{glob}}
-			if isForFilesToCome(glob) || slices.ContainsFunc(r.subjects, match.Matches) || r.isOnDisk(glob) {
+			if isForFilesToCome(glob) || slices.ContainsFunc(r.subjects, match.Matches) {
 				continue
 			}
 			files, err := r.projectFiles(ctx)
@@ -43,16 +38,6 @@ func (r *run) noteIdleGlobs(ctx context.Context) error {
 		}
 	}
 	return nil
-}
-
-// isOnDisk spares a check of a few files the list of all, where a folder or two show
-// that the glob is not idle.
-func (r *run) isOnDisk(glob string) bool {
-	if r.project != nil || r.Change != nil || strings.Contains(glob, "**") {
-		return false
-	}
-	stop := func(string, fs.DirEntry) error { return fs.ErrExist }
-	return errors.Is(doublestar.GlobWalk(os.DirFS(r.Env.Root), glob, stop, doublestar.WithFilesOnly()), fs.ErrExist)
 }
 
 // isForFilesToCome tells a glob that names a whole family of extensions at any
